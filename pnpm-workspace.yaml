@@ -1,0 +1,9 @@
+packages:
+  - packages/*
+  - apps/*
+  - bench
+  - checks
+  - interop
+allowBuilds:
+  esbuild: true
+engineStrict: true

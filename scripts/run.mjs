@@ -1,0 +1,44 @@
+// The root package's scripts: `node scripts/run.mjs TASK [ARGS…]`.
+import { spawnSync } from "node:child_process";
+import { join } from "node:path";
+import { build, exec, install, root } from "./workspace.mjs";
+
+const [task, ...args] = process.argv.slice(2);
+
+function start() {
+  build("@topo/cli");
+  const example = ["print", "--table", join(root, "examples", "topology.data")];
+  const cli = [join(root, "packages/cli/bin/topo.cjs"), ...(args.length > 0 ? args : example)];
+  const { status } = spawnSync(process.execPath, cli, {
+    cwd: process.env.INIT_CWD,
+    stdio: "inherit",
+  });
+  process.exit(status ?? 1);
+}
+
+/** Arguments name the packages to run in, as in `npm test -- core`. */
+function turbo(name, ...flags) {
+  exec("turbo", ["run", name, ...flags, ...args.map((folder) => `--filter=@topo/${folder}`)]);
+}
+
+function scriptOf(folder, script) {
+  build("@topo/*");
+  exec("pnpm", ["--silent", "--dir", folder, "run", script, ...args]);
+}
+
+const tasks = {
+  start,
+  build: () => turbo("build"),
+  test: () => turbo("test", "--continue=dependencies-successful", "--concurrency=2"),
+  typecheck: () => turbo("typecheck"),
+  lint: () => exec("biome", ["check", "--error-on-warnings", ...args]),
+  "test:interop": () => scriptOf("interop", "test:interop"),
+  "test:browser": () => scriptOf("apps/demo", "test:browser"),
+  bench: () => scriptOf("bench", "bench"),
+  demo: () => scriptOf("apps/demo", "serve"),
+  walkthrough: () => scriptOf("apps/demo", "walkthrough"),
+  pnpm: () => exec("pnpm", args),
+};
+
+install();
+tasks[task]();
