@@ -1,0 +1,166 @@
+import { DomainNode } from "./domain-node";
+import { TopoError } from "./error";
+import { checkHost, HostNode } from "./host-node";
+import { locationSegments } from "./path";
+import type { HostInit } from "./types";
+
+/** The most segments in a location. Real ones have up to about eight. */
+export const MAX_DEPTH = 32;
+
+/** The nodes, their indexes and counts, and every change to them. Locations arrive normalised. */
+export class Tree<Data> {
+  readonly root = new DomainNode<Data>("");
+  readonly hostsByName = new Map<string, HostNode<Data>>();
+  readonly domainsByPath = new Map([["", this.root]]);
+  /** Segments in every host's location; 0 while the tree is empty. */
+  depth = 0;
+  rackCount = 0;
+  inServiceRackCount = 0;
+  hasEverBeenMultiRack = false;
+  revision = 0;
+  /** Filled by look-ups, so that a tree whose hosts are only named never pays for it. */
+  readonly #hostsByPath = new Map<string, HostNode<Data>>();
+  /** 1 when node groups stand between racks and hosts, else 0. */
+  readonly #levelsBelowRack: number;
+
+  constructor(hasNodeGroups: boolean) {
+    this.#levelsBelowRack = hasNodeGroups ? 1 : 0;
+  }
+
+  get rackDepth(): number {
+    return Math.max(0, this.depth - this.#levelsBelowRack);
+  }
+
+  rackOf(host: HostNode<Data>): DomainNode<Data> {
+    return this.#levelsBelowRack === 0 ? host.parent : host.parent.parent!;
+  }
+
+  /** Answers only for a path that `hostAt` has found before. */
+  knownHostAt(path: string): HostNode<Data> | undefined {
+    return this.#hostsByPath.get(path);
+  }
+
+  hostAt(location: string, name: string): HostNode<Data> | undefined {
+    const host = this.hostsByName.get(name);
+    return host?.location === location ? host : undefined;
+  }
+
+  rememberPath(host: HostNode<Data>): void {
+    this.#hostsByPath.set(host.path, host);
+  }
+
+  add(init: HostInit<Data>, location: string): HostNode<Data> {
+    checkHost(init);
+    const present = this.hostsByName.get(init.name);
+    if (present && present.location !== location) {
+      throw new TopoError(
+        "duplicate-host",
+        `${init.name} is already at ${present.location}; use move to put it at ${location}.`,
+      );
+    }
+    const parent = this.#parentFor(init.name, location, this.depth);
+    const host = new HostNode(init, parent, present?.order ?? this.revision);
+    if (present) this.#unlink(present);
+    this.#link(host);
+    this.hostsByName.set(host.name, host);
+    return host;
+  }
+
+  move(host: HostNode<Data>, location: string): void {
+    if (location === host.location) return;
+    // The only host sets the depth, so it may change it.
+    const depth = this.root.members.length === 1 ? 0 : this.depth;
+    this.#segmentsFor(host.name, location, depth);
+    this.#unlink(host);
+    this.#prune(host.parent);
+    host.relocate(this.#parentFor(host.name, location, depth), this.revision);
+    this.#link(host);
+  }
+
+  remove(host: HostNode<Data>): void {
+    this.#unlink(host);
+    this.#prune(host.parent);
+    this.hostsByName.delete(host.name);
+  }
+
+  setInService(host: HostNode<Data>, inService: boolean): void {
+    if (host.inService === inService) return;
+    const rack = this.rackOf(host);
+    this.#countRack(rack, -1);
+    host.inService = inService;
+    for (const domain of host.parent.lineage) domain.inServiceCount += inService ? 1 : -1;
+    this.#countRack(rack, 1);
+    this.revision++;
+  }
+
+  #link(host: HostNode<Data>): void {
+    const rack = this.rackOf(host);
+    this.#countRack(rack, -1);
+    for (const domain of host.parent.lineage) domain.enlist(host);
+    this.#countRack(rack, 1);
+    if (this.rackCount > 1) this.hasEverBeenMultiRack = true;
+    host.owner = this;
+    this.depth = host.parent.depth;
+    this.revision++;
+  }
+
+  #unlink(host: HostNode<Data>): void {
+    const rack = this.rackOf(host);
+    this.#countRack(rack, -1);
+    for (const domain of host.parent.lineage) domain.delist(host);
+    this.#countRack(rack, 1);
+    if (this.#hostsByPath.size > 0) this.#hostsByPath.delete(host.path);
+    host.owner = undefined;
+    if (this.rackCount === 0) this.depth = 0;
+    this.revision++;
+  }
+
+  /** Takes a rack out of the counts before it changes (-1) and puts it back after (1). */
+  #countRack(rack: DomainNode<Data>, sign: 1 | -1): void {
+    if (rack.members.length > 0) this.rackCount += sign;
+    if (rack.inServiceCount > 0) this.inServiceRackCount += sign;
+  }
+
+  #prune(lowest: DomainNode<Data>): void {
+    for (let node = lowest; node.parent && node.members.length === 0; node = node.parent) {
+      node.detach();
+      this.domainsByPath.delete(node.path);
+    }
+  }
+
+  /** The inner node at a location, made only once the location has passed the depth rule. */
+  #parentFor(name: string, location: string, depth: number): DomainNode<Data> {
+    const known = this.domainsByPath.get(location);
+    if (known && depth > 0 && known.depth === depth) return known;
+    let node = this.root;
+    for (const segment of this.#segmentsFor(name, location, depth)) {
+      let child = node.children.get(segment);
+      if (!child) {
+        child = new DomainNode(segment, node);
+        this.domainsByPath.set(child.path, child);
+      }
+      node = child;
+    }
+    return node;
+  }
+
+  #segmentsFor(name: string, location: string, depth: number): string[] {
+    const segments = locationSegments(location);
+    const refusal = `Cannot put ${name} at ${location || "/"}, depth ${segments.length}`;
+    if (depth > 0 && segments.length !== depth) {
+      const other = this.root.members[0]!;
+      throw new TopoError(
+        "mixed-depth",
+        `${refusal}: the other hosts are at depth ${depth}, like ${other.path}. Give all hosts one depth.`,
+      );
+    }
+    if (segments.length <= this.#levelsBelowRack) {
+      const needs = this.#levelsBelowRack ? "and a node group, like /rack1/group1" : "like /rack1";
+      throw new TopoError("invalid-location", `${refusal}: a host needs a rack ${needs}.`);
+    }
+    if (segments.length > MAX_DEPTH) {
+      throw new TopoError("invalid-location", `${refusal}: the limit is ${MAX_DEPTH}.`);
+    }
+    return segments;
+  }
+}

@@ -1,0 +1,25 @@
+import { type Domain, type HostRef, NetworkTopology } from "@topo/core";
+
+/**
+ * The tree for virtual machines: hosts stand at `…/rack/nodegroup/host`, where a node group is
+ * the hosts that share a physical machine. A host's rack is its grandparent.
+ */
+export class NetworkTopologyWithNodeGroup<Data = unknown> extends NetworkTopology<Data> {
+  override get hasNodeGroups(): boolean {
+    return true;
+  }
+
+  nodeGroupOf(host: HostRef): Domain<Data> {
+    return this.require(host).parent;
+  }
+
+  /** Groups of one name in different racks are different groups. */
+  isOnSameNodeGroup(a: HostRef, b: HostRef): boolean {
+    return this.nodeGroupOf(a) === this.nodeGroupOf(b);
+  }
+
+  // Mappings answer `/default-rack` for a host they do not know, with no group.
+  protected override locate(location: string): string {
+    return location === "/default-rack" ? "/default-rack/default-nodegroup" : location;
+  }
+}
