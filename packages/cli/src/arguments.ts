@@ -1,0 +1,59 @@
+import { parseArgs } from "node:util";
+import { TopoError } from "@topo/core";
+import type { Command, Options, Values } from "./command";
+
+export function usageError(message: string): TopoError {
+  return new TopoError("usage", message);
+}
+
+export function parseArguments(name: string, command: Command, args: string[]) {
+  const refuse = (cause: string) => usageError(`${cause}. See: topo ${name} --help`);
+  const options = Object.entries(command.options).map(([flag, { value, multiple = false }]) => [
+    flag,
+    { type: value ? "string" : "boolean", multiple },
+  ]);
+  let parsed: ReturnType<typeof parseArgs>;
+  try {
+    parsed = parseArgs({ args, options: Object.fromEntries(options), allowPositionals: true });
+  } catch (error) {
+    // Node's advice after the first sentence is about its own syntax.
+    throw refuse((error as Error).message.split(/\.\s/)[0]!);
+  }
+  const operands = parsed.positionals;
+  const { min, max } = command.operands;
+  if (operands.length < min) throw refuse(`topo ${name} needs ${command.usage}`);
+  if (operands.length > max) throw refuse(`Unexpected argument ${operands[max]}`);
+  return { values: parsed.values as Values<Options>, operands };
+}
+
+export interface NumberRange {
+  readonly min?: number;
+  readonly max?: number;
+  /** Default true. */
+  readonly whole?: boolean;
+}
+
+/** The value of a numeric option; undefined when it was not given. */
+export function numberOption(
+  flag: string,
+  text: string | undefined,
+  { min = 0, max = Number.MAX_SAFE_INTEGER, whole = true }: NumberRange = {},
+): number | undefined {
+  if (text === undefined) return undefined;
+  const number = text.trim() === "" ? Number.NaN : Number(text);
+  if (number >= min && number <= max && (!whole || Number.isInteger(number))) return number;
+  const range = max === Number.MAX_SAFE_INTEGER ? `of ${min} or more` : `from ${min} to ${max}`;
+  throw usageError(`--${flag} takes a ${whole ? "whole " : ""}number ${range}, not "${text}".`);
+}
+
+/** The value of an option that takes one of a few words; undefined when it was not given. */
+export function choiceOption<Choice extends string>(
+  flag: string,
+  text: string | undefined,
+  choices: readonly Choice[],
+): Choice | undefined {
+  if (text === undefined) return undefined;
+  const choice = choices.find((word) => word.toLowerCase() === text.toLowerCase());
+  if (choice !== undefined) return choice;
+  throw usageError(`--${flag} takes one of ${choices.join(", ")}, not "${text}".`);
+}

@@ -1,0 +1,43 @@
+import type { Context } from "./context";
+
+export interface Option {
+  /** What the help calls the value, such as `FILE`. An option without one is a switch. */
+  readonly value?: string;
+  readonly multiple?: boolean;
+  readonly help: string;
+}
+
+export type Options = Readonly<Record<string, Option>>;
+
+type ValueOf<Spec extends Option> = Spec extends { value: string }
+  ? Spec extends { multiple: true }
+    ? string[]
+    : string
+  : boolean;
+
+export type Values<Specs extends Options> = {
+  readonly [Name in keyof Specs]?: ValueOf<Specs[Name]>;
+};
+
+/** 0: done. 1: a check found a fault. A command that cannot do its job throws instead. */
+export type ExitCode = 0 | 1;
+
+export interface Command<Specs extends Options = Options> {
+  /** The operands as the help shows them, such as `READER HOST…`. */
+  readonly usage: string;
+  readonly operands: { readonly min: number; readonly max: number };
+  readonly description: string;
+  readonly options: Specs;
+  /** Whole command lines. */
+  readonly examples: readonly string[];
+  run(context: Context, values: Values<Specs>, operands: string[]): Promise<ExitCode>;
+}
+
+/** Types a command's values from its options. */
+export function defineCommand<const Specs extends Options>(
+  command: Command<Specs>,
+): Command<Specs> {
+  return command;
+}
+
+export const jsonOption = { json: { help: "Print JSON for programs" } } as const;

@@ -1,0 +1,13 @@
+import { usageError } from "../arguments";
+import { defineCommand } from "../command";
+
+export const command = defineCommand({
+  usage: "",
+  operands: { min: 0, max: 0 },
+  description: "",
+  options: {},
+  examples: [],
+  async run() {
+    throw usageError("topo resolve is not built yet.");
+  },
+});

@@ -1,0 +1,106 @@
+import { resolve } from "node:path";
+import picocolors from "picocolors";
+import type { Io, Output } from "./io";
+import { printable } from "./text";
+
+const WRITE_SIZE = 1 << 16;
+const PROGRESS_INTERVAL_MS = 100;
+
+export type Colors = ReturnType<typeof picocolors.createColors>;
+
+/** What a command may touch. Results go to standard output, all else to standard error. */
+export class Context {
+  readonly cwd: string;
+  readonly env: NonNullable<Io["env"]>;
+  readonly signal: AbortSignal | undefined;
+  /** For standard output; they do nothing unless it is a terminal. */
+  readonly colors: Colors;
+  readonly #io: Io;
+  readonly #stdout: Output;
+  #progressShown = false;
+  #progressAt = Date.now();
+
+  constructor(io: Io) {
+    this.#io = io;
+    this.#stdout = io.stdout ?? process.stdout;
+    this.cwd = io.cwd ?? process.cwd();
+    this.env = io.env ?? process.env;
+    this.signal = io.signal;
+    this.colors = this.#colorsFor(this.#stdout);
+  }
+
+  // Node opens these streams at first use, which takes time that most runs need not spend.
+  get stdin(): AsyncIterable<Uint8Array | string> {
+    return this.#io.stdin ?? process.stdin;
+  }
+
+  get #stderr(): Output {
+    return this.#io.stderr ?? process.stderr;
+  }
+
+  /** A file that the user named, as a path that does not depend on the process's directory. */
+  path(file: string): string {
+    return resolve(this.cwd, file);
+  }
+
+  async write(text: string): Promise<void> {
+    this.clearProgress();
+    const stdout = this.#stdout;
+    if (stdout.write(text) !== false || !stdout.once) return;
+    await new Promise<void>((drained) => stdout.once?.("drain", drained));
+  }
+
+  /** Takes lines as the reader is ready for them, so a generator's output is never held whole. */
+  async print(lines: Iterable<string>): Promise<void> {
+    let pending = "";
+    for (const line of lines) {
+      pending += `${line}\n`;
+      if (pending.length < WRITE_SIZE) continue;
+      await this.write(pending);
+      pending = "";
+    }
+    if (pending !== "") await this.write(pending);
+  }
+
+  printJson(value: unknown): Promise<void> {
+    return this.write(`${JSON.stringify(value, null, 2)}\n`);
+  }
+
+  /** One line on standard error. */
+  note(message: string): void {
+    this.#report("", message);
+  }
+
+  warn(message: string): void {
+    this.#report(`${this.#colorsFor(this.#stderr).yellow("warning:")} `, message);
+  }
+
+  error(message: string): void {
+    this.#report(`${this.#colorsFor(this.#stderr).red("error:")} `, message);
+  }
+
+  /** Redraws one status line, on a terminal only. It may be called as often as is convenient. */
+  progress(status: string): void {
+    const now = Date.now();
+    if (now - this.#progressAt < PROGRESS_INTERVAL_MS || !this.#stderr.isTTY) return;
+    const width = (this.#stderr.columns || 80) - 1;
+    this.#stderr.write(`\r${printable(status).slice(0, width)}\x1b[K`);
+    this.#progressAt = now;
+    this.#progressShown = true;
+  }
+
+  clearProgress(): void {
+    if (this.#progressShown) this.#stderr.write("\r\x1b[K");
+    this.#progressShown = false;
+  }
+
+  #report(label: string, message: string): void {
+    this.clearProgress();
+    this.#stderr.write(`${label}${printable(message)}\n`);
+  }
+
+  #colorsFor(output: Output): Colors {
+    const wanted = !this.env.NO_COLOR && this.env.TERM !== "dumb";
+    return picocolors.createColors(wanted && output.isTTY === true);
+  }
+}

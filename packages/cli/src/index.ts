@@ -1,0 +1,2 @@
+export type { Io, Output } from "./io";
+export { main, run } from "./run";

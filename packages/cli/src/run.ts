@@ -1,0 +1,56 @@
+import { isTopoError } from "@topo/core";
+import { version } from "../package.json";
+import { parseArguments, usageError } from "./arguments";
+import { Context } from "./context";
+import { commandHelp, generalHelp } from "./help";
+import type { Io } from "./io";
+import { commands } from "./registry";
+
+const isHelpFlag = (arg: string) => arg === "--help" || arg === "-h";
+
+async function dispatch([name, ...args]: readonly string[], context: Context): Promise<number> {
+  if (name === "help" && args[0]) return dispatch([args[0], "--help"], context);
+  if (name === undefined || name === "help" || isHelpFlag(name)) {
+    await context.print(generalHelp());
+    return 0;
+  }
+  if (name === "--version" || name === "-V") {
+    await context.print([version]);
+    return 0;
+  }
+  const entry = commands.get(name);
+  if (!entry) {
+    throw usageError(`Unknown command ${name}; use one of ${[...commands.keys()].join(", ")}.`);
+  }
+  const { command } = await entry.load();
+  if (args.some(isHelpFlag)) {
+    await context.print(commandHelp(name, command));
+    return 0;
+  }
+  const { values, operands } = parseArguments(name, command, args);
+  return command.run(context, values, operands);
+}
+
+/** Runs one command line, given without the program's name, and returns its exit status. */
+export async function run(argv: readonly string[], io: Io = {}): Promise<number> {
+  const context = new Context(io);
+  try {
+    return await dispatch(argv, context);
+  } catch (error) {
+    context.error(isTopoError(error) ? error.message : `Unexpected failure: ${error}`);
+    return 2;
+  } finally {
+    context.clearProgress();
+  }
+}
+
+/** Runs as the `topo` program. */
+export async function main(): Promise<void> {
+  process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+    // A reader such as `head` has had enough, which is no failure.
+    if (error.code === "EPIPE") process.exit();
+    process.stderr.write(`error: Cannot write the output: ${error.message}\n`);
+    process.exit(2);
+  });
+  process.exitCode = await run(process.argv.slice(2));
+}
