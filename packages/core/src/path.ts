@@ -44,10 +44,11 @@ export function parsePath(path: string): HostPath {
 
 /** The full path of a name at a location. */
 export function joinPath(location: string, name: string): string {
+  const normal = normalizeLocation(location);
   if (name.includes("/")) {
     throw new TopoError("invalid-name", `Network location name contains /: ${name}`);
   }
-  return `${normalizeLocation(location)}/${name}`;
+  return `${normal}/${name}`;
 }
 
 /** The edges between two full paths. They may differ in depth and need no tree. */
