@@ -1,0 +1,44 @@
+import java.io.IOException;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.hadoop.hdfs.HdfsConfiguration;
+import org.apache.hadoop.hdfs.server.datanode.DataNode;
+import org.apache.hadoop.hdfs.server.namenode.NameNode;
+
+/** The cluster's NameNode and DataNodes. Each start reads the configuration files anew. */
+final class Daemons {
+  record DataNodeState(String uuid, boolean registered, int port) {}
+
+  private final Map<String, DataNode> dataNodes = new ConcurrentHashMap<>();
+  private volatile NameNode nameNode;
+
+  void startNameNode() throws IOException {
+    if (nameNode == null) {
+      NameNode.format(new HdfsConfiguration());
+    } else {
+      nameNode.stop();
+      nameNode.join();
+    }
+    nameNode = NameNode.createNameNode(new String[0], new HdfsConfiguration());
+  }
+
+  void startDataNode(String address, Map<String, String> settings) throws IOException {
+    if (dataNodes.containsKey(address)) throw new IOException(address + " is running already");
+    HdfsConfiguration conf = new HdfsConfiguration();
+    conf.set(BoundSocketFactory.ADDRESS_KEY, address);
+    settings.forEach(conf::set);
+    dataNodes.put(address, DataNode.createDataNode(new String[0], conf));
+  }
+
+  DataNodeState stateOf(String address) {
+    DataNode node = dataNodes.get(address);
+    return new DataNodeState(
+        node.getDatanodeUuid(), node.isDatanodeFullyStarted(), node.getXferPort());
+  }
+
+  void stopDataNode(String address) throws IOException {
+    DataNode node = dataNodes.remove(address);
+    if (node == null) throw new IOException(address + " is not running");
+    node.shutdown();
+  }
+}
