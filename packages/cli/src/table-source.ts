@@ -1,0 +1,114 @@
+import { NetworkTopology, type TopologyOptions } from "@topo/core";
+import {
+  buildTopology,
+  describeFinding,
+  type Inventory,
+  READ_FORMATS,
+  type ReadOptions,
+  readInventory,
+} from "@topo/inventory";
+import { NetworkTopologyWithNodeGroup } from "@topo/nodegroup";
+import { choiceOption, usageError } from "./arguments";
+import type { Values } from "./command";
+import type { Context } from "./context";
+import { fileLabel, readBytes } from "./files";
+import { counted } from "./text";
+
+const MAX_WARNINGS = 10;
+
+/** How a table is read, whichever argument names it. */
+export const formatOptions = {
+  from: { value: "FORMAT", help: `The table's format: ${READ_FORMATS.join(", ")}` },
+  default: { value: "PATH", help: "The location of hosts that are not listed" },
+  "node-groups": { help: "The last level of each location is a node group" },
+  prefix: { value: "TEXT", help: "What goes before a rack with no slash, such as /dc1/rack" },
+  levels: { value: "A,B", help: "The CSV columns or Kubernetes labels that make a location" },
+  column: {
+    value: "FIELD=HEADER",
+    multiple: true,
+    help: "A CSV column with an unusual header, such as name=Asset",
+  },
+  where: {
+    value: "KEY=VALUE",
+    multiple: true,
+    help: "Keep only CSV rows or Kubernetes nodes with this value",
+  },
+} as const;
+
+export const tableOptions = {
+  table: { value: "FILE", help: "The hosts and their locations; - is standard input" },
+  ...formatOptions,
+} as const;
+
+export type TableValues = Values<typeof tableOptions>;
+
+function pairsOf(flag: string, texts: readonly string[] = []): [string, string][] {
+  return texts.map((text) => {
+    const at = text.indexOf("=");
+    if (at < 1) throw usageError(`--${flag} takes a name, = and a value, not "${text}".`);
+    return [text.slice(0, at), text.slice(at + 1)];
+  });
+}
+
+export function readOptionsOf(values: TableValues): ReadOptions {
+  const where = new Map<string, string[]>();
+  for (const [key, value] of pairsOf("where", values.where)) {
+    where.set(key, [...(where.get(key) ?? []), value]);
+  }
+  return {
+    from: choiceOption("from", values.from, READ_FORMATS),
+    default: values.default,
+    nodeGroups: values["node-groups"],
+    prefix: values.prefix,
+    levels: values.levels?.split(",").map((level) => level.trim()),
+    columns: Object.fromEntries(pairsOf("column", values.column)),
+    where: Object.fromEntries(where),
+  };
+}
+
+/** Reads a table with `readInventory`, or with `parseInventory` to keep its faults as findings. */
+export async function readTable(
+  context: Context,
+  values: TableValues,
+  file = values.table,
+  read = readInventory,
+): Promise<Inventory> {
+  if (file === undefined) throw usageError("Name the hosts' table with --table FILE.");
+  const options = { ...readOptionsOf(values), file: fileLabel(file) };
+  return read(await readBytes(context, file), options);
+}
+
+function warnOfFindings(context: Context, { findings }: Inventory): void {
+  for (const finding of findings.slice(0, MAX_WARNINGS)) context.warn(describeFinding(finding));
+  const more = findings.length - MAX_WARNINGS;
+  if (more > 0) context.warn(`${counted(more, "more finding")}; topo check lists them all.`);
+}
+
+/** Reads a table and prints its warnings. */
+export async function loadInventory(
+  context: Context,
+  values: TableValues,
+  file = values.table,
+): Promise<Inventory> {
+  const inventory = await readTable(context, values, file);
+  warnOfFindings(context, inventory);
+  return inventory;
+}
+
+/** The tree of an inventory: with node groups if the options or the file say so. */
+export function topologyOf(inventory: Inventory, options?: TopologyOptions): NetworkTopology {
+  const Tree = inventory.nodeGroups ? NetworkTopologyWithNodeGroup : NetworkTopology;
+  return buildTopology(inventory, new Tree(options));
+}
+
+export async function loadTopology(
+  context: Context,
+  values: TableValues,
+  options?: TopologyOptions,
+): Promise<{ inventory: Inventory; topology: NetworkTopology }> {
+  const inventory = await readTable(context, values);
+  // Built first, so that mixed depth is one error and not a warning as well.
+  const topology = topologyOf(inventory, options);
+  warnOfFindings(context, inventory);
+  return { inventory, topology };
+}

@@ -1,0 +1,67 @@
+import { type Draft, hostKeys } from "./record";
+import { parseSpelling, type Spelling, shortName, splitJavaSpelling, withPort } from "./spelling";
+
+/** Finds hosts by any spelling. In its maps, `null` stands for "more than one fits". */
+export class HostIndex {
+  readonly byKey = new Map<string, Draft | null>();
+  readonly #byPort = new Map<string, Draft | null>();
+  #byShortName: Map<string, Draft | null> | undefined;
+
+  /** Points all of a host's keys at it. */
+  claim(host: Draft): void {
+    for (const key of hostKeys(host)) {
+      this.byKey.set(key, host);
+      if (host.port !== undefined) this.#byPort.set(withPort(key, host.port), host);
+    }
+    this.#byShortName = undefined;
+  }
+
+  /** Adds a server whose machine runs others. What they share finds one only if they stand together. */
+  share(server: Draft, port: number): void {
+    for (const key of hostKeys(server)) {
+      const other = this.byKey.get(key);
+      if (other === undefined) this.byKey.set(key, server);
+      else if (other?.location !== server.location) this.byKey.set(key, null);
+      const endpoint = withPort(key, port);
+      this.#byPort.set(endpoint, this.#byPort.has(endpoint) ? null : server);
+    }
+  }
+
+  serverAt(key: string, port: number): Draft | undefined {
+    return this.#byPort.get(withPort(key, port)) ?? undefined;
+  }
+
+  /** The hosts that have a full name, by its first label. Built at first use, which many runs lack. */
+  get byShortName(): ReadonlyMap<string, Draft | null> {
+    if (this.#byShortName) return this.#byShortName;
+    const hosts = new Map<string, Draft | null>();
+    this.byKey.forEach((host, key) => {
+      const short = shortName(key);
+      if (short === undefined) return;
+      const other = hosts.get(short);
+      hosts.set(short, other === undefined || other === host ? host : null);
+    });
+    this.#byShortName = hosts;
+    return hosts;
+  }
+
+  find(text: string): Draft | undefined {
+    return this.byKey.get(text) ?? this.#findSpelled(text);
+  }
+
+  #findSpelled(text: string): Draft | undefined {
+    if (!text.includes("/")) return this.#match(parseSpelling(text.trim()));
+    const matches = splitJavaSpelling(text.trim()).map((part) => this.#match(parseSpelling(part)));
+    return matches[0] ?? matches[1];
+  }
+
+  #match({ key, port, isAddress }: Spelling): Draft | undefined {
+    const exact = (port !== undefined && this.serverAt(key, port)) || this.byKey.get(key);
+    if (exact !== undefined || isAddress) return exact ?? undefined;
+    const short = shortName(key);
+    if (short === undefined) return this.byShortName.get(key) ?? undefined;
+    const host = this.byKey.get(short);
+    // A host that is also listed as dn1.east is not dn1.west.
+    return host && !hostKeys(host).some((own) => shortName(own) === short) ? host : undefined;
+  }
+}

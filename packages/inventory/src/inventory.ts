@@ -1,0 +1,49 @@
+import { TopoError } from "@topo/core";
+import { settleDepth } from "./depth";
+import { fallbackLocation } from "./fallback";
+import { inLineOrder } from "./findings";
+import type { HostRow } from "./record";
+import { locationFault, tidyLocation } from "./row-text";
+import { Rows } from "./rows";
+import { hostKey } from "./spelling";
+import type { Inventory, ReadFormat, ReadOptions } from "./types";
+
+function givenDefault(text: string | undefined): { location: string } | undefined {
+  if (text === undefined) return undefined;
+  const location = tidyLocation(text);
+  const fault = locationFault(location, "--default");
+  if (fault) throw new TopoError("invalid-location", fault.join(" "));
+  return { location };
+}
+
+/** The inventory of all the rows that were handed over. */
+export function inventoryOf(rows: Rows, format: ReadFormat, input?: Inventory["input"]): Inventory {
+  const { roster, nodeGroups, options, networks: networkIndex } = rows;
+  const stated = givenDefault(options.default) ?? rows.statedDefault;
+  const depth = settleDepth(rows, stated);
+  const networks = networkIndex.longestFirst();
+  const { index } = roster;
+  return {
+    format,
+    file: options.file,
+    input,
+    hosts: roster.hosts,
+    networks,
+    findings: inLineOrder(rows.findings.list),
+    depth,
+    nodeGroups,
+    default: stated?.location,
+    fallback: stated?.location ?? fallbackLocation(depth, { nodeGroups }),
+    find: (text) => index.find(text),
+    locate: (text) =>
+      index.find(text)?.location ??
+      (networks.length > 0 ? networkIndex.match(hostKey(text.trim()))?.location : undefined),
+  };
+}
+
+/** An inventory of hosts that came from no file. As with `parseInventory`, faults become findings. */
+export function createInventory(hosts: Iterable<HostRow>, options: ReadOptions = {}): Inventory {
+  const rows = new Rows(options);
+  for (const host of hosts) rows.host(host);
+  return inventoryOf(rows, options.from ?? "table");
+}

@@ -1,0 +1,111 @@
+// `host location` or `address name location`, one host a line.
+import { resemblesAddress } from "../address";
+import { isHeaderRow } from "../headers";
+import { hasName } from "../record";
+import type { Rows } from "../rows";
+import { joinAlternatingRows, joinShortNames } from "../same-host";
+import { isSameName, parseSpelling } from "../spelling";
+import { excerpt, withoutComment } from "../text";
+
+// One match reads a usual row whole, which is quick even before the engine has warmed up.
+const USUAL_ROW = /[ \t]*(\w[\w.:-]*)[ \t]+(?:([a-z][\w.-]*)[ \t]+)?(\/[!-~]*)[ \t]*(?:\n|$)/y;
+const MAX_LINE = 4096;
+const SHAPE = 'Write "host /location" or "address name /location".';
+
+export function read(text: string, rows: Rows): void {
+  const irregular = new IrregularRows(text, rows);
+  for (let start = 0, line = 1; start < text.length; line++) {
+    USUAL_ROW.lastIndex = start;
+    const row = USUAL_ROW.exec(text);
+    if (row) {
+      start = USUAL_ROW.lastIndex;
+      if (row[2] === undefined) rows.entry(row[1]!, row[3]!, line);
+      else readThree(rows, row[1]!, row[2], row[3]!, line);
+    } else {
+      const end = text.indexOf("\n", start) + 1 || text.length;
+      irregular.read(text.slice(start, end).trim(), line);
+      start = end;
+    }
+  }
+  joinSpellings(rows);
+}
+
+/** Joins the rows of one host, in a file that is kept by hand. */
+export function joinSpellings({ roster }: Rows): void {
+  const { hosts } = roster;
+  if (!hosts.some((host) => host.addresses.length === 0)) return;
+  const isShort = !hosts[0]!.name.includes(".");
+  if (hosts.some(({ name }) => name.includes(".") === isShort)) joinShortNames(roster);
+  if (!hosts.every(hasName)) joinAlternatingRows(roster);
+}
+
+const isAddressLike = (text: string) => resemblesAddress(text) || parseSpelling(text).isAddress;
+
+function readThree(rows: Rows, first: string, second: string, location: string, line: number) {
+  if (first[0]! <= "9" && first[0] !== "-") rows.addressed(first, second, location, line);
+  else if (first === "-") rows.entry(second, location, line);
+  else if (isSameName(first, second)) rows.host({ name: second, aliases: [first], location, line });
+  else if (isAddressLike(second) && !isAddressLike(first)) {
+    rows.addressed(second, first, location, line);
+  } else rows.addressed(first, second, location, line);
+}
+
+/** Blanks part the fields, unless a comma or the like stands where the last blank should. */
+function fieldsOf(content: string): string[] {
+  const words = content.split(/\s+/);
+  const separator = (
+    words.length === 1 ? /[,;=|]/.exec(content) : /[,;=|]$/.exec(words.at(-2)!)
+  )?.[0];
+  const fields = separator ? content.split(separator).flatMap((f) => f.split(/\s+/)) : words;
+  return fields.map((field) => field.replace(/^"(.*)"$/, "$1")).filter(Boolean);
+}
+
+class IrregularRows {
+  #widths: Set<number> | undefined;
+
+  constructor(
+    readonly text: string,
+    readonly rows: Rows,
+  ) {}
+
+  read(whole: string, line: number): undefined {
+    const { rows } = this;
+    const content = withoutComment(whole);
+    if (content.length > MAX_LINE) {
+      const message = `The line is over the limit of ${MAX_LINE} characters.`;
+      return rows.findings.malformed(line, message, SHAPE);
+    }
+    const fields = fieldsOf(content);
+    if (fields.length === 0 || isHeaderRow(fields)) return;
+    const [first = "", second = "", third] = fields;
+    if (fields.length > 3 || (third !== undefined && second.includes("/"))) {
+      const message = `${excerpt(content)} has too many columns.`;
+      return rows.findings.malformed(line, message, `${SHAPE} Start a comment with #.`);
+    }
+    const last = third ?? second;
+    if (fields.length > 1 && !this.#isLocation(last, fields)) {
+      return rows.findings.malformed(
+        line,
+        `${excerpt(content)} ends in ${excerpt(last)}, which may or may not be a rack.`,
+        "End the row in a path such as /rack1, or say what goes before such a rack with --prefix / or --prefix /dc1/rack.",
+      );
+    }
+    if (third === undefined) rows.entry(first, second, line);
+    else readThree(rows, first, second, third, line);
+  }
+
+  // A word with no slash may be a rack, a number that a script completes, or a host's name in a
+  // row that lost its rack. It counts as a rack only where the rest of the file leaves no doubt.
+  #isLocation(word: string, fields: readonly string[]): boolean {
+    if (word.includes("/")) return true;
+    if (isAddressLike(word)) return false;
+    this.#widths ??= new Set([
+      ...(/^[ \t]*[^\s#]+[ \t]+\//m.test(this.text) ? [2] : []),
+      ...(/^[ \t]*[^\s#]+[ \t]+[^\s#/]+[ \t]+\//m.test(this.text) ? [3] : []),
+    ]);
+    if (fields.length === 2 && this.#widths.has(3)) return false;
+    if (this.rows.options.prefix !== undefined) return true;
+    if (!/^[a-z][\w-]*$/i.test(word) || !/\d/.test(word)) return false;
+    return this.#widths.has(fields.length) || (fields.length === 2 && !isAddressLike(fields[0]!));
+  }
+}

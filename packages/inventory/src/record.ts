@@ -1,0 +1,37 @@
+import { hostKey, parseSpelling } from "./spelling";
+import type { HostRecord } from "./types";
+
+/** A record while its file is still being read. */
+export type Draft = { -readonly [Field in keyof HostRecord]: HostRecord[Field] };
+
+/** A record as a reader has it: spellings and location as written. */
+export type HostRow = Omit<HostRecord, "addresses" | "aliases" | "line"> & Partial<HostRecord>;
+
+export const NONE: readonly string[] = Object.freeze([]);
+
+/** Every key that finds a host exactly: those of its addresses, then of its name and aliases. */
+export function hostKeys({ name, addresses, aliases }: HostRecord): string[] {
+  const own = hostKey(name);
+  const keys = addresses.includes(own) ? [...addresses] : [...addresses, own];
+  for (const alias of aliases) keys.push(hostKey(alias));
+  return keys;
+}
+
+/** False for a host that is known by its address alone. */
+export function hasName({ name, addresses }: HostRecord): boolean {
+  return addresses.length === 0 || (name !== addresses[0] && !parseSpelling(name).isAddress);
+}
+
+/** Gives a host all that another record of it knows. A name takes the place of a mere address. */
+export function absorb(host: Draft, other: HostRecord): void {
+  const { name, addresses, aliases, location, line, ...details } = other;
+  const known = new Set(hostKeys(host));
+  const isNew = (spelling: string) => !known.has(hostKey(spelling));
+  const names = (hasName(other) ? [name, ...aliases] : aliases).filter(isNew);
+  if (!hasName(host) && hasName(other) && isNew(name)) host.name = names.shift()!;
+  if (names.length > 0) host.aliases = host.aliases.concat(names);
+  if (addresses.length > 0) host.addresses = host.addresses.concat(addresses.filter(isNew));
+  for (const field of Object.keys(details) as (keyof typeof details)[]) {
+    if (host[field] === undefined) Object.assign(host, { [field]: details[field] });
+  }
+}

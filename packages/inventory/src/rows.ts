@@ -1,0 +1,144 @@
+import { IPV4, resemblesAddress } from "./address";
+import { Findings } from "./findings";
+import { LIMITS, overLimit } from "./limits";
+import { cidrOf, NetworkIndex, parseNetwork } from "./networks";
+import { type Draft, type HostRow, NONE } from "./record";
+import { Roster } from "./roster";
+import { locationFault, nameFault, tidyLocation } from "./row-text";
+import { hostKey, PLAIN_NAME, parseSpelling, splitJavaSpelling } from "./spelling";
+import { excerpt } from "./text";
+import type { ReadOptions } from "./types";
+
+/** A format: it finds the rows in a text whose lines end in `\n`, and hands them over. */
+export type Reader = (text: string, rows: Rows) => void;
+
+/** Takes a reader's rows. All checks of a row are here, so every format has the same ones. */
+export class Rows {
+  readonly findings: Findings;
+  readonly roster: Roster;
+  readonly networks = new NetworkIndex();
+  /** Each location as written, with its normal form, which all its hosts then share. */
+  readonly locations = new Map<string, string>();
+  statedDefault: { location: string; line: number } | undefined;
+  nodeGroups: boolean;
+  #count = 0;
+  #lastWritten: string | undefined;
+  #lastLocation = "";
+
+  constructor(readonly options: ReadOptions) {
+    this.findings = new Findings(options.file);
+    this.roster = new Roster(this.findings);
+    this.nodeGroups = options.nodeGroups ?? false;
+  }
+
+  /** A row of one key: a name, an address, a network or the word `default`. */
+  entry(key: string, written: string, line: number): void {
+    const isAddress = IPV4.test(key);
+    if (isAddress || (PLAIN_NAME.test(key) && key !== "default")) {
+      const location = this.#admit(written, key, line);
+      if (location === undefined) return;
+      const addresses = isAddress ? [key] : NONE;
+      this.roster.addPlain({ name: key, location, addresses, aliases: NONE, line }, undefined);
+    } else if (key.toLowerCase() === "default") this.setDefault(written, line);
+    else if (!this.#network(key, written, line)) this.host({ name: key, location: written, line });
+  }
+
+  /** A row of an address and a name. */
+  addressed(address: string, name: string, written: string, line: number): void {
+    if (IPV4.test(address) && PLAIN_NAME.test(name)) {
+      const location = this.#admit(written, name, line);
+      if (location === undefined) return;
+      this.roster.addPlain({ name, location, addresses: [address], aliases: NONE, line }, address);
+    } else this.host({ name, location: written, addresses: [address], line });
+  }
+
+  host(row: HostRow): undefined {
+    const { line = 0, addresses = NONE, aliases = NONE } = row;
+    const location = this.#admit(row.location, row.name, line);
+    if (location === undefined) return;
+    if (addresses.length + aliases.length > LIMITS.spellings) {
+      const place = { file: this.options.file, line };
+      throw overLimit(LIMITS.spellings, `names and addresses for ${excerpt(row.name)}`, place);
+    }
+    const own = row.name.includes("/") ? splitJavaSpelling(row.name) : [row.name];
+    const name = own.at(-1) ?? row.name;
+    const fault = nameFault(name) ?? aliases.map(nameFault).find(Boolean);
+    if (fault) return this.findings.malformed(line, ...fault);
+    const host: Draft = { ...row, name, location, addresses: NONE, aliases: NONE, line };
+    for (const text of own) this.#addSpelling(host, text, false);
+    for (const text of addresses) this.#addSpelling(host, text, true);
+    for (const text of aliases) this.#addSpelling(host, text, false);
+    this.roster.add(host);
+  }
+
+  /** A host that another system lists without a rack. Unlike a broken row, it spoils no other. */
+  unracked(name: string, line: number, fix: string): void {
+    const message = `${name.slice(0, LIMITS.text)} has no rack, so it is left out.`;
+    this.#countRow(line);
+    this.findings.add("unmapped-host", line, message, fix);
+  }
+
+  setDefault(written: string, line: number): void {
+    const location = this.#admit(written, "default", line);
+    if (location === undefined) return;
+    this.#repeat("The default", { location, line }, this.statedDefault);
+    this.statedDefault ??= { location, line };
+  }
+
+  #network(key: string, written: string, line: number): boolean {
+    const parts = key.includes("/") ? parseNetwork(key) : undefined;
+    const location = parts && this.#admit(written, key, line);
+    if (parts && location !== undefined) {
+      const network = { ...parts, location, line };
+      this.#repeat(cidrOf(network), network, this.networks.add(network));
+    }
+    return parts !== undefined;
+  }
+
+  #repeat<Row extends { location: string; line: number }>(what: string, row: Row, earlier?: Row) {
+    if (!earlier) return;
+    const code = earlier.location === row.location ? "duplicate-row" : "conflicting-host";
+    const message = `${what} is at ${row.location} here, and at ${earlier.location} on line ${earlier.line}.`;
+    this.findings.add(code, row.line, message, "Delete one of the rows.");
+  }
+
+  #addSpelling(host: Draft, text: string, isMeantAsAddress: boolean): void {
+    // Inventories give an interface's address with its mask.
+    const written = isMeantAsAddress ? text.replace(/\/\d{1,3}$/, "") : text;
+    const { key, bare, isAddress, port } = parseSpelling(written);
+    if (port !== undefined) host.port ??= port;
+    if (isAddress) {
+      if (!host.addresses.includes(key)) host.addresses = host.addresses.concat(key);
+    } else if (isMeantAsAddress || resemblesAddress(bare)) {
+      const effect =
+        text === host.name ? "no address matches it" : `${host.name} has only its name`;
+      const message = `${excerpt(text)} is not a valid address, so ${effect}.`;
+      const fix = "Write it in full, with no leading zeros; write a range like 192.0.2.0/24.";
+      this.findings.add("invalid-address", host.line, message, fix);
+    } else if (text !== host.name && ![host.name, ...host.aliases].map(hostKey).includes(key)) {
+      host.aliases = host.aliases.concat(text);
+    }
+  }
+
+  /** Counts a row and gives its normal location, or reports why it has none. */
+  #admit(written: string, owner: string, line: number): string | undefined {
+    this.#countRow(line);
+    // Rows mostly come rack by rack, and comparing is cheaper than hashing.
+    if (written === this.#lastWritten) return this.#lastLocation;
+    let location = this.locations.get(written);
+    if (location === undefined) {
+      location = tidyLocation(written, this.options.prefix);
+      const fault = locationFault(location, owner);
+      if (fault) return this.findings.malformed(line, ...fault);
+      this.locations.set(written, location);
+    }
+    this.#lastWritten = written;
+    this.#lastLocation = location;
+    return location;
+  }
+
+  #countRow(line: number): void {
+    if (++this.#count <= LIMITS.rows) return;
+    throw overLimit(LIMITS.rows, "rows", { file: this.options.file, line });
+  }
+}

@@ -1,0 +1,62 @@
+import { javaAddress, resemblesAddress } from "./address";
+
+/** A name that is its own key. Most are, and they skip all further parsing. */
+export const PLAIN_NAME = /^[a-z_][\da-z_.-]{0,251}[\da-z]$/;
+
+export interface Spelling {
+  /** The name or address as written, without brackets, a port or a final dot. */
+  readonly bare: string;
+  /** What it matches under. */
+  readonly key: string;
+  readonly isAddress: boolean;
+  readonly port: number | undefined;
+}
+
+const WITH_PORT = /^(?:\[([^\]]*)\](?::(\d{1,5}))?|([^:]*|(?:[^:]+:){7}[^:]+):(\d{1,5}))$/;
+
+/** Takes `DN1.example.:9866` or `[2001:db8::1]:9866` apart. */
+export function parseSpelling(text: string): Spelling {
+  // Eight whole groups can take a port without brackets, as Hadoop prints them; `::1:20` cannot.
+  const parts = text.includes(":") ? WITH_PORT.exec(text) : null;
+  const host = parts?.[1] ?? parts?.[3] ?? text;
+  const port = parts?.[2] ?? parts?.[4];
+  const bare = host.length > 1 && host.endsWith(".") ? host.slice(0, -1) : host;
+  const address = javaAddress(bare);
+  return {
+    bare,
+    key: address ?? bare.toLowerCase(),
+    isAddress: address !== undefined,
+    port: port === undefined ? undefined : Number(port),
+  };
+}
+
+/** The address and the name in Java's `name/address:port`, the surer first. Either may be absent. */
+export function splitJavaSpelling(text: string): string[] {
+  const [, name, address, port = ""] = /^([^/]*)\/([^/]+?)(:\d{1,5})?$/.exec(text) ?? [];
+  if (address === undefined) return [text];
+  const names = name ? [name + port] : [];
+  if (address === "<unresolved>") return names;
+  return parseSpelling(address + port).isAddress ? [address + port, ...names] : [text];
+}
+
+/** The key that a spelling matches under: a name in lower case, or an address as Java spells it. */
+export function hostKey(spelling: string): string {
+  if (PLAIN_NAME.test(spelling)) return spelling;
+  return parseSpelling(splitJavaSpelling(spelling)[0] ?? spelling).key;
+}
+
+/** `dn1` for the key `dn1.example`; undefined for a short name or an address. */
+export function shortName(key: string): string | undefined {
+  const dot = key.indexOf(".");
+  return dot <= 0 || resemblesAddress(key) ? undefined : key.slice(0, dot);
+}
+
+/** True when two names differ at most in that one is the short form of the other. */
+export function isSameName(a: string, b: string): boolean {
+  const [first, second] = [hostKey(a), hostKey(b)];
+  return first === second || shortName(first) === second || first === shortName(second);
+}
+
+export function withPort(host: string, port: number): string {
+  return host.includes(":") ? `[${host}]:${port}` : `${host}:${port}`;
+}

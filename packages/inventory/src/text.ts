@@ -1,0 +1,54 @@
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+
+/** UTF-8, or UTF-16 with a byte-order mark, as text without the mark. */
+export function decodeText(input: string | Uint8Array): string {
+  return typeof input === "string" ? input.replace(/^\uFEFF/, "") : legacyHookDecode(input);
+}
+
+/** The decoded input with every line end as `\n`, which is what readers take. */
+export function normalText(input: string | Uint8Array): string {
+  return decodeText(input).replace(/\r\n?/g, "\n");
+}
+
+/** Visits the trimmed lines that are not empty, without holding them all. */
+export function eachLine(text: string, visit: (content: string, line: number) => void): void {
+  for (let start = 0, line = 1; start < text.length; line++) {
+    let end = text.indexOf("\n", start);
+    if (end < 0) end = text.length;
+    const content = text.slice(start, end).trim();
+    if (content !== "") visit(content, line);
+    start = end + 1;
+  }
+}
+
+/** Gives the line at an offset. Offsets must not fall, so that all calls together make one pass. */
+export function lineCounter(text: string): (offset: number) => number {
+  let line = 1;
+  let lineEnd = text.indexOf("\n");
+  return (offset) => {
+    for (; lineEnd >= 0 && lineEnd < offset; line++) lineEnd = text.indexOf("\n", lineEnd + 1);
+    return line;
+  };
+}
+
+/** A `#` opens a comment only at the start of a word, so `/r1#x` is a rack's name. */
+export function withoutComment(content: string): string {
+  const start = content.search(/(?:^|\s)#/);
+  return start < 0 ? content : content.slice(0, start).trimEnd();
+}
+
+/** Input as a message shows it: in quotes, and cut when it is long. */
+export function excerpt(text: string): string {
+  return `"${text.length > 60 ? `${text.slice(0, 60)}…` : text}"`;
+}
+
+/** The first few of a list, for a message. */
+export function someOf(items: readonly string[], shown = 3): string {
+  const more = items.length > shown ? ` and ${items.length - shown} more` : "";
+  return items.slice(0, shown).join(", ") + more;
+}
+
+/** One word of a POSIX shell that stands for exactly this text. */
+export function quoteShell(text: string): string {
+  return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+}
