@@ -1,0 +1,81 @@
+import { type Finding, type Inventory, type ListedHost, parseInventory } from "@topo/inventory";
+import { probeResolver } from "@topo/resolvers";
+import { usageError } from "../arguments";
+import type { Context } from "../context";
+import type { SourceValues } from "../source";
+import { readTable } from "../table-source";
+import { hadoopDifferences } from "./answering";
+import { hostsToAsk, inventoryOfRows } from "./host-list";
+import { type OpenMapping, openMapping } from "./mapping";
+
+// Reserved for documentation, so no real table lists them. They are only ever a script's arguments.
+const STRANGER = "203.0.113.254";
+const SAMPLE_HOSTS = ["192.0.2.1", "192.0.2.2", "192.0.2.3"].map((name) => ({ name }));
+
+export async function findMappingFaults(
+  context: Context,
+  values: SourceValues,
+  hostsFile: string | undefined,
+): Promise<Finding[]> {
+  const mapping = await openMapping(context, values, (file) =>
+    readTable(context, values, file, parseInventory),
+  );
+  const hosts = await hostsToAsk(context, values, hostsFile);
+  const { findings = [], inventory, script } = mapping;
+  if (inventory) return [...findings, ...(await tableFaults(mapping, inventory, hosts))];
+  if (values.conf !== undefined && !script) return [...findings];
+  if (!hosts) return [...findings, ...(await protocolFaults(mapping))];
+
+  const probe = await probeResolver(mapping.resolver, hosts, {
+    file: script,
+    stranger: script && STRANGER,
+  });
+  const answers = inventoryOfRows(probe.located, values, hosts[0]?.file);
+  // The answers are no file, so what TableMapping would make of one does not apply.
+  const shape = (probe.located.length > 0 ? answers.findings : []).filter(
+    ({ code }) => !code.startsWith("hadoop-"),
+  );
+  return [...findings, ...probe.findings, ...shape];
+}
+
+async function tableFaults(
+  mapping: OpenMapping,
+  inventory: Inventory,
+  listed: readonly ListedHost[] | undefined,
+): Promise<Finding[]> {
+  const hosts =
+    listed ??
+    inventory.hosts.flatMap(({ addresses, line }) =>
+      addresses.map((name) => ({ name, line, file: inventory.file })),
+    );
+  const locations = await mapping.resolver.resolve(hosts.map(({ name }) => name));
+  const located = hosts.flatMap((host, index) => {
+    const location = locations[index];
+    return location === undefined ? [] : { ...host, location, fallback: false };
+  });
+  const differences = (await hadoopDifferences(mapping, located)).map(
+    ({ index, message }): Finding => {
+      const { file, line } = located[index]!;
+      const fix = "Give Hadoop the output of topo script, or of topo convert --to hadoop-table.";
+      return { code: "hadoop-differs", severity: "error", message, fix, file, line };
+    },
+  );
+  // Hosts that only DNS matches are not unmapped.
+  return [...inventory.findings, ...differences];
+}
+
+/** With no hosts to ask about, a script can still show that it keeps to the protocol. */
+async function protocolFaults({ resolver, script }: OpenMapping): Promise<Finding[]> {
+  if (!script) throw usageError("DNS cannot list its hosts. Name them with --hosts FILE.");
+  const { findings } = await probeResolver(resolver, SAMPLE_HOSTS);
+  return [
+    ...findings.filter(({ code }) => code !== "unmapped-host"),
+    {
+      code: "no-hosts",
+      severity: "warning",
+      message: "The script was tried on sample addresses only.",
+      fix: "Name the cluster's hosts with --hosts FILE.",
+      file: script,
+    },
+  ];
+}

@@ -1,0 +1,131 @@
+import { atPlace, isTopoError, locationDepth, type TopoError } from "@topo/core";
+import { type Finding, fallbackLocation, type ListedHost } from "@topo/inventory";
+import type { Resolver } from "./resolver";
+import { DEFAULT_RACK } from "./wrappers/fallback";
+
+export interface ProbeOptions {
+  /** An address that the mapping cannot know, to learn what it tells clients and new nodes. */
+  readonly stranger?: string;
+  /** What findings call the mapping. */
+  readonly file?: string;
+}
+
+export interface Probe {
+  readonly findings: Finding[];
+  /** The hosts that were given a location. */
+  readonly located: (ListedHost & { readonly location: string })[];
+}
+
+/** A script's run can take a tenth of a second, and faults of protocol show on any few hosts. */
+const MAX_SINGLE_CALLS = 200;
+/** Each failure may have cost a whole timeout. */
+const MAX_FAILURES = 3;
+
+/**
+ * Tries a real mapping as a NameNode uses it: on all hosts in a batch, as at its start, and on one
+ * at a time, as when a node registers. Give it the mapping with no cache around it.
+ */
+export async function probeResolver(
+  resolver: Resolver,
+  hosts: readonly ListedHost[],
+  { stranger, file }: ProbeOptions = {},
+): Promise<Probe> {
+  const findings: Finding[] = [];
+  const batch = await attempt(
+    resolver,
+    hosts.map(({ name }) => name),
+  );
+  const answers = new Map(isTopoError(batch) ? [] : hosts.map((host, i) => [host, batch[i]]));
+
+  const failures = new Map<string, Finding>();
+  let failed = 0;
+  for (const host of evenSample(hosts, MAX_SINGLE_CALLS)) {
+    const single = await attempt(resolver, [host.name]);
+    if (isTopoError(single)) {
+      if (!failures.has(single.message)) failures.set(single.message, failure(single, host.name));
+      if (++failed === MAX_FAILURES) break;
+    } else {
+      if (answers.has(host) && answers.get(host) !== single[0]) {
+        findings.push(disagreement(host, single[0], answers.get(host)));
+      }
+      answers.set(host, single[0]);
+    }
+  }
+  if (isTopoError(batch) && !failures.has(batch.message)) findings.push(failure(batch, "a batch"));
+  findings.push(...failures.values());
+
+  const located: Probe["located"] = [];
+  for (const [host, location] of answers) {
+    if (location === undefined) findings.push(unmapped(host));
+    else located.push({ ...host, location });
+  }
+  if (stranger !== undefined && located[0]) {
+    const finding = await tryStranger(resolver, stranger, located[0].location);
+    if (finding) findings.push({ ...finding, file });
+  }
+  return { findings, located };
+}
+
+function attempt(resolver: Resolver, names: readonly string[]) {
+  return resolver.resolve(names).catch((error: unknown) => {
+    if (isTopoError(error)) return error;
+    throw error;
+  });
+}
+
+function evenSample<Item>(items: readonly Item[], size: number): readonly Item[] {
+  if (items.length <= size) return items;
+  return Array.from(
+    { length: size },
+    (_, index) => items[Math.floor((index * items.length) / size)]!,
+  );
+}
+
+/** An error as a finding: its last sentence is its next step. */
+function failure(error: TopoError, subject: string): Finding {
+  const { code, file, line } = error;
+  const text = error.message.slice(atPlace("", error).length);
+  const split = text.lastIndexOf(". ") + 1 || text.length;
+  const [cause, fix] = [text.slice(0, split), text.slice(split + 1)];
+  return {
+    code,
+    severity: "error",
+    message: `The mapping fails for ${subject}. ${cause}`,
+    fix,
+    file,
+    line,
+  };
+}
+
+function disagreement(host: ListedHost, single?: string, inBatch?: string): Finding {
+  return {
+    code: "inconsistent-answer",
+    severity: "error",
+    message: `${host.name} is at ${single ?? "no rack"} when asked alone, but at ${inBatch ?? "no rack"} in a batch.`,
+    fix: "Answer each argument by itself, in the order given.",
+    file: host.file,
+    line: host.line,
+  };
+}
+
+function unmapped({ name, file, line }: ListedHost): Finding {
+  const message = `The mapping has no rack for ${name}.`;
+  const fix = "Add it, under the address that Hadoop asks by.";
+  return { code: "unmapped-host", severity: "error", message, fix, file, line };
+}
+
+async function tryStranger(resolver: Resolver, address: string, example: string) {
+  const answers = await attempt(resolver, [address]);
+  if (isTopoError(answers)) {
+    const finding = failure(answers, "an unlisted address, as any client has");
+    return { ...finding, severity: "warning" } satisfies Finding;
+  }
+  const location = answers[0] ?? resolver.fallback ?? DEFAULT_RACK;
+  if (locationDepth(location) === locationDepth(example)) return undefined;
+  return {
+    code: "default-depth",
+    severity: "warning",
+    message: `An unlisted host gets ${location}, which is not as deep as ${example}; if such a DataNode registers first, it locks all others out.`,
+    fix: `Answer ${fallbackLocation(locationDepth(example))} for unlisted hosts.`,
+  } satisfies Finding;
+}

@@ -1,0 +1,61 @@
+import { TopoError } from "@topo/core";
+import { checkedLocation } from "../answer";
+import { checkPositive } from "../options";
+import type { Resolver } from "../resolver";
+import { DEFAULT_RACK, isFallbackLocation } from "../wrappers/fallback";
+import { type RunOptions, runScript } from "./run-script";
+
+export interface ScriptOptions extends RunOptions {
+  /** The most names for one run: `net.topology.script.number.args`. Default 100. */
+  readonly batchSize?: number;
+}
+
+/**
+ * Asks a Hadoop topology script. Its `/default-rack`, or `/default-dc/default-rack` and so on,
+ * means that it does not know the host.
+ */
+export function scriptResolver(
+  file: string,
+  { batchSize = 100, ...runOptions }: ScriptOptions = {},
+): Resolver {
+  checkPositive({ batchSize });
+  let fallback: string | undefined;
+
+  async function resolveBatch(names: readonly string[]) {
+    const answers = await runScript(file, names, runOptions);
+    // Hadoop counts over all runs together, so a short run and a long one shift hosts' racks.
+    if (answers.length !== names.length) throw countError(file, names, answers);
+    return answers.map((answer, index) => {
+      const location = checkedLocation(answer, names[index]!, { file });
+      if (!isFallbackLocation(location)) return location;
+      // Scripts print `/default-rack` whatever their depth, so it says nothing about the tree.
+      if (location !== DEFAULT_RACK) fallback = location;
+      return undefined;
+    });
+  }
+
+  return {
+    async resolve(names) {
+      const batches = [];
+      for (let start = 0; start < names.length; start += batchSize) {
+        batches.push(await resolveBatch(names.slice(start, start + batchSize)));
+      }
+      return batches.flat();
+    },
+    get fallback() {
+      return fallback;
+    },
+  };
+}
+
+function countError(file: string, names: readonly string[], answers: readonly string[]): TopoError {
+  const printed = answers.join(" ");
+  const shown = printed.length > 80 ? `${printed.slice(0, 80)}…` : printed;
+  const hosts = names.length === 1 ? names[0] : `${names.length} hosts`;
+  const gave = `${answers.length} ${answers.length === 1 ? "answer" : "answers"}`;
+  return new TopoError(
+    "script-answer-count",
+    `It gave ${gave} for ${hosts}: "${shown}". Print one location for each argument, with a blank or a line end after it.`,
+    { file },
+  );
+}

@@ -1,0 +1,106 @@
+import { resolve } from "node:path";
+import { TopoError } from "@topo/core";
+import { type Inventory, type ReadOptions, readInventory } from "@topo/inventory";
+import type { LookupOptions } from "../dns/lookup";
+import { checkPositive } from "../options";
+import { readBounded } from "../read-file";
+import type { Resolver } from "../resolver";
+import { inventoryResolver } from "./inventory-resolver";
+import { isSameContent, repeat, settledChanges } from "./watch-file";
+
+export interface TableOptions extends ReadOptions, LookupOptions {
+  /** Reload when the file changes. Default true. Watching does not keep the process alive. */
+  readonly watch?: boolean;
+  /** Milliseconds between looks at the file; an edit must rest this long. Default 500. */
+  readonly interval?: number;
+  /** Hears of each edit that was refused, and of a listener that threw. Default: a Node warning. */
+  readonly onError?: (error: Error) => void;
+}
+
+export interface TableResolver extends Resolver {
+  /** The last good table. */
+  readonly inventory: Inventory;
+  readonly fallback: string;
+  /** Reads the file now. Unlike the watcher it accepts an empty one. On failure the table stays. */
+  reload(): Promise<void>;
+  /** Calls the listener after each new table, until the returned function is called. */
+  onChange(listener: (inventory: Inventory) => unknown): () => void;
+  /** Stops watching. Look-ups go on from the last table. */
+  close(): void;
+}
+
+const MAX_TABLE_MEBIBYTES = 256;
+
+/** Answers from a file in any format that `@topo/inventory` reads, and follows its edits. */
+export async function openTable(path: string, options: TableOptions = {}): Promise<TableResolver> {
+  const { file = path, watch = true, interval = 500 } = options;
+  const { onError = (error) => process.emitWarning(error) } = options;
+  checkPositive({ interval });
+  const absolute = resolve(path);
+  const read = () => readBounded(absolute, MAX_TABLE_MEBIBYTES, file);
+  const parse = (content: Buffer) => readInventory(content, { ...options, file });
+
+  const first = await read();
+  let seen: Buffer | Error = first;
+  let inventory = await parse(first);
+  let resolver = inventoryResolver(inventory, options);
+  const listeners = new Set<(inventory: Inventory) => unknown>();
+
+  async function adopt(next: Inventory): Promise<void> {
+    inventory = next;
+    resolver = inventoryResolver(next, options);
+    for (const listener of listeners) await (async () => listener(next))().catch(onError);
+  }
+
+  async function considerEdit(content: Buffer | Error): Promise<void> {
+    if (isSameContent(content, seen)) return;
+    seen = content;
+    if (content instanceof Error) throw content;
+    await adopt(checkedEdit(await parse(content), inventory));
+  }
+
+  // Loads take turns, so that an older content never replaces a newer one.
+  let turn: Promise<unknown> = Promise.resolve();
+  function inTurn(load: () => Promise<void>): Promise<void> {
+    const done = turn.then(load);
+    turn = done.catch(() => {});
+    return done;
+  }
+
+  const look = settledChanges(absolute, read, considerEdit);
+  const stop = watch ? repeat(() => inTurn(look).catch(onError), interval) : undefined;
+  return {
+    resolve: (names) => resolver.resolve(names),
+    get inventory() {
+      return inventory;
+    },
+    get fallback() {
+      return inventory.fallback;
+    },
+    reload: () =>
+      inTurn(async () => {
+        const content = await read();
+        const next = await parse(content);
+        seen = content;
+        await adopt(next);
+      }),
+    onChange(listener) {
+      listeners.add(listener);
+      return () => void listeners.delete(listener);
+    },
+    close: () => stop?.(),
+  };
+}
+
+function checkedEdit(next: Inventory, current: Inventory): Inventory {
+  // Editors truncate a file before they write it.
+  if (next.hosts.length + next.networks.length === 0) {
+    throw new TopoError("empty-table", "It lists no hosts.", { file: next.file });
+  }
+  const tolerated = new Set(current.findings.map(({ code }) => code));
+  const error = next.findings.find(
+    (found) => found.severity === "error" && !tolerated.has(found.code),
+  );
+  if (error) throw new TopoError(error.code, `${error.message} ${error.fix}`, error);
+  return next;
+}

@@ -1,0 +1,51 @@
+import { locationDepth } from "@topo/core";
+import { fallbackLocation } from "@topo/inventory";
+import { checkedLocation } from "../answer";
+import type { Resolver } from "../resolver";
+
+/** Hadoop's answer for an unknown host, whatever the depth of the others. */
+export const DEFAULT_RACK = "/default-rack";
+
+export interface FallbackOptions {
+  /** Hears of every use. It may throw, which makes an unknown host fail the look-up. */
+  onFallback(name: string, location: string): void;
+  /** Default: the source's own fallback, or else one as deep as its answers. */
+  readonly location?: string;
+  readonly nodeGroups?: boolean;
+}
+
+export interface TotalResolver extends Resolver {
+  resolve(names: readonly string[]): Promise<string[]>;
+  readonly fallback: string;
+}
+
+/** Gives unknown hosts a location of the right depth, so that the tree accepts them. */
+export function withFallback(inner: Resolver, options: FallbackOptions): TotalResolver {
+  const { onFallback, location, nodeGroups } = options;
+  const stated = location === undefined ? undefined : checkedLocation(location, "unknown hosts");
+  let depth = 1;
+  const fallback = () => stated ?? inner.fallback ?? fallbackLocation(depth, { nodeGroups });
+  return {
+    async resolve(names) {
+      const locations = await inner.resolve(names);
+      const known = locations.find((found) => found !== undefined);
+      if (known !== undefined) depth = locationDepth(known);
+      const unknownsAt = fallback();
+      return locations.map((found, index) => {
+        if (found === undefined) onFallback(names[index]!, unknownsAt);
+        return found ?? unknownsAt;
+      });
+    },
+    get fallback() {
+      return fallback();
+    },
+    reload: async (names) => inner.reload?.(names),
+  };
+}
+
+/** Whether a location is one that `fallbackLocation` gives. */
+export function isFallbackLocation(location: string): boolean {
+  if (!location.startsWith("/default-")) return false;
+  const depth = locationDepth(location);
+  return [false, true].some((nodeGroups) => location === fallbackLocation(depth, { nodeGroups }));
+}
