@@ -42,11 +42,6 @@ export class DomainNode<Data> implements Domain<Data> {
     if (this.parent) this.parent.#children?.delete(this.name);
   }
 
-  /** True for the domain itself too. */
-  isBelow(domain: DomainNode<Data>): boolean {
-    return this.lineage[domain.depth] === domain;
-  }
-
   enlist(host: HostNode<Data>): void {
     host.slots[this.depth] = this.members.push(host) - 1;
     if (host.inService) this.inServiceCount++;
@@ -95,10 +90,11 @@ export class DomainNode<Data> implements Domain<Data> {
     return found;
   }
 
-  /** The depth of the deepest ancestor shared with another node. */
-  sharedDepth(other: DomainNode<Data>): number {
-    let depth = this.depth;
-    while (this.lineage[depth] !== other.lineage[depth]) depth--;
-    return depth;
+  /** The steps up to the nearest ancestor shared with another node of the same depth. */
+  stepsToMeet(other: DomainNode<Data>): number {
+    if (this === other) return 0;
+    // The top two levels, which are most trees whole, need no further branch to mispredict.
+    if (this.depth <= 2) return 1 + +(this.parent !== other.parent);
+    return 1 + this.parent!.stepsToMeet(other.parent!);
   }
 }

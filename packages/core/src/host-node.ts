@@ -18,6 +18,7 @@ export class HostNode<Data> implements Host<Data> {
   #slots: number[];
   #owner: object | undefined;
   #order: number;
+  #isPathKnown = false;
 
   constructor(init: HostInit<Data>, parent: DomainNode<Data>, order: number) {
     this.name = init.name;
@@ -54,6 +55,15 @@ export class HostNode<Data> implements Host<Data> {
 
   set owner(tree: object | undefined) {
     this.#owner = tree;
+  }
+
+  /** Whether the tree's index of paths holds it. */
+  get isPathKnown(): boolean {
+    return this.#isPathKnown;
+  }
+
+  set isPathKnown(known: boolean) {
+    this.#isPathKnown = known;
   }
 
   relocate(parent: DomainNode<Data>, order: number): void {

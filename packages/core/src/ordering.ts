@@ -2,50 +2,66 @@ import type { DomainNode } from "./domain-node";
 import type { HostNode } from "./host-node";
 import type { Random, SortOptions } from "./types";
 
-/** Where a reader stands: the deepest inner node on its path, and its host if it is one. */
-export interface Standpoint<Data> {
-  readonly domain: DomainNode<Data>;
-  readonly host?: HostNode<Data>;
-}
-
-/** Up to this length an insertion sort beats the engine's, which calls back for each comparison. */
+/** Up to this length an insertion sort beats dealing the hosts into tiers. */
 const SHORT_LIST = 12;
+/** Scratch space of the insertion sort, which runs for every read of a block. */
+const sortedTiers = new Uint8Array(SHORT_LIST);
 
-// All hosts stand at one depth, so the more of the reader's path a host shares, the nearer it is.
-function nearness<Data>(reader: Standpoint<Data>, host: HostNode<Data>): number {
-  return host === reader.host ? host.parent.depth + 1 : reader.domain.sharedDepth(host.parent);
+/**
+ * Ranks hosts as their distance from a reader does: 0 for the reader itself, then rising.
+ * `domain` is the deepest inner node on the reader's path.
+ */
+function tierOf<Data>(host: HostNode<Data>, domain: DomainNode<Data>, reader: unknown): number {
+  if (host === reader) return 0;
+  let ancestor = host.parent;
+  while (ancestor.depth > domain.depth) ancestor = ancestor.parent!;
+  return 1 + ancestor.stepsToMeet(domain);
 }
 
-function shuffle<Item>(items: Item[], random: Random): void {
-  for (let last = items.length - 1; last > 0; last--) {
-    const other = Math.floor(random() * (last + 1));
-    const item = items[other]!;
-    items[other] = items[last]!;
-    items[last] = item;
-  }
+/** Puts a host at a random place from `first` to `last`, whose old holder goes to `last`. */
+function shuffleIn<Item>(items: Item[], item: Item, first: number, last: number, random: Random) {
+  const place = first === last ? last : first + Math.floor(random() * (last - first + 1));
+  items[last] = items[place]!;
+  items[place] = item;
 }
 
-/** Sorts in place, nearest first. Both sorts are stable, so a shuffle beforehand mixes the ties. */
-export function sortNearestFirst<Data>(
-  reader: Standpoint<Data>,
+function dealIntoTiers<Data>(
   hosts: HostNode<Data>[],
+  domain: DomainNode<Data>,
+  reader: HostNode<Data> | undefined,
   random: Random,
   compareTies: SortOptions<Data>["compareTies"],
 ): HostNode<Data>[] {
-  shuffle(hosts, random);
-  if (compareTies || hosts.length > SHORT_LIST) {
-    return hosts.sort(
-      (a, b) => nearness(reader, b) - nearness(reader, a) || (compareTies?.(a, b) ?? 0),
-    );
+  const tiers = Array.from({ length: domain.depth + 2 }, (): HostNode<Data>[] => []);
+  for (const host of hosts) {
+    const tier = tiers[tierOf(host, domain, reader)]!;
+    shuffleIn(tier, host, 0, tier.length, random);
   }
-  for (let next = 1; next < hosts.length; next++) {
+  return tiers.flatMap((tier) => (compareTies ? tier.sort(compareTies) : tier));
+}
+
+/** Sorts nearest first, with ties shuffled. It may reuse the array. */
+export function sortNearestFirst<Data>(
+  hosts: HostNode<Data>[],
+  domain: DomainNode<Data>,
+  reader: HostNode<Data> | undefined,
+  random: Random,
+  compareTies: SortOptions<Data>["compareTies"],
+): HostNode<Data>[] {
+  if (compareTies || hosts.length > SHORT_LIST)
+    return dealIntoTiers(hosts, domain, reader, random, compareTies);
+  for (let next = 0; next < hosts.length; next++) {
     const host = hosts[next]!;
-    const rank = nearness(reader, host);
-    let place = next;
-    for (; place > 0 && nearness(reader, hosts[place - 1]!) < rank; place--) {
-      hosts[place] = hosts[place - 1]!;
+    const tier = tierOf(host, domain, reader);
+    let last = next;
+    for (; last > 0 && sortedTiers[last - 1]! > tier; last--) {
+      hosts[last] = hosts[last - 1]!;
+      sortedTiers[last] = sortedTiers[last - 1]!;
     }
-    hosts[place] = host;
+    sortedTiers[last] = tier;
+    let first = last;
+    while (first > 0 && sortedTiers[first - 1] === tier) first--;
+    shuffleIn(hosts, host, first, last, random);
   }
   return hosts;
 }

@@ -2,7 +2,7 @@ import type { DomainNode } from "./domain-node";
 import { TopoError } from "./error";
 import { checkStorageType, HostNode } from "./host-node";
 import { checkJson, hostToJson, JSON_VERSION, type TopologyJson } from "./json";
-import { type Standpoint, sortNearestFirst } from "./ordering";
+import { sortNearestFirst } from "./ordering";
 import { locationSegments, normalizeLocation, parsePath } from "./path";
 import { chooseAmong, draw, Remainder, type TreeNode } from "./selection";
 import { Tree } from "./tree";
@@ -161,7 +161,7 @@ export class NetworkTopology<Data = unknown> {
     const first = this.#require(a);
     const second = this.#require(b);
     if (first === second) return 0;
-    return 2 * (first.parent.depth + 1 - first.parent.sharedDepth(second.parent));
+    return 2 + 2 * first.parent.stepsToMeet(second.parent);
   }
 
   isOnSameRack(a: HostRef, b: HostRef): boolean {
@@ -191,8 +191,11 @@ export class NetworkTopology<Data = unknown> {
     hosts: readonly HostRef[],
     options?: SortOptions<Data>,
   ): Host<Data>[] {
-    const nodes = hosts.map((host) => this.#require(host));
-    return sortNearestFirst(this.#standpoint(reader), nodes, this.#random, options?.compareTies);
+    const nodes = new Array<HostNode<Data>>(hosts.length);
+    for (let index = 0; index < nodes.length; index++) nodes[index] = this.#require(hosts[index]!);
+    const host = reader === undefined ? undefined : this.#find(reader);
+    const domain = host ? host.parent : this.#domainNearest(reader);
+    return sortNearestFirst(nodes, domain, host, this.#random, options?.compareTies);
   }
 
   toJSON(): TopologyJson<Data> {
@@ -216,14 +219,14 @@ export class NetworkTopology<Data = unknown> {
   }
 
   #hostLocation(location: string): string {
-    const known = this.#tree.domainsByPath.get(location);
+    const known = typeof location === "string" && this.#tree.domainsByPath[location];
     return this.locate(known ? known.path : normalizeLocation(location));
   }
 
   #find(host: HostRef): HostNode<Data> | undefined {
     const tree = this.#tree;
     if (typeof host === "string") {
-      if (host[0] !== "/") return tree.hostsByName.get(host);
+      if (host[0] !== "/") return tree.hostsByName[host];
       return tree.knownHostAt(host) ?? this.#findByPath(host);
     }
     if ((host as HostNode<Data> | undefined)?.owner === tree) return host as HostNode<Data>;
@@ -245,6 +248,7 @@ export class NetworkTopology<Data = unknown> {
   }
 
   #require(host: HostRef): HostNode<Data> {
+    if ((host as HostNode<Data> | undefined)?.owner === this.#tree) return host as HostNode<Data>;
     return this.#find(host) ?? this.#refuseAbsent(host);
   }
 
@@ -261,7 +265,7 @@ export class NetworkTopology<Data = unknown> {
 
   #findDomain(path: string): DomainNode<Data> | undefined {
     const { domainsByPath } = this.#tree;
-    return domainsByPath.get(path) ?? domainsByPath.get(normalizeLocation(path));
+    return domainsByPath[path] ?? domainsByPath[normalizeLocation(path)];
   }
 
   #findScope(path: string): TreeNode<Data> | undefined {
@@ -275,7 +279,8 @@ export class NetworkTopology<Data = unknown> {
 
   // `~scope` is the whole tree with one more exclusion.
   #exclusionsOf({ scope, exclude }: Selection): TreeNode<Data>[] {
-    const outside = scope?.[0] === "~" ? this.#findScope(scope.slice(1)) : undefined;
+    const outside =
+      scope?.[0] === "~" && (this.#tree.domainOutside(scope) ?? this.#findScope(scope.slice(1)));
     const nodes = outside ? [outside] : [];
     if (exclude === undefined) return nodes;
     // A string is iterable too, but nobody means its letters.
@@ -287,11 +292,10 @@ export class NetworkTopology<Data = unknown> {
     return nodes;
   }
 
-  #standpoint(reader: HostRef | undefined): Standpoint<Data> {
+  /** The deepest inner node on the path of a reader that is not in the tree. */
+  #domainNearest(reader: HostRef | undefined): DomainNode<Data> {
     let domain = this.#tree.root;
-    if (reader === undefined) return { domain };
-    const host = this.#find(reader);
-    if (host) return { domain: host.parent, host };
+    if (reader === undefined) return domain;
     const path = textOf(reader);
     if (path[0] !== "/") this.#refuseAbsent(reader);
     for (const segment of locationSegments(path)) {
@@ -299,7 +303,7 @@ export class NetworkTopology<Data = unknown> {
       if (!child) break;
       domain = child;
     }
-    return { domain };
+    return domain;
   }
 }
 

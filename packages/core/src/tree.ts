@@ -7,11 +7,15 @@ import type { HostInit } from "./types";
 /** The most segments in a location. Real ones have up to about eight. */
 export const MAX_DEPTH = 32;
 
+// Not a Map: in V8 a deleted key lingers in its chain until the next rehash, so one host that
+// leaves and returns again and again would cost time in proportion to all hosts.
+const index = <Node>(): Record<string, Node> => Object.create(null);
+
 /** The nodes, their indexes and counts, and every change to them. Locations arrive normalised. */
 export class Tree<Data> {
   readonly root = new DomainNode<Data>("");
-  readonly hostsByName = new Map<string, HostNode<Data>>();
-  readonly domainsByPath = new Map([["", this.root]]);
+  readonly hostsByName = index<HostNode<Data>>();
+  readonly domainsByPath = index<DomainNode<Data>>();
   /** Segments in every host's location; 0 while the tree is empty. */
   depth = 0;
   rackCount = 0;
@@ -19,12 +23,15 @@ export class Tree<Data> {
   hasEverBeenMultiRack = false;
   revision = 0;
   /** Filled by look-ups, so that a tree whose hosts are only named never pays for it. */
-  readonly #hostsByPath = new Map<string, HostNode<Data>>();
+  readonly #hostsByPath = index<HostNode<Data>>();
+  /** Filled by queries too: cutting off the `~` each time would cost more than the choice. */
+  readonly #domainsByComplement = index<DomainNode<Data>>();
   /** 1 when node groups stand between racks and hosts, else 0. */
   readonly #levelsBelowRack: number;
 
   constructor(hasNodeGroups: boolean) {
     this.#levelsBelowRack = hasNodeGroups ? 1 : 0;
+    this.domainsByPath[""] = this.root;
   }
 
   get rackDepth(): number {
@@ -37,21 +44,31 @@ export class Tree<Data> {
 
   /** Answers only for a path that `hostAt` has found before. */
   knownHostAt(path: string): HostNode<Data> | undefined {
-    return this.#hostsByPath.get(path);
+    return this.#hostsByPath[path];
+  }
+
+  /** The inner node that a scope such as `~/d1/r1` leaves out, if it is spelt normally. */
+  domainOutside(scope: string): DomainNode<Data> | undefined {
+    const known = this.#domainsByComplement[scope];
+    if (known) return known;
+    const domain = this.domainsByPath[scope.slice(1)];
+    if (domain) this.#domainsByComplement[scope] = domain;
+    return domain;
   }
 
   hostAt(location: string, name: string): HostNode<Data> | undefined {
-    const host = this.hostsByName.get(name);
+    const host = this.hostsByName[name];
     return host?.location === location ? host : undefined;
   }
 
   rememberPath(host: HostNode<Data>): void {
-    this.#hostsByPath.set(host.path, host);
+    this.#hostsByPath[host.path] = host;
+    host.isPathKnown = true;
   }
 
   add(init: HostInit<Data>, location: string): HostNode<Data> {
     checkHost(init);
-    const present = this.hostsByName.get(init.name);
+    const present = this.hostsByName[init.name];
     if (present && present.location !== location) {
       throw new TopoError(
         "duplicate-host",
@@ -62,7 +79,6 @@ export class Tree<Data> {
     const host = new HostNode(init, parent, present?.order ?? this.revision);
     if (present) this.#unlink(present);
     this.#link(host);
-    this.hostsByName.set(host.name, host);
     return host;
   }
 
@@ -80,7 +96,6 @@ export class Tree<Data> {
   remove(host: HostNode<Data>): void {
     this.#unlink(host);
     this.#prune(host.parent);
-    this.hostsByName.delete(host.name);
   }
 
   setInService(host: HostNode<Data>, inService: boolean): void {
@@ -99,6 +114,7 @@ export class Tree<Data> {
     for (const domain of host.parent.lineage) domain.enlist(host);
     this.#countRack(rack, 1);
     if (this.rackCount > 1) this.hasEverBeenMultiRack = true;
+    this.hostsByName[host.name] = host;
     host.owner = this;
     this.depth = host.parent.depth;
     this.revision++;
@@ -109,7 +125,9 @@ export class Tree<Data> {
     this.#countRack(rack, -1);
     for (const domain of host.parent.lineage) domain.delist(host);
     this.#countRack(rack, 1);
-    if (this.#hostsByPath.size > 0) this.#hostsByPath.delete(host.path);
+    if (host.isPathKnown) delete this.#hostsByPath[host.path];
+    host.isPathKnown = false;
+    delete this.hostsByName[host.name];
     host.owner = undefined;
     if (this.rackCount === 0) this.depth = 0;
     this.revision++;
@@ -124,20 +142,21 @@ export class Tree<Data> {
   #prune(lowest: DomainNode<Data>): void {
     for (let node = lowest; node.parent && node.members.length === 0; node = node.parent) {
       node.detach();
-      this.domainsByPath.delete(node.path);
+      delete this.domainsByPath[node.path];
+      delete this.#domainsByComplement[`~${node.path}`];
     }
   }
 
   /** The inner node at a location, made only once the location has passed the depth rule. */
   #parentFor(name: string, location: string, depth: number): DomainNode<Data> {
-    const known = this.domainsByPath.get(location);
+    const known = this.domainsByPath[location];
     if (known && depth > 0 && known.depth === depth) return known;
     let node = this.root;
     for (const segment of this.#segmentsFor(name, location, depth)) {
       let child = node.children.get(segment);
       if (!child) {
         child = new DomainNode(segment, node);
-        this.domainsByPath.set(child.path, child);
+        this.domainsByPath[child.path] = child;
       }
       node = child;
     }
