@@ -1,5 +1,6 @@
 // The root package's scripts: `node scripts/run.mjs TASK [ARGS…]`.
 import { spawnSync } from "node:child_process";
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { build, exec, install, root } from "./workspace.mjs";
 
@@ -26,6 +27,15 @@ function scriptOf(folder, script) {
   exec("pnpm", ["--silent", "--dir", folder, "run", script, ...args]);
 }
 
+function tarballs() {
+  build("./packages/*");
+  rmSync(join(root, "out"), { recursive: true, force: true });
+  // Unlike npm, pnpm writes real versions in place of `workspace:^`.
+  exec("pnpm", ["--filter", "./packages/*", "pack", "--pack-destination", join(root, "out")], {
+    quiet: true,
+  });
+}
+
 const tasks = {
   start,
   build: () => turbo("build"),
@@ -37,6 +47,7 @@ const tasks = {
   bench: () => scriptOf("bench", "bench"),
   demo: () => scriptOf("apps/demo", "serve"),
   walkthrough: () => scriptOf("apps/demo", "walkthrough"),
+  tarballs,
   pnpm: () => exec("pnpm", args),
 };
 

@@ -1,0 +1,38 @@
+import { isBuiltin } from "node:module";
+import { dirname, join, sep } from "node:path";
+import ts from "typescript";
+
+const LIBRARIES = ["core", "nodegroup", "inventory", "placement", "resolvers", "audit"];
+
+/** What each folder's source may import, and whether it may use Node. */
+export const LAYERS = {
+  "packages/core": { imports: [] },
+  "packages/nodegroup": { imports: ["core"] },
+  "packages/inventory": { imports: ["core"] },
+  "packages/placement": { imports: ["core"] },
+  "packages/resolvers": { imports: ["core", "inventory"], usesNode: true },
+  "packages/audit": { imports: ["core", "inventory", "placement"] },
+  "packages/cli": { imports: LIBRARIES, usesNode: true },
+  "apps/demo": { imports: LIBRARIES.filter((name) => name !== "resolvers") },
+};
+
+function faultOf(folder, file, specifier) {
+  const { imports, usesNode } = LAYERS[folder];
+  if (specifier.startsWith(".")) {
+    const staysInside = join(folder, dirname(file), specifier).startsWith(join(folder, sep));
+    return staysInside ? undefined : "reaches into another package";
+  }
+  if (isBuiltin(specifier)) return usesNode ? undefined : "is a Node module, in a pure package";
+  const [scope, name, subpath] = specifier.split("/");
+  if (scope !== "@topo") return undefined;
+  if (!imports.includes(name)) return "is not a layer below";
+  return subpath === undefined ? undefined : "is not the package's public entry";
+}
+
+/** The imports of one source file that break the layering. `file` is relative to `folder`. */
+export function layerFaults(folder, file, source) {
+  return ts.preProcessFile(source, true, true).importedFiles.flatMap(({ fileName }) => {
+    const fault = faultOf(folder, file, fileName);
+    return fault ? [`${folder}/${file}: ${fileName} ${fault}`] : [];
+  });
+}
