@@ -1,0 +1,72 @@
+import type { Host } from "@topo/core";
+import { sharedDepth } from "../domains";
+import type { Placement, PlacementRequest } from "../types";
+import type { Cluster } from "./cluster";
+import { BlockDraft } from "./draft";
+import { listOf } from "./host-set";
+import { searchPlacement } from "./search";
+import { explainShortfall } from "./shortfall";
+
+/** Starts at the writer and always steps to the nearest host left. Sorts in place. */
+function orderAsPipeline<Data>(hosts: Host<Data>[], writer: Host<Data> | undefined): void {
+  let from = writer ?? hosts[0]!;
+  for (let next = 0; next < hosts.length - 1; next++) {
+    let nearest = next;
+    let best = -1;
+    for (let at = next; at < hosts.length && best !== Infinity; at++) {
+      const nearness = hosts[at] === from ? Infinity : sharedDepth(from, hosts[at]!);
+      if (nearness <= best) continue;
+      nearest = at;
+      best = nearness;
+    }
+    from = hosts[nearest]!;
+    hosts[nearest] = hosts[next]!;
+    hosts[next] = from;
+  }
+}
+
+function addFavoured<Data>(
+  { topology }: Cluster<Data>,
+  draft: BlockDraft<Data>,
+  favoured: NonNullable<PlacementRequest["favoured"]>,
+): void {
+  for (const ref of listOf(favoured)) {
+    const host = topology.get(ref);
+    // As in Hadoop, a neighbour on the same machine stands in for a favoured host that is unfit.
+    if (host && !draft.add(host) && draft.rules.nodeGroups) draft.add(draft.pick(host.parent));
+  }
+}
+
+// The rules on the tree alone form a matroid, so adding any admitted host until none is left
+// reaches the largest placement. Only upgrade domains call for a search.
+function fill<Data>({ strategy }: Cluster<Data>, draft: BlockDraft<Data>): void {
+  strategy.fill(draft);
+  while (draft.missing > 0 && draft.add(draft.pick()));
+}
+
+function complete<Data>(cluster: Cluster<Data>, draft: BlockDraft<Data>): void {
+  if (draft.storage) {
+    draft.fallBack();
+    fill(cluster, draft);
+  }
+  if (draft.missing > 0 && draft.rules.upgradeDomains > 0) {
+    draft.replaceChosen(searchPlacement(draft, cluster.random));
+  }
+}
+
+export function choose<Data>(
+  cluster: Cluster<Data>,
+  request: PlacementRequest<Data>,
+): Placement<Data> {
+  const draft = new BlockDraft(cluster, request);
+  if (request.favoured) addFavoured(cluster, draft, request.favoured);
+  fill(cluster, draft);
+  if (draft.missing > 0) complete(cluster, draft);
+  const shortfall = draft.missing > 0 && explainShortfall(draft, cluster.topology.root.members);
+  const hosts = draft.existingCount === 0 ? draft.hosts : draft.hosts.slice(draft.existingCount);
+  if (!cluster.strategy.keyed) orderAsPipeline(hosts, draft.writer);
+  const placement = draft.storage
+    ? { hosts, storageTypes: draft.storage.assign(hosts) }
+    : { hosts };
+  return shortfall ? { ...placement, shortfall } : placement;
+}

@@ -1,0 +1,52 @@
+import type { Host, NetworkTopology, Random, StorageType } from "@topo/core";
+import { checkWhole, MAX_REPLICAS } from "../checks";
+import { remembered } from "../collections";
+import type { Constraint, PolicyOptions, Strategy } from "../types";
+import { HostSet } from "./host-set";
+import { Pool } from "./pool";
+import { type Rules, rulesFor } from "./rules";
+import { firstTypeOf } from "./storage";
+
+/** What a policy derives from one revision of the tree. Each part is made when first needed. */
+export class Cluster<Data> {
+  readonly revision: number;
+  readonly random: Random;
+  readonly #excluded: HostSet<Data> | undefined;
+  readonly #needsWeight: boolean;
+  readonly #rules: Rules[] = [];
+  readonly #pools = new Map<readonly StorageType[] | undefined, Pool<Data>>();
+
+  constructor(
+    readonly topology: NetworkTopology<Data>,
+    readonly strategy: Strategy<Data>,
+    readonly options: PolicyOptions<Data>,
+  ) {
+    this.revision = topology.revision;
+    this.random = options.random ?? Math.random;
+    this.#excluded = options.exclude && new HostSet(topology, options.exclude);
+    this.#needsWeight = strategy.keyed === true;
+  }
+
+  rules(replication: number): Rules {
+    const known = this.#rules[replication];
+    if (known?.replication === replication) return known;
+    checkWhole("The number of replicas", replication, 0, MAX_REPLICAS);
+    const { topology, strategy, options } = this;
+    const rules = rulesFor(topology, strategy, replication, options.upgradeDomains ?? 0);
+    this.#rules[replication] = rules;
+    return rules;
+  }
+
+  /** Why a host can take no replica of any block that needs one of these types. */
+  unfitness(host: Host<Data>, types: readonly StorageType[] | undefined): Constraint | undefined {
+    if (!host.inService) return "in-service";
+    if (this.#excluded?.has(host)) return "excluded";
+    if (this.#needsWeight && host.weight === 0) return "weight";
+    return types && !firstTypeOf(host, types) ? "storage-type" : undefined;
+  }
+
+  pool(types: readonly StorageType[] | undefined): Pool<Data> {
+    const make = () => new Pool(this.topology.root, (host) => !this.unfitness(host, types));
+    return remembered(this.#pools, types, make);
+  }
+}

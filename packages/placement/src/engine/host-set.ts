@@ -1,0 +1,40 @@
+import type { Domain, Host, HostRef, NetworkTopology } from "@topo/core";
+
+/** Hosts named one by one or by the path of an inner node above them. */
+export class HostSet<Data> {
+  readonly domains = new Set<Domain<Data>>();
+  readonly #hosts = new Set<Host<Data>>();
+
+  constructor(topology: NetworkTopology<Data>, refs: Iterable<HostRef>) {
+    for (const ref of listOf(refs)) {
+      const domain = typeof ref === "string" && ref[0] === "/" ? topology.domain(ref) : undefined;
+      const host = domain ? undefined : topology.get(ref);
+      if (domain) this.domains.add(domain);
+      if (host) this.#hosts.add(host);
+    }
+  }
+
+  has(host: Host<Data>): boolean {
+    if (this.#hosts.has(host)) return true;
+    if (this.domains.size === 0) return false;
+    for (let domain: Domain<Data> | undefined = host.parent; domain; domain = domain.parent) {
+      if (this.domains.has(domain)) return true;
+    }
+    return false;
+  }
+}
+
+/** A string is iterable too, but nobody means its letters. */
+export function listOf(refs: Iterable<HostRef>): Iterable<HostRef> {
+  return typeof refs === "string" ? [refs] : refs;
+}
+
+/** The hosts of a replica list, each once. One that is not in the tree is an error. */
+export function distinctHosts<Data>(topology: NetworkTopology<Data>, refs: readonly HostRef[]) {
+  const hosts: Host<Data>[] = [];
+  for (const ref of listOf(refs)) {
+    const host = topology.require(ref);
+    if (!hosts.includes(host)) hosts.push(host);
+  }
+  return hosts;
+}

@@ -1,0 +1,70 @@
+import type { Host } from "@topo/core";
+import type { Constraint, Shortfall } from "../types";
+import type { BlockDraft } from "./draft";
+import { describeCount } from "./rules";
+
+/** The order in which a host meets the constraints. The last that stops any host is binding. */
+const STAGES: readonly Constraint[] = [
+  "hosts",
+  "in-service",
+  "excluded",
+  "weight",
+  "storage-type",
+  "filter",
+  "node-groups",
+  "rack-cap",
+  "racks",
+  "domains",
+  "upgrade-domains",
+];
+
+function bindingConstraint<Data>(draft: BlockDraft<Data>, all: readonly Host<Data>[]): Constraint {
+  if (draft.rules.replication > all.length) return "hosts";
+  const lastStage = STAGES.indexOf(draft.rules.upgradeDomains > 0 ? "upgrade-domains" : "rack-cap");
+  let binding = 0;
+  // A fit host gets further than any other, so the rest matter only when none is left.
+  for (const hosts of [draft.candidates, all]) {
+    for (const host of hosts) {
+      if (draft.hosts.includes(host)) continue;
+      binding = Math.max(binding, STAGES.indexOf(draft.unfitness(host) ?? draft.conflict(host)!));
+      if (binding >= lastStage) break;
+    }
+    if (binding > 0) break;
+  }
+  return STAGES[binding]!;
+}
+
+function cause<Data>(constraint: Constraint, draft: BlockDraft<Data>, hostCount: number): string {
+  const { cap, requirements } = draft.rules;
+  switch (constraint) {
+    case "hosts":
+      return `the topology has only ${hostCount} ${hostCount === 1 ? "host" : "hosts"}`;
+    case "in-service":
+      return "every other host is out of service";
+    case "excluded":
+      return "every other host in service is excluded";
+    case "weight":
+      return "every other usable host has weight 0";
+    case "storage-type":
+      return `no other usable host has ${draft.storage?.accepted(draft.missing).join(" or ")} storage`;
+    case "filter":
+      return "the filter refuses every other usable host";
+    case "rack-cap":
+      return `a rack may hold at most ${cap}, and no rack below that has a usable host left`;
+    default: {
+      const rule = requirements.find((requirement) => requirement.constraint === constraint)!;
+      return `they must span ${describeCount(rule.distinct, rule)}, and no further one has a usable host`;
+    }
+  }
+}
+
+/** Why a draft that nothing can be added to is still short. */
+export function explainShortfall<Data>(
+  draft: BlockDraft<Data>,
+  all: readonly Host<Data>[],
+): Shortfall {
+  const constraint = bindingConstraint(draft, all);
+  const placed = `Placed ${draft.hosts.length} of ${draft.rules.replication} replicas`;
+  const message = `${placed}: ${cause(constraint, draft, all.length)}.`;
+  return { constraint, missing: draft.missing, message };
+}

@@ -1,0 +1,20 @@
+// The answers of `stable` are a stored format, and they rest on every constant in this file.
+
+export const GOLDEN_RATIO = 0x9e3779b9;
+
+/** MurmurHash3's finaliser: a one-to-one scramble of 32 bits. */
+export function mix(word: number): number {
+  const first = Math.imul(word ^ (word >>> 16), 0x85ebca6b);
+  const second = Math.imul(first ^ (first >>> 13), 0xc2b2ae35);
+  return second ^ (second >>> 16);
+}
+
+/** 32 bits from the UTF-16 code units of a text. Two seeds make a 64-bit hash. */
+export function hashText(text: string, seed: number): number {
+  let state = Math.imul(seed, GOLDEN_RATIO);
+  for (let at = 0; at < text.length; at++) {
+    state = Math.imul(state ^ text.charCodeAt(at), 0xcc9e2d51);
+    state ^= state >>> 15;
+  }
+  return mix(state ^ text.length);
+}

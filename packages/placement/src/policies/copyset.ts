@@ -1,0 +1,100 @@
+import type { Domain, Host, NetworkTopology, Random } from "@topo/core";
+import { remembered } from "../collections";
+import { shuffled } from "../random";
+import type { Draft, PolicyOptions, Strategy } from "../types";
+import { twoRacks } from "./hdfs";
+import { addNearWriter } from "./writer";
+
+const SCATTER_WIDTH = 10;
+
+/** Its members, then the hosts that have stood in for them, so that stand-ins are few too. */
+type Copyset<Data> = Host<Data>[];
+
+/** One division of the hosts into copysets, by host name. */
+type Permutation<Data> = Map<string, Copyset<Data>>;
+
+/** The hosts in random order, but with those of each inner node together. */
+function shuffledByDomain<Data>(domain: Domain<Data>, random: Random): Host<Data>[] {
+  if (domain.children.size === 0) return shuffled(domain.members, random);
+  const children = shuffled(domain.children.values(), random);
+  return children.flatMap((child) => shuffledByDomain(child, random));
+}
+
+/** Deals the hosts that have no copyset yet like cards, which parts those of one rack. */
+function deal<Data>(permutation: Permutation<Data>, hosts: Host<Data>[], size: number): void {
+  const newcomers = hosts.filter((host) => !permutation.has(host.name));
+  const sets = Array.from({ length: Math.ceil(newcomers.length / size) }, (): Copyset<Data> => []);
+  newcomers.forEach((host, index) => {
+    const set = sets[index % sets.length]!;
+    set.push(host);
+    permutation.set(host.name, set);
+  });
+}
+
+/**
+ * Copyset replication (Cidon et al., 2013): each host is in a few fixed sets, and a block takes
+ * one whole. The sets outlive changes to the topology, since new ones would add to the risk.
+ */
+export function copyset<Data>(
+  topology: NetworkTopology<Data>,
+  { scatterWidth = SCATTER_WIDTH, random = Math.random }: PolicyOptions<Data>,
+): Strategy<Data> {
+  const permutationsBySize = new Map<number, Permutation<Data>[]>();
+
+  function permutationsFor(size: number): Permutation<Data>[] {
+    const length = Math.ceil(Math.min(scatterWidth, topology.hostCount) / Math.max(1, size - 1));
+    const permutations = remembered(permutationsBySize, size, () => []);
+    while (permutations.length < length) permutations.push(new Map());
+    return permutations;
+  }
+
+  function setOf(host: Host<Data>, permutation: Permutation<Data>, size: number): Copyset<Data> {
+    if (!permutation.has(host.name))
+      deal(permutation, shuffledByDomain(topology.root, random), size);
+    return permutation.get(host.name)!;
+  }
+
+  /** A random one of a host's sets among those that score highest; `size` is a full score. */
+  function bestSet(host: Host<Data>, size: number, score: (member: Host<Data>) => number) {
+    const permutations = permutationsFor(size);
+    const start = Math.floor(random() * permutations.length);
+    let best = { set: [] as Copyset<Data>, total: -1 };
+    for (let turn = 0; turn < permutations.length && best.total < size; turn++) {
+      const set = setOf(host, permutations[(start + turn) % permutations.length]!, size);
+      const total = set.slice(0, size).reduce((sum, member) => sum + score(member), 0);
+      if (total > best.total) best = { set, total };
+    }
+    return best.set;
+  }
+
+  // A set keeps the objects it was dealt, but a host may have been replaced or removed since.
+  const live = (member: Host<Data>) => topology.get(member) ?? topology.get(member.name);
+
+  function fillFromSet(draft: Draft<Data>): void {
+    const { hosts } = draft;
+    const size = hosts.length + draft.missing;
+    // A set scores in full once it holds every replica so far and its other members are usable.
+    const set = bestSet(hosts[0]!, size, (member) => {
+      const host = live(member);
+      if (host && hosts.includes(host)) return 1;
+      return host && draft.admits(host) ? 1 - (hosts.length - 1) / size : 0;
+    });
+    for (const member of set) draft.add(live(member));
+    while (draft.missing > 0 && draft.add(draft.pick())) set.push(hosts.at(-1)!);
+  }
+
+  return {
+    name: "copyset",
+    spread: (replication) => twoRacks(topology, replication),
+    fill(draft) {
+      if (draft.hosts.length === 0) addNearWriter(draft, topology.rackDepth);
+      if (draft.hosts.length > 0 && draft.missing > 0) fillFromSet(draft);
+    },
+    home(replicas, size) {
+      const held = (member: Host<Data>) => Number(replicas.includes(member));
+      const heldIn = (set: Copyset<Data>) => set.slice(0, size).filter(held);
+      const homes = size < 2 ? [] : replicas.map((host) => heldIn(bestSet(host, size, held)));
+      return homes.reduce((a, b) => (b.length > a.length ? b : a), []);
+    },
+  };
+}

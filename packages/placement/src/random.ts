@@ -1,0 +1,27 @@
+import type { Random } from "@topo/core";
+import { xoroshiro128plusFromState } from "pure-rand/generator/xoroshiro128plus";
+import { checkWhole } from "./checks";
+import { hashText } from "./hash";
+
+/** A repeatable stand-in for `Math.random`. */
+export function seededRandom(seed: number): Random {
+  checkWhole("seed", seed, Number.MIN_SAFE_INTEGER, Number.MAX_SAFE_INTEGER);
+  // The library's own seeding starts seeds 1, 2, 3 on nearly the same numbers.
+  const generator = xoroshiro128plusFromState([1, 2, 3, 4].map((n) => hashText(`${seed}`, n)));
+  return () => (generator.next() >>> 0) / 2 ** 32;
+}
+
+export function draw<Item>(items: readonly Item[], random: Random): Item {
+  return items[Math.floor(random() * items.length)]!;
+}
+
+/** A new array of the items in random order. */
+export function shuffled<Item>(items: Iterable<Item>, random: Random): Item[] {
+  const result: Item[] = [];
+  for (const item of items) {
+    const place = Math.floor(random() * (result.length + 1));
+    result.push(result[place] ?? item);
+    result[place] = item;
+  }
+  return result;
+}
