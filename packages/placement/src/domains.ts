@@ -1,4 +1,11 @@
-import { type Domain, type Host, locationSegments, type NetworkTopology } from "@topo/core";
+import {
+  type Domain,
+  type Host,
+  type HostRef,
+  joinPath,
+  locationSegments,
+  type NetworkTopology,
+} from "@topo/core";
 
 /** The inner node above a host at a depth: its rack, its data centre. */
 export function domainAt<Data>(host: Host<Data>, depth: number): Domain<Data> {
@@ -21,6 +28,12 @@ export function sharedDepth<Data>(a: Host<Data>, b: Host<Data>): number {
   let first = a.parent;
   for (let second = b.parent; first !== second; second = second.parent!) first = first.parent!;
   return first.depth;
+}
+
+/** The full path of a client. Only one that is given by a bare name has to be in the tree. */
+export function clientPath(topology: NetworkTopology<unknown>, client: HostRef): string {
+  if (typeof client !== "string") return joinPath(client.location, client.name);
+  return client[0] === "/" ? client : topology.require(client).path;
 }
 
 /** The deepest inner node of the tree on a path. */

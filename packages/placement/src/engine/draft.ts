@@ -1,5 +1,5 @@
-import type { Domain, Host, HostRef, StorageType } from "@topo/core";
-import { deepestDomain, domainAt, isInsideAny, upgradeDomainOf } from "../domains";
+import type { Domain, Host, StorageType } from "@topo/core";
+import { clientPath, deepestDomain, domainAt, isInsideAny, upgradeDomainOf } from "../domains";
 import { draw } from "../random";
 import type { Constraint, Draft, PlacementRequest } from "../types";
 import type { Cluster } from "./cluster";
@@ -48,7 +48,10 @@ export class BlockDraft<Data> implements Draft<Data> {
     this.existingCount = this.hosts.length;
     this.missing = Math.max(0, request.replicas - this.existingCount);
     this.writer = writer === undefined ? undefined : topology.get(writer);
-    this.writerDomain = writer === undefined ? undefined : this.#domainOfWriter(writer);
+    this.writerDomain =
+      writer === undefined
+        ? undefined
+        : (this.writer?.parent ?? deepestDomain(topology, clientPath(topology, writer)));
     this.key = key === undefined ? undefined : `${key}`;
     this.#excluded = exclude ? new HostSet(topology, exclude) : undefined;
     this.#filter = request.filter;
@@ -122,13 +125,6 @@ export class BlockDraft<Data> implements Draft<Data> {
     this.#upgradeDomainCount = 0;
     for (const host of [...existing, ...chosen]) this.#record(host);
     this.missing = this.rules.replication - this.hosts.length;
-  }
-
-  #domainOfWriter(writer: HostRef): Domain<Data> {
-    const { topology } = this.#cluster;
-    if (this.writer) return this.writer.parent;
-    if (typeof writer !== "string") return deepestDomain(topology, writer.location);
-    return writer[0] === "/" ? deepestDomain(topology, writer) : topology.require(writer).parent;
   }
 
   #record(host: Host<Data>): void {

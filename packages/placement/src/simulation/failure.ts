@@ -1,0 +1,66 @@
+import type { Domain, Host, HostRef, NetworkTopology } from "@topo/core";
+import { domainAt, isInside } from "../domains";
+import { HostSet } from "../engine/host-set";
+import { NO_HOST, replicasOf, type Workload } from "./workload";
+
+export interface FailureCost {
+  readonly failedHosts: number;
+  /** Blocks with no replica left. */
+  readonly lost: number;
+  /** Blocks that lose some replicas but not all. */
+  readonly degraded: number;
+  readonly intact: number;
+}
+
+/** What a workload loses when these hosts, and all below these paths, fail together. */
+export function assessFailure(
+  topology: NetworkTopology<unknown>,
+  { hosts, placements, blocks, replicas }: Workload,
+  failed: Iterable<HostRef>,
+): FailureCost {
+  const failures = new HostSet(topology, failed);
+  const isDown = Uint8Array.from(hosts, (name) => Number(failures.has(topology.require(name))));
+  let lost = 0;
+  let degraded = 0;
+  for (let start = 0; start < placements.length; start += replicas) {
+    let down = 0;
+    let held = 0;
+    for (; held < replicas && placements[start + held] !== NO_HOST; held++) {
+      down += isDown[placements[start + held]!]!;
+    }
+    if (down === held) lost++;
+    else if (down > 0) degraded++;
+  }
+  const failedHosts = isDown.reduce((count, down) => count + down, 0);
+  return { failedHosts, lost, degraded, intact: blocks - lost - degraded };
+}
+
+export interface WorstLoss {
+  /** The domain whose failure loses most; absent when none loses anything. */
+  readonly location?: string;
+  readonly blocks: number;
+  /** The blocks that the failure of some one domain would lose. */
+  readonly blocksAtRisk: number;
+}
+
+/** What the failure of a single domain at a depth would lose. */
+export function worstLoss(
+  workload: Workload,
+  hosts: readonly Host<unknown>[],
+  depth: number,
+): WorstLoss {
+  const losses = new Map<Domain<unknown>, number>();
+  let worst: Omit<WorstLoss, "blocksAtRisk"> = { blocks: 0 };
+  let blocksAtRisk = 0;
+  for (let block = 0; block < workload.blocks; block++) {
+    const holders = replicasOf(workload, block);
+    if (holders.length === 0) continue;
+    const domain = domainAt(hosts[holders[0]!]!, depth);
+    if (!holders.every((index) => isInside(hosts[index]!, domain))) continue;
+    const blocks = (losses.get(domain) ?? 0) + 1;
+    losses.set(domain, blocks);
+    blocksAtRisk++;
+    if (blocks > worst.blocks) worst = { location: domain.path, blocks };
+  }
+  return { ...worst, blocksAtRisk };
+}
