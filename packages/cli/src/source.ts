@@ -8,7 +8,11 @@ import type { Context } from "./context";
 import { loadInventory, tableOptions } from "./table-source";
 
 export const dnsOptions = {
-  "dns-server": { value: "ADDRESS", multiple: true, help: "A DNS server to ask, as address[:port]" },
+  "dns-server": {
+    value: "ADDRESS",
+    multiple: true,
+    help: "A DNS server to ask, as address[:port]",
+  },
   timeout: { value: "SECONDS", help: "The longest wait for one DNS answer (5) or script run (10)" },
 } as const;
 
@@ -23,7 +27,10 @@ export const sourceOptions = {
   ...confOption,
   "dns-txt": { value: "NAME", help: "Read TXT records at {host}, or at a name like _rack.{host}" },
   "dns-template": { value: "PATTERN", help: "Read host names like {host}.{rack}.{dc}.example" },
-  "dns-location": { value: "PATH", help: "The order of the template's levels, like /{site}/{cage}" },
+  "dns-location": {
+    value: "PATH",
+    help: "The order of the template's levels, like /{site}/{cage}",
+  },
   lookup: { help: "Match hosts that the table does not list by their DNS names and addresses" },
   "no-lookup": { help: "With --script or --conf, do not turn names into addresses as Hadoop does" },
   ...dnsOptions,

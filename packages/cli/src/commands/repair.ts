@@ -1,13 +1,62 @@
-import { usageError } from "../arguments";
-import { defineCommand } from "../command";
+import { type Listing, planRepair, REPAIR_METHODS, type RepairPlan } from "@topo/audit";
+import { choiceOption, numberOption } from "../arguments";
+import { defineCommand, jsonOption } from "../command";
+import type { Context } from "../context";
+import { fileLabel, readBytes, replaceFile } from "../files";
+import { auditOptionsOf, fileSize, listingOf, listingOptions } from "../listing-source";
+import { planSummary, planView, reassignmentText, scriptText } from "../views/repair";
+
+/** A repair reads each listing twice, so one that comes through a pipe is kept in memory. */
+async function reopenable(context: Context, file: string): Promise<() => Listing> {
+  if (fileSize(context, file) !== undefined) return () => listingOf(context, file);
+  const chunks = [await readBytes(context, file)];
+  return () => ({ chunks, file: fileLabel(file) });
+}
+
+function fileText({ commands, reassignment }: RepairPlan): string | undefined {
+  return commands ? scriptText(commands) : reassignment && reassignmentText(reassignment);
+}
 
 export const command = defineCommand({
-  usage: "",
-  operands: { min: 0, max: 0 },
-  description: "",
-  options: {},
-  examples: [],
-  async run() {
-    throw usageError("topo repair is not built yet.");
+  usage: "LISTING…",
+  operands: { min: 1, max: Infinity },
+  description: [
+    "Plan the fewest replica moves that restore the policy. Nothing in the cluster is changed.",
+    "For HDFS it prints the moves and the commands that have the NameNode re-replicate the files;",
+    "for Kafka, the JSON that kafka-reassign-partitions takes. LISTING is as for `topo audit`.",
+    "Exit status 1: some fault would remain after the plan.",
+  ].join("\n"),
+  options: {
+    out: { value: "FILE", help: "Write the shell script (HDFS) or the reassignment (Kafka) here" },
+    limit: { value: "N", help: "Plan at most this many moves. Default 1000000" },
+    method: { value: "NAME", help: "replicate (fsck -replicate, Hadoop 3.3 on) or setrep" },
+    ...jsonOption,
+    ...listingOptions,
+  },
+  examples: [
+    "topo repair fsck.txt --report report.txt --out repair.sh",
+    "topo repair topics.txt --brokers brokers.txt > reassignment.json",
+  ],
+  async run(context, values, files) {
+    const options = {
+      limit: numberOption("limit", values.limit, { min: 1, max: 2_000_000 }),
+      method: choiceOption("method", values.method, REPAIR_METHODS),
+      ...(await auditOptionsOf(context, values, files)),
+    };
+    const openers = await Promise.all(files.map((file) => reopenable(context, file)));
+    const plan = await planRepair(() => openers.map((open) => open()), options);
+    const text = fileText(plan);
+    const { out } = values;
+    // With nothing to move the file is emptied, so that an older plan cannot be run by mistake.
+    if (out !== undefined) await replaceFile(context, out, text ?? "");
+    for (const { message } of plan.warnings) context.warn(message);
+    if (values.json) await context.printJson(plan);
+    else if (out !== undefined) await context.print(planSummary(plan));
+    else if (plan.system === "hdfs") await context.print(planView(plan));
+    else {
+      await context.write(text ?? "");
+      for (const line of planSummary(plan)) context.note(line);
+    }
+    return plan.complete ? 0 : 1;
   },
 });

@@ -10,7 +10,10 @@ import { scriptInstructions, scriptSettings } from "../views/script";
 export const scriptOptions = {
   ...tableOptions,
   out: { value: "FILE", help: "The script to write" },
-  "include-file": { value: "FILE", help: "The dfs.hosts file to write (dfs.hosts beside the script)" },
+  "include-file": {
+    value: "FILE",
+    help: "The dfs.hosts file to write (dfs.hosts beside the script)",
+  },
   hosts: { value: "FILE", help: "The DataNodes that dfs.hosts admits (all hosts of the table)" },
   lookup: { help: "Look up now the addresses that the table lacks" },
   ...dnsOptions,
@@ -35,7 +38,10 @@ export const command = defineCommand({
     if (script === undefined || script === "-") {
       throw usageError("Name the script's file with --out FILE; dfs.hosts is written beside it.");
     }
-    const files = { script, includeFile: values["include-file"] ?? join(dirname(script), "dfs.hosts") };
+    const files = {
+      script,
+      includeFile: values["include-file"] ?? join(dirname(script), "dfs.hosts"),
+    };
     const writeFirst = async (inventory: Inventory) => {
       const admitted = await writeScriptFiles(context, values, inventory, files);
       const settings = scriptSettings(context.path(script), context.path(files.includeFile));

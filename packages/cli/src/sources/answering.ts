@@ -8,7 +8,9 @@ import { type OpenMapping, openMapping } from "./mapping";
 
 /** A mapping with its fallback. With `--conf`, it warns where Hadoop would answer otherwise. */
 export async function openAnswering(context: Context, values: SourceValues) {
-  const mapping = await openMapping(context, values, (file) => loadInventory(context, values, file));
+  const mapping = await openMapping(context, values, (file) =>
+    loadInventory(context, values, file),
+  );
   for (const finding of mapping.findings ?? []) context.warn(describeFinding(finding));
   const unknown = new Set<string>();
   const resolver = withFallback(mapping.resolver, {

@@ -56,7 +56,8 @@ export async function openMapping(
 
 function openScript(context: Context, values: SourceValues, script: string, batchSize?: number) {
   const resolver = scriptResolver(script, {
-    batchSize: numberOption("batch-size", values["batch-size"], { min: 1, max: 100_000 }) ?? batchSize,
+    batchSize:
+      numberOption("batch-size", values["batch-size"], { min: 1, max: 100_000 }) ?? batchSize,
     timeout: timeoutOf(values),
     cwd: context.cwd,
     env: context.env,

@@ -40,5 +40,10 @@ export function scriptInstructions(report: ScriptReport): string[] {
 
 function propertyLines([name, value]: [string, string]): string[] {
   const text = value.replace(/[&<>]/g, (char) => `&#${char.charCodeAt(0)};`);
-  return ["  <property>", `    <name>${name}</name>`, `    <value>${text}</value>`, "  </property>"];
+  return [
+    "  <property>",
+    `    <name>${name}</name>`,
+    `    <value>${text}</value>`,
+    "  </property>",
+  ];
 }

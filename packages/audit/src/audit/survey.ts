@@ -1,0 +1,114 @@
+import { Cluster, type ClusterOptions, type Member } from "../cluster/cluster";
+import { completeCluster } from "../cluster/complete";
+import {
+  type Block,
+  type BlockSink,
+  COPY,
+  type FileName,
+  type ListingSummary,
+  PLACED,
+  READABLE,
+} from "../listing/block";
+import { type Listing, type Progress, readListings } from "../listing/read";
+import { addExposure } from "./exposure";
+import { Failure } from "./failure";
+import { ListingPosition } from "./loss";
+import { RestartPlanner } from "./restart";
+import { type RuleOptions, Rules } from "./rules";
+import { Shapes } from "./shapes";
+
+export interface AuditOptions extends ClusterOptions, RuleOptions {
+  /** Hosts and domains to stop: names, addresses, broker ids or paths. Each must match something. */
+  readonly fail?: readonly string[];
+  /** Name every block that `fail` would take. This alone takes memory by the block. */
+  readonly listLost?: boolean;
+  /** Plan restarts as if files that ask for one replica did not exist. */
+  readonly ignoreSingleReplica?: boolean;
+  /** Called after each chunk. */
+  readonly onProgress?: (progress: Progress) => void;
+}
+
+/** Counts everything about the blocks that pass, and keeps none of them. */
+export class Tallies implements BlockSink {
+  readonly shapes: Shapes;
+  readonly restart: RestartPlanner;
+  readonly failure: Failure | undefined;
+  readonly position = new ListingPosition();
+  readonly singleReplica = { files: 0, blocks: 0, bytes: 0 };
+  bytes = 0;
+  open = 0;
+  corrupt = 0;
+  readonly #cluster: Cluster;
+  readonly #ignoresSingleReplica: boolean;
+  #lastSingleReplicaFile = 0;
+
+  constructor(
+    cluster: Cluster,
+    { fail = [], listLost = false, ignoreSingleReplica }: AuditOptions,
+  ) {
+    this.#cluster = cluster;
+    this.#ignoresSingleReplica = ignoreSingleReplica === true;
+    this.shapes = new Shapes(cluster);
+    this.restart = new RestartPlanner(cluster);
+    this.failure = fail.length > 0 ? new Failure(cluster, fail, listLost) : undefined;
+  }
+
+  file(name: FileName): void {
+    this.position.enter(name);
+    this.failure?.file(name);
+  }
+
+  block(block: Block): void {
+    const readable = block.countIn(READABLE);
+    const isMissing = readable < block.needed;
+    const isSingle = block.asksForOneReplica();
+    this.bytes += block.bytes;
+    this.#addToHosts(block);
+    if (block.open) this.open++;
+    else this.shapes.add(block, isMissing);
+    if (block.corrupt) this.corrupt++;
+    if (isMissing) return;
+    if (isSingle) this.#addSingleReplica(block);
+    addExposure(this.#cluster, block, readable, this.position);
+    this.failure?.add(block, this.position);
+    if (!isSingle || !this.#ignoresSingleReplica) this.restart.add(block);
+  }
+
+  #addToHosts(block: Block): void {
+    const { members } = this.#cluster;
+    const bytes = block.replicaBytes();
+    for (let index = 0; index < block.count; index++) {
+      if ((block.states[index]! & (COPY | PLACED)) === 0) continue;
+      const member = members[block.hosts[index]!]!;
+      member.replicas++;
+      member.bytes += bytes;
+    }
+  }
+
+  #addSingleReplica({ bytes }: Block): void {
+    const { singleReplica, position } = this;
+    singleReplica.blocks++;
+    singleReplica.bytes += bytes;
+    if (this.#lastSingleReplicaFile !== position.file) singleReplica.files++;
+    this.#lastSingleReplicaFile = position.file;
+  }
+}
+
+/** One pass over the listings, and all that is known after it. */
+export interface Survey {
+  readonly cluster: Cluster;
+  readonly listings: readonly ListingSummary[];
+  readonly tallies: Tallies;
+  readonly rules: Rules;
+  /** The hosts that can take replicas. */
+  readonly targets: readonly Member[];
+}
+
+export async function survey(sources: readonly Listing[], options: AuditOptions): Promise<Survey> {
+  const cluster = new Cluster(options);
+  const tallies = new Tallies(cluster, options);
+  const listings = await readListings(sources, cluster, tallies, options.onProgress);
+  tallies.position.finish();
+  const targets = completeCluster(cluster, listings);
+  return { cluster, listings, tallies, targets, rules: new Rules(cluster, listings, options) };
+}

@@ -1,0 +1,151 @@
+import {
+  type Block,
+  HEALTHY,
+  type HostDirectory,
+  type HostState,
+  MAX_REPLICAS,
+  PLACED,
+} from "./block";
+import { type Phrase, phrase, textIn } from "./bytes";
+import {
+  CLOSE_BRACKET,
+  CLOSE_PAREN,
+  COLON,
+  COMMA,
+  type Cursor,
+  isDigit,
+  OPEN_PAREN,
+  SLASH,
+  SPACE,
+} from "./cursor";
+import { MAX_PARTS } from "./fsck-file-line";
+import { TokenTable } from "./token-table";
+
+const PART = phrase("blk_");
+const STORAGE = phrase("DatanodeInfoWithStorage[");
+const UPGRADE_DOMAIN = phrase("ud=");
+const REPLICA = /^(?:(\/[^[\]]*?)\/)?((?:[\w.-]+|\[?[\da-f:.]+(?:%[\w.-]+)?\]?):\d{1,5})$/i;
+const MAX_REPLICA_BYTES = 1024;
+
+/** The replica is one of those that `Live_repl=` counts. */
+const COUNTED_LIVE = 16;
+
+/** What `-replicaDetails` appends, and what NamenodeFsck and BlockManager make of each state. */
+const TAGS: readonly { tag: Phrase; state: number; hostState?: HostState }[] = [
+  { tag: phrase("LIVE)"), state: HEALTHY | COUNTED_LIVE },
+  { tag: phrase("STALE_BLOCK_CONTENT)"), state: HEALTHY | COUNTED_LIVE },
+  { tag: phrase("EXCESS)"), state: PLACED },
+  { tag: phrase("CORRUPT)"), state: 0 },
+  { tag: phrase("STALE_NODE)"), state: HEALTHY | COUNTED_LIVE, hostState: "stale" },
+  { tag: phrase("DECOMMISSIONING)"), state: HEALTHY, hostState: "leaving" },
+  { tag: phrase("ENTERING MAINTENANCE)"), state: HEALTHY, hostState: "leaving" },
+  { tag: phrase("DECOMMISSIONED)"), state: HEALTHY, hostState: "decommissioned" },
+  { tag: phrase("IN MAINTENANCE)"), state: HEALTHY, hostState: "maintenance" },
+];
+
+/** Reads the list in brackets that ends a block line. */
+export class ReplicaList {
+  readonly #cursor: Cursor;
+  readonly #hosts: HostDirectory;
+  readonly #tokens = new TokenTable();
+  /** By host, the last line that named it. */
+  readonly #lastLines: number[] = [];
+  #hasStates = false;
+
+  constructor(cursor: Cursor, hosts: HostDirectory) {
+    this.#cursor = cursor;
+    this.#hosts = hosts;
+  }
+
+  /** Takes a cursor after the opening bracket. False when the list is malformed. */
+  read(block: Block, blockId: number, live: number): boolean {
+    const cursor = this.#cursor;
+    this.#hasStates = false;
+    if (cursor.peek() !== CLOSE_BRACKET) {
+      do {
+        if (block.count === MAX_REPLICAS || !this.#readReplica(block, blockId)) return false;
+      } while (cursor.takeByte(COMMA) && cursor.takeByte(SPACE));
+    }
+    // Without states, a corrupt replica looks like any other; only the count gives it away.
+    const seemLive = this.#hasStates ? block.countIn(COUNTED_LIVE) : block.count;
+    block.unverified = Math.max(0, seemLive - live);
+    return cursor.takeByte(CLOSE_BRACKET);
+  }
+
+  #readReplica(block: Block, blockId: number): boolean {
+    const index = block.count++;
+    if (block.striped && !this.#readPart(block, index, blockId)) return false;
+    const host = this.#readHost();
+    if (host < 0) return false;
+    if (!block.striped && this.#lastLines[host] === this.#cursor.line) return false;
+    this.#lastLines[host] = this.#cursor.line;
+    const state = this.#cursor.peek() === OPEN_PAREN ? this.#readState(host) : HEALTHY;
+    block.hosts[index] = host;
+    block.states[index] = state & (this.#hosts.replicaStates[host]! | COUNTED_LIVE);
+    return state >= 0;
+  }
+
+  #readPart(block: Block, index: number, groupId: number): boolean {
+    const cursor = this.#cursor;
+    // An open group lists its hosts without ids, one for each part.
+    const hasId = cursor.take(PART);
+    const part = hasId ? (cursor.lowBits() - groupId) | 0 : index;
+    block.parts[index] = part;
+    return part >= 0 && part < MAX_PARTS && (hasId ? cursor.takeByte(COLON) : block.open);
+  }
+
+  #readHost(): number {
+    const cursor = this.#cursor;
+    const hasStorage = cursor.peek() !== SLASH && cursor.take(STORAGE);
+    const start = cursor.at;
+    if (!this.#skipToEndOfPort()) return -1;
+    let host = this.#tokens.get(cursor.view, start, cursor.at);
+    if (host < 0) host = this.#addHost(start, cursor.at);
+    if (!hasStorage) return host;
+    return cursor.seek(CLOSE_BRACKET) && cursor.takeByte(CLOSE_BRACKET) ? host : -1;
+  }
+
+  // Racks and IPv6 addresses may hold colons too.
+  #skipToEndOfPort(): boolean {
+    const cursor = this.#cursor;
+    const { bytes } = cursor;
+    while (cursor.seek(COLON)) {
+      const digits = cursor.at + 1;
+      let at = digits;
+      while (isDigit(bytes[at]!)) at++;
+      cursor.at = at;
+      if (at === digits) continue;
+      const next = bytes[at];
+      if (next === COMMA || next === OPEN_PAREN) return true;
+      if (next === CLOSE_BRACKET && bytes[at + 1] !== COLON) return true;
+    }
+    return false;
+  }
+
+  #addHost(start: number, end: number): number {
+    const { view } = this.#cursor;
+    const match = end - start <= MAX_REPLICA_BYTES && REPLICA.exec(textIn(view, start, end));
+    if (!match) return -1;
+    const host = this.#hosts.dataNode(match[2]!, match[1]);
+    this.#tokens.set(view, start, end, host);
+    while (this.#lastLines.length <= host) this.#lastLines.push(0);
+    return host;
+  }
+
+  #readState(host: number): number {
+    const cursor = this.#cursor;
+    cursor.at++;
+    if (cursor.take(UPGRADE_DOMAIN)) {
+      if (!cursor.seek(CLOSE_PAREN)) return -1;
+      cursor.at++;
+      if (!cursor.takeByte(OPEN_PAREN)) return HEALTHY;
+    }
+    this.#hasStates = true;
+    for (const { tag, state, hostState } of TAGS) {
+      if (!cursor.take(tag)) continue;
+      if (hostState) this.#hosts.noteState(host, hostState);
+      return state;
+    }
+    return -1;
+  }
+}

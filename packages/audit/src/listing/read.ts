@@ -1,0 +1,77 @@
+import { isTopoError, TopoError } from "@topo/core";
+import type { BlockSink, HostDirectory, ListingSummary } from "./block";
+import { textIn } from "./bytes";
+import type { Cursor } from "./cursor";
+import { FsckReader } from "./fsck-reader";
+import { isKafkaListing, KafkaReader } from "./kafka-reader";
+import { lineRuns } from "./lines";
+import { type Chunks, unpack } from "./unpack";
+
+/** The output of `hdfs fsck` or `kafka-topics --describe`, plain or gzip. */
+export interface Listing {
+  readonly chunks: Chunks;
+  /** What messages call it. */
+  readonly file?: string;
+}
+
+export interface Progress {
+  readonly file: string | undefined;
+  /** Taken from this listing's chunks so far, before any unpacking. */
+  readonly bytes: number;
+}
+
+async function* counting({ chunks, file }: Listing, onProgress?: (progress: Progress) => void) {
+  let bytes = 0;
+  for await (const chunk of chunks) {
+    yield chunk;
+    bytes += chunk.length;
+    onProgress?.({ file, bytes });
+  }
+}
+
+/** Streams listings into a sink, and refuses any that is not whole. */
+export async function readListings(
+  listings: readonly Listing[],
+  hosts: HostDirectory,
+  sink: BlockSink,
+  onProgress?: (progress: Progress) => void,
+): Promise<ListingSummary[]> {
+  const summaries: ListingSummary[] = [];
+  const topicNames = new Set<string>();
+  const readerFor = (cursor: Cursor, file: string | undefined) =>
+    isKafkaListing(textIn(cursor.view, 0, cursor.end))
+      ? new KafkaReader(cursor, hosts, sink, file, topicNames)
+      : new FsckReader(cursor, hosts, sink, file);
+  for (const listing of listings) {
+    const { file } = listing;
+    let reader: FsckReader | KafkaReader | undefined;
+    for await (const cursor of lineRuns(await unpack(counting(listing, onProgress), file), file)) {
+      reader ??= readerFor(cursor, file);
+      try {
+        reader.readLines();
+      } catch (error) {
+        // A fault in a host is found by code that does not know the line.
+        if (!isTopoError(error) || error.line !== undefined) throw error;
+        throw new TopoError(error.code, error.message, { file, line: cursor.line });
+      }
+    }
+    for (const summary of reader!.finish()) summaries.push(checkFits(summary, summaries));
+  }
+  if (summaries.length === 0) throw new TopoError("not-a-listing", "Give at least one listing.");
+  return summaries;
+}
+
+function checkFits(summary: ListingSummary, earlier: readonly ListingSummary[]): ListingSummary {
+  const { file, path, blockPool } = summary;
+  const holds = (outer = "", inner = "") => `${inner}/`.startsWith(outer.replace(/\/?$/, "/"));
+  for (const other of earlier) {
+    if (other.system !== summary.system) {
+      throw new TopoError("mixed-listings", "Give HDFS and Kafka listings separately.", { file });
+    }
+    if (blockPool === undefined || blockPool !== other.blockPool) continue;
+    if (!holds(path, other.path) && !holds(other.path, path)) continue;
+    const message = `The listings of ${other.path} and ${path} overlap, so blocks would count twice. Give one of them.`;
+    throw new TopoError("overlapping-listings", message, { file });
+  }
+  return summary;
+}

@@ -1,0 +1,66 @@
+import { isTopoError, TopoError } from "@topo/core";
+
+export type Chunks = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
+
+const MARK_BYTES = 3;
+
+/** The first few bytes of a stream, and the whole stream again. */
+async function peek(chunks: Chunks): Promise<[number[], AsyncGenerator<Uint8Array>]> {
+  const rest = (async function* () {
+    yield* chunks;
+  })();
+  const taken: Uint8Array[] = [];
+  const mark: number[] = [];
+  while (mark.length < MARK_BYTES) {
+    const { done, value } = await rest.next();
+    if (done) break;
+    mark.push(...value.subarray(0, MARK_BYTES));
+    // The source may use its buffer again for the next chunk.
+    taken.push(mark.length < MARK_BYTES ? Uint8Array.from(value) : value);
+  }
+  async function* whole() {
+    try {
+      yield* taken;
+      yield* rest;
+    } finally {
+      await rest.return();
+    }
+  }
+  return [mark, whole()];
+}
+
+async function* gunzip(chunks: AsyncGenerator<Uint8Array>, file: string | undefined) {
+  const packed = new ReadableStream<BufferSource>({
+    async pull(controller) {
+      const { done, value } = await chunks.next();
+      if (done) controller.close();
+      else controller.enqueue(new Uint8Array(value));
+    },
+    cancel: async () => void (await chunks.return(undefined)),
+  });
+  const reader = packed.pipeThrough(new DecompressionStream("gzip")).getReader();
+  try {
+    for (let next = await reader.read(); !next.done; next = await reader.read()) yield next.value;
+  } catch (cause) {
+    if (isTopoError(cause)) throw cause;
+    const message = "The gzip data is damaged or cut short. Copy the file again.";
+    throw new TopoError("damaged-listing", message, { file, cause });
+  } finally {
+    await reader.cancel().catch(() => {});
+  }
+}
+
+async function* recode(chunks: AsyncIterable<Uint8Array>, encoding: string) {
+  const decoder = new TextDecoder(encoding);
+  const encoder = new TextEncoder();
+  for await (const chunk of chunks) yield encoder.encode(decoder.decode(chunk, { stream: true }));
+}
+
+/** Plain UTF-8, from a stream that may be gzip or start with a byte-order mark. */
+export async function unpack(chunks: Chunks, file?: string): Promise<AsyncIterable<Uint8Array>> {
+  const [[first, second, third], whole] = await peek(chunks);
+  if (first === 0x1f && second === 0x8b) return unpack(gunzip(whole, file), file);
+  if (first === 0xff && second === 0xfe) return recode(whole, "utf-16le");
+  if (first === 0xfe && second === 0xff) return recode(whole, "utf-16be");
+  return first === 0xef && second === 0xbb && third === 0xbf ? recode(whole, "utf-8") : whole;
+}

@@ -1,0 +1,123 @@
+import type { HostState, ListingSummary } from "./listing/block";
+
+/** The files directly in one directory, or one Kafka topic. */
+export interface DirectoryLoss {
+  readonly path: string;
+  readonly blocks: number;
+  readonly bytes: number;
+  readonly files: number;
+}
+
+/** Blocks that can be read now and could not be after some failure. */
+export interface Loss {
+  readonly blocks: number;
+  /** 0 for Kafka, whose listing has no sizes. */
+  readonly bytes: number;
+  readonly files: number;
+  /** The part of `blocks` in files that ask for one replica. */
+  readonly singleReplicaBlocks: number;
+  /** Up to five, most blocks first. */
+  readonly worstDirectories: readonly DirectoryLoss[];
+}
+
+/** What a host or a domain holds, and what would go with it. */
+export interface Holding {
+  readonly replicas: number;
+  readonly bytes: number;
+  /** From a report. */
+  readonly capacity?: number;
+  readonly used?: number;
+  readonly loss: Loss;
+}
+
+export interface HostReport extends Holding {
+  /** A DataNode's address and port, or a broker's id. */
+  readonly name: string;
+  readonly location: string;
+  /** From the table, the report or the broker list. */
+  readonly hostname?: string;
+  readonly state: HostState;
+}
+
+export interface DomainReport extends Holding {
+  readonly path: string;
+  /** Every level above the racks is a `data-centre`. */
+  readonly kind: "data-centre" | "rack" | "node-group";
+  readonly hosts: number;
+}
+
+export interface BlockName {
+  /** The path, or the topic. */
+  readonly file: string;
+  /** `blk_1073741825`, or the partition's number. */
+  readonly block: string;
+}
+
+/** The answer to "may I stop these now?". */
+export interface FailureReport {
+  /** True only if nothing is lost and nothing is in doubt. */
+  readonly safe: boolean;
+  /** The names of the hosts that `fail` matched. */
+  readonly hosts: readonly string[];
+  readonly loss: Loss;
+  /** With `listLost`. */
+  readonly lostBlocks?: readonly BlockName[];
+  /** Why stopping the hosts may do more harm than `loss` says. */
+  readonly doubts: readonly Notice[];
+}
+
+export interface RestartPlan {
+  /** Host names. While one batch is down and all others are up, every block can be read. */
+  readonly batches: readonly (readonly string[])[];
+  /** Hosts in no batch, because some block cannot do without them. */
+  readonly blocked: readonly string[];
+}
+
+export interface Notice {
+  readonly code: string;
+  readonly message: string;
+}
+
+export interface Reracking {
+  /** Hosts that the table puts elsewhere than the listing or the report does. */
+  readonly moved: readonly { name: string; from: string; to: string }[];
+  /** Mis-replicated blocks that fsck, with today's racks, did not object to. */
+  readonly newlyMisReplicated: number;
+}
+
+/** Plain data. For Kafka, read partition for block and topic for file. */
+export interface AuditReport {
+  /** False when a block is mis-replicated, under-replicated or missing, or a failure is not safe. */
+  readonly ok: boolean;
+  readonly system: ListingSummary["system"];
+  readonly blocks: number;
+  readonly files: number;
+  readonly bytes: number;
+  readonly misReplicated: number;
+  readonly underReplicated: number;
+  /** Blocks that cannot be read. They count nowhere else. */
+  readonly missing: number;
+  /** The part of `missing` whose replicas exist but are corrupt. */
+  readonly corrupt: number;
+  /** Blocks still being written. They can be lost, but are not judged. */
+  readonly open: number;
+  /** Files that ask for one replica. */
+  readonly singleReplica: { files: number; blocks: number; bytes: number };
+  /** The least that any repair must copy. */
+  readonly toCopy: { replicas: number; bytes: number };
+  /** Blocks lost, by rack. */
+  readonly lostIfRackFails: Readonly<Record<string, number>>;
+  /** With `fail`: the blocks that this failure would take. */
+  readonly lost?: number;
+  readonly failure?: FailureReport;
+  /** With a table that moves hosts. */
+  readonly reracking?: Reracking;
+  readonly restart: RestartPlan;
+  /** Names of hosts that the table lacks. They stand in its fallback rack. */
+  readonly unmappedHosts: readonly string[];
+  readonly defaultRackHosts: readonly string[];
+  readonly warnings: readonly Notice[];
+  readonly domains: readonly DomainReport[];
+  readonly hosts: readonly HostReport[];
+  readonly listings: readonly ListingSummary[];
+}

@@ -1,0 +1,68 @@
+import { statSync } from "node:fs";
+import { type AuditOptions, type Listing, readHostStatus } from "@topo/audit";
+import { readInventory } from "@topo/inventory";
+import { POLICY_NAMES } from "@topo/placement";
+import { choiceOption, numberOption } from "./arguments";
+import type { Values } from "./command";
+import type { Context } from "./context";
+import { fileLabel, readBytes, readChunks } from "./files";
+import { loadInventory, tableOptions } from "./table-source";
+import { byteSize } from "./views/listing-words";
+
+/** What `audit` and `repair` take besides the listings. */
+export const listingOptions = {
+  report: { value: "FILE", help: "Liveness and capacity: dfsadmin -report, or the NameNode's JMX" },
+  brokers: { value: "FILE", help: "Kafka's broker list, from kafka-broker-api-versions" },
+  policy: {
+    value: "NAME",
+    help: "Judge by this policy. Default hdfs; for Kafka rack-fault-tolerant",
+  },
+  "spread-depth": { value: "N", help: "Blocks must spread over this level; 1 is the top" },
+  ...tableOptions,
+} as const;
+
+/** The size of a regular file; undefined for anything else, which is then read as a stream. */
+export function fileSize(context: Context, file: string): number | undefined {
+  try {
+    const stats = file === "-" ? undefined : statSync(context.path(file));
+    return stats?.isFile() ? stats.size : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function listingOf(context: Context, file: string): Listing {
+  return { chunks: readChunks(context, file), file: fileLabel(file) };
+}
+
+function progressReporter(context: Context, files: readonly string[]): AuditOptions["onProgress"] {
+  const sizes = new Map(files.map((file) => [fileLabel(file), fileSize(context, file)]));
+  return ({ file = "", bytes }) => {
+    const size = sizes.get(file);
+    const share = size ? ` (${Math.floor((100 * bytes) / size)}%)` : "";
+    context.progress(`Reading ${file}: ${byteSize(bytes)}${share}`);
+  };
+}
+
+export async function auditOptionsOf(
+  context: Context,
+  values: Values<typeof listingOptions>,
+  files: readonly string[],
+): Promise<AuditOptions> {
+  const { table, report, brokers } = values;
+  const read = async (file: string) =>
+    [await readBytes(context, file), { file: fileLabel(file) }] as const;
+  const readBrokers = async (file: string) => {
+    const [bytes, place] = await read(file);
+    return readInventory(bytes, { ...place, from: "kafka" });
+  };
+  return {
+    policy: choiceOption("policy", values.policy, POLICY_NAMES),
+    spreadDepth: numberOption("spread-depth", values["spread-depth"], { min: 1 }),
+    nodeGroups: values["node-groups"],
+    inventory: table === undefined ? undefined : await loadInventory(context, values),
+    status: report === undefined ? undefined : readHostStatus(...(await read(report))),
+    brokers: brokers === undefined ? undefined : await readBrokers(brokers),
+    onProgress: progressReporter(context, files),
+  };
+}

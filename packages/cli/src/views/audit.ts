@@ -1,0 +1,226 @@
+import type { AuditReport, DomainReport, FailureReport, HostReport, Loss } from "@topo/audit";
+import type { Colors } from "../context";
+import { columns, counted, grouped, printable } from "../text";
+import { byteSize, WORDS } from "./listing-words";
+
+/** With these, the verdict on a cluster of any size fits one screen. */
+const ROWS_OF_A_KIND = { "data-centre": 3, rack: 6, "node-group": 3 };
+const BATCHES = 3;
+const NAMES_IN_A_LINE = 6;
+
+/** The first few of a list, or all of it. */
+type Shorten = <Item>(items: readonly Item[], count: number) => readonly Item[];
+
+interface View {
+  readonly report: AuditReport;
+  readonly colors: Colors;
+  readonly shorten: Shorten;
+  /** Lists hosts as the user knows them. */
+  readonly names: (hosts: readonly string[]) => string;
+}
+
+const indent = (lines: readonly string[]) => lines.map((line) => `  ${line}`);
+
+function sizeOf(
+  { system }: AuditReport,
+  { blocks, bytes, files }: Omit<Loss, "singleReplicaBlocks" | "worstDirectories">,
+) {
+  const words = WORDS[system];
+  const size = system === "hdfs" ? ` (${byteSize(bytes)})` : "";
+  return `${counted(blocks, words.block)}${size} in ${counted(files, words.file)}`;
+}
+
+function verdict({ report, colors, shorten }: View): string[] {
+  const { misReplicated, underReplicated, missing, corrupt, singleReplica, toCopy, open } = report;
+  const words = WORDS[report.system];
+  const isSound = misReplicated + underReplicated + missing === 0;
+  const paths = [...new Set(report.listings.flatMap(({ path }) => path ?? []))];
+  const scope = paths.length > 0 ? ` under ${printable(shorten(paths, 3).join(", "))}` : "";
+  const hosts = report.hosts.filter(({ state }) => state !== "unlisted").length;
+  const size = report.system === "hdfs" ? ` (${byteSize(toCopy.bytes)})` : "";
+  const rows = [
+    ["mis-replicated", grouped(misReplicated), ""],
+    ["under-replicated", grouped(underReplicated), ""],
+    ["missing", grouped(missing), corrupt > 0 ? `${grouped(corrupt)} of them corrupt` : ""],
+    singleReplica.blocks > 0 && [
+      "one replica by choice",
+      grouped(singleReplica.blocks),
+      `in ${counted(singleReplica.files, words.file)}`,
+    ],
+    open > 0 && ["being written", grouped(open), "not judged"],
+    toCopy.replicas > 0 && [
+      "replicas to copy",
+      grouped(toCopy.replicas),
+      `${size} see topo repair`.trim(),
+    ],
+  ].filter((row) => row !== false);
+  const word = isSound
+    ? colors.green("HEALTHY")
+    : colors.red(missing > 0 ? "DATA MISSING" : "AT RISK");
+  return [
+    `${colors.bold(word)}: ${sizeOf(report, report)}${scope}, on ${counted(hosts, words.host)}`,
+    ...indent(columns(rows, { right: [1] })),
+  ];
+}
+
+function reracking({ report: { reracking, system }, names }: View): string[] {
+  if (!reracking) return [];
+  const words = WORDS[system];
+  const { moved, newlyMisReplicated } = reracking;
+  const exposed = `That leaves ${counted(newlyMisReplicated, `more ${words.block}`)} mis-replicated than fsck found.`;
+  return [
+    `The table moves ${counted(moved.length, words.host)}: ${names(moved.map(({ name }) => name))}`,
+    ...(system === "hdfs" ? [exposed] : []),
+  ];
+}
+
+/** Rows for domains or hosts: what each holds, and what would go with it. */
+function holdings(
+  report: AuditReport,
+  title: string,
+  rows: readonly [string, DomainReport | HostReport][],
+) {
+  const words = WORDS[report.system];
+  const replicas = report.hosts.reduce((sum, host) => sum + host.replicas, 0);
+  const hasSingles = report.singleReplica.blocks > 0;
+  const hasSpace = rows.some(([, { capacity }]) => capacity);
+  const percent = (part: number, whole: number) => `${((100 * part) / (whole || 1)).toFixed(1)}%`;
+  const cells = rows.map(([label, { replicas: held, used = 0, capacity, loss }]) => [
+    printable(label),
+    percent(held, replicas),
+    hasSpace && (capacity ? percent(used, capacity) : "-"),
+    grouped(loss.blocks),
+    hasSingles && grouped(loss.singleReplicaBlocks),
+    report.system === "hdfs" && byteSize(loss.bytes),
+    grouped(loss.files),
+    printable(loss.worstDirectories[0]?.path ?? ""),
+  ]);
+  const header = [
+    title,
+    "share",
+    hasSpace && "full",
+    `${words.block}s lost`,
+    hasSingles && "one-replica",
+    report.system === "hdfs" && "bytes",
+    `${words.file}s`,
+    `worst ${words.directory}`,
+  ];
+  const table = [header, ...cells].map((row) => row.filter((cell) => cell !== false));
+  return columns(table, { right: table[0]!.map((_, index) => index).slice(1, -1) });
+}
+
+function domains({ report, shorten }: View): string[] {
+  const shown = Object.entries(ROWS_OF_A_KIND).flatMap(([kind, count]) => {
+    const ofKind = report.domains.filter((domain) => domain.kind === kind);
+    return shorten(
+      ofKind.sort((a, b) => b.loss.blocks - a.loss.blocks),
+      count,
+    );
+  });
+  if (shown.length === 0) return [];
+  const hidden = report.domains.length - shown.length;
+  return [
+    ...holdings(
+      report,
+      "If this fails",
+      shown.map((domain) => [domain.path, domain]),
+    ),
+    ...(hidden > 0
+      ? [`and ${grouped(hidden)} more that lose no more than these; --all shows them`]
+      : []),
+  ];
+}
+
+function balance({ report, names }: View): string[] {
+  const hosts = report.hosts
+    .filter(({ state }) => state === "live")
+    .sort((a, b) => a.replicas - b.replicas);
+  if (hosts.length === 0) return [];
+  const mean = hosts.reduce((sum, { replicas }) => sum + replicas, 0) / hosts.length;
+  const [least, most] = [hosts[0]!, hosts.at(-1)!].map(
+    ({ name, replicas }) => `${grouped(replicas)} (${names([name])})`,
+  );
+  const states = ["stale", "leaving", "decommissioned", "maintenance", "dead"].flatMap((state) => {
+    const inState = report.hosts.filter((host) => host.state === state).map(({ name }) => name);
+    return inState.length > 0 ? `  ${state}: ${names(inState)}` : [];
+  });
+  return [
+    `Replicas on a live ${WORDS[report.system].host}: from ${least} to ${most}, mean ${grouped(Math.round(mean))}`,
+    ...states,
+  ];
+}
+
+function restarts({ report, shorten, names }: View): string[] {
+  const { batches, blocked } = report.restart;
+  const words = WORDS[report.system];
+  const shown = shorten(batches, BATCHES).map((batch, index) => `${index + 1}: ${names(batch)}`);
+  if (shown.length < batches.length)
+    shown.push(`and ${grouped(batches.length - shown.length)} more`);
+  const title = `Restart in ${counted(batches.length, "batch", "batches")}, with no ${words.block} unavailable:`;
+  return [
+    ...(batches.length > 0 ? [title, ...indent(shown)] : []),
+    ...(blocked.length > 0
+      ? [`Cannot restart, as some ${words.block} needs each: ${names(blocked)}`]
+      : []),
+  ];
+}
+
+function failure(
+  { report, colors, names }: View,
+  { safe, hosts, loss, doubts, lostBlocks = [] }: FailureReport,
+) {
+  const words = WORDS[report.system];
+  const harm = loss.blocks > 0 ? `NO, that loses ${sizeOf(report, loss)}` : "NOT CERTAIN";
+  const answer = safe ? colors.green(`YES, no listed ${words.block} is lost`) : colors.red(harm);
+  const worst = loss.worstDirectories.map(({ path, blocks }) => [
+    counted(blocks, words.block),
+    printable(path),
+  ]);
+  return [
+    `May ${counted(hosts.length, words.host)} stop now (${names(hosts)})?`,
+    colors.bold(answer),
+    ...indent(columns(worst, { right: [0] })),
+    ...indent(doubts.map(({ message }) => printable(message))),
+    ...lostBlocks.map(({ block, file }) => printable(`lost ${block} ${file}`)),
+  ];
+}
+
+function hostLabels({ hosts, system }: AuditReport): Map<string, string> {
+  const uses = new Map<string | undefined, number>();
+  for (const { hostname } of hosts) uses.set(hostname, (uses.get(hostname) ?? 0) + 1);
+  const isClear = (hostname?: string) => system === "hdfs" && hostname && uses.get(hostname) === 1;
+  return new Map(hosts.map(({ name, hostname }) => [name, isClear(hostname) ? hostname! : name]));
+}
+
+export function auditView(report: AuditReport, colors: Colors, { all = false } = {}): string[] {
+  const labels = hostLabels(report);
+  const shorten: Shorten = (items, count) => (all ? items : items.slice(0, count));
+  const names = (hosts: readonly string[]) => {
+    const shown = shorten(hosts, NAMES_IN_A_LINE).map((name) =>
+      printable(labels.get(name) ?? name),
+    );
+    const more = hosts.length - shown.length;
+    return shown.join(" ") + (more > 0 ? ` and ${grouped(more)} more` : "");
+  };
+  const view = { report, colors, shorten, names };
+  const hostRows = () =>
+    report.hosts.map((host): [string, HostReport] => [
+      `${host.location}/${labels.get(host.name)}`,
+      host,
+    ]);
+  const sections = [
+    verdict(view),
+    reracking(view),
+    ...(report.failure && !all
+      ? []
+      : [
+          domains(view),
+          all ? holdings(report, "If this fails", hostRows()) : [],
+          [...balance(view), ...restarts(view)],
+        ]),
+    report.failure ? failure(view, report.failure) : [],
+  ];
+  return sections
+    .filter((lines) => lines.length > 0)
+    .flatMap((lines, index) => (index > 0 ? ["", ...lines] : lines));
+}
