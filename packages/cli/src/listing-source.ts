@@ -1,4 +1,5 @@
-import { statSync } from "node:fs";
+import { readSync, statSync } from "node:fs";
+import { open } from "node:fs/promises";
 import { type AuditOptions, type Listing, readHostStatus } from "@topo/audit";
 import { readInventory } from "@topo/inventory";
 import { POLICY_NAMES } from "@topo/placement";
@@ -8,6 +9,8 @@ import type { Context } from "./context";
 import { fileLabel, readBytes, readChunks } from "./files";
 import { loadInventory, tableOptions } from "./table-source";
 import { byteSize } from "./views/listing-words";
+
+const CHUNK_BYTES = 2 ** 17;
 
 /** What `audit` and `repair` take besides the listings. */
 export const listingOptions = {
@@ -31,8 +34,22 @@ export function fileSize(context: Context, file: string): number | undefined {
   }
 }
 
+/** One small buffer stays in the processor's cache, where a stream's new ones keep the collector busy. */
+async function* readInPlace(context: Context, file: string): AsyncGenerator<Uint8Array> {
+  const handle = fileSize(context, file) && (await open(context.path(file)).catch(() => undefined));
+  if (!handle) return yield* readChunks(context, file);
+  try {
+    const buffer = new Uint8Array(CHUNK_BYTES);
+    for (let size = readSync(handle.fd, buffer); size > 0; size = readSync(handle.fd, buffer)) {
+      yield buffer.subarray(0, size);
+    }
+  } finally {
+    await handle.close();
+  }
+}
+
 export function listingOf(context: Context, file: string): Listing {
-  return { chunks: readChunks(context, file), file: fileLabel(file) };
+  return { chunks: readInPlace(context, file), file: fileLabel(file) };
 }
 
 function progressReporter(context: Context, files: readonly string[]): AuditOptions["onProgress"] {

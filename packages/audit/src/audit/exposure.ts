@@ -15,12 +15,15 @@ export function addExposure(
   readable: number,
   position: ListingPosition,
 ): void {
-  const { members } = cluster;
+  const { members, parents } = cluster;
   const walk = cluster.newWalk();
   const fatal = readable - block.needed + 1;
+  // One host holds one replica at most, but may hold several parts.
+  const hostMayBeFatal = fatal === 1 || block.striped;
   for (let index = 0; index < block.count; index++) {
     if ((block.states[index]! & READABLE) === 0) continue;
-    let place: Place | undefined = members[block.hosts[index]!]!.place;
+    const host = block.hosts[index]!;
+    let place: Place | undefined = hostMayBeFatal ? members[host]!.place : parents[host];
     for (; place; place = place.parent) {
       place.visits = place.lastWalk === walk ? place.visits + 1 : 1;
       place.lastWalk = walk;

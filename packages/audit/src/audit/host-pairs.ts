@@ -1,17 +1,30 @@
+const QUEUE_LENGTH = 2048;
+
+/** Rows come in sets of 32, each a word longer than the set before. */
+function rowStart(host: number): number {
+  const set = host >> 5;
+  return (set + 1) * (16 * set + (host & 31));
+}
+
 /** Pairs of hosts that must not restart together, at one bit a pair. */
 export class HostPairs {
   /** Row `a` has a bit for each host below `a`, so a new host changes no earlier row. */
-  readonly #rows: Int32Array[] = [];
+  #words = new Int32Array(0);
+  #hosts = 0;
+  /** Bits are set many at a time, so that the processor can wait for their cache lines together. */
+  readonly #queue = new Int32Array(QUEUE_LENGTH);
+  #queued = 0;
 
   add(a: number, b: number): void {
-    const low = Math.min(a, b);
-    const row = this.#row(Math.max(a, b));
-    row[low >> 5]! |= 1 << low;
+    this.#queue[this.#queued++] = a;
+    this.#queue[this.#queued++] = b;
+    if (this.#queued === QUEUE_LENGTH) this.#flush();
   }
 
   /** Puts each host, in the order given, into the first batch that holds none of its partners. */
   split(hosts: readonly number[]): number[][] {
-    const size = hosts.reduce((most, host) => Math.max(most, host + 1), this.#rows.length);
+    this.#flush();
+    const size = hosts.reduce((most, host) => Math.max(most, host + 1), this.#hosts);
     const batchOf = new Int32Array(size).fill(-1);
     const batches: { members: number[]; lowerPartners: Int32Array; closedTo: number }[] = [];
     for (const host of hosts) {
@@ -38,9 +51,29 @@ export class HostPairs {
     return batches.map(({ members }) => members);
   }
 
+  #flush(): void {
+    const queue = this.#queue;
+    for (let at = 0; at < this.#queued; at += 2) {
+      // The smaller of the two without a branch, which would go wrong half the time.
+      const gap = queue[at]! - queue[at + 1]!;
+      const low = queue[at + 1]! + (gap & (gap >> 31));
+      const high = queue[at]! + queue[at + 1]! - low;
+      this.#makeRoom(high);
+      this.#words[rowStart(high) + (low >> 5)]! |= 1 << low;
+    }
+    this.#queued = 0;
+  }
+
   #row(host: number): Int32Array {
-    const rows = this.#rows;
-    while (rows.length <= host) rows.push(new Int32Array((rows.length >> 5) + 1));
-    return rows[host]!;
+    this.#makeRoom(host);
+    return this.#words.subarray(rowStart(host), rowStart(host + 1));
+  }
+
+  #makeRoom(host: number): void {
+    if (host < this.#hosts) return;
+    this.#hosts = Math.ceil((host + 1) * 1.2);
+    const words = new Int32Array(rowStart(this.#hosts));
+    words.set(this.#words);
+    this.#words = words;
   }
 }

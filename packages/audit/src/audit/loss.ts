@@ -77,7 +77,7 @@ export class LossTally {
 
   add(block: Block, { file, directory }: ListingPosition): void {
     let open = this.#open;
-    if (open?.directory !== directory) {
+    if (open === undefined || open.directory !== directory) {
       open = { owner: this, directory, outer: open, blocks: 0, bytes: 0, files: 0 };
       directory.tallies.push(open);
       this.#open = open;

@@ -25,6 +25,7 @@ export class RestartPlanner {
   }
 
   add(block: Block): void {
+    if (this.#addUsual(block)) return;
     const count = this.#gather(block);
     const quorum = count >= block.writeQuorum ? block.writeQuorum : 0;
     const keep = Math.max(block.needed, quorum) + block.unverified;
@@ -51,10 +52,27 @@ export class RestartPlanner {
     };
   }
 
+  /** Three sound replicas, as most blocks have, need one pair of each kind and no sorting. */
+  #addUsual({ count, states, hosts, striped, unverified, writeQuorum }: Block): boolean {
+    const isUsual = count === 3 && !striped && unverified + writeQuorum === 0;
+    if (!isUsual || (states[0]! & states[1]! & states[2]! & DEPENDABLE) === 0) return false;
+    const { rackIds } = this.#cluster;
+    const a = hosts[0]!;
+    const b = hosts[1]!;
+    const c = hosts[2]!;
+    const startsTogether = rackIds[a] === rackIds[b];
+    this.#acrossRacks.add(a, startsTogether ? c : b);
+    this.#withinRacks.add(
+      startsTogether || rackIds[a] === rackIds[c] ? a : c,
+      rackIds[a] === rackIds[c] ? c : b,
+    );
+    return true;
+  }
+
   #gather(block: Block): number {
     const hosts = this.#hosts;
     const racks = this.#racks;
-    const { members } = this.#cluster;
+    const { rackIds } = this.#cluster;
     let count = 0;
     let parts = 0;
     for (let index = 0; index < block.count; index++) {
@@ -62,7 +80,7 @@ export class RestartPlanner {
       if ((block.states[index]! & DEPENDABLE) === 0 || parts & part) continue;
       parts |= part;
       const host = block.hosts[index]!;
-      const rack = members[host]!.rack.id;
+      const rack = rackIds[host]!;
       let at = count++;
       for (; at > 0 && racks[at - 1]! > rack; at--) {
         hosts[at] = hosts[at - 1]!;

@@ -68,14 +68,14 @@ export class Shapes {
   }
 
   #measureSpread(block: Block): number {
-    const { members, topology } = this.#cluster;
+    const { parents, topology } = this.#cluster;
     const { depth } = topology;
     const spread = this.#spread;
     const walk = this.#cluster.newWalk();
     for (let level = 1; level <= depth; level++) spread[level] = 0;
     for (let index = 0; index < block.count; index++) {
       if ((block.states[index]! & PLACED) === 0) continue;
-      let place: Place | undefined = members[block.hosts[index]!]!.place.parent;
+      let place: Place | undefined = parents[block.hosts[index]!];
       for (; place && place.lastWalk !== walk; place = place.parent) {
         place.lastWalk = walk;
         spread[place.depth]!++;

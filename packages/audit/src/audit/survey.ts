@@ -1,4 +1,4 @@
-import { Cluster, type ClusterOptions, type Member } from "../cluster/cluster";
+import { Cluster, type ClusterOptions, MAX_LISTED_HOSTS, type Member } from "../cluster/cluster";
 import { completeCluster } from "../cluster/complete";
 import {
   type Block,
@@ -40,6 +40,8 @@ export class Tallies implements BlockSink {
   corrupt = 0;
   readonly #cluster: Cluster;
   readonly #ignoresSingleReplica: boolean;
+  /** Two numbers for each host: its replicas and their bytes. */
+  readonly #held = new Float64Array(MAX_LISTED_HOSTS * 2);
   #lastSingleReplicaFile = 0;
 
   constructor(
@@ -55,7 +57,7 @@ export class Tallies implements BlockSink {
 
   file(name: FileName): void {
     this.position.enter(name);
-    this.failure?.file(name);
+    if (this.failure) this.failure.file(name);
   }
 
   block(block: Block): void {
@@ -70,18 +72,26 @@ export class Tallies implements BlockSink {
     if (isMissing) return;
     if (isSingle) this.#addSingleReplica(block);
     addExposure(this.#cluster, block, readable, this.position);
-    this.failure?.add(block, this.position);
+    if (this.failure) this.failure.add(block, this.position);
     if (!isSingle || !this.#ignoresSingleReplica) this.restart.add(block);
   }
 
+  finish(): void {
+    this.position.finish();
+    for (const member of this.#cluster.members) {
+      member.replicas = this.#held[member.id * 2]!;
+      member.bytes = this.#held[member.id * 2 + 1]!;
+    }
+  }
+
   #addToHosts(block: Block): void {
-    const { members } = this.#cluster;
+    const held = this.#held;
     const bytes = block.replicaBytes();
     for (let index = 0; index < block.count; index++) {
       if ((block.states[index]! & (COPY | PLACED)) === 0) continue;
-      const member = members[block.hosts[index]!]!;
-      member.replicas++;
-      member.bytes += bytes;
+      const at = block.hosts[index]! * 2;
+      held[at]!++;
+      held[at + 1]! += bytes;
     }
   }
 
@@ -108,7 +118,7 @@ export async function survey(sources: readonly Listing[], options: AuditOptions)
   const cluster = new Cluster(options);
   const tallies = new Tallies(cluster, options);
   const listings = await readListings(sources, cluster, tallies, options.onProgress);
-  tallies.position.finish();
+  tallies.finish();
   const targets = completeCluster(cluster, listings);
   return { cluster, listings, tallies, targets, rules: new Rules(cluster, listings, options) };
 }

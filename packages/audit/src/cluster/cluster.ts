@@ -5,7 +5,7 @@ import { COPY, DEPENDABLE, HEALTHY, type HostDirectory, type HostState } from ".
 import type { HostStatus } from "../status/host-status";
 
 /** The largest known clusters have about 10,000. Planning restarts takes memory by the square. */
-const MAX_LISTED_HOSTS = 50_000;
+export const MAX_LISTED_HOSTS = 50_000;
 
 /** What a replica can be on a host in each state. Of two states, the later one here stands. */
 const REPLICA_STATES: Readonly<Record<HostState, number>> = {
@@ -79,7 +79,10 @@ class FourLayerTopology extends NetworkTopology {
 export class Cluster implements HostDirectory {
   readonly topology: NetworkTopology;
   readonly members: Member[] = [];
-  readonly replicaStates: number[] = [];
+  // What every block looks up by host is kept apart from the members, to stay in the processor's cache.
+  readonly replicaStates = new Uint8Array(MAX_LISTED_HOSTS);
+  readonly rackIds = new Int32Array(MAX_LISTED_HOSTS);
+  readonly parents: Place[] = [];
   readonly inventory: Inventory | undefined;
   readonly statuses: ReadonlyMap<string, HostStatus>;
   readonly brokers = new Map<number, HostRecord>();
@@ -191,7 +194,7 @@ export class Cluster implements HostDirectory {
       bytes: 0,
     };
     this.members.push(member);
-    this.replicaStates.push(REPLICA_STATES[state]);
+    this.parents.push(parent);
     this.#byName.set(name, member);
     return member;
   }
@@ -207,7 +210,15 @@ export class Cluster implements HostDirectory {
   }
 
   #addListed(identity: Identity): number {
-    if (this.members.length < MAX_LISTED_HOSTS) return this.add(identity).id;
-    throw new TopoError("too-large", `The listing is over the limit of ${MAX_LISTED_HOSTS} hosts.`);
+    if (this.members.length >= MAX_LISTED_HOSTS) {
+      throw new TopoError(
+        "too-large",
+        `The listing is over the limit of ${MAX_LISTED_HOSTS} hosts.`,
+      );
+    }
+    const { id, state, rack } = this.add(identity);
+    this.replicaStates[id] = REPLICA_STATES[state];
+    this.rackIds[id] = rack.id;
+    return id;
   }
 }

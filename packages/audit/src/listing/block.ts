@@ -117,7 +117,7 @@ export interface HostDirectory {
   broker(id: number): number;
   noteState(host: number, state: HostState): void;
   /** The most that a replica on this host can be, as bits of `HEALTHY`. */
-  readonly replicaStates: readonly number[];
+  readonly replicaStates: Uint8Array;
 }
 
 /** What one run of fsck or kafka-topics covered, and what it said of itself. */

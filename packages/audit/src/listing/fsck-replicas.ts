@@ -48,8 +48,6 @@ export class ReplicaList {
   readonly #cursor: Cursor;
   readonly #hosts: HostDirectory;
   readonly #tokens = new TokenTable();
-  /** By host, the last line that named it. */
-  readonly #lastLines: number[] = [];
   #hasStates = false;
 
   constructor(cursor: Cursor, hosts: HostDirectory) {
@@ -77,8 +75,10 @@ export class ReplicaList {
     if (block.striped && !this.#readPart(block, index, blockId)) return false;
     const host = this.#readHost();
     if (host < 0) return false;
-    if (!block.striped && this.#lastLines[host] === this.#cursor.line) return false;
-    this.#lastLines[host] = this.#cursor.line;
+    // A host that came twice would count as two copies.
+    for (let other = block.striped ? index : 0; other < index; other++) {
+      if (block.hosts[other] === host) return false;
+    }
     const state = this.#cursor.peek() === OPEN_PAREN ? this.#readState(host) : HEALTHY;
     block.hosts[index] = host;
     block.states[index] = state & (this.#hosts.replicaStates[host]! | COUNTED_LIVE);
@@ -128,7 +128,6 @@ export class ReplicaList {
     if (!match) return -1;
     const host = this.#hosts.dataNode(match[2]!, match[1]);
     this.#tokens.set(view, start, end, host);
-    while (this.#lastLines.length <= host) this.#lastLines.push(0);
     return host;
   }
 
