@@ -1,13 +1,131 @@
-import { usageError } from "../arguments";
-import { defineCommand } from "../command";
+import { type HostRef, joinPath, TopoError } from "@topo/core";
+import { decodeText } from "@topo/inventory";
+import {
+  createPolicy,
+  type Placement,
+  POLICY_NAMES,
+  type Shortfall,
+  STORAGE_POLICY_NAMES,
+  seededRandom,
+} from "@topo/placement";
+import { choiceOption, numberOption, usageError } from "../arguments";
+import { defineCommand, jsonOption } from "../command";
+import type { Context } from "../context";
+import { fileLabel, readBytes } from "../files";
+import {
+  type Cluster,
+  clusterOptions,
+  findInCluster,
+  listOption,
+  loadCluster,
+  policyOptions,
+  settingsOf,
+} from "../policy-options";
+import { counted, grouped } from "../text";
+import { placementJson, placementLines } from "../views/placements";
+
+async function readKeys(context: Context, file: string): Promise<string[]> {
+  const lines = decodeText(await readBytes(context, file)).split(/[\r\n]+/);
+  const keys = lines.map((line) => line.trim()).filter(Boolean);
+  const place = { file: fileLabel(file) };
+  if (keys.length === 0)
+    throw new TopoError("no-keys", "It has no keys. Put one on each line.", place);
+  if (!keys.some((key) => key.includes("\0"))) return keys;
+  throw new TopoError("not-text", "It has NUL bytes. Save the keys as UTF-8 text.", place);
+}
+
+/** A client need not be a host: a path will do, or an address in one of the table's networks. */
+function findWriter(cluster: Cluster, text: string): HostRef {
+  if (text.startsWith("/")) return cluster.topology.domain(text) ? joinPath(text, "client") : text;
+  const location = cluster.inventory.find(text) ? undefined : cluster.inventory.locate(text);
+  return location ? joinPath(location, "client") : findInCluster(cluster, "writer", text);
+}
 
 export const command = defineCommand({
   usage: "",
   operands: { min: 0, max: 0 },
-  description: "",
-  options: {},
-  examples: [],
-  async run() {
-    throw usageError("topo place is not built yet.");
+  description: [
+    "Chooses hosts for the replicas of blocks and prints one block a line, in pipeline order.",
+    "Exits 1, naming the constraint, when no valid placement has them all. HOSTS may be a list with commas.",
+  ].join("\n"),
+  options: {
+    policy: { value: "NAME", help: `${POLICY_NAMES.join(", ")} (hdfs)` },
+    blocks: { value: "N", help: "How many blocks to place (1)" },
+    ...policyOptions,
+    writer: {
+      value: "HOST",
+      help: "The host that writes, or the path of a client outside the table",
+    },
+    seed: { value: "N", help: "Make the random choices repeatable" },
+    keys: { value: "FILE", help: "For stable: one key a line, in place of 0 to N-1" },
+    existing: {
+      value: "HOSTS",
+      multiple: true,
+      help: "Replicas that stay; prints only the new ones",
+    },
+    favoured: {
+      value: "HOSTS",
+      multiple: true,
+      help: "Hosts to take first, where the rules allow",
+    },
+    "storage-policy": { value: "NAME", help: STORAGE_POLICY_NAMES.join(", ") },
+    ...jsonOption,
+    ...clusterOptions,
+  },
+  examples: [
+    "topo place --table topology.data --replicas 3 --blocks 5 --writer dn1",
+    "topo place --table topology.data --policy rack-fault-tolerant --replicas 6 --spread data-centre",
+    "topo place --table topology.data --existing dn1,dn4 --exclude /east/rack2",
+    "topo place --table topology.data --policy stable --keys keys.txt",
+  ],
+  async run(context, values) {
+    const name = choiceOption("policy", values.policy, POLICY_NAMES) ?? "hdfs";
+    if (values.keys !== undefined && name !== "stable")
+      throw usageError("--keys needs --policy stable.");
+    const seed = numberOption("seed", values.seed, { min: Number.MIN_SAFE_INTEGER });
+    const asked = numberOption("blocks", values.blocks);
+    const keys = values.keys === undefined ? undefined : await readKeys(context, values.keys);
+    const blocks = keys?.length ?? asked ?? 1;
+    if (asked !== undefined && asked !== blocks) {
+      context.warn(`--keys gives ${counted(blocks, "key")}, so --blocks ${asked} is ignored.`);
+    }
+    const cluster = await loadCluster(context, values);
+    const { replicas, ...settings } = settingsOf(cluster, values, [name]);
+    const random = seed === undefined ? undefined : seededRandom(seed);
+    const policy = createPolicy(name, cluster.topology, { ...settings, random });
+    const hostsOf = (flag: "existing" | "favoured") =>
+      values[flag] &&
+      listOption(values[flag]).map((text) =>
+        cluster.topology.require(findInCluster(cluster, flag, text)),
+      );
+    const request = {
+      replicas,
+      writer: values.writer === undefined ? undefined : findWriter(cluster, values.writer),
+      existing: hostsOf("existing"),
+      favoured: hostsOf("favoured"),
+      storagePolicy: choiceOption("storage-policy", values["storage-policy"], STORAGE_POLICY_NAMES),
+      key: undefined as string | undefined,
+    };
+
+    let short = 0;
+    let shortfall: Shortfall | undefined;
+    function* placements(): Generator<[key: string | undefined, Placement]> {
+      for (let block = 0; block < blocks; block++) {
+        if (name === "stable") request.key = keys?.[block] ?? `${block}`;
+        const placement = policy.choose(request);
+        if (placement.shortfall) short++;
+        shortfall ??= placement.shortfall;
+        yield [request.key, placement];
+      }
+    }
+    await context.print(
+      values.json
+        ? placementJson({ policy: name, replicas }, placements())
+        : placementLines(placements()),
+    );
+    if (!shortfall) return 0;
+    const share = `${grouped(short)} of ${counted(blocks, "block")}`;
+    context.error(`${share} fell short (${shortfall.constraint}). ${shortfall.message}`);
+    return 1;
   },
 });

@@ -1,13 +1,66 @@
-import { usageError } from "../arguments";
-import { defineCommand } from "../command";
+import { POLICY_NAMES, simulate } from "@topo/placement";
+import { choiceOption, numberOption } from "../arguments";
+import { defineCommand, jsonOption } from "../command";
+import {
+  clusterOptions,
+  listOption,
+  loadCluster,
+  policyOptions,
+  settingsOf,
+} from "../policy-options";
+import { counted } from "../text";
+import { simulationLines } from "../views/simulation";
+
+const MEBIBYTE = 2 ** 20;
 
 export const command = defineCommand({
   usage: "",
   operands: { min: 0, max: 0 },
-  description: "",
-  options: {},
-  examples: [],
-  async run() {
-    throw usageError("topo simulate is not built yet.");
+  description: [
+    "Runs one seeded workload under each policy and sets them beside rack-blind placement:",
+    "traffic between racks and data centres, balance, task locality, and what a failure loses.",
+  ].join("\n"),
+  options: {
+    policy: { value: "NAMES", multiple: true, help: `${POLICY_NAMES.join(", ")} (all)` },
+    blocks: { value: "N", help: "Blocks to write (100 a host, from 10,000 to 200,000)" },
+    ...policyOptions,
+    "block-size": { value: "MIB", help: "The size of a block in MiB (128)" },
+    failing: { value: "PERCENT", help: "The hosts that fail together; at least --replicas (1)" },
+    seed: { value: "N", help: "Choose another workload (1)" },
+    ...jsonOption,
+    ...clusterOptions,
+  },
+  examples: [
+    "topo simulate --table topology.data",
+    "topo simulate --table topology.data --policy hdfs,copyset --blocks 1000000 --failing 2",
+    "topo simulate --table topology.data --spread data-centre --json",
+  ],
+  async run(context, values) {
+    const named = listOption(values.policy).map(
+      (name) => choiceOption("policy", name, POLICY_NAMES)!,
+    );
+    const policies = named.length > 0 ? named : POLICY_NAMES;
+    const mebibytes = numberOption("block-size", values["block-size"], { min: 1, max: MEBIBYTE });
+    const percent = numberOption("failing", values.failing?.replace(/%$/, ""), {
+      max: 100,
+      whole: false,
+    });
+    const cluster = await loadCluster(context, values);
+    const simulation = simulate(cluster.topology, {
+      ...settingsOf(cluster, values, policies),
+      policies,
+      blocks: numberOption("blocks", values.blocks, { min: 1 }),
+      seed: numberOption("seed", values.seed, { min: Number.MIN_SAFE_INTEGER }),
+      blockSize: mebibytes && mebibytes * MEBIBYTE,
+      failing: percent && percent / 100,
+      onProgress: (done) => context.progress(`Simulating: ${Math.floor(done * 100)}%`),
+    });
+    for (const { policy, shortBlocks, shortfall } of simulation.policies) {
+      if (!shortfall) continue;
+      context.warn(`${policy}: ${counted(shortBlocks, "block")} fell short. ${shortfall.message}`);
+    }
+    if (values.json) await context.printJson(simulation);
+    else await context.print(simulationLines(simulation, context.colors));
+    return 0;
   },
 });

@@ -29,7 +29,7 @@ export class Cluster<Data> {
 
   rules(replication: number): Rules {
     const known = this.#rules[replication];
-    if (known?.replication === replication) return known;
+    if (known !== undefined && known.replication === replication) return known;
     checkWhole("The number of replicas", replication, 0, MAX_REPLICAS);
     const { topology, strategy, options } = this;
     const rules = rulesFor(topology, strategy, replication, options.upgradeDomains ?? 0);

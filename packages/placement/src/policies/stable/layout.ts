@@ -8,6 +8,11 @@ import { Ring } from "./ring";
 const CROWDING = 15 / 16;
 /** Weights within one power of this share a ring. */
 const WEIGHT_CLASS = 4;
+/** Weights beyond this, or its inverse, count as it, which keeps every score finite. */
+const MAX_WEIGHT = 1e30;
+
+const boundedWeight = ({ weight }: Host<unknown>) =>
+  weight === 0 ? 0 : Math.min(MAX_WEIGHT, Math.max(1 / MAX_WEIGHT, weight));
 
 interface Part<Data> {
   readonly ring: Ring<Data>;
@@ -27,7 +32,7 @@ export interface Layout<Data> {
 function weighRacks<Data>(hosts: readonly Host<Data>[], depth: number) {
   return [...groupBy(hosts, (host) => domainAt(host, depth))]
     .map(([rack, members]) => {
-      const weights = members.map((host) => host.weight);
+      const weights = members.map(boundedWeight);
       return { rack, members, weight: sum(weights.sort((a, b) => a - b)) };
     })
     .filter(({ weight }) => weight > 0)
@@ -35,7 +40,8 @@ function weighRacks<Data>(hosts: readonly Host<Data>[], depth: number) {
 }
 
 function partsByWeight<Data>(hosts: readonly Host<Data>[], rack?: Domain<Data>): Part<Data>[] {
-  const classOf = (host: Host<Data>) => Math.floor(Math.log(host.weight) / Math.log(WEIGHT_CLASS));
+  const classOf = (host: Host<Data>) =>
+    Math.floor(Math.log(boundedWeight(host)) / Math.log(WEIGHT_CLASS));
   return [...groupBy(hosts, classOf).values()].map((like) => ({ ring: new Ring(like), rack }));
 }
 
@@ -70,7 +76,8 @@ export function layoutsOf<Data>(
     const factors = found.every((factor) => factor === 1)
       ? undefined
       : new Map(allRacks.map(({ rack }, index) => [rack, found[index]!]));
-    const weightOf = (host: Host<Data>) => host.weight * (factors?.get(domainAt(host, depth)) ?? 1);
+    const weightOf = (host: Host<Data>) =>
+      boundedWeight(host) * (factors?.get(domainAt(host, depth)) ?? 1);
     const parts = partsFor(replicas).map(({ ring, rack }) => {
       const maxWeight = ring.hosts.reduce((max, host) => Math.max(max, weightOf(host)), 0);
       return { ring, rack, maxWeight };

@@ -5,6 +5,7 @@ import { sum } from "../../collections";
 /** A rack within this much of its share is left alone: every correction costs movement. */
 const TOLERANCE = 0.04;
 const ROUNDS = 48;
+const SETTLED = 1e-4;
 const MAX_CORRECTED_REPLICAS = 32;
 /** Racks that hold less of the blocks than this behave alike, and are solved as one kind. */
 const TINY_SHARE = 0.01;
@@ -62,7 +63,7 @@ function solve(weights: readonly number[], shares: readonly number[], replicas: 
       const exact = (factors[rack]! * shares[rack]!) / chance;
       return Math.min(Math.max(1, exact * (1 - TOLERANCE)), exact * (1 + TOLERANCE));
     });
-    if (next.every((factor, rack) => factor === factors[rack])) break;
+    if (next.every((factor, rack) => Math.abs(factor / factors[rack]! - 1) < SETTLED)) break;
     factors = next;
   }
   return factors;

@@ -1,0 +1,108 @@
+// The flags that `place` and `simulate` share.
+import { type HostRef, type NetworkTopology, TopoError } from "@topo/core";
+import type { Inventory } from "@topo/inventory";
+import { MAX_REPLICAS, type PolicyName } from "@topo/placement";
+import { numberOption, usageError } from "./arguments";
+import type { Values } from "./command";
+import type { Context } from "./context";
+import { loadSourceInventory, type SourceValues, sourceOptions } from "./source";
+import { topologyOf } from "./table-source";
+
+export const clusterOptions = {
+  ...sourceOptions,
+  hosts: { value: "FILE", help: "The hosts to use, one a line; a script or DNS needs it" },
+} as const;
+
+export const policyOptions = {
+  replicas: { value: "N", help: "Replicas of each block, or parts of each coded group (3)" },
+  exclude: { value: "HOSTS", multiple: true, help: "Hosts or racks that get no replica" },
+  spread: {
+    value: "LEVEL",
+    help: "For rack-fault-tolerant and stable: rack, data-centre or a depth",
+  },
+  "scatter-width": { value: "N", help: "For copyset: the hosts that share one host's data (10)" },
+  "upgrade-domains": {
+    value: "N",
+    help: "Span this many upgrade domains, as the table gives them",
+  },
+} as const;
+
+type PolicyValues = Values<typeof policyOptions>;
+
+const TUNED_POLICIES = {
+  spread: ["rack-fault-tolerant", "stable"],
+  "scatter-width": ["copyset"],
+} as const;
+
+export interface Cluster {
+  readonly inventory: Inventory;
+  readonly topology: NetworkTopology;
+}
+
+export async function loadCluster(
+  context: Context,
+  values: SourceValues & { hosts?: string },
+): Promise<Cluster> {
+  const inventory = await loadSourceInventory(context, values, values.hosts);
+  return { inventory, topology: topologyOf(inventory) };
+}
+
+/** The items of a flag that may be repeated or hold a list with commas. */
+export function listOption(texts: readonly string[] = []): string[] {
+  return texts.flatMap((text) => text.split(",").map((item) => item.trim())).filter(Boolean);
+}
+
+/** A host by any spelling that the inventory knows, or the path of a host or an inner node. */
+export function findInCluster(
+  { inventory, topology }: Cluster,
+  flag: string,
+  text: string,
+): HostRef {
+  const isPath = text.startsWith("/");
+  const found = isPath ? (topology.domain(text) ?? topology.get(text)) : inventory.find(text);
+  if (found) return isPath ? text : found.name;
+  throw new TopoError(
+    "unknown-host",
+    `--${flag} ${text} fits no single host or location; topo print lists them.`,
+  );
+}
+
+function spreadDepthOf({ topology }: Cluster, text: string | undefined): number | undefined {
+  if (text === undefined || /^racks?$/i.test(text)) return undefined;
+  if (/^[1-9]\d*$/.test(text)) return Number(text);
+  if (!/^(dc|data-?cent(re|er))s?$/i.test(text)) {
+    throw usageError(`--spread takes rack, data-centre or a depth such as 2, not "${text}".`);
+  }
+  if (topology.rackDepth > 1) return 1;
+  throw usageError(
+    "--spread data-centre needs locations with a level above the rack, like /dc1/rack1.",
+  );
+}
+
+/** The library's options. A flag that none of the policies would heed is refused. */
+export function settingsOf(
+  cluster: Cluster,
+  values: PolicyValues,
+  policies: readonly PolicyName[],
+) {
+  for (const flag of ["spread", "scatter-width"] as const) {
+    const heeding = TUNED_POLICIES[flag];
+    if (values[flag] === undefined || heeding.some((name) => policies.includes(name))) continue;
+    throw usageError(`--${flag} has no effect without --policy ${heeding.join(" or ")}.`);
+  }
+  const upgradeDomains = numberOption("upgrade-domains", values["upgrade-domains"]);
+  if (upgradeDomains && cluster.inventory.hosts.every((host) => host.upgradeDomain === undefined)) {
+    throw usageError(
+      "--upgrade-domains needs a table that gives hosts an upgradeDomain, such as JSON.",
+    );
+  }
+  return {
+    replicas: numberOption("replicas", values.replicas, { min: 1, max: MAX_REPLICAS }) ?? 3,
+    exclude:
+      values.exclude &&
+      listOption(values.exclude).map((text) => findInCluster(cluster, "exclude", text)),
+    spreadDepth: spreadDepthOf(cluster, values.spread),
+    scatterWidth: numberOption("scatter-width", values["scatter-width"], { min: 1 }),
+    upgradeDomains,
+  };
+}

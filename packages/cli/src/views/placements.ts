@@ -1,0 +1,26 @@
+import type { Placement } from "@topo/placement";
+import { printable } from "../text";
+
+type Placements = Iterable<[key: string | undefined, Placement]>;
+
+export function* placementLines(placements: Placements): Generator<string> {
+  for (const [, { hosts }] of placements) {
+    let line = "";
+    for (const { name } of hosts) line = line === "" ? name : `${line} ${name}`;
+    yield printable(line);
+  }
+}
+
+/** One JSON document with a block on each line, so that millions are never held in memory. */
+export function* placementJson(heading: object, placements: Placements): Generator<string> {
+  let pending = `${JSON.stringify(heading).slice(0, -1)},"blocks":[`;
+  let separator = "";
+  for (const [key, placement] of placements) {
+    yield pending + separator;
+    const hosts = placement.hosts.map((host) => host.name);
+    pending = `  ${JSON.stringify({ key, ...placement, hosts })}`;
+    separator = ",";
+  }
+  yield pending;
+  yield "]}";
+}
