@@ -1,4 +1,4 @@
-import { formatEndpoint, parseEndpoint } from "../dns/nameservice";
+import { formatEndpoint, parseEndpoint } from "../dns/endpoint";
 import { type Configuration, type ConfigurationOptions, readConfiguration } from "./configuration";
 import { usableValue } from "./variables";
 

@@ -1,8 +1,9 @@
 import { lookup, lookupService, Resolver } from "node:dns/promises";
-import { isIPv4 } from "node:net";
+import { isIP, isIPv4 } from "node:net";
 import { TopoError } from "@topo/core";
 import { javaAddress } from "@topo/inventory";
 import { checkPositive } from "../options";
+import { formatEndpoint, parseEndpoint } from "./endpoint";
 
 /** Name look-ups. "No such name" is an empty list; a server's failure or silence throws. */
 export interface Dns {
@@ -71,13 +72,16 @@ function newResolver(servers: readonly string[], timeout: number): Resolver {
     timeout: Math.ceil(timeout / 3 / (servers.length || 1)),
     tries: 2,
   });
-  try {
-    if (servers.length > 0) resolver.setServers(servers);
-  } catch (cause) {
-    const message = `Give each DNS server as an address or address:port, not "${servers.join(", ")}".`;
-    throw new TopoError("invalid-option", message, { cause });
-  }
+  if (servers.length > 0) resolver.setServers(servers.map(checkedServer));
   return resolver;
+}
+
+// Node's own check lets a port wrap around, and aborts the process on port 0.
+function checkedServer(server: string): string {
+  const { host, port } = parseEndpoint(server);
+  if (isIP(host)) return formatEndpoint(host, port);
+  const message = `Give a DNS server as an address or address:port, not "${server}".`;
+  throw new TopoError("invalid-option", message);
 }
 
 async function systemAddresses(name: string): Promise<string[]> {

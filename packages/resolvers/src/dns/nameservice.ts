@@ -1,7 +1,6 @@
-import { isIPv6 } from "node:net";
 import { TopoError } from "@topo/core";
-import { hostKey, javaAddress } from "@topo/inventory";
 import { createDns } from "./dns";
+import { parseEndpoint } from "./endpoint";
 import { addressesOf, batched, type LookupOptions, namesOf } from "./lookup";
 
 export interface Server {
@@ -38,24 +37,7 @@ export async function expandService(
   });
 }
 
-/** Splits `host`, `host:port`, `[v6]:port` or `hdfs://host:port/path`. */
-export function parseEndpoint(text: string): { host: string; port: number | undefined } {
-  const authority = text.trim().replace(/^[a-z][a-z0-9+.-]*:\/\/([^/]*).*$/i, "$1");
-  const [, host = authority, port] = /^(\[.*\]|[^:]*):(\d+)$/.exec(authority) ?? [];
-  const isHost = /^[^\s:/]+$/.test(host) || javaAddress(hostKey(host)) !== undefined;
-  if (!isHost || Number(port) > 65_535) {
-    throw new TopoError("invalid-name", `Write the service as name or name:port, not "${text}".`);
-  }
-  return { host, port: port === undefined ? undefined : Number(port) };
-}
-
 function compareAddresses(a: string, b: string): number {
   const family = Number(a.includes(":")) - Number(b.includes(":"));
   return family || a.localeCompare(b, "en", { numeric: true });
-}
-
-/** `host:port`, with an IPv6 address in brackets. */
-export function formatEndpoint(host: string, port: number | undefined): string {
-  if (port === undefined) return host;
-  return isIPv6(host) ? `[${host}]:${port}` : `${host}:${port}`;
 }

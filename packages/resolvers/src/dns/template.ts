@@ -31,6 +31,7 @@ export function compileTemplate(pattern: string, location?: string): Template {
     throw refuse(`has levels of unknown order; state it as a location such as ${pathOf(levels)}`);
   }
   const path = normalizeLocation(location ?? pathOf(ordered));
+  if (placeholdersOf(path).length === 0) throw refuse("needs a placeholder in its location");
   const missing = placeholdersOf(path).find((field) => !fields.includes(field));
   if (missing) throw refuse(`has no {${missing}} for the location ${path}`);
 

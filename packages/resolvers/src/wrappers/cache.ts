@@ -2,6 +2,7 @@ import { hostKey } from "@topo/inventory";
 import { LRUCache } from "lru-cache";
 import { checkPositive } from "../options";
 import type { ReloadableResolver, Resolver } from "../resolver";
+import { isFallbackLocation } from "./fallback";
 
 export interface CacheOptions {
   /** The most answers kept; the least recently used go first. Default 100,000. */
@@ -29,6 +30,8 @@ export function withCache(inner: Resolver, options: CacheOptions = {}): Reloadab
     ...(now && { perf: { now }, ttlResolution: 0 }),
   });
   const underWay = new Map<string, Answer>();
+  const isFallback = (location: string) =>
+    location === inner.fallback || isFallbackLocation(location);
 
   function ask(names: readonly string[]): void {
     const batch = (async () => inner.resolve(names))();
@@ -38,7 +41,7 @@ export function withCache(inner: Resolver, options: CacheOptions = {}): Reloadab
           const location = locations[index];
           // After a reload, an answer that was under way may be out of date.
           const isCurrent = underWay.get(name) === answer;
-          if (isCurrent && location && location !== inner.fallback) known.set(name, location);
+          if (isCurrent && location && !isFallback(location)) known.set(name, location);
           return location;
         })
         .finally(() => underWay.get(name) === answer && underWay.delete(name));

@@ -1,0 +1,53 @@
+import { execFileSync } from "node:child_process";
+import { chmodSync, readFileSync } from "node:fs";
+import { expect, it } from "vitest";
+import { hostDependencies, scriptResolver, withFallback } from "../src/index";
+import { eventually, failureOf, fileWith, scriptWith } from "./support";
+
+const failureFor = (script, options) => failureOf(scriptResolver(script, options).resolve(["a"]));
+
+it("ends the script's children with it", async () => {
+  const script = scriptWith('sleep 600 & echo $! > "$0.pid"; yes');
+  expect((await failureFor(script)).code).toBe("script-output");
+  const child = readFileSync(`${script}.pid`, "utf8").trim();
+  // In a container with no init, an ended orphan stays listed, as a zombie.
+  const state = () => execFileSync("sh", ["-c", `ps -o stat= -p ${child} || true`]).toString();
+  await eventually(() => expect(state()).toMatch(/^\s*(Z.*)?$/s));
+});
+
+it("times out when a child of an ended script holds its output open", async () => {
+  const script = scriptWith("sleep 600 & echo /r1");
+  expect((await failureFor(script, { timeout: 200 })).code).toBe("script-timeout");
+});
+
+it("takes any amount of standard error, and quotes its last line on failure", async () => {
+  const script = scriptWith("yes | head -n 1000000 >&2; echo 'no table' >&2; exit 3");
+  expect((await failureFor(script)).message).toContain('status 3 and said "no table"');
+});
+
+it("names the signal that ended a script", async () => {
+  expect((await failureFor(scriptWith("kill -TERM $$"))).message).toContain("signal SIGTERM");
+});
+
+it("says why a script does not start", async () => {
+  const plain = scriptWith("echo /r1");
+  chmodSync(plain, 0o644);
+  expect((await failureFor(plain)).message).toContain("chmod +x");
+  expect((await failureFor(`${plain} --flag`)).message).toContain("with no arguments");
+  const windows = fileWith("crlf.sh", "#!/bin/sh\r\necho /r1\r\n");
+  expect((await failureFor(windows)).message).toContain("Windows line end");
+});
+
+it("keeps the depth of the script's own fallback when it knows no host", async () => {
+  const script = scriptResolver(scriptWith("echo /default-dc/default-2/default-rack"));
+  expect(await script.resolve(["a"])).toEqual([undefined]);
+  const total = withFallback(script, { onFallback() {} });
+  expect(await total.resolve(["a"])).toEqual(["/default-dc/default-2/default-rack"]);
+});
+
+it("lists the hosts that fail together with one", async () => {
+  const script = scriptWith('if [ "$*" = vm1 ]; then echo vm2 vm3; echo vm2; fi');
+  expect(await hostDependencies(script, "vm1")).toEqual(["vm2", "vm3"]);
+  expect(await hostDependencies(script, "vm9")).toEqual([]);
+  expect((await failureOf(hostDependencies(scriptWith("exit 1"), "vm1"))).code).toBe("script-failed");
+});
