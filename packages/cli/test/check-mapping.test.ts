@@ -29,7 +29,11 @@ it("tries a script on sample addresses when it has no hosts", async () => {
 });
 
 it("takes the hosts of a configuration from its workers file", async () => {
-  const files = { "core-site.xml": scriptSite, "racks.sh": sound, workers: `${workers}192.0.2.3\n` };
+  const files = {
+    "core-site.xml": scriptSite,
+    "racks.sh": sound,
+    workers: `${workers}192.0.2.3\n`,
+  };
   expect(await check("--conf .", files)).toEqual([1, "unmapped-host"]);
 });
 

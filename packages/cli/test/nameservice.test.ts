@@ -17,7 +17,9 @@ it("prints the servers of all services, or of one", async () => {
   const all = await topo("nameservice --conf . --addresses", { files });
   expect(all.stdout).toBe("192.0.2.1:8020\n[2001:db8:0:0:0:0:0:2]:8020\n192.0.2.3:8032\n");
   const one = await topo("nameservice --conf . --addresses --json yarn", { files });
-  expect(JSON.parse(one.stdout)).toEqual({ servers: [{ service: "yarn", address: "192.0.2.3", port: 8032 }] });
+  expect(JSON.parse(one.stdout)).toEqual({
+    servers: [{ service: "yarn", address: "192.0.2.3", port: 8032 }],
+  });
 });
 
 it.each([

@@ -22,12 +22,18 @@ describe("with a table", () => {
 
   it("takes a stated default, and more hosts from standard input", async () => {
     const args = "resolve --table racks --default /d1/spare dn2 --hosts -";
-    expect((await topo(args, { files, stdin: "dn9\ndn1\n" })).stdout).toBe("/d1/r2\n/d1/spare\n/d1/r1\n");
+    expect((await topo(args, { files, stdin: "dn9\ndn1\n" })).stdout).toBe(
+      "/d1/r2\n/d1/spare\n/d1/r1\n",
+    );
   });
 
   it("only warns of mixed depth", async () => {
     const result = await topo("resolve --table - dn3", { stdin: `${racks}dn3 /r3\n` });
-    expect(result).toMatchObject({ exit: 0, stdout: "/r3\n", stderr: expect.stringContaining("stdin:3") });
+    expect(result).toMatchObject({
+      exit: 0,
+      stdout: "/r3\n",
+      stderr: expect.stringContaining("stdin:3"),
+    });
   });
 });
 
@@ -41,14 +47,18 @@ describe("with a script", () => {
 
   it("stops it at --timeout", async () => {
     const slow = { "slow.sh": "#!/bin/sh\n/bin/sleep 600\n" };
-    const { stderr } = await topo("resolve --script slow.sh --timeout 0.1 192.0.2.1", { files: slow });
+    const { stderr } = await topo("resolve --script slow.sh --timeout 0.1 192.0.2.1", {
+      files: slow,
+    });
     expect(stderr).toContain("./slow.sh: It gave no answer in 0.1 s");
   });
 });
 
 describe("with a configuration", () => {
   const resolveWith = (site, args, more) =>
-    topo(`resolve --conf . --no-lookup ${args}`, { files: { ...files, "core-site.xml": site, ...more } });
+    topo(`resolve --conf . --no-lookup ${args}`, {
+      files: { ...files, "core-site.xml": site, ...more },
+    });
 
   it("warns where Hadoop's own table reader would answer otherwise, and only there", async () => {
     const more = { racks: "192.0.2.1 dn1 /d1/r1\n192.0.2.2 /d1/r2/\n192.0.2.3 d1/r3\n" };
@@ -75,7 +85,8 @@ describe("with a configuration", () => {
 });
 
 it("reads a naming template", async () => {
-  const args = "resolve --dns-template {host}.{cage}.{site} --dns-location /{site}/{cage} dn1.c7.ams";
+  const args =
+    "resolve --dns-template {host}.{cage}.{site} --dns-location /{site}/{cage} dn1.c7.ams";
   expect((await topo(args)).stdout).toBe("/ams/c7\n");
 });
 

@@ -16,7 +16,9 @@ it("writes a script that runs and its include file, and prints the settings", as
   expect(stderr).toBe("");
   expect(ask(cwd, "192.0.2.2", "dn1")).toBe("/d1/r2\n/d1/r1\n");
   expect(admittedIn(cwd)).toEqual(["192.0.2.1", "192.0.2.2"]);
-  expect(stdout).toContain(`<name>net.topology.script.file.name</name>\n    <value>${cwd}/topology.sh<`);
+  expect(stdout).toContain(
+    `<name>net.topology.script.file.name</name>\n    <value>${cwd}/topology.sh<`,
+  );
   expect(stdout).toContain(`<name>dfs.hosts</name>\n    <value>${cwd}/dfs.hosts<`);
   expect(stdout).toContain("hdfs dfsadmin -refreshNodes");
 });
@@ -30,7 +32,9 @@ it("prints settings that are XML whatever the path holds", async () => {
 });
 
 it("admits only the hosts of --hosts", async () => {
-  const { cwd, stdout } = await topo(`${WRITE} --hosts workers --json`, { files: { racks, workers: "dn2\n" } });
+  const { cwd, stdout } = await topo(`${WRITE} --hosts workers --json`, {
+    files: { racks, workers: "dn2\n" },
+  });
   expect(admittedIn(cwd)).toEqual(["192.0.2.2"]);
   expect(JSON.parse(stdout)).toMatchObject({ admitted: 1, includeFile: "dfs.hosts" });
 });
@@ -44,7 +48,11 @@ it.each([
   const { cwd } = await topo(WRITE, { files: { racks } });
   const before = [textOf(cwd, "topology.sh"), textOf(cwd, "dfs.hosts")];
   writeFileSync(join(cwd, "racks"), table);
-  expect(await topo(WRITE, { cwd })).toMatchObject({ exit: 2, stdout: "", stderr: expect.stringContaining(cause) });
+  expect(await topo(WRITE, { cwd })).toMatchObject({
+    exit: 2,
+    stdout: "",
+    stderr: expect.stringContaining(cause),
+  });
   expect([textOf(cwd, "topology.sh"), textOf(cwd, "dfs.hosts")]).toEqual(before);
 });
 

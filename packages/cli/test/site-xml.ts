@@ -1,6 +1,8 @@
 /** A Hadoop configuration file, one property a line from line 2. */
 export function siteXml(settings) {
-  const properties = Object.entries(settings).map(([name, value]) => `<property name="${name}" value="${value}"/>\n`);
+  const properties = Object.entries(settings).map(
+    ([name, value]) => `<property name="${name}" value="${value}"/>\n`,
+  );
   return `<configuration>\n${properties.join("")}</configuration>\n`;
 }
 

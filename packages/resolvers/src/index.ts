@@ -7,9 +7,9 @@ export {
 export { configuredMapping, type Mapping } from "./conf/mapping";
 export { configuredServices, type ServiceAddress } from "./conf/services";
 export { createDns, type Dns, type DnsOptions } from "./dns/dns";
+export { formatEndpoint } from "./dns/endpoint";
 export { type LookupOptions, lookUpAddresses } from "./dns/lookup";
 export { type ExpandOptions, expandService, type Server } from "./dns/nameservice";
-export { formatEndpoint } from "./dns/endpoint";
 export { type TemplateOptions, templateResolver } from "./dns/template-resolver";
 export { type TxtOptions, txtResolver } from "./dns/txt-resolver";
 export { type Probe, type ProbeOptions, probeResolver } from "./probe";

@@ -6,8 +6,10 @@ import { describe, expect, it } from "vitest";
 import { configuredMapping, configuredServices, readConfiguration } from "../src/index";
 import { failureOf, folderWith, siteXml } from "./support";
 
-const read = (files, env = {}) => readConfiguration("conf", { env, cwd: folderWith(inConf(files)) });
-const inConf = (files) => Object.fromEntries(Object.entries(files).map(([n, text]) => [`conf/${n}`, text]));
+const read = (files, env = {}) =>
+  readConfiguration("conf", { env, cwd: folderWith(inConf(files)) });
+const inConf = (files) =>
+  Object.fromEntries(Object.entries(files).map(([n, text]) => [`conf/${n}`, text]));
 const include = (href) => `<xi:include href="${href}"/>\n`;
 
 describe("readConfiguration", () => {
@@ -17,7 +19,12 @@ describe("readConfiguration", () => {
       "core-site.xml": siteXml({ a: "core" }, final),
       "hdfs-site.xml": siteXml({ b: "hdfs", a: "hdfs" }),
     });
-    expect(configuration.get("a")).toEqual({ name: "a", value: "hdfs", file: "conf/hdfs-site.xml", line: 3 });
+    expect(configuration.get("a")).toEqual({
+      name: "a",
+      value: "hdfs",
+      file: "conf/hdfs-site.xml",
+      line: 3,
+    });
     expect(configuration.get("b").value).toBe("core");
   });
 
@@ -35,12 +42,17 @@ describe("readConfiguration", () => {
       return read(files);
     };
     expect((await nested(16)).get("a").value).toBe("deep");
-    expect(await failureOf(nested(17))).toMatchObject({ code: "too-many-includes", file: "conf/16", line: 2 });
+    expect(await failureOf(nested(17))).toMatchObject({
+      code: "too-many-includes",
+      file: "conf/16",
+      line: 2,
+    });
   });
 
   it("refuses includes that multiply", async () => {
     const files = { "core-site.xml": siteXml({}, include(1)), 12: siteXml({}) };
-    for (let level = 1; level < 12; level++) files[level] = siteXml({}, include(level + 1).repeat(10));
+    for (let level = 1; level < 12; level++)
+      files[level] = siteXml({}, include(level + 1).repeat(10));
     expect((await failureOf(read(files))).code).toBe("too-many-includes");
   });
 
@@ -72,13 +84,27 @@ describe("configuredMapping", () => {
     configuredMapping(await read({ "core-site.xml": siteXml(settings), "racks.sh": "" }));
 
   it("takes old key names, and finds a relative path in the folder", async () => {
-    const settings = { "topology.script.file.name": "racks.sh", "topology.script.number.args": " 0x10 " };
-    expect(await mappingOf(settings)).toEqual({ kind: "script", file: "conf/racks.sh", batchSize: 16, findings: [] });
+    const settings = {
+      "topology.script.file.name": "racks.sh",
+      "topology.script.number.args": " 0x10 ",
+    };
+    expect(await mappingOf(settings)).toEqual({
+      kind: "script",
+      file: "conf/racks.sh",
+      batchSize: 16,
+      findings: [],
+    });
   });
 
   it("takes the dependency script only with its class", async () => {
-    const scripts = { "net.topology.script.file.name": "/a", "net.topology.dependency.script.file.name": "/b" };
-    const withClass = { ...scripts, [CLASS]: "org.apache.hadoop.net.ScriptBasedMappingWithDependency" };
+    const scripts = {
+      "net.topology.script.file.name": "/a",
+      "net.topology.dependency.script.file.name": "/b",
+    };
+    const withClass = {
+      ...scripts,
+      [CLASS]: "org.apache.hadoop.net.ScriptBasedMappingWithDependency",
+    };
     expect((await mappingOf(scripts)).dependencyScript).toBeUndefined();
     expect((await mappingOf(withClass)).dependencyScript).toBe("/b");
   });
@@ -86,7 +112,9 @@ describe("configuredMapping", () => {
   it("points out a table that Hadoop's class does not read", async () => {
     const { kind, findings } = await mappingOf({ "net.topology.table.file.name": "/t" });
     expect(kind).toBe("none");
-    expect(findings).toMatchObject([{ code: "no-mapping", line: 2, fix: expect.stringContaining("TableMapping") }]);
+    expect(findings).toMatchObject([
+      { code: "no-mapping", line: 2, fix: expect.stringContaining("TableMapping") },
+    ]);
   });
 
   it("points out blanks around a path, which Hadoop keeps", async () => {
@@ -96,15 +124,22 @@ describe("configuredMapping", () => {
 
   it.each([
     [{ [CLASS]: "com.example.CloudMapping" }, "runs only in Java"],
-    [{ "net.topology.script.file.name": "${hadoop.home.dir}/a" }, "${hadoop.home.dir}, which is not set"],
-    [{ "net.topology.script.file.name": "/a", "net.topology.script.number.args": "0" }, "1 or more"],
+    [
+      { "net.topology.script.file.name": "${hadoop.home.dir}/a" },
+      "${hadoop.home.dir}, which is not set",
+    ],
+    [
+      { "net.topology.script.file.name": "/a", "net.topology.script.number.args": "0" },
+      "1 or more",
+    ],
   ])("refuses %o", async (settings, cause) => {
     await expect(mappingOf(settings)).rejects.toThrow(cause);
   });
 });
 
 describe("configuredServices", () => {
-  const servicesOf = (settings) => configuredServices(folderWith({ "core-site.xml": siteXml(settings) }));
+  const servicesOf = (settings) =>
+    configuredServices(folderWith({ "core-site.xml": siteXml(settings) }));
 
   it("lists NameNodes, Routers and ResourceManagers", async () => {
     const services = await servicesOf({

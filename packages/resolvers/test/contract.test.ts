@@ -54,7 +54,10 @@ const subjects = {
     make: () => templateResolver("{host}.{rack}.{dc}.test", { dns: fakeDns() }),
     failing: () => templateResolver("{host}.{rack}.{dc}.test", { dns: brokenDns }),
   },
-  cache: { make: () => withCache(fakeResolver(HOSTS), { max: 2 }), failing: () => withCache(broken) },
+  cache: {
+    make: () => withCache(fakeResolver(HOSTS), { max: 2 }),
+    failing: () => withCache(broken),
+  },
   chain: {
     make: () => chain(rows.map((row) => fakeResolver(Object.fromEntries([row])))),
     failing: () => chain([broken, fakeResolver({ "192.0.2.9": "/d1/r1" })]),
@@ -72,7 +75,9 @@ const subjects = {
 
 describe.each(Object.entries(subjects))("%s", (_, { make, failing, unknown }) => {
   it("gives one normalised location for each name, in order, repeats included", async () => {
-    const names = Object.freeze(Array.from({ length: 100 }, (_, i) => NAMES[(i * i + i / 2) % 3 | 0]));
+    const names = Object.freeze(
+      Array.from({ length: 100 }, (_, i) => NAMES[((i * i + i / 2) % 3) | 0]),
+    );
     expect(await (await make()).resolve(names)).toEqual(names.map((name) => HOSTS[name]));
   });
 

@@ -3,15 +3,25 @@ import { setImmediate as tick } from "node:timers/promises";
 import { readInventory } from "@topo/inventory";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { createDns, expandService, inventoryResolver, templateResolver, txtResolver } from "../src/index";
+import {
+  createDns,
+  expandService,
+  inventoryResolver,
+  templateResolver,
+  txtResolver,
+} from "../src/index";
 import { failureOf, fakeDns } from "./support";
 
 describe("txtResolver", () => {
-  const locate = (texts) => txtResolver({ dns: fakeDns({}, { dn1: texts }) }).resolve(["DN1.:9866"]);
+  const locate = (texts) =>
+    txtResolver({ dns: fakeDns({}, { dn1: texts }) }).resolve(["DN1.:9866"]);
 
-  it.each(["/d1/r1/", "rack=/d1/r1", "Location = /d1/r1"])("reads %s beside other records", async (text) => {
-    expect(await locate(["v=spf1 a/24 -all", text])).toEqual(["/d1/r1"]);
-  });
+  it.each(["/d1/r1/", "rack=/d1/r1", "Location = /d1/r1"])(
+    "reads %s beside other records",
+    async (text) => {
+      expect(await locate(["v=spf1 a/24 -all", text])).toEqual(["/d1/r1"]);
+    },
+  );
 
   it("refuses records that disagree or hold no path", async () => {
     expect((await failureOf(locate(["/r2", "/r1"]))).message).toContain("both /r1 and /r2");
@@ -79,7 +89,9 @@ describe("templateResolver", () => {
     const parts = ["{host}", "{rack}", "{dc}", "{x}", ".", ".", ".", "-", "-", "a", ..."{}(*\\[é$"];
     const patterns = fc.array(fc.constantFrom(...parts), { maxLength: 6, size: "max" });
     let accepted = 0;
-    for (const pattern of fc.sample(patterns, { seed: 1, numRuns: 100_000 }).map((p) => p.join(""))) {
+    for (const pattern of fc
+      .sample(patterns, { seed: 1, numRuns: 100_000 })
+      .map((p) => p.join(""))) {
       let resolver;
       try {
         resolver = templateResolver(pattern, { dns });
@@ -97,7 +109,11 @@ describe("templateResolver", () => {
 });
 
 describe("a table that matches by DNS", () => {
-  const dns = fakeDns({ "dn1.test": "192.0.2.1", "dn2.test": "192.0.2.2", "dn3.test": "192.0.2.3" });
+  const dns = fakeDns({
+    "dn1.test": "192.0.2.1",
+    "dn2.test": "192.0.2.2",
+    "dn3.test": "192.0.2.3",
+  });
   const text = "dn1 /named\n192.0.2.2 /addressed\n192.0.2.0/24 /network\n";
 
   it("prefers an exact row, however it is reached, to a CIDR row", async () => {

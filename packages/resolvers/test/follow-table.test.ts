@@ -5,7 +5,11 @@ import { expect, it } from "vitest";
 import { followTable } from "../src/index";
 import { eventually, renameIntoPlace, watchedTable } from "./support";
 
-const pathsOf = (topology) => topology.hosts().map(({ path }) => path).sort();
+const pathsOf = (topology) =>
+  topology
+    .hosts()
+    .map(({ path }) => path)
+    .sort();
 
 async function following(text) {
   const { file, table, errors } = await watchedTable(text, { watch: false });

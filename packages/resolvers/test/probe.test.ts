@@ -7,7 +7,9 @@ const probe = (body) => probeResolver(scriptResolver(scriptWith(body)), hosts, {
 const eachHost = (cases) => `for host do case $host in ${cases} esac; done`;
 
 it("finds nothing wrong with a sound script", async () => {
-  const { findings, located } = await probe(eachHost("x) echo /default-dc/default-rack;; *) echo /d1/$host;;"));
+  const { findings, located } = await probe(
+    eachHost("x) echo /default-dc/default-rack;; *) echo /d1/$host;;"),
+  );
   expect(findings).toEqual([]);
   expect(located.map(({ location }) => location)).toEqual(["/d1/a", "/d1/b", "/d1/c"]);
 });
@@ -44,7 +46,9 @@ it("reports a script that always fails once", async () => {
 
 it("asks about every host of a large cluster, but singly about a sample", async () => {
   const many = Array.from({ length: 5000 }, (_, index) => ({ name: `dn${index}` }));
-  const resolver = fakeResolver(Object.fromEntries(many.slice(0, -1).map(({ name }) => [name, "/r1"])));
+  const resolver = fakeResolver(
+    Object.fromEntries(many.slice(0, -1).map(({ name }) => [name, "/r1"])),
+  );
   const { findings } = await probeResolver(resolver, many);
   expect(findings).toMatchObject([{ message: "The mapping has no rack for dn4999." }]);
   expect(resolver.calls.length).toBe(201);

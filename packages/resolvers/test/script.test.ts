@@ -1,18 +1,19 @@
 import { execFileSync } from "node:child_process";
-import { chmodSync, readFileSync } from "node:fs";
+import { chmodSync } from "node:fs";
+import { readFile } from "node:fs/promises";
 import { expect, it } from "vitest";
 import { hostDependencies, scriptResolver, withFallback } from "../src/index";
-import { eventually, failureOf, fileWith, scriptWith } from "./support";
+import { failureOf, fileWith, scriptWith } from "./support";
 
 const failureFor = (script, options) => failureOf(scriptResolver(script, options).resolve(["a"]));
 
 it("ends the script's children with it", async () => {
-  const script = scriptWith('sleep 600 & echo $! > "$0.pid"; yes');
+  const script = scriptWith('exec 3> "$0.pipe"; sleep 600 & yes');
+  execFileSync("mkfifo", [`${script}.pipe`]);
+  // The pipe ends only when every process that holds it open has ended.
+  const allEnded = readFile(`${script}.pipe`, "utf8");
   expect((await failureFor(script)).code).toBe("script-output");
-  const child = readFileSync(`${script}.pid`, "utf8").trim();
-  // In a container with no init, an ended orphan stays listed, as a zombie.
-  const state = () => execFileSync("sh", ["-c", `ps -o stat= -p ${child} || true`]).toString();
-  await eventually(() => expect(state()).toMatch(/^\s*(Z.*)?$/s));
+  expect(await allEnded).toBe("");
 });
 
 it("times out when a child of an ended script holds its output open", async () => {
@@ -49,5 +50,7 @@ it("lists the hosts that fail together with one", async () => {
   const script = scriptWith('if [ "$*" = vm1 ]; then echo vm2 vm3; echo vm2; fi');
   expect(await hostDependencies(script, "vm1")).toEqual(["vm2", "vm3"]);
   expect(await hostDependencies(script, "vm9")).toEqual([]);
-  expect((await failureOf(hostDependencies(scriptWith("exit 1"), "vm1"))).code).toBe("script-failed");
+  expect((await failureOf(hostDependencies(scriptWith("exit 1"), "vm1"))).code).toBe(
+    "script-failed",
+  );
 });

@@ -29,7 +29,8 @@ export function fakeDns(hosts = {}, texts = {}) {
   const addresses = new Map(Object.entries(hosts).map(([name, one]) => [name, [one].flat()]));
   return {
     addresses: async (name) => addresses.get(name) ?? [],
-    names: async (address) => [...addresses.keys()].filter((n) => addresses.get(n).includes(address)),
+    names: async (address) =>
+      [...addresses.keys()].filter((n) => addresses.get(n).includes(address)),
     texts: async (name) => (Object.hasOwn(texts, name) ? [texts[name]].flat() : []),
   };
 }

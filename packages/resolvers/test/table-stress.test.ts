@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { readdirSync, writeFileSync } from "node:fs";
 import { setImmediate as tick } from "node:timers/promises";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
@@ -10,6 +10,8 @@ import { renameIntoPlace, watchedTable } from "./support";
 setFlagsFromString("--expose-gc");
 const collectGarbage = runInNewContext("gc");
 
+const openFiles = () => readdirSync("/dev/fd").length;
+
 const EDITS = 1000;
 const NAMES = Array.from({ length: 50 }, (_, index) => `dn${index}`);
 const version = (edit) => NAMES.map((name) => `${name} /edit/${edit}\n`).join("");
@@ -18,6 +20,7 @@ it("answers from one whole, current table through a thousand edits, and keeps no
   const { file, table, errors } = await watchedTable(version(0), { interval: 1 });
   const topology = new NetworkTopology();
   followTable(table, topology);
+  const openAtFirst = openFiles();
   const tables = [];
   table.onChange((inventory) => tables.push(new WeakRef(inventory)));
 
@@ -47,5 +50,5 @@ it("answers from one whole, current table through a thousand edits, and keeps no
   expect(tables.filter((weak) => weak.deref()).length).toBeLessThanOrEqual(2);
   expect(errors.length).toBe(EDITS / 50);
   expect(topology.domains().map(({ path }) => path)).toEqual(["", "/edit", `/edit/${EDITS}`]);
-  expect(process.getActiveResourcesInfo().length).toBeLessThan(20);
+  expect(openFiles()).toBeLessThanOrEqual(openAtFirst + 2);
 });

@@ -4,7 +4,14 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { openTable } from "../src/index";
 import { settledChanges } from "../src/table/watch-file";
-import { eventually, failureOf, fileWith, folderWith, renameIntoPlace, watchedTable } from "./support";
+import {
+  eventually,
+  failureOf,
+  fileWith,
+  folderWith,
+  renameIntoPlace,
+  watchedTable,
+} from "./support";
 
 const answers = (table, location) =>
   eventually(async () => expect(await table.resolve(["dn1"])).toEqual([location]));
@@ -82,7 +89,11 @@ it("does not pass on a file that is still being written", async () => {
   const file = fileWith("t", "");
   const settled = [];
   let content = "";
-  const look = settledChanges(file, async () => Buffer.from(content), async (c) => settled.push(`${c}`));
+  const look = settledChanges(
+    file,
+    async () => Buffer.from(content),
+    async (c) => settled.push(`${c}`),
+  );
   for (content of ["dn1 /r", "dn1 /r1", "dn1 /r12\n", "dn1 /r12\n"]) await look();
   expect(settled).toEqual(["dn1 /r12\n"]);
 });

@@ -1,7 +1,14 @@
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { byAddress, chain, hadoopTableMapping, openTable, scriptResolver, withCache } from "../src/index";
+import {
+  byAddress,
+  chain,
+  hadoopTableMapping,
+  openTable,
+  scriptResolver,
+  withCache,
+} from "../src/index";
 import scriptVectors from "./fixtures/script.json";
 import tableVectors from "./fixtures/table.json";
 import { fakeDns, folderWith } from "./support";
@@ -57,7 +64,10 @@ describe("TableMapping's recorded answers", () => {
 describe("ScriptBasedMapping's recorded answers and calls", () => {
   const dns = fakeDns(scriptVectors.dns);
   const LOG_CALL = `(IFS='|'; printf '%s\\n' "$*") >> calls\n`;
-  const REFUSALS = { "batch size 0": "invalid-option", "rack text is returned unchecked": "invalid-answer" };
+  const REFUSALS = {
+    "batch size 0": "invalid-option",
+    "rack text is returned unchecked": "invalid-answer",
+  };
 
   it.each(scriptVectors.scenarios)("$name", async ({ name, lax, script, numberArgs, steps }) => {
     const cwd = folderWith({ "topology.sh": script?.replace("\n", () => `\n${LOG_CALL}`) ?? "" });

@@ -38,7 +38,10 @@ describe("withCache", () => {
     expect(inner.calls.map(({ names }) => names)).toEqual([["a", "b"], ["c"]]);
     inner.calls[1].answer(["/c"]);
     inner.calls[0].answer(["/a", "/b"]);
-    expect(await both).toEqual([["/a", "/b", "/a"], ["/b", "/c"]]);
+    expect(await both).toEqual([
+      ["/a", "/b", "/a"],
+      ["/b", "/c"],
+    ]);
   });
 
   it("passes a failure to all who wait, and does not keep it", async () => {
@@ -56,7 +59,10 @@ describe("withCache", () => {
     ["an unknown host", (inner) => inner],
     ["a fallback", (inner) => withFallback(inner, quiet)],
     ["a stated fallback", (inner) => withFallback(inner, { ...quiet, location: "/spare" })],
-    ["a fallback inside a chain", (inner) => chain([{ ...fakeResolver({}), fallback: "/x" }, withFallback(inner, quiet)])],
+    [
+      "a fallback inside a chain",
+      (inner) => chain([{ ...fakeResolver({}), fallback: "/x" }, withFallback(inner, quiet)]),
+    ],
   ])("does not keep %s", async (_, wrap) => {
     const locations = {};
     const cache = withCache(wrap(fakeResolver(locations)));

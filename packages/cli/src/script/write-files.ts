@@ -62,7 +62,7 @@ function refuseOverlap(context: Context, { table, hosts }: ScriptValues, files: 
   };
   const taken = new Set([table, hosts].flatMap((file) => (file === undefined ? [] : real(file))));
   for (const file of [files.script, files.includeFile]) {
-    const isSpecial = statSync(real(file), { throwIfNoEntry: false })?.isFile() === false;
+    const isSpecial = existsSync(real(file)) && !statSync(real(file)).isFile();
     if (isSpecial || taken.has(real(file))) {
       throw usageError(
         `${file} is ${isSpecial ? "not a regular file" : "already an input or output"}. Choose another with --out or --include-file.`,

@@ -1,0 +1,118 @@
+// The runbook, step by step, on a real NameNode. Each test goes on from the one before it.
+import { appendFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, join } from "node:path";
+import { afterAll, beforeAll, expect, it, vi } from "vitest";
+import { topo } from "../../packages/cli/test/run-topo";
+import { startHdfs, waitFor } from "../support/hdfs-cluster.mjs";
+
+const cwd = mkdtempSync(join(tmpdir(), "topo-runbook-"));
+const table = join(cwd, "racks");
+const systemLog = () => readFileSync(join(cwd, "syslog"), "utf8");
+const address = (node) => `127.0.0.${node}`;
+const row = (node, location) => `${address(node)} dn${node}.test ${location}\n`;
+
+let hdfs;
+
+async function writeScript() {
+  const { exit, stdout, stderr } = await topo("script --table racks --out topology.sh --json", {
+    cwd,
+  });
+  expect(exit, stderr).toBe(0);
+  return Object.assign({}, ...Object.values(JSON.parse(stdout).settings));
+}
+
+async function deploy() {
+  await writeScript();
+  expect((await hdfs.run("dfsadmin", "-refreshNodes")).status).toBe(0);
+}
+
+const printTopology = async () => (await hdfs.run("dfsadmin", "-printTopology")).stdout;
+
+async function rackOf(node) {
+  const racks = (await printTopology()).split("Rack: ");
+  return racks.find((rack) => rack.includes(` ${address(node)}:`))?.split("\n")[0];
+}
+
+beforeAll(async () => {
+  // The NameNode inherits this PATH, so the script's notes land in a file and not the system's log.
+  writeFileSync(join(cwd, "syslog"), "");
+  writeFileSync(join(cwd, "logger"), '#!/bin/sh\necho "$*" >> "$(dirname "$0")/syslog"\n', {
+    mode: 0o755,
+  });
+  vi.stubEnv("PATH", [cwd, process.env.PATH].join(delimiter));
+  writeFileSync(table, row(11, "/east/r1") + row(12, "/east/r10") + row(13, "/east/r2"));
+  hdfs = await startHdfs({ settings: await writeScript() });
+});
+
+afterAll(async () => {
+  await hdfs?.stop();
+  vi.unstubAllEnvs();
+  rmSync(cwd, { recursive: true, force: true });
+});
+
+it("refuses an unlisted DataNode, which locks nobody out even though it came first", async () => {
+  const { refusal } = await hdfs.startDataNode({ address: address(15) });
+  expect(refusal).toContain("not in the include-list");
+  const listed = await Promise.all(
+    [11, 12, 13].map((node) => hdfs.startDataNode({ address: address(node) })),
+  );
+  expect(listed.map((node) => node.refusal)).toEqual([undefined, undefined, undefined]);
+  expect(await rackOf(15)).toBeUndefined();
+});
+
+it("prints the topology that topo print does", async () => {
+  const theirs = await printTopology();
+  const print = async (source, stdin) =>
+    (await topo(`print --table ${source} --format hadoop`, { cwd, stdin })).stdout;
+  expect(await print("-", theirs)).toBe(theirs);
+  // A table knows neither the port that a DataNode chose nor its state.
+  const bare = (text) => text.replace(/:\d+ /g, " ").replaceAll(" In Service", "");
+  expect(bare(await print("racks"))).toBe(bare(theirs));
+  expect(theirs.match(/Rack: .*/g)).toEqual([
+    "Rack: /east/r1",
+    "Rack: /east/r10",
+    "Rack: /east/r2",
+  ]);
+});
+
+it("runs the script for a client, whose read works", async () => {
+  await hdfs.writeFile("/file", { bytes: 2048, replication: 3 });
+  expect(await hdfs.run("dfs", "-cat", "/file")).toMatchObject({
+    status: 0,
+    stdout: "\0".repeat(2048),
+  });
+  await waitFor("the script's note", systemLog);
+  expect(systemLog()).toBe(
+    "-t topo not in the topology table, given /default-dc/default-rack: 127.0.0.1\n",
+  );
+});
+
+it("takes a DataNode that is added to the table, with no restart", async () => {
+  appendFileSync(table, row(14, "/west/r1"));
+  await deploy();
+  expect((await hdfs.startDataNode({ address: address(14) })).refusal).toBeUndefined();
+  expect(await rackOf(14)).toBe("/west/r1");
+});
+
+it("puts the refused DataNode on its right rack once it is listed", async () => {
+  appendFileSync(table, row(15, "/west/r2"));
+  await deploy();
+  await hdfs.waitUntilLive(address(15));
+  expect(await rackOf(15)).toBe("/west/r2");
+});
+
+it("agrees with topo resolve on the cluster's own configuration", async () => {
+  const result = await topo(["resolve", "--conf", hdfs.confFolder, address(15), address(11)]);
+  expect(result).toMatchObject({ stdout: "/west/r2\n/east/r1\n", stderr: "" });
+});
+
+it("keeps a moved host on its old rack until it restarts", async () => {
+  await hdfs.stopDataNodes(address(14));
+  writeFileSync(table, readFileSync(table, "utf8").replace("/west/r1", "/west/r9"));
+  await deploy();
+  await hdfs.startDataNode({ address: address(14) });
+  expect(await rackOf(14)).toBe("/west/r1");
+  await hdfs.restartNameNode();
+  expect(await rackOf(14)).toBe("/west/r9");
+});
