@@ -5,6 +5,7 @@ import type { Finding } from "./types";
 const SEVERITIES = {
   "conflicting-host": "error",
   "empty-table": "error",
+  "invalid-location": "error",
   "malformed-line": "error",
   "mixed-depth": "error",
   "unmapped-host": "error",
@@ -52,8 +53,8 @@ export class Findings {
   }
 
   /** For a fault that leaves nothing of the file to read. */
-  refuse(code: string, line: number | undefined, message: string): never {
-    throw new TopoError(code, message, { file: this.file, line });
+  unreadable(line: number | undefined, message: string): TopoError {
+    return new TopoError("unreadable-table", message, { file: this.file, line });
   }
 }
 

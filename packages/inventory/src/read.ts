@@ -1,18 +1,43 @@
+import { TopoError } from "@topo/core";
+import { detectFormat } from "./detect";
 import { refuseFindings } from "./findings";
 import { inventoryOf } from "./inventory";
-import { read as readTable } from "./readers/table";
-import { Rows } from "./rows";
+import * as table from "./readers/table";
+import * as workers from "./readers/workers";
+import { type Reader, Rows } from "./rows";
 import { normalText } from "./text";
-import type { Inventory, ReadOptions } from "./types";
+import { type Inventory, READ_FORMATS, type ReadFormat, type ReadOptions } from "./types";
+
+// Loaded on use, so that a plain table costs none of the other formats' code or libraries.
+const READERS: Record<ReadFormat, () => Promise<{ read: Reader }>> = {
+  table: async () => table,
+  workers: async () => workers,
+  ambari: () => import("./readers/ambari"),
+  cloudera: () => import("./readers/cloudera"),
+  cassandra: () => import("./readers/cassandra"),
+  csv: () => import("./readers/csv"),
+  netbox: () => import("./readers/netbox"),
+  json: () => import("./readers/json"),
+  "print-topology": () => import("./readers/print-topology"),
+  kubernetes: () => import("./readers/kubernetes"),
+  slurm: () => import("./readers/slurm"),
+  kafka: () => import("./readers/kafka"),
+};
 
 /** Reads a host list in any format. A fault in a row becomes a finding, and the rest is read. */
 export async function parseInventory(
   input: string | Uint8Array,
   options: ReadOptions = {},
 ): Promise<Inventory> {
+  const text = normalText(input);
+  const format = options.from ?? detectFormat(text, options);
+  if (!READ_FORMATS.includes(format)) {
+    const message = `Unknown format ${format}; use one of ${READ_FORMATS.join(", ")}.`;
+    throw new TopoError("unknown-format", message);
+  }
   const rows = new Rows(options);
-  readTable(normalText(input), rows);
-  return inventoryOf(rows, "table", input);
+  (await READERS[format]()).read(text, rows);
+  return inventoryOf(rows, format, input);
 }
 
 /** Like `parseInventory`, but throws on a malformed row or a host with two locations. */

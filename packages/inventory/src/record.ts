@@ -35,3 +35,8 @@ export function absorb(host: Draft, other: HostRecord): void {
     if (host[field] === undefined) Object.assign(host, { [field]: details[field] });
   }
 }
+
+/** A host's name as DNS knows it: with no port and no final dot. */
+export function bareName({ name }: HostRecord): string {
+  return parseSpelling(name).bare;
+}

@@ -65,6 +65,10 @@ export class Roster {
     this.#absorbed.add(other);
   }
 
+  isAbsorbed(host: Draft): boolean {
+    return this.#absorbed.has(host);
+  }
+
   conflict(host: Draft, earlier: Draft): void {
     const known = hostKeys(earlier);
     const subject = known.includes(hostKey(host.name))

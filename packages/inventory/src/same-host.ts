@@ -4,13 +4,14 @@ import { type Draft, hasName } from "./record";
 import type { Roster } from "./roster";
 
 /** Joins `dn1` and `dn1.example` when they stand together and no other row fits. */
-export function joinShortNames(roster: Roster): void {
+function joinShortNames(roster: Roster): void {
+  const isShort = (host: Draft) => !host.name.includes(".");
+  if (!roster.hosts.some(isShort) || roster.hosts.every(isShort)) return;
   const { byKey, byShortName } = roster.index;
   for (const short of byShortName.keys()) {
     const [a, b] = [byKey.get(short), byShortName.get(short)];
     if (!a || !b || a === b || a.location !== b.location || a.port !== b.port) continue;
-    // An earlier join may have absorbed it.
-    if (roster.index.find(b.name) !== b) continue;
+    if (roster.isAbsorbed(b)) continue;
     if (a.addresses.length > 0 && b.addresses.length > 0) continue;
     if (a.line <= b.line) roster.merge(a, b);
     else roster.merge(b, a);
@@ -34,7 +35,7 @@ function pairsOf(hosts: readonly Draft[], nameFirst: boolean): Pair[] {
 const standsTogether = ([a, b]: Pair) => a.location === b.location;
 
 /** Ambari and Cloudera write each host's name and then its address. */
-export function joinGeneratedPairs(roster: Roster): void {
+export function joinGeneratedRows(roster: Roster): void {
   const { hosts } = roster;
   const pairs = pairsOf(hosts, true);
   const together = pairs.filter(standsTogether).length;
@@ -44,10 +45,11 @@ export function joinGeneratedPairs(roster: Roster): void {
     if (standsTogether(pair)) roster.merge(...pair);
     else if (isAllPairs) roster.conflict(pair[1], pair[0]);
   }
+  joinShortNames(roster);
 }
 
 /** In a hand-kept file, neighbours are a pair only if that is the pattern of most of the file. */
-export function joinAlternatingRows(roster: Roster): void {
+function joinAlternatingRows(roster: Roster): void {
   const { hosts } = roster;
   const startsWithName = isLoneName(hosts[0]!);
   const first = pairsOf(hosts, startsWithName).filter(standsTogether);
@@ -55,4 +57,10 @@ export function joinAlternatingRows(roster: Roster): void {
   const pairs = second.length > first.length ? second : first;
   if (pairs.length < 2 || 2 * pairs.length < 0.75 * hosts.length) return;
   for (const pair of pairs) roster.merge(...pair);
+}
+
+export function joinHandKeptRows(roster: Roster): void {
+  if (!roster.hosts.some(isLoneName)) return;
+  joinShortNames(roster);
+  if (roster.hosts.some(isLoneAddress)) joinAlternatingRows(roster);
 }

@@ -52,3 +52,29 @@ export function someOf(items: readonly string[], shown = 3): string {
 export function quoteShell(text: string): string {
   return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }
+
+/** Like `eachLine`, but comments go first and a final backslash joins a line to the next. */
+export function eachContinuedLine(
+  text: string,
+  uncommented: (content: string) => string,
+  visit: (content: string, line: number) => void,
+): void {
+  let pending = "";
+  let first = 0;
+  let last = 0;
+  const flush = () => {
+    if (pending !== "") visit(pending.trimEnd(), first);
+    pending = "";
+  };
+  eachLine(text, (whole, line) => {
+    if (line > last + 1) flush();
+    if (pending === "") first = line;
+    last = line;
+    const content = uncommented(whole);
+    let backslashes = 0;
+    while (content.at(-1 - backslashes) === "\\") backslashes++;
+    pending += backslashes % 2 === 1 ? content.slice(0, -1) : content;
+    if (backslashes % 2 === 0) flush();
+  });
+  flush();
+}

@@ -1,9 +1,8 @@
 // `host location` or `address name location`, one host a line.
 import { resemblesAddress } from "../address";
 import { isHeaderRow } from "../headers";
-import { hasName } from "../record";
 import type { Rows } from "../rows";
-import { joinAlternatingRows, joinShortNames } from "../same-host";
+import { joinHandKeptRows } from "../same-host";
 import { isSameName, parseSpelling } from "../spelling";
 import { excerpt, withoutComment } from "../text";
 
@@ -27,16 +26,7 @@ export function read(text: string, rows: Rows): void {
       start = end;
     }
   }
-  joinSpellings(rows);
-}
-
-/** Joins the rows of one host, in a file that is kept by hand. */
-export function joinSpellings({ roster }: Rows): void {
-  const { hosts } = roster;
-  if (!hosts.some((host) => host.addresses.length === 0)) return;
-  const isShort = !hosts[0]!.name.includes(".");
-  if (hosts.some(({ name }) => name.includes(".") === isShort)) joinShortNames(roster);
-  if (!hosts.every(hasName)) joinAlternatingRows(roster);
+  joinHandKeptRows(rows.roster);
 }
 
 const isAddressLike = (text: string) => resemblesAddress(text) || parseSpelling(text).isAddress;
@@ -76,7 +66,7 @@ class IrregularRows {
       return rows.findings.malformed(line, message, SHAPE);
     }
     const fields = fieldsOf(content);
-    if (fields.length === 0 || isHeaderRow(fields)) return;
+    if (fields.length === 0 || (!content.includes("/") && isHeaderRow(fields))) return;
     const [first = "", second = "", third] = fields;
     if (fields.length > 3 || (third !== undefined && second.includes("/"))) {
       const message = `${excerpt(content)} has too many columns.`;

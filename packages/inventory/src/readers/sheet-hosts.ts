@@ -1,0 +1,108 @@
+import { STORAGE_TYPES, type StorageType } from "@topo/core";
+import { HEADERS, LEVEL_HEADERS } from "../headers";
+import type { HostRow } from "../record";
+import { joinLevels } from "../row-text";
+import { excerpt } from "../text";
+import type { Sheet, SheetRow } from "./sheet";
+
+type Field = keyof typeof HEADERS;
+
+const YES = /^(?:true|yes|y|1)$/i;
+const NO = /^(?:false|no|n|0)$/i;
+const NOT_SERVING =
+  /^(?:in |entering )?(?:offline|down|dead|fail|inactive|retired|planned|staged|inventory|decom|maint)/i;
+
+const words = (cell: string) => cell.split(/[\s,;|]+/).filter(Boolean);
+
+/** A location from one cell for each level. A cell that holds a whole path stands for those above it. */
+export function locationOf(levels: readonly string[]): string {
+  if (levels.length === 1 || levels.at(-1) === "") return levels.at(-1)!;
+  const at = levels.findLastIndex((level) => /^\/+[^/]+\/+[^/]/.test(level));
+  const below = levels.slice(at + 1).filter(Boolean);
+  const path = levels[at] ?? "";
+  return below.length === 0 || path.endsWith(joinLevels(below)) ? path : path + joinLevels(below);
+}
+
+/** What the columns of a sheet mean. */
+export class HostColumns {
+  readonly #columns = new Map<Field, number[]>();
+
+  constructor(readonly sheet: Sheet) {
+    const given = sheet.rows.options.columns ?? {};
+    const fields = Object.keys(HEADERS) as Field[];
+    for (const field of fields) this.#columns.set(field, sheet.columns(HEADERS[field]));
+    for (const [name, header] of Object.entries(given)) {
+      const field = fields.find((known) => known.toLowerCase() === name.toLowerCase());
+      if (!field) throw sheet.fault(`--column takes one of ${fields.join(", ")}, not "${name}".`);
+      this.#columns.set(field, [sheet.require(header)]);
+    }
+    if (this.#columns.get("name")!.length + this.#columns.get("address")!.length === 0) {
+      throw sheet.fault("No column holds the hosts. Name it with --column name=HEADER.");
+    }
+  }
+
+  /** The columns that make a location, widest first. One that no row fills is no level. */
+  levels(): number[] {
+    const { sheet } = this;
+    const { levels, columns = {} } = sheet.rows.options;
+    if (levels) return levels.map((header) => sheet.require(header));
+    const isFilled = (at: number) => sheet.records.some(({ cells }) => cells[at]);
+    const numbered = sheet.columns(sheet.headers.map((_, index) => `level${index + 1}`));
+    const named = LEVEL_HEADERS.flatMap((keys) => sheet.columns(keys).slice(0, 1));
+    const found = numbered.length > 0 ? numbered : named;
+    const isGiven = Object.keys(columns).some((field) => field.toLowerCase() === "location");
+    const path = this.#columns.get("location")!.find((at) => isGiven || !found.includes(at));
+    if (path !== undefined && (isGiven || found.length === 0 || isFilled(path))) return [path];
+    if (found.length > 0) return found.filter((at) => at === found.at(-1) || isFilled(at));
+    throw sheet.fault("No column holds the racks. Name them, widest first, with --levels.");
+  }
+
+  cell(field: Field, { cells }: SheetRow): string {
+    for (const at of this.#columns.get(field)!) if (cells[at]) return cells[at];
+    return "";
+  }
+
+  /** The host of a row, or undefined when a cell is wrong, which is then reported. */
+  host(row: SheetRow, location: string): HostRow | undefined {
+    const list = (field: Field) =>
+      this.#columns.get(field)!.flatMap((at) => words(row.cells[at] ?? ""));
+    const addresses = list("address");
+    const name = this.cell("name", row) || (addresses.shift() ?? "");
+    const details = this.#details(row);
+    return (
+      details && { name, location, addresses, aliases: list("aliases"), line: row.line, ...details }
+    );
+  }
+
+  #details(row: SheetRow): Partial<HostRow> | undefined {
+    const cell = (field: Field) => this.cell(field, row);
+    const refuse = (field: Field, expected: string) =>
+      this.sheet.rows.findings.malformed(
+        row.line,
+        `${excerpt(cell(field))} is no value for ${field}.`,
+        `Write ${expected}.`,
+      );
+    const [weight, inService, upgradeDomain] = [
+      cell("weight"),
+      cell("inService"),
+      cell("upgradeDomain"),
+    ];
+    const storageTypes = words(cell("storageTypes").toUpperCase()) as StorageType[];
+    // `1,5` can only be a decimal comma; `1,500` may be either kind.
+    const number = Number(weight.replace(/^(\d+),(\d{1,2}|\d{4,})$/, "$1.$2"));
+    if (!(Number.isFinite(number) && number >= 0))
+      return refuse("weight", "a number like 1 or 2.5");
+    if (inService && !YES.test(inService) && !NO.test(inService))
+      return refuse("inService", "true or false");
+    if (!storageTypes.every((type) => STORAGE_TYPES.includes(type))) {
+      return refuse("storageTypes", `some of ${STORAGE_TYPES.join(", ")}`);
+    }
+    const isOut = inService ? NO.test(inService) : NOT_SERVING.test(cell("status"));
+    return {
+      ...(weight && { weight: number }),
+      ...(storageTypes.length > 0 && { storageTypes }),
+      ...(isOut && { inService: false }),
+      ...(upgradeDomain && { upgradeDomain }),
+    };
+  }
+}

@@ -1,0 +1,16 @@
+import { hostKeys } from "./record";
+import type { HostRecord, Inventory } from "./types";
+
+/** Pairs of servers that run on one machine but stand in different racks. */
+export function splitMachines({ hosts }: Inventory): [HostRecord, HostRecord][] {
+  const firstOn = new Map<string, HostRecord>();
+  const pairs: [HostRecord, HostRecord][] = [];
+  for (const server of hosts) {
+    if (server.port === undefined) continue;
+    const machine = hostKeys(server)[0]!;
+    const first = firstOn.get(machine);
+    if (!first) firstOn.set(machine, server);
+    else if (first.location !== server.location) pairs.push([first, server]);
+  }
+  return pairs;
+}

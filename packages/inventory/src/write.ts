@@ -1,0 +1,56 @@
+import { TopoError } from "@topo/core";
+import type { Inventory } from "./types";
+import { Target, type WriteOptions, type Writer } from "./writers/target";
+
+export const WRITE_FORMATS = [
+  "table",
+  "hadoop-table",
+  "workers",
+  "json",
+  "csv",
+  "ambari",
+  "cloudera",
+  "cassandra",
+  "slurm",
+  "kubernetes",
+  "kafka",
+] as const;
+
+export type WriteFormat = (typeof WRITE_FORMATS)[number];
+
+const WRITERS: Record<WriteFormat, () => Promise<{ writer: Writer }>> = {
+  table: () => import("./writers/table"),
+  "hadoop-table": () => import("./writers/hadoop-table"),
+  workers: () => import("./writers/workers"),
+  json: () => import("./writers/json"),
+  csv: () => import("./writers/csv"),
+  ambari: () => import("./writers/ambari"),
+  cloudera: () => import("./writers/cloudera"),
+  cassandra: () => import("./writers/cassandra"),
+  slurm: () => import("./writers/slurm"),
+  kubernetes: () => import("./writers/kubernetes"),
+  kafka: () => import("./writers/kafka"),
+};
+
+export interface Written {
+  readonly text: string;
+  /** What the format could not hold as it was, one sentence each. */
+  readonly losses: readonly string[];
+}
+
+/** The same hosts in another format. It throws rather than let two racks become one. */
+export async function writeInventory(
+  inventory: Inventory,
+  format: WriteFormat,
+  options: WriteOptions = {},
+): Promise<Written> {
+  if (!WRITE_FORMATS.includes(format)) {
+    const message = `Unknown format ${format}; use one of ${WRITE_FORMATS.join(", ")}.`;
+    throw new TopoError("unknown-format", message);
+  }
+  const { writer } = await WRITERS[format]();
+  const target = new Target(format, inventory, options);
+  target.admit(writer.holds);
+  const lines = [...writer.write(inventory, target), ""];
+  return { text: lines.join("\n"), losses: target.losses };
+}
