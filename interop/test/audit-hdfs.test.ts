@@ -1,0 +1,225 @@
+import { execFile } from "node:child_process";
+import { readdirSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { promisify } from "node:util";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { startHdfs, waitFor } from "../support/hdfs-cluster.mjs";
+import { topoJson } from "../support/topo-json.mjs";
+
+const RACKS = {
+  "/dc1/rack1": ["127.0.0.11", "127.0.0.12", "127.0.0.13"],
+  "/dc1/rack2": ["127.0.0.21", "127.0.0.22"],
+  "/dc1/rack3": ["127.0.0.31", "127.0.0.32"],
+};
+const [RACK1, RACK2, RACK3] = Object.values(RACKS);
+const MiB = 2 ** 20;
+
+let hdfs;
+
+const dataNodes = (addresses) => addresses.map((address) => ({ address }));
+const audit = (listing, ...args) => topoJson(["audit", "-", ...args], listing);
+const fsckOf = async (path, ...flags) =>
+  (await hdfs.run("fsck", path, "-files", "-blocks", ...flags)).stdout;
+const fsck = (...flags) => fsckOf("/", ...flags);
+
+function save(name, text) {
+  writeFileSync(join(hdfs.folder, name), text);
+  return join(hdfs.folder, name);
+}
+
+function saveTable() {
+  const rows = Object.entries(RACKS).flatMap(([rack, hosts]) => hosts.map((host) => `${host} ${rack}\n`));
+  return save("topology.data", rows.join(""));
+}
+
+function switchRacksOn() {
+  return hdfs.restartNameNode({
+    "net.topology.node.switch.mapping.impl": "org.apache.hadoop.net.TableMapping",
+    "net.topology.table.file.name": saveTable(),
+  });
+}
+
+/** The blocks that fsck's own warnings and marks name, read without topo. */
+function verdictsIn(listing) {
+  const named = (pattern) => [...listing.matchAll(pattern)].map(([, block]) => block);
+  const gone = new Set([
+    ...named(/(blk_-?\d+)_\d+ len=\d+ MISSING!/g),
+    ...named(/CORRUPT blockpool \S+ block (blk_-?\d+)/g),
+  ]);
+  const readable = (pattern) => named(pattern).filter((block) => !gone.has(block)).length;
+  const counts = {
+    blocks: named(/\(validated\):\t(\d+)/g).reduce((sum, count) => sum + Number(count), 0),
+    misReplicated: readable(/policy is violated for \S+:(blk_-?\d+)/g),
+    underReplicated: readable(/Under replicated \S+:(blk_-?\d+)/g),
+    missing: gone.size,
+  };
+  return { gone: [...gone].sort(), counts };
+}
+
+// An audit that leans on these lines would agree with fsck whatever its own rules said.
+const withoutViolations = (listing) => listing.replace(/ Replica placement policy is violated.*/g, "");
+
+describe("data written before racks were switched on", () => {
+  let preview;
+
+  beforeAll(async () => {
+    hdfs = await startHdfs({
+      settings: { "dfs.namenode.redundancy.interval.seconds": 3600 },
+      dataNodes: dataNodes([...RACK1, ...RACK2, ...RACK3]),
+    });
+    const blocks = (count) => ({ bytes: count * 1024, blockSize: 1024 });
+    await hdfs.writeFile("/a/one rack, 3 block(s) [1].csv", { ...blocks(3), favored: RACK1 });
+    await hdfs.writeFile("/a/机架\nsecond line", { ...blocks(1), favored: RACK1 });
+    await hdfs.writeFile("/a/spread", blocks(12));
+    await hdfs.writeFile("/a/rotting", { bytes: 777, favored: [RACK1[0], RACK1[1], RACK2[0]] });
+    await hdfs.writeFile("/a/empty", { bytes: 0 });
+    for (const replication of [1, 2, 10]) {
+      await hdfs.writeFile(`/b/copies-${replication}`, { ...blocks(6), replication });
+    }
+    for (const erasureCoding of ["RS-3-2-1024k", "XOR-2-1-1024k"]) {
+      // Less than one cell, less than one stripe of RS-3-2, and several groups.
+      for (const bytes of [100, MiB + 1, 13 * MiB]) {
+        await hdfs.writeFile(`/${erasureCoding}/${bytes}`, { bytes, erasureCoding });
+      }
+    }
+    const before = await fsck("-racks");
+    expect(audit(before)).toMatchObject({ ...verdictsIn(before).counts, misReplicated: 0 });
+    preview = audit(before, "--table", saveTable());
+    await switchRacksOn();
+  });
+
+  afterAll(() => hdfs?.stop());
+
+  test("the counts are fsck's own, in every form of the listing, and as previewed", async () => {
+    const report = save("report.txt", (await hdfs.run("dfsadmin", "-report")).stdout);
+    const jmx = save("jmx.json", await hdfs.jmx("NameNodeInfo"));
+    const listing = await fsck("-racks");
+    const locations = withoutViolations(await fsck("-locations"));
+    const { counts } = verdictsIn(listing);
+    expect(counts.misReplicated).toBeGreaterThanOrEqual(4);
+    expect(counts.underReplicated).toBe(6);
+    for (const found of [
+      preview,
+      audit(listing),
+      audit(withoutViolations(await fsck("-racks", "-replicaDetails", "-upgradedomains"))),
+      audit(locations, "--table", saveTable()),
+      audit(locations, "--report", report),
+      audit(locations, "--report", jmx),
+    ]) {
+      expect(found).toMatchObject({ exit: 1, ...counts, lostIfRackFails: preview.lostIfRackFails });
+    }
+  });
+
+  test.each([
+    [[], /none is listed/],
+    [["-files"], /blocks are not listed/],
+    [["-files", "-blocks"], /name no hosts/],
+    [["-blocks", "-racks"], /none is listed/],
+  ])("fsck / %j is refused with the right command", async (flags, cause) => {
+    const { stdout } = await hdfs.run("fsck", "/", ...flags);
+    expect(() => audit(stdout)).toThrow(cause);
+    expect(() => audit(stdout)).toThrow("hdfs fsck / -files -blocks -racks");
+  });
+
+  test("stopping a rack loses exactly the blocks predicted, one with a corrupt replica too", async () => {
+    const [, name] = /(blk_\d+)_\d+ len=777 /.exec(await fsck());
+    const disk = join(hdfs.folder, "data", RACK2[0]);
+    const replica = readdirSync(disk, { recursive: true }).find((file) => basename(file) === name);
+    writeFileSync(join(disk, replica), Buffer.alloc(777, 1));
+    await waitFor("a reader to meet the corrupt replica", async () => {
+      await hdfs.run("dfs", "-cat", "/a/rotting");
+      return (await fsck()).includes("len=777 Live_repl=2");
+    });
+
+    const plain = await fsck("-racks");
+    const vague = audit(plain, "--fail", "/dc1/rack1");
+    expect(vague).toMatchObject(verdictsIn(plain).counts);
+    expect(vague.failure.doubts).toMatchObject([{ code: "unverified-replicas" }]);
+
+    const exact = audit(await fsck("-racks", "-replicaDetails"), "--fail", "/dc1/rack1", "--list-lost");
+    const predicted = exact.failure.lostBlocks.map(({ block }) => block).sort();
+    expect(predicted).toContain(name);
+    expect(exact.failure.lostBlocks.map(({ file }) => file)).toContain("/a/机架\nsecond line");
+    expect([exact.lost, exact.lostIfRackFails["/dc1/rack1"]]).toEqual([vague.lost + 1, predicted.length]);
+
+    await hdfs.stopDataNodes(...RACK1);
+    await hdfs.waitUntilDead(...RACK1);
+    const after = await fsck("-racks");
+    expect(verdictsIn(after).gone).toEqual(predicted);
+    expect(audit(withoutViolations(after))).toMatchObject({ ...verdictsIn(after).counts, corrupt: 1 });
+
+    const report = save("report.txt", (await hdfs.run("dfsadmin", "-report")).stdout);
+    expect(audit(plain, "--report", report).missing).toBe(vague.lost);
+  });
+
+  test("open files are read when listed, and bar a yes when not", async () => {
+    const open = { leaveOpen: true };
+    await hdfs.writeFile("/open/log", { ...open, bytes: 2500, blockSize: 1024 });
+    await hdfs.writeFile("/open/new", { ...open, bytes: 10 });
+    await hdfs.writeFile("/open/closed");
+    await hdfs.writeFile("/open/ec/log", { ...open, bytes: 3 * MiB, erasureCoding: "XOR-2-1-1024k" });
+
+    const listing = await fsckOf("/open", "-racks", "-openforwrite");
+    const host = /127\.0\.0\.\d+:\d+/.exec((await fsckOf("/open/closed", "-racks")).split("len=")[1])[0];
+    expect(audit(listing, "--fail", host)).toMatchObject({ ...verdictsIn(listing).counts, open: 3, failure: { safe: true } });
+    expect(audit(await fsckOf("/open", "-racks"), "--fail", host)).toMatchObject({
+      exit: 1,
+      lost: 0,
+      failure: { doubts: [{ code: "unlisted-open-files" }] },
+    });
+  });
+
+  test("replicas on a host that is being decommissioned count as fsck counts them", async () => {
+    const exclude = save("exclude", `${RACK3[0]}\n`);
+    await hdfs.restartNameNode({ "dfs.hosts.exclude": exclude }, { wait: false });
+    const detailed = await waitFor("the DataNodes to report", async () => {
+      const listing = await fsckOf("/b/copies-10", "-racks", "-replicaDetails");
+      return listing.match(/Live_repl=3 .*DECOMMISSIONING/g)?.length === 6 && listing;
+    });
+    for (const listing of [detailed, await fsck("-racks"), await fsck("-racks", "-replicaDetails")]) {
+      expect(audit(listing)).toMatchObject(verdictsIn(listing).counts);
+    }
+  });
+});
+
+// When a rack comes back, the NameNode does not look again at what was written without it.
+describe("data written while the other rack was down", () => {
+  const NAMES = ["it's $(here) `too`; *", "a [1] {x,y} ?\\ 100%+&#.csv", "机架\nsecond line"];
+
+  beforeAll(async () => {
+    hdfs = await startHdfs({ dataNodes: dataNodes([...RACK1, RACK2[0]]) });
+    await switchRacksOn();
+    await hdfs.stopDataNodes(RACK2[0]);
+    await hdfs.waitUntilDead(RACK2[0]);
+    for (const folder of ["replicate", "setrep", "untouched"]) {
+      for (const name of NAMES) {
+        await hdfs.writeFile(`/${folder}/${name}`, { bytes: 2048, blockSize: 1024 });
+      }
+    }
+    await hdfs.writeFile("/replicate/ec/group", { bytes: 2 * MiB, erasureCoding: "XOR-2-1-1024k" });
+    for (const address of RACK2) await hdfs.startDataNode({ address });
+  });
+
+  afterAll(() => hdfs?.stop());
+
+  test.each([
+    ["replicate", 7],
+    ["setrep", 6],
+  ])("the script of --method %s mends its files and no others", async (method, faults) => {
+    const script = join(hdfs.folder, "repair.sh");
+    const listing = await fsckOf(`/${method}`, "-racks");
+    const report = save("report.txt", (await hdfs.run("dfsadmin", "-report")).stdout);
+    const plan = topoJson(["repair", "-", "--report", report, "--method", method, "--out", script], listing);
+    expect(verdictsIn(listing).counts.misReplicated).toBe(faults);
+    expect([plan.exit, plan.moves.length, plan.lowerBound]).toEqual([0, faults, faults]);
+
+    await promisify(execFile)("sh", [script], { env: hdfs.env, cwd: hdfs.folder });
+    const after = await waitFor("the blocks to spread", async () => {
+      const text = await fsckOf(`/${method}`, "-racks");
+      return verdictsIn(text).counts.misReplicated === 0 && text;
+    });
+    expect(audit(after).exit).toBe(0);
+    expect(after.match(/replication=3,/g)).toHaveLength(NAMES.length);
+    expect(audit(await fsckOf("/untouched", "-racks")).misReplicated).toBe(6);
+  });
+});

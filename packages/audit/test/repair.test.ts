@@ -1,0 +1,158 @@
+import { describe, expect, test } from "vitest";
+import { blocksOf, dice, isIn, randomCluster } from "./random-cluster";
+import { audit, brokersIn, fixture, fsckText, repair, topicText } from "./support";
+
+function applied(replicas, { from, to, part }, topology) {
+  const kept = replicas.filter(({ host }) => !host.endsWith(`/${from}`));
+  return [...kept, { host: topology.get(to).path, part }];
+}
+
+/** The fewest new replicas that mend a block, found by trying every set of hosts. */
+function fewestByBruteForce({ block, target, isPlaced }, hosts) {
+  const held = block.replicas.map(({ host }) => host);
+  let fewest = Infinity;
+  for (let bits = 0; bits < 1 << hosts.length; bits++) {
+    const chosen = hosts.filter((_, at) => bits & (1 << at));
+    if (chosen.length !== Math.max(target, held.length)) continue;
+    if (!isPlaced(chosen.map((host) => ({ host })))) continue;
+    fewest = Math.min(fewest, chosen.filter((host) => !held.includes(host)).length);
+  }
+  return fewest;
+}
+
+describe("on random clusters", () => {
+  async function* cases(shape) {
+    for (let seed = 0; seed < 500; seed++) {
+      const cluster = randomCluster(seed, { maxHosts: 8, maxFiles: 3, ...shape });
+      const plan = await repair(fsckText(cluster.files), cluster.options);
+      const movesOf = ({ name }) => plan.moves.filter(({ block }) => block === name);
+      yield { cluster, plan, movesOf, blocks: blocksOf(cluster).filter((block) => block.survives([])) };
+    }
+  }
+
+  test("a block that can be mended takes as few moves as brute force finds", async () => {
+    let mended = 0;
+    for await (const { cluster, plan, movesOf, blocks } of cases({ twins: false })) {
+      for (const block of blocks) {
+        const fewest = fewestByBruteForce(block, cluster.hosts);
+        if (fewest === Infinity) expect(plan.complete).toBe(false);
+        else expect(movesOf(block)).toHaveLength(fewest);
+        mended += Number(fewest > 0 && fewest < Infinity);
+      }
+      if (plan.complete) expect(plan.moves).toHaveLength(plan.lowerBound);
+    }
+    expect(mended).toBeGreaterThan(200);
+  });
+
+  test("no step lowers a block's safety, and a second plan finds nothing to do", async () => {
+    for await (const { cluster, plan, movesOf, blocks } of cases()) {
+      const { topology, files, options } = cluster;
+      const paths = [...topology.domains().slice(1), ...topology.hosts()].map(({ path }) => path);
+      for (const entry of blocks) {
+        const { block, survives, copies } = entry;
+        for (const move of movesOf(entry)) {
+          const after = applied(block.replicas, move, topology);
+          const spanned = (replicas) => paths.filter((path) => replicas.some(({ host }) => isIn(host, path)));
+          expect(new Set(after.map(({ host }) => host)).size).toBe(after.length);
+          expect(copies(after)).toBe(copies() + Number(move.kind !== "move"));
+          expect(spanned(after).length).toBeGreaterThanOrEqual(spanned(block.replicas).length);
+          expect(paths.filter((path) => survives([path]) && !survives([path], after))).toEqual([]);
+          block.replicas = after;
+        }
+      }
+      expect((await repair(fsckText(files), options)).moves).toEqual([]);
+      expect((await audit(fsckText(files), options)).ok).toBe(plan.complete);
+    }
+  });
+});
+
+describe("targets", () => {
+  const held = ["/r1/192.0.2.1:1", "/r1/192.0.2.2:1"];
+  const text = fsckText([{ path: "/f", replication: 2, blocks: Array(90).fill({ replicas: held }) }]);
+  const reported = (number, location, extra) => ({
+    address: `192.0.2.${number}:1`,
+    location,
+    state: "live",
+    capacity: 1e5,
+    used: 0,
+    ...extra,
+  });
+
+  async function movesBy(field, ...others) {
+    const status = [1, 2].map((number) => reported(number, "/r1"));
+    status.push(...others.map((extra, at) => reported(3 + at, "/r2", extra)));
+    const { moves } = await repair(text, { status });
+    return status.map(({ address }) => moves.filter((move) => move[field] === address).length);
+  }
+
+  test("share the load, as do the sources", async () => {
+    expect(await movesBy("to", {}, {}, {})).toEqual([0, 0, 30, 30, 30]);
+    expect(await movesBy("from", {})).toEqual([45, 45, 0]);
+  });
+
+  test("fill evenly by capacity, the emptier first", async () => {
+    expect(await movesBy("to", {}, { capacity: 2e5 })).toEqual([0, 0, 30, 60]);
+    expect(await movesBy("to", {}, { used: 5e4 })).toEqual([0, 0, 90, 0]);
+  });
+
+  test("are in service and have room", async () => {
+    const unfit = ["dead", "stale", "leaving", "decommissioned", "maintenance"].map((state) => ({ state }));
+    expect(await movesBy("to", { remaining: 250 }, ...unfit)).toEqual([0, 0, 2, 0, 0, 0, 0, 0]);
+  });
+});
+
+describe("for HDFS", () => {
+  test("the recorded degraded cluster takes one move for each misplaced block", async () => {
+    const plan = await repair(fixture("hadoop2/degraded/fsck-racks.txt"));
+    expect([plan.moves.length, plan.lowerBound]).toEqual([37, 37]);
+    // One file asks for ten replicas on six hosts.
+    expect(plan.leftovers).toMatchObject([{ code: "no-host", blocks: 2 }]);
+    expect(plan.commands).toHaveLength(plan.files.length);
+    expect(plan.commands.filter((line) => !line.includes("-setrep"))).toEqual([]);
+  });
+
+  test("a file with a missing block gets no command that would wait for ever", async () => {
+    const plan = await repair(fixture("hadoop2/rack-down/fsck-racks.txt"));
+    expect(plan.leftovers).toContainEqual(expect.objectContaining({ code: "missing", blocks: 41 }));
+    expect(plan.files).toContain("/etl/events.orc");
+    expect(plan.commands.join()).not.toContain("/etl/events.orc");
+    expect(plan.warnings).toMatchObject([{ code: "no-command" }]);
+  });
+
+  test("a limit stops the plan and counts what is left", async () => {
+    const plan = await repair(fixture("hadoop2/degraded/fsck-racks.txt"), { limit: 10 });
+    expect(plan.moves).toHaveLength(10);
+    expect(plan.leftovers).toContainEqual(expect.objectContaining({ code: "limit", blocks: 27 }));
+  });
+});
+
+describe("for Kafka", () => {
+  test("the reassignment spreads every partition, keeps leaders, and moves the fewest", async () => {
+    for (let seed = 0; seed < 200; seed++) {
+      const { below, some } = dice(seed);
+      const racks = Array.from({ length: 2 + below(6) }, () => `r${below(4)}`);
+      const ids = racks.map((_, at) => at + 1);
+      const before = Array.from({ length: 5 }, () => some(ids, 1 + below(4)));
+      const brokers = await brokersIn(racks);
+      const plan = await repair(topicText(before.map((replicas) => [replicas])), { brokers });
+      const racksOf = (replicas) => new Set(replicas.map((id) => racks[id - 1])).size;
+      for (const [at, replicas] of before.entries()) {
+        const after = plan.reassignment?.partitions.find(({ partition }) => partition === at)?.replicas;
+        const short = Math.min(replicas.length, racksOf(ids)) - racksOf(replicas);
+        expect(after === undefined).toBe(short === 0);
+        if (!after) continue;
+        expect([after[0], new Set(after).size]).toEqual([replicas[0], replicas.length]);
+        expect(after.filter((id) => !replicas.includes(id))).toHaveLength(short);
+        expect(racksOf(after)).toBe(racksOf(replicas) + short);
+      }
+    }
+  });
+
+  test("of two replicas in a rack, the one that lags is moved", async () => {
+    const brokers = await brokersIn(["a", "b", "b", "c"]);
+    for (const [inSync, replicas] of [[[1, 2], [1, 2, 4]], [[1, 3], [1, 4, 3]]]) {
+      const { reassignment } = await repair(topicText([[[1, 2, 3], inSync]]), { brokers });
+      expect(reassignment).toEqual({ version: 1, partitions: [{ topic: "t", partition: 0, replicas }] });
+    }
+  });
+});
