@@ -27,7 +27,12 @@ export async function startKafka(racks) {
     folder,
     /** Runs a class of org.apache.kafka.tools against the cluster, and returns its output. */
     tool: (name, ...args) =>
-      runJava(classpath, `org.apache.kafka.tools.${name}`, ["--bootstrap-server", "k1.test:9092", ...args], { hostsFile }),
+      runJava(
+        classpath,
+        `org.apache.kafka.tools.${name}`,
+        ["--bootstrap-server", "k1.test:9092", ...args],
+        { hostsFile },
+      ),
     stopBroker: (id) => jvm.stdin.write(`${id - 1}\n`),
     async stop() {
       jvm.kill("SIGKILL");

@@ -28,7 +28,9 @@ function save(name, text) {
 }
 
 function saveTable() {
-  const rows = Object.entries(RACKS).flatMap(([rack, hosts]) => hosts.map((host) => `${host} ${rack}\n`));
+  const rows = Object.entries(RACKS).flatMap(([rack, hosts]) =>
+    hosts.map((host) => `${host} ${rack}\n`),
+  );
   return save("topology.data", rows.join(""));
 }
 
@@ -57,7 +59,8 @@ function verdictsIn(listing) {
 }
 
 // An audit that leans on these lines would agree with fsck whatever its own rules said.
-const withoutViolations = (listing) => listing.replace(/ Replica placement policy is violated.*/g, "");
+const withoutViolations = (listing) =>
+  listing.replace(/ Replica placement policy is violated.*/g, "");
 
 describe("data written before racks were switched on", () => {
   let preview;
@@ -136,17 +139,28 @@ describe("data written before racks were switched on", () => {
     expect(vague).toMatchObject(verdictsIn(plain).counts);
     expect(vague.failure.doubts).toMatchObject([{ code: "unverified-replicas" }]);
 
-    const exact = audit(await fsck("-racks", "-replicaDetails"), "--fail", "/dc1/rack1", "--list-lost");
+    const exact = audit(
+      await fsck("-racks", "-replicaDetails"),
+      "--fail",
+      "/dc1/rack1",
+      "--list-lost",
+    );
     const predicted = exact.failure.lostBlocks.map(({ block }) => block).sort();
     expect(predicted).toContain(name);
     expect(exact.failure.lostBlocks.map(({ file }) => file)).toContain("/a/机架\nsecond line");
-    expect([exact.lost, exact.lostIfRackFails["/dc1/rack1"]]).toEqual([vague.lost + 1, predicted.length]);
+    expect([exact.lost, exact.lostIfRackFails["/dc1/rack1"]]).toEqual([
+      vague.lost + 1,
+      predicted.length,
+    ]);
 
     await hdfs.stopDataNodes(...RACK1);
     await hdfs.waitUntilDead(...RACK1);
     const after = await fsck("-racks");
     expect(verdictsIn(after).gone).toEqual(predicted);
-    expect(audit(withoutViolations(after))).toMatchObject({ ...verdictsIn(after).counts, corrupt: 1 });
+    expect(audit(withoutViolations(after))).toMatchObject({
+      ...verdictsIn(after).counts,
+      corrupt: 1,
+    });
 
     const report = save("report.txt", (await hdfs.run("dfsadmin", "-report")).stdout);
     expect(audit(plain, "--report", report).missing).toBe(vague.lost);
@@ -157,11 +171,21 @@ describe("data written before racks were switched on", () => {
     await hdfs.writeFile("/open/log", { ...open, bytes: 2500, blockSize: 1024 });
     await hdfs.writeFile("/open/new", { ...open, bytes: 10 });
     await hdfs.writeFile("/open/closed");
-    await hdfs.writeFile("/open/ec/log", { ...open, bytes: 3 * MiB, erasureCoding: "XOR-2-1-1024k" });
+    await hdfs.writeFile("/open/ec/log", {
+      ...open,
+      bytes: 3 * MiB,
+      erasureCoding: "XOR-2-1-1024k",
+    });
 
     const listing = await fsckOf("/open", "-racks", "-openforwrite");
-    const host = /127\.0\.0\.\d+:\d+/.exec((await fsckOf("/open/closed", "-racks")).split("len=")[1])[0];
-    expect(audit(listing, "--fail", host)).toMatchObject({ ...verdictsIn(listing).counts, open: 3, failure: { safe: true } });
+    const host = /127\.0\.0\.\d+:\d+/.exec(
+      (await fsckOf("/open/closed", "-racks")).split("len=")[1],
+    )[0];
+    expect(audit(listing, "--fail", host)).toMatchObject({
+      ...verdictsIn(listing).counts,
+      open: 3,
+      failure: { safe: true },
+    });
     expect(audit(await fsckOf("/open", "-racks"), "--fail", host)).toMatchObject({
       exit: 1,
       lost: 0,
@@ -176,7 +200,11 @@ describe("data written before racks were switched on", () => {
       const listing = await fsckOf("/b/copies-10", "-racks", "-replicaDetails");
       return listing.match(/Live_repl=3 .*DECOMMISSIONING/g)?.length === 6 && listing;
     });
-    for (const listing of [detailed, await fsck("-racks"), await fsck("-racks", "-replicaDetails")]) {
+    for (const listing of [
+      detailed,
+      await fsck("-racks"),
+      await fsck("-racks", "-replicaDetails"),
+    ]) {
       expect(audit(listing)).toMatchObject(verdictsIn(listing).counts);
     }
   });
@@ -209,7 +237,10 @@ describe("data written while the other rack was down", () => {
     const script = join(hdfs.folder, "repair.sh");
     const listing = await fsckOf(`/${method}`, "-racks");
     const report = save("report.txt", (await hdfs.run("dfsadmin", "-report")).stdout);
-    const plan = topoJson(["repair", "-", "--report", report, "--method", method, "--out", script], listing);
+    const plan = topoJson(
+      ["repair", "-", "--report", report, "--method", method, "--out", script],
+      listing,
+    );
     expect(verdictsIn(listing).counts.misReplicated).toBe(faults);
     expect([plan.exit, plan.moves.length, plan.lowerBound]).toEqual([0, faults, faults]);
 

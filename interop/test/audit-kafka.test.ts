@@ -12,15 +12,34 @@ const describeTopics = (...filter) => kafka.tool("TopicCommand", "--describe", .
 const topo = (command, listing, ...args) =>
   topoJson([command, "-", "--brokers", brokers, ...args], listing);
 const partitionsIn = (text) =>
-  [...text.matchAll(/Topic: (\S+)\tPartition: (\d+)/g)].map(([, topic, id]) => `${topic} ${id}`).sort();
+  [...text.matchAll(/Topic: (\S+)\tPartition: (\d+)/g)]
+    .map(([, topic, id]) => `${topic} ${id}`)
+    .sort();
 const leadersIn = (text) =>
-  [...text.matchAll(/Topic: (\S+)\tPartition: (\d+)\t.*?\tReplicas: (\d+)/g)].map((match) => match.slice(1).join(" ")).sort();
+  [...text.matchAll(/Topic: (\S+)\tPartition: (\d+)\t.*?\tReplicas: (\d+)/g)]
+    .map((match) => match.slice(1).join(" "))
+    .sort();
 
 beforeAll(async () => {
   kafka = await startKafka(["a", "a", "b", "b", "c"]);
   const create = (topic, assignment, ...args) =>
-    kafka.tool("TopicCommand", "--create", "--topic", topic, "--replica-assignment", assignment, ...args);
-  create("orders", "1:2:3,3:4:5,1:3:5", "--config", "min.insync.replicas=2", "--config", "cleanup.policy=compact,delete");
+    kafka.tool(
+      "TopicCommand",
+      "--create",
+      "--topic",
+      topic,
+      "--replica-assignment",
+      assignment,
+      ...args,
+    );
+  create(
+    "orders",
+    "1:2:3,3:4:5,1:3:5",
+    "--config",
+    "min.insync.replicas=2",
+    "--config",
+    "cleanup.policy=compact,delete",
+  );
   create("audit.log", "3:4,2:1,5:1");
   create("scratch", "4,2");
   brokers = join(kafka.folder, "brokers.txt");

@@ -18,7 +18,9 @@ function expectLoss(loss, lost) {
   const sizes = [...new Set(lost.map(directoryOf))].map((path) => inDirectory(path).blocks);
   expect(loss).toMatchObject(sizeOf(lost));
   expect(loss.singleReplicaBlocks).toBe(lost.filter(({ target }) => target === 1).length);
-  expect(loss.worstDirectories.map(({ blocks }) => blocks)).toEqual(sizes.sort((a, b) => b - a).slice(0, 5));
+  expect(loss.worstDirectories.map(({ blocks }) => blocks)).toEqual(
+    sizes.sort((a, b) => b - a).slice(0, 5),
+  );
   for (const { path, ...size } of loss.worstDirectories) expect(size).toEqual(inDirectory(path));
 }
 
@@ -27,9 +29,16 @@ describe("on random clusters", () => {
     for (const seed of SEEDS) {
       const cluster = randomCluster(seed);
       const { some, below } = dice(seed);
-      const domains = cluster.topology.domains().slice(1).map(({ path }) => path);
+      const domains = cluster.topology
+        .domains()
+        .slice(1)
+        .map(({ path }) => path);
       const fail = some([...cluster.hosts, ...domains], 1 + below(3));
-      const report = await audit(fsckText(cluster.files), { ...cluster.options, fail, listLost: true });
+      const report = await audit(fsckText(cluster.files), {
+        ...cluster.options,
+        fail,
+        listLost: true,
+      });
       const blocks = blocksOf(cluster);
       const readable = blocks.filter((block) => block.survives([]));
       const lostTo = (paths) => readable.filter((block) => !block.survives(paths));
@@ -51,9 +60,14 @@ describe("on random clusters", () => {
 
   test("the loss of each host, each domain and any set is what removing it leaves unreadable", async () => {
     for await (const { cluster, report, fail, lostTo, blocks } of cases()) {
-      const hosts = report.hosts.map((host) => ({ ...host, path: `${host.location}/${host.name}` }));
+      const hosts = report.hosts.map((host) => ({
+        ...host,
+        path: `${host.location}/${host.name}`,
+      }));
       const held = blocks.flatMap(({ block }) => block.replicas);
-      expect(hosts.length + report.domains.length).toBe(cluster.hosts.length + cluster.topology.domains().length - 1);
+      expect(hosts.length + report.domains.length).toBe(
+        cluster.hosts.length + cluster.topology.domains().length - 1,
+      );
       for (const { path, loss, replicas } of [...hosts, ...report.domains]) {
         expectLoss(loss, lostTo([path]));
         expect(replicas).toBe(held.filter(({ host }) => isIn(host, path)).length);
@@ -61,7 +75,9 @@ describe("on random clusters", () => {
       const racks = cluster.topology.racks().map(({ path }) => [path, lostTo([path]).length]);
       expect(report.lostIfRackFails).toEqual(Object.fromEntries(racks));
       expectLoss(report.failure.loss, lostTo(fail));
-      expect(report.failure.lostBlocks.map(({ block }) => block)).toEqual(lostTo(fail).map(({ name }) => name));
+      expect(report.failure.lostBlocks.map(({ block }) => block)).toEqual(
+        lostTo(fail).map(({ name }) => name),
+      );
     }
   });
 
@@ -84,8 +100,13 @@ describe("on random clusters", () => {
         if (below(6) === 0) replica.state = "CORRUPT";
       }
       const fail = some(cluster.hosts, 1);
-      const { failure, restart } = await audit(fsckText(cluster.files), { ...cluster.options, fail });
-      const stops = restart.batches.map((batch) => batch.map((name) => cluster.topology.get(name).path));
+      const { failure, restart } = await audit(fsckText(cluster.files), {
+        ...cluster.options,
+        fail,
+      });
+      const stops = restart.batches.map((batch) =>
+        batch.map((name) => cluster.topology.get(name).path),
+      );
       if (failure.safe) stops.push(fail);
       answers += Number(failure.safe);
       for (const { block, survives } of blocks) {
@@ -152,7 +173,10 @@ describe("a table", () => {
     expect(await audit(fsckText(SPREAD), { inventory })).toMatchObject({
       misReplicated: 1,
       toCopy: { replicas: 1, bytes: 100 },
-      reracking: { newlyMisReplicated: 1, moved: [{ name: "192.0.2.21:9866", from: "/d/r2", to: "/d/r1" }] },
+      reracking: {
+        newlyMisReplicated: 1,
+        moved: [{ name: "192.0.2.21:9866", from: "/d/r2", to: "/d/r1" }],
+      },
     });
   });
 
@@ -168,7 +192,10 @@ describe("a table", () => {
 });
 
 test("spreadDepth judges by data centre", async () => {
-  const text = fsckText([...SPREAD, ...oneBlock([host(1, 1), "/e/r1/192.0.2.5:9866"], { replication: 2 })]);
+  const text = fsckText([
+    ...SPREAD,
+    ...oneBlock([host(1, 1), "/e/r1/192.0.2.5:9866"], { replication: 2 }),
+  ]);
   expect((await audit(text)).misReplicated).toBe(0);
   expect((await audit(text, { spreadDepth: 1 })).misReplicated).toBe(1);
 });
@@ -178,19 +205,32 @@ describe("may I stop these now", () => {
   const ask = async (fail, { rows = ROWS, files = SPREAD, ...listing } = {}) =>
     (await audit(fsckText(files, listing), { fail, inventory: await table(rows) })).failure;
 
-  test.each(["dn11", "DN11.example.", "192.0.2.11", "192.0.2.11:9866", "dn11:9866", "/d/r1/dn11", "/d//r1/192.0.2.11:9866"])(
-    "%s names one host",
-    async (name) => {
-      expect(await ask([name])).toMatchObject({ safe: true, hosts: ["192.0.2.11:9866"] });
-    },
-  );
+  test.each([
+    "dn11",
+    "DN11.example.",
+    "192.0.2.11",
+    "192.0.2.11:9866",
+    "dn11:9866",
+    "/d/r1/dn11",
+    "/d//r1/192.0.2.11:9866",
+  ])("%s names one host", async (name) => {
+    expect(await ask([name])).toMatchObject({ safe: true, hosts: ["192.0.2.11:9866"] });
+  });
 
-  test.each(["dn1", "192.0.2.1", "192.0.2", "192.0.2.11:1", "/d/r", "/d/R1", "/d/r2/dn11", "/r1", "r1", ""])(
-    "%j matches nothing, which is an error",
-    async (name) => {
-      expect(await codeOf(ask(["dn12", name]))).toBe("unknown-host");
-    },
-  );
+  test.each([
+    "dn1",
+    "192.0.2.1",
+    "192.0.2",
+    "192.0.2.11:1",
+    "/d/r",
+    "/d/R1",
+    "/d/r2/dn11",
+    "/r1",
+    "r1",
+    "",
+  ])("%j matches nothing, which is an error", async (name) => {
+    expect(await codeOf(ask(["dn12", name]))).toBe("unknown-host");
+  });
 
   test("a name that a two-column table does not link to its address is an error", async () => {
     const rows = `${ROWS.replace(/ dn\S+/g, "")}dn11 /d/r1\n`;
@@ -216,7 +256,10 @@ describe("may I stop these now", () => {
     expect(failure).toMatchObject({ safe: false, loss: { blocks: 0 }, doubts: [{ code }] });
   });
 
-  test.each(["CORRUPT", "EXCESS", "IN MAINTENANCE"])("a replica that is %s saves no block", async (state) => {
-    expect((await ask(["/d/r1"], { files: lastIn(state), details: true })).loss.blocks).toBe(1);
-  });
+  test.each(["CORRUPT", "EXCESS", "IN MAINTENANCE"])(
+    "a replica that is %s saves no block",
+    async (state) => {
+      expect((await ask(["/d/r1"], { files: lastIn(state), details: true })).loss.blocks).toBe(1);
+    },
+  );
 });

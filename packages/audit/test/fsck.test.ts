@@ -17,7 +17,8 @@ describe.each([
   ["rack-down", [68, 18, 26, 41], [0, 14, 4]],
 ])("Hadoop 2, %s", (folder, [blocks, misReplicated, underReplicated, missing], lost) => {
   const counts = { blocks, misReplicated, underReplicated, missing, warnings: [] };
-  const lostIn = ({ lostIfRackFails }) => [1, 2, 3].map((rack) => lostIfRackFails[`/dc1/rack${rack}`] ?? 0);
+  const lostIn = ({ lostIfRackFails }) =>
+    [1, 2, 3].map((rack) => lostIfRackFails[`/dc1/rack${rack}`] ?? 0);
 
   test("with -racks", async () => {
     const report = await audit(fixture(`hadoop2/${folder}/fsck-racks.txt`));
@@ -27,7 +28,9 @@ describe.each([
 
   test("with -locations and a table, and not without one", async () => {
     const listing = fixture(`hadoop2/${folder}/fsck-locations.txt`);
-    const report = await audit(listing, { inventory: await table(fixture(`hadoop2/${folder}/topology.data`)) });
+    const report = await audit(listing, {
+      inventory: await table(fixture(`hadoop2/${folder}/topology.data`)),
+    });
     expect(report).toMatchObject(counts);
     expect(lostIn(report)).toEqual(lost);
     await expect(audit(listing)).rejects.toThrow(/^listing.txt:\d+: .*Add --table or --report/);
@@ -36,7 +39,9 @@ describe.each([
 
 test("the blocks predicted for rack1 are the ones that went missing with it", async () => {
   const { failure } = await audit(DEGRADED, { fail: ["/dc1/rack1"], listLost: true });
-  const missing = [...RACK_DOWN.matchAll(/(blk_\d+)_\d+ len=\d+ MISSING/g)].map(([, block]) => block);
+  const missing = [...RACK_DOWN.matchAll(/(blk_\d+)_\d+ len=\d+ MISSING/g)].map(
+    ([, block]) => block,
+  );
   expect(failure.lostBlocks.map(({ block }) => block)).toEqual(missing);
   expect(failure.lostBlocks.map(({ file }) => file)).toEqual(
     expect.arrayContaining([
@@ -48,22 +53,31 @@ test("the blocks predicted for rack1 are the ones that went missing with it", as
 });
 
 describe("the same listing gives the same report", () => {
-  const LOG = "2027-01-03 14:25:50,001 WARN util.NativeCodeLoader: Unable\n/opt/hdfs: line 3: x\n1. note\n";
+  const LOG =
+    "2027-01-03 14:25:50,001 WARN util.NativeCodeLoader: Unable\n/opt/hdfs: line 3: x\n1. note\n";
   const utf16 = Buffer.from(`\uFEFF${RACK_DOWN}`, "utf16le");
   const bytewise = (bytes) => [...bytes].map((byte) => Uint8Array.of(byte));
 
   test.each([
     ["a byte at a time", () => bytewise(Buffer.from(RACK_DOWN))],
     ["as gzip", () => bytewise(gzipSync(RACK_DOWN))],
-    ["as gzip in two members", () => [gzipSync(RACK_DOWN.slice(0, 5000)), gzipSync(RACK_DOWN.slice(5000))]],
+    [
+      "as gzip in two members",
+      () => [gzipSync(RACK_DOWN.slice(0, 5000)), gzipSync(RACK_DOWN.slice(5000))],
+    ],
     ["with CRLF and a byte-order mark", () => [`\uFEFF${RACK_DOWN.replaceAll("\n", "\r\n")}`]],
     ["as UTF-16", () => [utf16]],
     ["as big-endian UTF-16 in gzip", () => [gzipSync(Buffer.from(utf16).swap16())]],
     ["with log lines between all its lines", () => [RACK_DOWN.replaceAll("\n", `\n${LOG}`)]],
-    ["indented, with blanks for tabs", () => [RACK_DOWN.replaceAll("\t", " ").replaceAll("\n", " \n  ")]],
+    [
+      "indented, with blanks for tabs",
+      () => [RACK_DOWN.replaceAll("\t", " ").replaceAll("\n", " \n  ")],
+    ],
     ["across many buffers", () => [RACK_DOWN.replaceAll("\n", `\n${"#".repeat(9973)}\n`)]],
   ])("%s", async (_, chunks) => {
-    expect(await read(...chunks().map((chunk) => Buffer.from(chunk)))).toEqual(await audit(RACK_DOWN));
+    expect(await read(...chunks().map((chunk) => Buffer.from(chunk)))).toEqual(
+      await audit(RACK_DOWN),
+    );
   });
 });
 
@@ -78,14 +92,21 @@ describe("spellings", () => {
     expect(hosts).toContainEqual(expect.objectContaining({ name, location }));
   });
 
-  test.each(["/a\nb", "/a\n/warehouse", "/a\n0. b\nc", `/${"long/".repeat(1500)}f`])("the path %#", async (path) => {
-    const { failure } = await audit(fsckText([fileAt(path)]), { fail: ["/"], listLost: true });
-    expect(failure.lostBlocks[0].file).toBe(path);
-  });
+  test.each(["/a\nb", "/a\n/warehouse", "/a\n0. b\nc", `/${"long/".repeat(1500)}f`])(
+    "the path %#",
+    async (path) => {
+      const { failure } = await audit(fsckText([fileAt(path)]), { fail: ["/"], listLost: true });
+      expect(failure.lostBlocks[0].file).toBe(path);
+    },
+  );
 
   test("an open block of Hadoop 2.7, with its state in braces", async () => {
-    const state = "{UCState=UNDER_CONSTRUCTION, replicas=[ReplicaUC[[DISK]DS-1:NORMAL:127.0.0.11:50010|RBW]]}";
-    const open = HEALTHY.replace("900 bytes, 1 block(s):", "900 bytes, 1 block(s), OPENFORWRITE:").replace(" len=900", `${state} len=900`);
+    const state =
+      "{UCState=UNDER_CONSTRUCTION, replicas=[ReplicaUC[[DISK]DS-1:NORMAL:127.0.0.11:50010|RBW]]}";
+    const open = HEALTHY.replace(
+      "900 bytes, 1 block(s):",
+      "900 bytes, 1 block(s), OPENFORWRITE:",
+    ).replace(" len=900", `${state} len=900`);
     expect(await audit(open)).toEqual(await audit(HEALTHY));
   });
 
@@ -98,10 +119,14 @@ describe("a listing is refused", () => {
   test("wherever it is cut", async () => {
     const bytes = Buffer.from(HEALTHY.trimEnd());
     for (let length = 0; length < bytes.length; length += length < bytes.length - 700 ? 7 : 1) {
-      await expect(read(bytes.subarray(0, length))).rejects.toThrow("hdfs fsck / -files -blocks -racks");
+      await expect(read(bytes.subarray(0, length))).rejects.toThrow(
+        "hdfs fsck / -files -blocks -racks",
+      );
     }
     expect(await codeOf(read(gzipSync(HEALTHY).subarray(0, -9)))).toBe("damaged-listing");
-    expect(await codeOf(audit(HEALTHY.slice(0, HEALTHY.indexOf("/tmp <")) + HEALTHY))).toBe("truncated-listing");
+    expect(await codeOf(audit(HEALTHY.slice(0, HEALTHY.indexOf("/tmp <")) + HEALTHY))).toBe(
+      "truncated-listing",
+    );
   });
 
   test("or judged the same, when any line is lost or doubled", async () => {
@@ -112,7 +137,12 @@ describe("a listing is refused", () => {
         const result = audit(edited.join("\n"));
         if ((await codeOf(result)) !== "accepted") continue;
         expect(line).not.toContain(" len=");
-        expect(await result).toMatchObject({ blocks, misReplicated, underReplicated, lostIfRackFails });
+        expect(await result).toMatchObject({
+          blocks,
+          misReplicated,
+          underReplicated,
+          lostIfRackFails,
+        });
       }
     }
   });
@@ -122,14 +152,38 @@ describe("a listing is refused", () => {
     ["without -blocks", (text) => text.replace(/^\d+\. .*\n/gm, ""), "missing-flag"],
     ["without -files", (text) => `....${text.slice(text.indexOf("Status:"))}`, "missing-flag"],
     ["without its start", (text) => text.slice(text.indexOf("/user <dir>")), "damaged-listing"],
-    ["without its warnings", (text) => text.replace(/ Under replicated .*/g, ""), "damaged-listing"],
-    ["with a log line inside a block line", (text) => text.replace("1:50010", "1:5WARN x\n0010"), "damaged-listing"],
+    [
+      "without its warnings",
+      (text) => text.replace(/ Under replicated .*/g, ""),
+      "damaged-listing",
+    ],
+    [
+      "with a log line inside a block line",
+      (text) => text.replace("1:50010", "1:5WARN x\n0010"),
+      "damaged-listing",
+    ],
     ["with a host in two racks", (text) => text.replace("rack1/", "rack9/"), "conflicting-host"],
-    ["with a host twice in a block", (text) => text.replace(/\[(\/[^,]+),/, "[$1, $1,"), "damaged-listing"],
-    ["with an unknown replica state", (text) => text.replace(":50010,", ":50010(ODD),"), "damaged-listing"],
+    [
+      "with a host twice in a block",
+      (text) => text.replace(/\[(\/[^,]+),/, "[$1, $1,"),
+      "damaged-listing",
+    ],
+    [
+      "with an unknown replica state",
+      (text) => text.replace(":50010,", ":50010(ODD),"),
+      "damaged-listing",
+    ],
     ["with racks at two depths", (text) => text.replaceAll("/dc1/rack3", "/rack3"), "mixed-depth"],
-    ["called CORRUPT for no listed cause", (text) => text.replaceAll("HEALTHY", "CORRUPT"), "damaged-listing"],
-    ["that fsck gave up on", (text) => text.replace(/The filesystem.*/, "Fsck on path '/' FAILED"), "failed-listing"],
+    [
+      "called CORRUPT for no listed cause",
+      (text) => text.replaceAll("HEALTHY", "CORRUPT"),
+      "damaged-listing",
+    ],
+    [
+      "that fsck gave up on",
+      (text) => text.replace(/The filesystem.*/, "Fsck on path '/' FAILED"),
+      "failed-listing",
+    ],
     ["of a path that does not exist", () => "Path '/x' does not exist\n", "failed-listing"],
     ["that is a table", () => "192.0.2.1 /r1\n", "not-a-listing"],
     ["with a line past the limit", () => "x".repeat(2 ** 18), "too-large"],
@@ -138,14 +192,19 @@ describe("a listing is refused", () => {
   });
 
   test("past 50,000 hosts", async () => {
-    const blocks = Array.from({ length: 50_001 }, (_, at) => ({ replicas: [`/r/10.0.${at >> 8}.${at & 255}:1`] }));
-    await expect(audit(fsckText([{ path: "/f", blocks }]))).rejects.toThrow("listing.txt:50003: The listing is over the limit of 50000 hosts");
+    const blocks = Array.from({ length: 50_001 }, (_, at) => ({
+      replicas: [`/r/10.0.${at >> 8}.${at & 255}:1`],
+    }));
+    await expect(audit(fsckText([{ path: "/f", blocks }]))).rejects.toThrow(
+      "listing.txt:50003: The listing is over the limit of 50000 hosts",
+    );
   });
 });
 
 describe("several listings", () => {
   const under = (path) => fsckText([fileAt(`${path}/f`)]).replace("path '/'", `path '${path}'`);
-  const together = (...texts) => auditListings(texts.map((text) => ({ chunks: [Buffer.from(text)] })));
+  const together = (...texts) =>
+    auditListings(texts.map((text) => ({ chunks: [Buffer.from(text)] })));
 
   test("add up, as files or in one stream", async () => {
     expect((await together(under("/a"), under("/ab"))).blocks).toBe(2);
@@ -160,16 +219,22 @@ describe("several listings", () => {
 });
 
 test("a block that fsck objects to by a stricter policy does not pass", async () => {
-  const warning = " Replica placement policy is violated for BP-1-192.0.2.9-1700000000000:blk_1_7. Upgrade domains.";
+  const warning =
+    " Replica placement policy is violated for BP-1-192.0.2.9-1700000000000:blk_1_7. Upgrade domains.";
   const text = fsckText([fileAt("/f")]).replace(" OK", warning);
   expect((await audit(text)).misReplicated).toBe(1);
   expect((await audit(text, { policy: "hdfs" })).misReplicated).toBe(0);
-  expect(await repair(text)).toMatchObject({ commands: ["hdfs fsck /f -replicate"], leftovers: [{ code: "unclear" }] });
+  expect(await repair(text)).toMatchObject({
+    commands: ["hdfs fsck /f -replicate"],
+    leftovers: [{ code: "unclear" }],
+  });
 });
 
 test("progress counts the bytes taken", async () => {
   const seen = [];
   const bytes = Buffer.from(HEALTHY);
-  await auditListing([bytes.subarray(0, 100), bytes.subarray(100)], { onProgress: ({ bytes }) => seen.push(bytes) });
+  await auditListing([bytes.subarray(0, 100), bytes.subarray(100)], {
+    onProgress: ({ bytes }) => seen.push(bytes),
+  });
   expect(seen).toEqual([100, bytes.length]);
 });

@@ -5,7 +5,27 @@ import { dice, randomCluster } from "./random-cluster";
 import { audit, brokersIn, codeOf, fixture, fsckText, repair } from "./support";
 
 const RUNS = 100_000;
-const SCRAPS = ["\n", "\r", ":", ", ", "]", "[", "(", "/", "-", "0", "99999999999999999999", "\0", "\xff", "{", "blk_", " MISSING!", '"', "\\", "null"];
+const SCRAPS = [
+  "\n",
+  "\r",
+  ":",
+  ", ",
+  "]",
+  "[",
+  "(",
+  "/",
+  "-",
+  "0",
+  "99999999999999999999",
+  "\0",
+  "\xff",
+  "{",
+  "blk_",
+  " MISSING!",
+  '"',
+  "\\",
+  "null",
+];
 
 /** Gives texts with one to three random edits. Latin-1 lets an edit split or spoil any byte. */
 function damager(seed) {
@@ -29,13 +49,21 @@ const hadoop2 = [
   "Status: CORRUPT\n Total blocks (validated):\t2\nThe filesystem under path '/' is CORRUPT",
 ].join("\n");
 const clusters = Array.from({ length: 50 }, (_, seed) => randomCluster(seed, { maxFiles: 2 }));
-const listings = [...clusters.map(({ files }, at) => fsckText(files, { details: at % 2 })), ...Array(10).fill(hadoop2)];
+const listings = [
+  ...clusters.map(({ files }, at) => fsckText(files, { details: at % 2 })),
+  ...Array(10).fill(hadoop2),
+];
 
 /** Counts blocks through the readers alone, which is many times quicker to set up than an audit. */
 function blockCounter() {
   const ids = new Map();
   const idOf = (name) => ids.get(name) ?? ids.set(name, ids.size % 1000).get(name);
-  const hosts = { dataNode: idOf, broker: idOf, noteState() {}, replicaStates: new Uint8Array(1000) };
+  const hosts = {
+    dataNode: idOf,
+    broker: idOf,
+    noteState() {},
+    replicaStates: new Uint8Array(1000),
+  };
   return async (bytes) => {
     let blocks = 0;
     await readListings([{ chunks: [bytes] }], hosts, { file() {}, block: () => blocks++ });
@@ -86,8 +114,14 @@ test("what the readers let through, the audit and the repair take", async () => 
 const node = { xferaddr: "192.0.2.1:9866", adminState: "In Service", capacity: 9, location: "/r" };
 
 test.each([
-  ["report", fixture("hadoop2/rack-down/report.txt").replace(/^(?:Cache|Non|Conf|DFS R|Xc).*\n/gm, "")],
-  ["JMX page", JSON.stringify({ beans: [{ LiveNodes: JSON.stringify({ "a:1": node }), DeadNodes: "{}" }] })],
+  [
+    "report",
+    fixture("hadoop2/rack-down/report.txt").replace(/^(?:Cache|Non|Conf|DFS R|Xc).*\n/gm, ""),
+  ],
+  [
+    "JMX page",
+    JSON.stringify({ beans: [{ LiveNodes: JSON.stringify({ "a:1": node }), DeadNodes: "{}" }] }),
+  ],
 ])("a damaged %s is refused, or gives hosts", (_, text) => {
   const damage = damager(4);
   const states = new Set();

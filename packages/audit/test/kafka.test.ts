@@ -27,7 +27,10 @@ test("an offline partition is reassigned too, and reported as not mended", async
 
 test.each([
   ["pasted with blanks", (text) => text.replaceAll("\t", "    ")],
-  ["from an old release", (text) => text.replace(/^Topic.*/gm, (line) => line.replaceAll(": ", ":"))],
+  [
+    "from an old release",
+    (text) => text.replace(/^Topic.*/gm, (line) => line.replaceAll(": ", ":")),
+  ],
   ["with a vendor's fields", (text) => text.replaceAll("\tElr", "\tOffline: \tObservers: 9\tElr")],
   ["with log lines", (text) => text.replaceAll("\n", "\r\n[2027-01-03] WARN slow\r\n")],
 ])("%s it reads the same", async (_, edit) => {
@@ -43,7 +46,9 @@ test.each([
   ["with a stranger in sync", TOPICS.replace("Isr: 1,2", "Isr: 1,6")],
   ["ended by an error", `${TOPICS}Error while executing topic command : Timed out\n`],
 ])("a listing %s is refused with the right command", async (_, text) => {
-  await expect(audit(text, { brokers })).rejects.toThrow(/^listing.txt:\d+: .*kafka-topics.sh .* --describe/);
+  await expect(audit(text, { brokers })).rejects.toThrow(
+    /^listing.txt:\d+: .*kafka-topics.sh .* --describe/,
+  );
 });
 
 describe("the broker list", () => {
@@ -53,9 +58,13 @@ describe("the broker list", () => {
   });
 
   test("links ids to the hosts of a table, whose racks then count", async () => {
-    const inventory = await table([1, 2, 3, 4, 5, 6].map((id) => `k${id} /d${id % 2}/r${id}\n`).join(""));
+    const inventory = await table(
+      [1, 2, 3, 4, 5, 6].map((id) => `k${id} /d${id % 2}/r${id}\n`).join(""),
+    );
     expect(await audit(TOPICS, { brokers, inventory })).toMatchObject({ misReplicated: 0 });
-    expect(await audit(TOPICS, { brokers, inventory, spreadDepth: 1 })).toMatchObject({ misReplicated: 1 });
+    expect(await audit(TOPICS, { brokers, inventory, spreadDepth: 1 })).toMatchObject({
+      misReplicated: 1,
+    });
   });
 
   test("lacks a broker that is down, which is reported and takes no replica", async () => {

@@ -13,7 +13,11 @@ export function dice(seed) {
   const random = seededRandom(seed);
   const below = (limit) => Math.floor(random() * limit);
   const some = (items, count) =>
-    items.map((item) => [random(), item]).sort(([a], [b]) => a - b).slice(0, count).map(([, item]) => item);
+    items
+      .map((item) => [random(), item])
+      .sort(([a], [b]) => a - b)
+      .slice(0, count)
+      .map(([, item]) => item);
   return { below, some, one: (items) => items[below(items.length)] };
 }
 
@@ -46,13 +50,22 @@ export function randomCluster(seed, { maxHosts = 10, maxFiles = 8, twins = true 
   const files = Array.from({ length: 1 + below(maxFiles) }, () => below(DIRECTORIES.length))
     .sort((a, b) => a - b)
     .map((directory, at) => {
-      const coding = below(3) === 0 ? one([[2, 1], [3, 2], [2, 2]]) : undefined;
+      const coding =
+        below(3) === 0
+          ? one([
+              [2, 1],
+              [3, 2],
+              [2, 2],
+            ])
+          : undefined;
       const replication = 1 + below(4);
       const block = () => (coding ? striped(coding) : replicated(replication));
       const blocks = Array.from({ length: 1 + below(2) }, block);
       return { path: `${DIRECTORIES[directory]}/f${at}`, coding, replication, blocks };
     });
-  const status = topology.hosts().map(({ name, location }) => ({ address: name, location, state: "live" }));
+  const status = topology
+    .hosts()
+    .map(({ name, location }) => ({ address: name, location, state: "live" }));
   return { hosts, topology, files, options: { nodeGroups, status } };
 }
 
@@ -70,7 +83,10 @@ export function blocksOf({ files, topology }) {
       const copies = (replicas = block.replicas) =>
         new Set(replicas.map(({ host, part }) => part ?? host)).size;
       const isPlaced = (replicas = block.replicas) =>
-        policy.verify(replicas.map(({ host }) => host), { replication: target }).satisfied;
+        policy.verify(
+          replicas.map(({ host }) => host),
+          { replication: target },
+        ).satisfied;
       const survives = (paths, replicas = block.replicas) =>
         copies(replicas.filter(({ host }) => !paths.some((path) => isIn(host, path)))) >= needed;
       return { file, block, name: blockName(file, at + 1), target, copies, isPlaced, survives };

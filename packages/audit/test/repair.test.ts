@@ -26,7 +26,12 @@ describe("on random clusters", () => {
       const cluster = randomCluster(seed, { maxHosts: 8, maxFiles: 3, ...shape });
       const plan = await repair(fsckText(cluster.files), cluster.options);
       const movesOf = ({ name }) => plan.moves.filter(({ block }) => block === name);
-      yield { cluster, plan, movesOf, blocks: blocksOf(cluster).filter((block) => block.survives([])) };
+      yield {
+        cluster,
+        plan,
+        movesOf,
+        blocks: blocksOf(cluster).filter((block) => block.survives([])),
+      };
     }
   }
 
@@ -52,7 +57,8 @@ describe("on random clusters", () => {
         const { block, survives, copies } = entry;
         for (const move of movesOf(entry)) {
           const after = applied(block.replicas, move, topology);
-          const spanned = (replicas) => paths.filter((path) => replicas.some(({ host }) => isIn(host, path)));
+          const spanned = (replicas) =>
+            paths.filter((path) => replicas.some(({ host }) => isIn(host, path)));
           expect(new Set(after.map(({ host }) => host)).size).toBe(after.length);
           expect(copies(after)).toBe(copies() + Number(move.kind !== "move"));
           expect(spanned(after).length).toBeGreaterThanOrEqual(spanned(block.replicas).length);
@@ -68,7 +74,9 @@ describe("on random clusters", () => {
 
 describe("targets", () => {
   const held = ["/r1/192.0.2.1:1", "/r1/192.0.2.2:1"];
-  const text = fsckText([{ path: "/f", replication: 2, blocks: Array(90).fill({ replicas: held }) }]);
+  const text = fsckText([
+    { path: "/f", replication: 2, blocks: Array(90).fill({ replicas: held }) },
+  ]);
   const reported = (number, location, extra) => ({
     address: `192.0.2.${number}:1`,
     location,
@@ -96,7 +104,9 @@ describe("targets", () => {
   });
 
   test("are in service and have room", async () => {
-    const unfit = ["dead", "stale", "leaving", "decommissioned", "maintenance"].map((state) => ({ state }));
+    const unfit = ["dead", "stale", "leaving", "decommissioned", "maintenance"].map((state) => ({
+      state,
+    }));
     expect(await movesBy("to", { remaining: 250 }, ...unfit)).toEqual([0, 0, 2, 0, 0, 0, 0, 0]);
   });
 });
@@ -137,7 +147,9 @@ describe("for Kafka", () => {
       const plan = await repair(topicText(before.map((replicas) => [replicas])), { brokers });
       const racksOf = (replicas) => new Set(replicas.map((id) => racks[id - 1])).size;
       for (const [at, replicas] of before.entries()) {
-        const after = plan.reassignment?.partitions.find(({ partition }) => partition === at)?.replicas;
+        const after = plan.reassignment?.partitions.find(
+          ({ partition }) => partition === at,
+        )?.replicas;
         const short = Math.min(replicas.length, racksOf(ids)) - racksOf(replicas);
         expect(after === undefined).toBe(short === 0);
         if (!after) continue;
@@ -150,9 +162,21 @@ describe("for Kafka", () => {
 
   test("of two replicas in a rack, the one that lags is moved", async () => {
     const brokers = await brokersIn(["a", "b", "b", "c"]);
-    for (const [inSync, replicas] of [[[1, 2], [1, 2, 4]], [[1, 3], [1, 4, 3]]]) {
+    for (const [inSync, replicas] of [
+      [
+        [1, 2],
+        [1, 2, 4],
+      ],
+      [
+        [1, 3],
+        [1, 4, 3],
+      ],
+    ]) {
       const { reassignment } = await repair(topicText([[[1, 2, 3], inSync]]), { brokers });
-      expect(reassignment).toEqual({ version: 1, partitions: [{ topic: "t", partition: 0, replicas }] });
+      expect(reassignment).toEqual({
+        version: 1,
+        partitions: [{ topic: "t", partition: 0, replicas }],
+      });
     }
   });
 });

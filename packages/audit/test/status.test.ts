@@ -6,7 +6,8 @@ const REPORT = fixture("hadoop2/rack-down/report.txt");
 const JMX = fixture("hadoop2/rack-down/jmx-namenodeinfo.json");
 const DEGRADED = fixture("hadoop2/degraded/fsck-racks.txt");
 
-const stateOf = (text, name) => readHostStatus(text).find(({ hostname }) => hostname === name).state;
+const stateOf = (text, name) =>
+  readHostStatus(text).find(({ hostname }) => hostname === name).state;
 
 test.each([
   ["the report", REPORT, "/dc1/rack2"],
@@ -25,13 +26,21 @@ test.each([
     remaining: expect.any(Number),
   });
   // The listing from before the rack stopped, with the report from after, shows what fsck then did.
-  expect(await audit(DEGRADED, { status })).toMatchObject({ missing: 41, underReplicated: 26, misReplicated: 18 });
+  expect(await audit(DEGRADED, { status })).toMatchObject({
+    missing: 41,
+    underReplicated: 26,
+    misReplicated: 18,
+  });
 });
 
 test("the report gives a -locations listing its racks and names", async () => {
   const listing = fixture("hadoop2/rack-down/fsck-locations.txt");
   const report = await audit(listing, { status: readHostStatus(REPORT), fail: ["dn6"] });
-  expect(report).toMatchObject({ misReplicated: 18, lost: 4, lostIfRackFails: { "/dc1/rack2": 14 } });
+  expect(report).toMatchObject({
+    misReplicated: 18,
+    lost: 4,
+    lostIfRackFails: { "/dc1/rack2": 14 },
+  });
 });
 
 test("a host that is silent or leaving is not live", () => {
@@ -43,8 +52,15 @@ test("a host that is silent or leaving is not live", () => {
 
 test("a report cut before its dead hosts does not vouch for them", async () => {
   const status = readHostStatus(REPORT.slice(0, REPORT.indexOf("Dead datanodes")));
-  const { failure, warnings } = await audit(fixture("hadoop2/healthy/fsck-racks.txt"), { status, fail: ["/dc1/rack3"] });
-  expect([failure.loss.blocks, failure.safe, warnings[0].code]).toEqual([0, false, "unreported-host"]);
+  const { failure, warnings } = await audit(fixture("hadoop2/healthy/fsck-racks.txt"), {
+    status,
+    fail: ["/dc1/rack3"],
+  });
+  expect([failure.loss.blocks, failure.safe, warnings[0].code]).toEqual([
+    0,
+    false,
+    "unreported-host",
+  ]);
 });
 
 test.each([

@@ -7,14 +7,17 @@ export const fixture = (name) => readFileSync(new URL(`fixtures/${name}`, import
 export const audit = (text, options) =>
   auditListing([Buffer.from(text)], { file: "listing.txt", ...options });
 
-export const repair = (text, options) => planRepair(() => [{ chunks: [Buffer.from(text)] }], options);
+export const repair = (text, options) =>
+  planRepair(() => [{ chunks: [Buffer.from(text)] }], options);
 
 export const table = (text, options) => readInventory(text, options);
 
 /** Brokers 1, 2 and so on in the given racks, as kafka-broker-api-versions lists them. */
 export const brokersIn = (racks) =>
   readInventory(
-    racks.map((rack, at) => `k${at + 1}.example:9092 (id: ${at + 1} rack: ${rack}) -> (\n)\n`).join(""),
+    racks
+      .map((rack, at) => `k${at + 1}.example:9092 (id: ${at + 1} rack: ${rack}) -> (\n)\n`)
+      .join(""),
   );
 
 /** The error's code, or "accepted". Anything but a TopoError is thrown on. */
@@ -43,7 +46,9 @@ export function fsckText(files, { racks, liveHosts, details = false } = {}) {
     const policy = coding
       ? `erasure-coded: policy=RS-${coding.join("-")}-1k`
       : `replicated: replication=${replication}`;
-    const blockLines = blocks.map((block, index) => `${index}. ${blockText(file, block, ++serial, details)}`);
+    const blockLines = blocks.map(
+      (block, index) => `${index}. ${blockText(file, block, ++serial, details)}`,
+    );
     return [`${path} 1 bytes, ${policy}, ${blocks.length} block(s):  OK`, ...blockLines, ""];
   });
   return [
