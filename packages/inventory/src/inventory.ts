@@ -44,6 +44,8 @@ export function inventoryOf(rows: Rows, format: ReadFormat, input?: Inventory["i
 /** An inventory of hosts that came from no file. As with `parseInventory`, faults become findings. */
 export function createInventory(hosts: Iterable<HostRow>, options: ReadOptions = {}): Inventory {
   const rows = new Rows(options);
+  // The caller has told its hosts apart, so two on one machine stay two wherever they stand.
+  rows.roster.listsServers = true;
   for (const host of hosts) rows.host(host);
   return inventoryOf(rows, options.from ?? "table");
 }

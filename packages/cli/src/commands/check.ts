@@ -1,13 +1,45 @@
-import { usageError } from "../arguments";
-import { defineCommand } from "../command";
+import { checkInventory, type Finding, parseInventory } from "@topo/inventory";
+import { defineCommand, jsonOption } from "../command";
+import type { Context } from "../context";
+import { checkMapping, type SourceValues, sourceFlag, sourceOptions } from "../source";
+import { readHosts } from "../sources/host-list";
+import { readTable } from "../table-source";
+import { findingLines } from "../views/findings";
+
+async function checkTable(
+  context: Context,
+  values: SourceValues,
+  hostsFile?: string,
+): Promise<Finding[]> {
+  const inventory = await readTable(context, values, values.table, parseInventory);
+  const hosts = hostsFile === undefined ? [] : await readHosts(context, hostsFile);
+  return checkInventory(inventory, { hosts });
+}
 
 export const command = defineCommand({
   usage: "",
   operands: { min: 0, max: 0 },
-  description: "",
-  options: {},
-  examples: [],
-  async run() {
-    throw usageError("topo check is not built yet.");
+  description:
+    "Lists all that is wrong with a table, each with its line and its fix. A script, a configuration\nor DNS is tried on the hosts, singly and in a batch. Exits 1 when there is an error.",
+  options: {
+    ...sourceOptions,
+    hosts: { value: "FILE", help: "Hosts that must have a location, as in a workers file" },
+    strict: { help: "Exit 1 on a warning too" },
+    ...jsonOption,
+  },
+  examples: [
+    "topo check --table topology.data",
+    "topo check --table topology.data --hosts /etc/hadoop/conf/workers",
+    "topo check --script ./topology.sh --hosts workers",
+    "topo check --conf /etc/hadoop/conf --json",
+  ],
+  async run(context, values) {
+    const check = sourceFlag(values) === "table" && !values.lookup ? checkTable : checkMapping;
+    const findings = await check(context, values, values.hosts);
+    const errors = findings.filter(({ severity }) => severity === "error").length;
+    const report = { errors, warnings: findings.length - errors, findings };
+    if (values.json) await context.printJson(report);
+    else await context.print(findingLines(report, context.colors));
+    return (values.strict ? findings.length : errors) > 0 ? 1 : 0;
   },
 });

@@ -1,13 +1,35 @@
-import { usageError } from "../arguments";
+import { WRITE_FORMATS, writeInventory } from "@topo/inventory";
+import { choiceOption, usageError } from "../arguments";
 import { defineCommand } from "../command";
+import { replaceFile } from "../files";
+import { loadSourceInventory, sourceOptions } from "../source";
 
 export const command = defineCommand({
-  usage: "",
+  usage: "--to FORMAT",
   operands: { min: 0, max: 0 },
-  description: "",
-  options: {},
-  examples: [],
-  async run() {
-    throw usageError("topo convert is not built yet.");
+  description: "Writes the same hosts in another format, and warns of all that it cannot hold.",
+  options: {
+    to: { value: "FORMAT", help: `One of ${WRITE_FORMATS.join(", ")}` },
+    out: { value: "FILE", help: "Replace this file in one step, in place of printing" },
+    labels: { value: "A,B", help: "With --to kubernetes, the label of each level, widest first" },
+    ...sourceOptions,
+    hosts: { value: "FILE", help: "The hosts to write, as in a workers file; a script needs it" },
+  },
+  examples: [
+    "topo convert --table inventory.csv --to hadoop-table --out topology.table",
+    "topo convert --table topology.data --to slurm",
+    "kubectl get nodes -o json | topo convert --table - --to table",
+    "topo convert --script ./topology.sh --hosts workers --to csv",
+  ],
+  async run(context, values) {
+    const format = choiceOption("to", values.to, WRITE_FORMATS);
+    if (!format) throw usageError(`Name the format with --to: ${WRITE_FORMATS.join(", ")}.`);
+    const inventory = await loadSourceInventory(context, values, values.hosts);
+    const labels = values.labels?.split(",").map((label) => label.trim());
+    const { text, losses } = await writeInventory(inventory, format, { labels });
+    for (const loss of losses) context.warn(loss);
+    if (values.out === undefined || values.out === "-") await context.write(text);
+    else await replaceFile(context, values.out, text);
+    return 0;
   },
 });

@@ -1,13 +1,76 @@
-import { usageError } from "../arguments";
-import { defineCommand } from "../command";
+import { statSync } from "node:fs";
+import { createInventory, diffInventories, type Inventory } from "@topo/inventory";
+import { defineCommand, jsonOption } from "../command";
+import type { Context } from "../context";
+import {
+  dnsOptions,
+  loadSourceInventory,
+  openSource,
+  type Source,
+  type SourceValues,
+  sourceOptions,
+} from "../source";
+import { formatOptions } from "../table-source";
+import { diffLines } from "../views/diff";
+
+/** An operand as the flag that names the same source. */
+function sourceOf(context: Context, operand: string): SourceValues {
+  const [, flag, value] = /^(table|script|conf|dns-txt|dns-template):(.+)$/s.exec(operand) ?? [];
+  if (flag) return { [flag]: value };
+  const isFolder = statSync(context.path(operand), { throwIfNoEntry: false })?.isDirectory();
+  return isFolder ? { conf: operand } : { table: operand };
+}
+
+/** What a script or DNS says of the other side's hosts, asked by address as a NameNode asks. */
+async function answersFor({ hosts }: Inventory, source: Source): Promise<Inventory> {
+  const locations = await source.locate(hosts.map(({ addresses, name }) => addresses[0] ?? name));
+  return createInventory(hosts.map((host, index) => ({ ...host, location: locations[index]! })));
+}
+
+async function loadSides(
+  context: Context,
+  sides: SourceValues[],
+  hostsFile?: string,
+): Promise<Inventory[]> {
+  const inventories: Inventory[] = [];
+  const sources: Source[] = [];
+  for (const side of hostsFile === undefined ? sides : [])
+    sources.push(await openSource(context, side));
+  const listed = sources.find(({ inventory }) => inventory)?.inventory;
+  if (listed) {
+    for (const source of sources)
+      inventories.push(source.inventory ?? (await answersFor(listed, source)));
+  } else {
+    for (const side of sides) inventories.push(await loadSourceInventory(context, side, hostsFile));
+  }
+  return inventories;
+}
 
 export const command = defineCommand({
-  usage: "",
-  operands: { min: 0, max: 0 },
-  description: "",
-  options: {},
-  examples: [],
-  async run() {
-    throw usageError("topo diff is not built yet.");
+  usage: "OLD NEW",
+  operands: { min: 2, max: 2 },
+  description:
+    "Lists the hosts added, removed and moved between two sources, and exits 1 when they differ.\nA source is a file in any format, - for standard input, Hadoop's configuration folder,\nscript:FILE, dns-txt:NAME or dns-template:PATTERN.",
+  options: {
+    ...formatOptions,
+    hosts: { value: "FILE", help: "Compare only these hosts; two scripts need it" },
+    "no-lookup": sourceOptions["no-lookup"],
+    "dns-location": sourceOptions["dns-location"],
+    ...dnsOptions,
+    ...jsonOption,
+  },
+  examples: [
+    "topo diff topology.data topology.new",
+    "hdfs dfsadmin -printTopology | topo diff - topology.data",
+    "topo diff netbox-devices.csv /etc/slurm/topology.conf",
+    "topo diff script:./topology.sh topology.data",
+  ],
+  async run(context, values, operands) {
+    const sides = operands.map((operand) => ({ ...values, ...sourceOf(context, operand) }));
+    const [before, after] = await loadSides(context, sides, values.hosts);
+    const diff = diffInventories(before!, after!);
+    if (values.json) await context.printJson(diff);
+    else await context.print(diffLines(diff, context.colors));
+    return diff.differs ? 1 : 0;
   },
 });
