@@ -1,0 +1,75 @@
+import { expect, test } from "vitest";
+import { openPage } from "./demo-page";
+
+test("the keyboard alone reaches the map, picks hosts and fails a rack", async () => {
+  const demo = await openPage();
+  const keys = async (sequence) => {
+    for (const key of sequence.split(" ")) await demo.page.keyboard.press(key);
+  };
+  // Three controls in the header, the steps, four map tools, and then the map.
+  await keys("Tab ".repeat(9).trim());
+  await keys("ArrowDown ArrowDown ArrowDown ArrowDown");
+  await demo.shows("dn2 /east/rack1 · 10.0.0.2 · line 3", demo.map);
+  await keys("Enter ArrowRight Enter");
+  await demo.shows(/Distance 4 .* dn2 .* dn8/);
+
+  await keys(`${"Shift+Tab ".repeat(5)}End ArrowLeft ${"Tab ".repeat(5)}Escape Enter`);
+  await demo.shows(/✕ \/east\/rack2 .* 6 hosts down/);
+});
+
+test("the map zooms by button, wheel and key, and a click on a rack opens it", async () => {
+  const demo = await openPage();
+  await demo.choose("Example", "10,000 hosts");
+  await demo.shows("10,000 hosts in 250 racks", demo.map);
+  const whole = await demo.picture();
+  const zooms = [
+    () => demo.press("Zoom in"),
+    () => demo.canvas.press("+"),
+    () => demo.canvas.hover().then(() => demo.page.mouse.wheel(0, -300)),
+  ];
+  for (const zoom of zooms) {
+    await zoom();
+    await demo.map.getByRole("button", { name: "Show all" }).hover();
+    await expect.poll(async () => (await demo.picture()) === whole).toBe(false);
+    await demo.press("Show all");
+    await expect.poll(async () => (await demo.picture()) === whole).toBe(true);
+  }
+  await demo.clickOnMap("rack /dc1/rack1");
+  await demo.clickOnMap("dn20");
+  await demo.shows("A dn20 /dc1/rack1");
+});
+
+test("search lists its matches, and says when there is none", async () => {
+  const demo = await openPage();
+  const box = demo.page.getByRole("combobox", { name: "Find" });
+  await box.fill("nowhere");
+  await demo.shows("No match", demo.map);
+  await box.fill("DN3");
+  await demo.shows("8 found", demo.map);
+  await demo.expectAccessible();
+  await box.press("ArrowDown");
+  await box.press("Enter");
+  await demo.shows("A dn30 /west/rack2");
+});
+
+test("the theme follows the system, and the button repaints the map", async () => {
+  const demo = await openPage({ colorScheme: "dark" });
+  const button = demo.page.getByRole("button", { name: "Dark theme" });
+  expect(await button.getAttribute("aria-pressed")).toBe("true");
+  const dark = await demo.picture();
+  await button.click();
+  await expect.poll(async () => (await demo.picture()) === dark).toBe(false);
+});
+
+test.each(["light", "dark"])("on a narrow %s screen every step fits and works", async (scheme) => {
+  const demo = await openPage({ viewport: { width: 340, height: 720 }, colorScheme: scheme });
+  await demo.clickOnMap("dn9");
+  await demo.shows("A dn9");
+  await demo.choose("Example", "A broken table");
+  for (const step of ["Distance", "Write", "Read", "Fail", "Compare"]) {
+    await demo.step(step);
+    if (step === "Fail") await demo.press("Fail a rack");
+    await demo.expectAccessible();
+    expect(await demo.page.evaluate(() => document.documentElement.scrollWidth)).toBe(340);
+  }
+});

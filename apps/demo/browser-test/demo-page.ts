@@ -1,0 +1,126 @@
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import type { BrowserContextOptions, Page } from "playwright-core";
+import { afterAll, expect, onTestFinished } from "vitest";
+import { findOnMap, startBrowser } from "./browser.mjs";
+
+const { browser, url, stop } = await startBrowser();
+afterAll(stop);
+
+const AXE = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
+
+export const pageUrl = url;
+
+/** Opens the page for one test, which then fails on any error or warning in the console. */
+export async function openPage(options: BrowserContextOptions = {}) {
+  const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, ...options });
+  context.setDefaultTimeout(90_000);
+  const demo = new DemoPage(await context.newPage());
+  context.on("request", (request) => demo.requests.push(`${request.method()} ${request.url()}`));
+  context.on("weberror", (error) => demo.problems.push(String(error.error())));
+  context.on("console", (message) => {
+    if (["error", "warning"].includes(message.type())) demo.problems.push(message.text());
+  });
+  onTestFinished(async () => {
+    await context.close();
+    expect(demo.problems).toEqual([]);
+  });
+  await demo.page.goto(url);
+  await demo.shows("36 hosts in 6 racks", demo.map);
+  await demo.editor.waitFor();
+  return demo;
+}
+
+/** The page as a user works it: by what is on screen. */
+export class DemoPage {
+  readonly problems: string[] = [];
+  readonly requests: string[] = [];
+  readonly panel;
+  readonly map;
+  readonly table;
+  readonly canvas;
+  readonly editor;
+
+  constructor(readonly page: Page) {
+    this.panel = page.getByRole("tabpanel");
+    this.map = page.getByRole("region", { name: "Map" });
+    this.table = page.getByRole("region", { name: "Table" });
+    this.canvas = page.getByRole("application");
+    this.editor = page.getByRole("textbox", { name: "Table text" });
+  }
+
+  async shows(text: string | RegExp, where = this.panel) {
+    await expect.poll(async () => (await where.innerText()).replace(/\s+/g, " ")).toMatch(text);
+  }
+
+  async settled() {
+    await expect.poll(() => this.page.getByRole("progressbar").count()).toBe(0);
+  }
+
+  step(name: string) {
+    return this.page.getByRole("tab", { name }).click();
+  }
+
+  press(name: string) {
+    return this.page.getByRole("button", { name, exact: true }).click();
+  }
+
+  choose(label: string, option: string) {
+    return this.page.getByRole("combobox", { name: label }).selectOption({ label: option });
+  }
+
+  async search(text: string) {
+    await this.page.getByRole("combobox", { name: "Find" }).fill(text);
+    await this.page.keyboard.press("Enter");
+  }
+
+  async paste(text: string) {
+    await this.editor.focus();
+    await this.page.keyboard.press("ControlOrMeta+a");
+    await this.editor.evaluate((editor, text) => {
+      const clipboardData = new DataTransfer();
+      clipboardData.setData("text/plain", text);
+      editor.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+    }, text);
+  }
+
+  async drop(name: string, content: string | Buffer, target = this.map) {
+    const dataTransfer = await this.page.evaluateHandle(
+      ([name, bytes]) => {
+        const transfer = new DataTransfer();
+        transfer.items.add(new File([new Uint8Array(bytes)], name));
+        return transfer;
+      },
+      [name, [...Buffer.from(content)]] as const,
+    );
+    await target.dispatchEvent("dragover", { dataTransfer });
+    await this.page.getByText("Drop a table").waitFor();
+    await target.dispatchEvent("drop", { dataTransfer });
+  }
+
+  async clickOnMap(caption: string) {
+    await this.page.mouse.click(...(await findOnMap(this.page, caption)));
+    await this.page.mouse.move(0, 0);
+  }
+
+  picture() {
+    return this.canvas.evaluate((canvas) => canvas.toDataURL());
+  }
+
+  /** A chart's figures, by label. */
+  async chart(title: string) {
+    const rows = await this.page
+      .getByRole("table", { name: title })
+      .getByRole("row")
+      .allInnerTexts();
+    const cells = rows.map((row) => row.trim().split(/\s*[\t\n]\s*/));
+    return Object.fromEntries(cells.map(([label, text]) => [label, text]));
+  }
+
+  async expectAccessible() {
+    await this.settled();
+    await this.page.evaluate(AXE);
+    const { violations } = await this.page.evaluate("axe.run({ preload: false })");
+    expect(violations.map(({ id, nodes }) => [id, nodes.map(({ html }) => html)])).toEqual([]);
+  }
+}

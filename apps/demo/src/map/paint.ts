@@ -1,0 +1,95 @@
+import type { Host } from "@topo/core";
+import { type Item, pathBetween } from "./item";
+import type { Layout, Point, Size } from "./layout";
+import type { Marks, Route } from "./marks";
+import { MIN_TAGGED_WIDTH, paintHost, paintTags, paintTree } from "./paint-tree";
+import { centreOf, grown, type Pen } from "./pen";
+import { wiresAlong } from "./wires";
+
+export interface Scene {
+  readonly layout: Layout;
+  readonly rackDepth: number;
+  readonly marks: Marks;
+  /** What the pointer or the keyboard is on. */
+  readonly cursor: Item | undefined;
+}
+
+const TAG = { size: 11, maxWidth: 200, bold: true } as const;
+
+export function paint(pen: Pen, { layout, rackDepth, marks, cursor }: Scene): void {
+  const { badges = [], routes = [], failed = new Set<Item>() } = marks;
+  const picture = { pen, rackDepth, failed };
+  const tagged = paintTree(picture, layout.root);
+  for (const item of failed) paintSmallFailure(pen, layout, item);
+  // Routes that share a cable run side by side.
+  const shifts = routes.map((_, index) => (index - (routes.length - 1) / 2) * 4);
+  for (const [index, route] of routes.entries()) paintRoute(pen, layout, route, shifts[index]!);
+  paintTags(picture, tagged);
+  for (const [host, sharing] of groupByHost(badges)) paintBadge(pen, layout, host, sharing);
+  if (cursor?.parent) {
+    pen.rect(grown(pen.rectOnScreen(layout.rectOf(cursor)), 2), { stroke: "text", width: 2 }, 6);
+  }
+}
+
+/** A failure that is too small to show its own cross gets one of a fixed size. */
+function paintSmallFailure(pen: Pen, layout: Layout, item: Item): void {
+  const rect = pen.rectOnScreen(layout.rectOf(item));
+  if (rect.width >= MIN_TAGGED_WIDTH) return;
+  pen.tag("✕", centreOf(rect), { ...TAG, fill: "danger", colour: "on-accent" });
+}
+
+function paintRoute(pen: Pen, layout: Layout, route: Route, shift: number): void {
+  const links = wiresAlong(layout, pathBetween(route.from, route.to)).map((wire) =>
+    wire.map(pen.onScreen).map(({ x, y }) => ({ x: x + shift, y: y + shift })),
+  );
+  if (links.length === 0) return;
+  const stroke = route.leavesRack ? "warning" : "accent";
+  pen.lines(links, { stroke: "surface", width: 4.5 });
+  pen.lines(links, { stroke, width: 2.5, dashed: route.leavesRack });
+  if (!route.numbered) {
+    pen.lines([arrowhead(links.at(-1)!.at(-1)!)], { fill: stroke });
+    return;
+  }
+  for (const [index, link] of links.entries()) {
+    const style = { ...TAG, size: 9, fill: "surface", stroke, width: 1.5, colour: "text" } as const;
+    pen.tag(String(index + 1), placeForNumber(link), style);
+  }
+}
+
+/** Cables enter a host from the left, so every arrow points right. */
+function arrowhead({ x, y }: Point): Point[] {
+  return [
+    { x: x + 2, y },
+    { x: x - 8, y: y - 6 },
+    { x: x - 8, y: y + 6 },
+  ];
+}
+
+/** The middle of a cable's longest leg, leaving out the ends, which run under tags and hosts. */
+function placeForNumber(link: readonly Point[]): Point {
+  const legs = link.slice(2, -1).map((to, index) => {
+    const from = link[index + 1]!;
+    return { ...from, width: to.x - from.x, height: to.y - from.y };
+  });
+  const length = (leg: Size) => Math.hypot(leg.width, leg.height);
+  return centreOf(legs.reduce((a, b) => (length(b) > length(a) ? b : a)));
+}
+
+function groupByHost(badges: NonNullable<Marks["badges"]>): Map<Host, string[]> {
+  const texts = new Map<Host, string[]>();
+  for (const { host, text } of badges) texts.set(host, [...(texts.get(host) ?? []), text]);
+  return texts;
+}
+
+function paintBadge(pen: Pen, layout: Layout, host: Host, texts: string[]): void {
+  const place = layout.rectOf(host);
+  const rect = pen.rectOnScreen(place);
+  paintHost(pen, host, place, "picked");
+  const corner = { x: rect.x + rect.width + (texts.length - 1) * 6, y: rect.y };
+  pen.tag(texts.join(" · "), corner, {
+    ...TAG,
+    fill: "text",
+    stroke: "surface",
+    colour: "surface",
+  });
+}

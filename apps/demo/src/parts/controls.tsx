@@ -1,0 +1,86 @@
+import type { Signal } from "@preact/signals";
+import type { ComponentChildren } from "preact";
+
+interface ChoiceProps<Value> {
+  readonly label: string;
+  readonly value: Signal<Value>;
+  readonly options: readonly Value[];
+}
+
+export function Choice<Value extends string | number>({
+  label,
+  value,
+  options,
+}: ChoiceProps<Value>) {
+  return (
+    <label class="field">
+      <span>{label}</span>
+      <select
+        value={value.value}
+        onChange={(event) => {
+          value.value = options[event.currentTarget.selectedIndex]!;
+        }}
+      >
+        {options.map((option) => (
+          <option key={option} value={option}>
+            {option.toLocaleString("en-US")}
+          </option>
+        ))}
+      </select>
+    </label>
+  );
+}
+
+interface CheckboxProps {
+  readonly checked: boolean;
+  readonly onChange: (checked: boolean) => void;
+  readonly children: ComponentChildren;
+}
+
+export function Checkbox({ checked, onChange, children }: CheckboxProps) {
+  return (
+    <label class="checkbox">
+      <input
+        type="checkbox"
+        checked={checked}
+        onChange={(e) => onChange(e.currentTarget.checked)}
+      />
+      {children}
+    </label>
+  );
+}
+
+export function FileButton({ label, onFile }: { label: string; onFile: (file: File) => void }) {
+  return (
+    <label class="button">
+      {label}
+      <input
+        type="file"
+        class="unseen"
+        onChange={({ currentTarget: input }) => {
+          if (input.files?.[0]) onFile(input.files[0]);
+          // Otherwise the same file, saved again, could not be chosen twice running.
+          input.value = "";
+        }}
+      />
+    </label>
+  );
+}
+
+/** A checkbox that is bound to a signal. */
+export function Toggle({
+  value,
+  children,
+}: {
+  value: Signal<boolean>;
+  children: ComponentChildren;
+}) {
+  const set = (checked: boolean) => {
+    value.value = checked;
+  };
+  return (
+    <Checkbox checked={value.value} onChange={set}>
+      {children}
+    </Checkbox>
+  );
+}

@@ -1,0 +1,37 @@
+import { POLICY_NAMES, type PolicyName } from "@topo/placement";
+import { Choice, Toggle } from "../parts/controls";
+import { tree } from "../state/cluster";
+import { policy, replicas, spreadOverDataCentres } from "../state/picks";
+
+export const POLICY_NOTES: Record<PolicyName, string> = {
+  hdfs: "Hadoop's default: one replica on the writer, then two in one other rack.",
+  "local-rack-first": "Two replicas in the writer's rack, then one in another.",
+  "rack-fault-tolerant": "As many racks as there are replicas, at the cost of more traffic.",
+  stable: "The block's key alone decides, so little moves when hosts come and go.",
+  copyset: "Blocks share a few fixed sets of hosts, so chance failures rarely hit a whole set.",
+  "rack-blind": "One replica on the writer and the rest anywhere, as when no table is set up.",
+};
+
+export const BASELINE: PolicyName = "rack-blind";
+
+const SPREADING: readonly PolicyName[] = ["rack-fault-tolerant", "stable"];
+
+/** With `all`, the step shows several policies at once, so there is none to choose. */
+export function PolicyFields({ all = false }: { all?: boolean }) {
+  const canSpread = tree.value!.rackDepth > 1 && (all || SPREADING.includes(policy.value));
+
+  return (
+    <div class="fields">
+      {!all && <Choice label="Policy" value={policy} options={POLICY_NAMES} />}
+      <Choice label="Replicas" value={replicas} options={[1, 2, 3, 4, 5, 6]} />
+      {canSpread && (
+        <Toggle value={spreadOverDataCentres}>
+          <span>
+            Spread over data centres
+            {all && <small>for {SPREADING.join(" and ")}</small>}
+          </span>
+        </Toggle>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,98 @@
+// The web page in headless Chromium, with no GPU: from an event to the frame that shows its answer.
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { findOnMap, startBrowser } from "../../apps/demo/browser-test/browser.mjs";
+import { median, scratchFolder } from "../support/measure.mjs";
+import { count, duration, printTable } from "../support/report.mjs";
+
+const SIZES = [100, 10_000, 100_000];
+const HOSTS_PER_RACK = 20;
+const LOADS = 3;
+const CLICKS = 9;
+
+const folder = scratchFolder();
+const { browser, url, stop } = await startBrowser();
+
+function writeTable(hosts) {
+  const rows = Array.from({ length: hosts }, (_, n) => {
+    const rack = Math.floor(n / HOSTS_PER_RACK);
+    const address = `10.${n >> 16}.${(n >> 8) & 255}.${n & 255}`;
+    return `${address} worker-${n}.example.com /dc${rack % 2}/rack${rack}\n`;
+  });
+  const file = join(folder, `${hosts}.data`);
+  writeFileSync(file, rows.join(""));
+  return file;
+}
+
+/** Runs in the page. The clock stops once `selector` has new text, no work runs, and it is drawn. */
+function startClock([eventType, selector]) {
+  const text = () => document.querySelector(selector)?.textContent;
+  const before = text();
+  let start;
+  addEventListener(eventType, ({ timeStamp }) => (start = timeStamp), {
+    once: true,
+    capture: true,
+  });
+  globalThis.elapsed = new Promise((resolve) => {
+    const observer = new MutationObserver(() => {
+      if (text() === before || document.querySelector("progress")) return;
+      observer.disconnect();
+      requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - start)));
+    });
+    observer.observe(document.body, { subtree: true, childList: true, characterData: true });
+  });
+}
+
+async function time(page, eventType, selector, act) {
+  await page.waitForFunction(() => !document.querySelector("progress"), null, { timeout: 120_000 });
+  await page.evaluate(startClock, [eventType, selector]);
+  await act();
+  return (await page.evaluate("elapsed")) * 1e6;
+}
+
+async function timeFirstPicture(page, file) {
+  const times = [];
+  for (let load = 0; load < LOADS; load++) {
+    await page.goto(url);
+    await page.getByRole("textbox", { name: "Table text" }).waitFor();
+    const open = () => page.getByLabel("Open a file").setInputFiles(file);
+    times.push(await time(page, "change", ".map-totals", open));
+  }
+  return median(times);
+}
+
+async function timeClicks(page, step, captions) {
+  await page.getByRole("tab", { name: step }).click();
+  const points = [];
+  for (const caption of captions) points.push(await findOnMap(page, caption));
+  const times = [];
+  for (let click = 0; click < CLICKS; click++) {
+    const point = points[click % points.length];
+    await page.mouse.move(...point);
+    times.push(await time(page, "pointerup", ".result", () => page.mouse.click(...point)));
+  }
+  return median(times);
+}
+
+async function measure(hosts) {
+  const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+  const firstPicture = await timeFirstPicture(page, writeTable(hosts));
+  await page.getByRole("combobox", { name: "Find" }).fill("/dc0/rack0");
+  await page.keyboard.press("Enter");
+  const someHosts = [6, 7, 8].map((n) => `worker-${n}.example.com`);
+  const distance = await timeClicks(page, "Distance", someHosts);
+  const write = await timeClicks(page, "Write", someHosts);
+  await page.getByRole("button", { name: "Show all" }).click();
+  const fail = await timeClicks(page, "Fail", ["data centre /dc0"]);
+  await page.close();
+  return [count(hosts), ...[firstPicture, distance, write, fail].map(duration)];
+}
+
+try {
+  const rows = [];
+  for (const hosts of SIZES) rows.push(await measure(hosts));
+  const clicks = ["Click: distance", "Click: write", "Click: fail a data centre"];
+  printTable("The web page", ["Hosts", "File to first picture", ...clicks], rows);
+} finally {
+  await stop();
+}
