@@ -1,11 +1,18 @@
-import { type Finding, type Inventory, type ListedHost, parseInventory } from "@topo/inventory";
+import {
+  checkInventory,
+  createInventory,
+  type Finding,
+  type Inventory,
+  type ListedHost,
+  parseInventory,
+} from "@topo/inventory";
 import { probeResolver } from "@topo/resolvers";
 import { usageError } from "../arguments";
 import type { Context } from "../context";
 import type { SourceValues } from "../source";
 import { readTable } from "../table-source";
 import { hadoopDifferences } from "./answering";
-import { hostsToAsk, inventoryOfRows } from "./host-list";
+import { hostsToAsk } from "./host-list";
 import { type OpenMapping, openMapping } from "./mapping";
 
 // Reserved for documentation, so no real table lists them. They are only ever a script's arguments.
@@ -30,11 +37,11 @@ export async function findMappingFaults(
     file: script,
     stranger: script && STRANGER,
   });
-  const answers = inventoryOfRows(probe.located, values, hosts[0]?.file);
-  // The answers are no file, so what TableMapping would make of one does not apply.
-  const shape = (probe.located.length > 0 ? answers.findings : []).filter(
-    ({ code }) => !code.startsWith("hadoop-"),
-  );
+  const answers = createInventory(probe.located, {
+    file: hosts[0]?.file,
+    nodeGroups: values["node-groups"],
+  });
+  const shape = probe.located.length > 0 ? checkInventory(answers) : [];
   return [...findings, ...probe.findings, ...shape];
 }
 
@@ -61,7 +68,8 @@ async function tableFaults(
     },
   );
   // Hosts that only DNS matches are not unmapped.
-  return [...inventory.findings, ...differences];
+  const direct = listed?.filter(({ name }, index) => inventory.locate(name) === locations[index]);
+  return [...checkInventory(inventory, { hosts: direct }), ...differences];
 }
 
 /** With no hosts to ask about, a script can still show that it keeps to the protocol. */

@@ -16,9 +16,9 @@ export async function hostsToAsk(
   { conf }: SourceValues,
   file: string | undefined,
 ): Promise<ListedHost[] | undefined> {
+  if (file !== undefined) return readHosts(context, file);
   // Hadoop 2 calls it slaves.
   const usual = conf === undefined ? [] : ["workers", "slaves"].map((name) => join(conf, name));
-  if (file !== undefined) return readHosts(context, file);
   const found = usual.find((path) => existsSync(context.path(path)));
   const hosts = found === undefined ? [] : await readHosts(context, found);
   // Hadoop ships a workers file that says localhost, and most clusters never touch it.
@@ -36,17 +36,16 @@ export async function inventoryOfAnswers(
     throw usageError("A script or DNS cannot list its hosts. Name them with --hosts FILE.");
   }
   const locations = await source.locate(hosts.map(({ name }) => name));
-  const rows = hosts.map(({ name, line }, index) => ({ name, line, location: locations[index]! }));
-  return inventoryOfRows(rows, values, hosts[0]?.file);
-}
-
-export function inventoryOfRows(
-  rows: readonly { name: string; location: string; line?: number }[],
-  values: SourceValues,
-  file: string | undefined,
-): Inventory {
-  return createInventory(
-    rows.map(({ name, location, line }) => ({ name, location, line })),
-    { file, default: values.default, nodeGroups: values["node-groups"] },
-  );
+  const { inventory } = source;
+  const rows = hosts.map(({ name, line }, index) => ({
+    ...inventory?.find(name),
+    name,
+    line,
+    location: locations[index]!,
+  }));
+  return createInventory(rows, {
+    file: hosts[0]?.file,
+    default: inventory?.default ?? values.default,
+    nodeGroups: inventory?.nodeGroups ?? values["node-groups"],
+  });
 }
