@@ -451,6 +451,9 @@ importers:
       p-limit:
         specifier: ^7.3.3
         version: 7.3.3
+      signal-exit:
+        specifier: ^4.1.0
+        version: 4.1.0
 
 packages:
 

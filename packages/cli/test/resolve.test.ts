@@ -1,6 +1,11 @@
 // Names go with --no-lookup here, so that no test asks DNS; interop/test/dns.test.ts covers that.
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { describe, expect, it } from "vitest";
-import { topo } from "./run-topo";
+import { folderWith, topo } from "./run-topo";
 import { scriptSite, siteXml, tableSite } from "./site-xml";
 
 const racks = "192.0.2.1 dn1 /d1/r1\n192.0.2.2 dn2 /d1/r2\n";
@@ -43,6 +48,17 @@ describe("with a script", () => {
     const { stdout, stderr } = await topo(args, { files });
     expect(stdout).toBe("/d1/r2\n/default-dc/default-rack\n/d1/r1\n");
     expect(stderr).toContain("dn9");
+  });
+
+  it("ends it when topo itself is interrupted", async () => {
+    const cwd = folderWith({ "slow.sh": "#!/bin/sh\nexec 3> pipe\nkill -INT $PPID\nsleep 600\n" });
+    execFileSync("mkfifo", ["pipe"], { cwd });
+    const bin = fileURLToPath(new URL("../bin/topo.cjs", import.meta.url));
+    const args = [bin, ..."resolve --script slow.sh --timeout 600 192.0.2.1".split(" ")];
+    const exit = once(spawn(process.execPath, args, { cwd }), "exit");
+    // The pipe ends only when every process that holds it open has ended.
+    expect(await readFile(join(cwd, "pipe"), "utf8")).toBe("");
+    expect(await exit).toEqual([null, "SIGINT"]);
   });
 
   it("stops it at --timeout", async () => {

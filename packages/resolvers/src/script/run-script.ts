@@ -2,6 +2,7 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { TopoError } from "@topo/core";
+import { onExit } from "signal-exit";
 import { checkPositive } from "../options";
 import { systemReason } from "../read-file";
 
@@ -24,9 +25,12 @@ export async function runScript(
 ): Promise<string[]> {
   checkPositive({ timeout, maxOutput });
   for (const name of names) checkArgument(name);
+  let child: ChildProcess | undefined;
+  // Ctrl-C does not reach a script in a group of its own.
+  const forgetExit = onExit(() => child && killGroup(child));
   try {
     // Detached, it leads a process group, so that its children can be ended with it.
-    const child = spawn(file, names, {
+    child = spawn(file, names, {
       cwd,
       env,
       detached: true,
@@ -37,6 +41,8 @@ export async function runScript(
     return output.split(/[ \t\n\r\f]+/).filter((word) => word !== "");
   } catch (cause) {
     throw cause instanceof TopoError ? cause : startError(file, cwd, cause);
+  } finally {
+    forgetExit();
   }
 }
 
