@@ -107,12 +107,17 @@ it("agrees with topo resolve on the cluster's own configuration", async () => {
   expect(result).toMatchObject({ stdout: "/west/r2\n/east/r1\n", stderr: "" });
 });
 
-it("keeps a moved host on its old rack until it restarts", async () => {
+it("keeps a moved host, and a former client, on the old answer until it restarts", async () => {
+  await hdfs.writeFile("/from-16", { writer: address(16) });
   await hdfs.stopDataNodes(address(14));
-  writeFileSync(table, readFileSync(table, "utf8").replace("/west/r1", "/west/r9"));
+  const moved = readFileSync(table, "utf8").replace("/west/r1", "/west/r9");
+  writeFileSync(table, moved + row(16, "/west/r3"));
   await deploy();
-  await hdfs.startDataNode({ address: address(14) });
-  expect(await rackOf(14)).toBe("/west/r1");
+  for (const node of [14, 16]) await hdfs.startDataNode({ address: address(node) });
+  const racks = async () => [await rackOf(14), await rackOf(16)];
+  expect(await racks()).toEqual(["/west/r1", "/default-dc/default-rack"]);
+
   await hdfs.restartNameNode();
-  expect(await rackOf(14)).toBe("/west/r9");
+  await hdfs.waitUntilLive(address(14), address(16));
+  expect(await racks()).toEqual(["/west/r9", "/west/r3"]);
 });

@@ -66,11 +66,6 @@ export function sourceFlag(values: SourceValues): (typeof SOURCE_FLAGS)[number] 
   );
 }
 
-/** True when a flag names a source other than a table. */
-export function hasMapping(values: SourceValues): boolean {
-  return SOURCE_FLAGS.some((flag) => flag !== "table" && values[flag] !== undefined);
-}
-
 export async function openSource(context: Context, values: SourceValues): Promise<Source> {
   if (sourceFlag(values) !== "table" || values.lookup) {
     const { openAnswering } = await import("./sources/answering");
