@@ -14,10 +14,23 @@ export function parseArguments(name: string, command: Command, args: string[]) {
   ]);
   let parsed: ReturnType<typeof parseArgs>;
   try {
-    parsed = parseArgs({ args, options: Object.fromEntries(options), allowPositionals: true });
+    parsed = parseArgs({
+      args,
+      options: Object.fromEntries(options),
+      allowPositionals: true,
+      tokens: true,
+    });
   } catch (error) {
     // Node's advice after the first sentence is about its own syntax.
     throw refuse((error as Error).message.split(/\.\s/)[0]!);
+  }
+  // Node keeps the last value in silence, and the first would look as if it had been heeded.
+  const given = new Set<string>();
+  for (const token of parsed.tokens ?? []) {
+    if (token.kind !== "option" || command.options[token.name]?.multiple) continue;
+    if (given.has(token.name) && token.value !== undefined)
+      throw refuse(`--${token.name} is given twice`);
+    given.add(token.name);
   }
   const operands = parsed.positionals;
   const { min, max } = command.operands;

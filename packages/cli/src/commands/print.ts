@@ -1,12 +1,44 @@
-import { defineCommand } from "../command";
+import { printTopologyLines, writeInventory } from "@topo/inventory";
+import { choiceOption, numberOption, usageError } from "../arguments";
+import { clusterOptions, loadCluster } from "../cluster";
+import { defineCommand, jsonOption } from "../command";
+import { printable } from "../text";
+import { treeLines } from "../views/tree";
+
+const FORMATS = ["tree", "hadoop", "json"] as const;
+
+function* printableLines(lines: Iterable<string>): Generator<string> {
+  for (const line of lines) yield printable(line);
+}
 
 export const command = defineCommand({
   usage: "",
   operands: { min: 0, max: 0 },
-  description: "Show the tree.",
-  options: {},
-  examples: [],
-  async run() {
+  description: "Shows the tree of data centres, racks and hosts, with counts.",
+  options: {
+    format: { value: "NAME", help: "tree (default), hadoop (as dfsadmin -printTopology) or json" },
+    depth: { value: "N", help: "Show only the top N levels of the tree" },
+    ...jsonOption,
+    ...clusterOptions,
+  },
+  examples: [
+    "topo print --table topology.data",
+    "topo print --table topology.data --format hadoop",
+    "topo print --script ./topology.sh --hosts workers --depth 2",
+  ],
+  async run(context, values) {
+    const format = values.json
+      ? "json"
+      : (choiceOption("format", values.format, FORMATS) ?? "tree");
+    const levels = numberOption("depth", values.depth) ?? Infinity;
+    if (values.depth !== undefined && format !== "tree") {
+      throw usageError(`--depth is for the tree, and has no effect on the ${format} format.`);
+    }
+    const { inventory, topology } = await loadCluster(context, values);
+    if (format === "json") await context.write((await writeInventory(inventory, "json")).text);
+    else if (format === "hadoop")
+      await context.print(printableLines(printTopologyLines(inventory)));
+    else await context.print(treeLines({ topology, inventory, levels, colors: context.colors }));
     return 0;
   },
 });
