@@ -1,18 +1,22 @@
 const OCTET = "(?:25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)";
 const GROUP = "(?:0|[1-9a-f][0-9a-f]{0,3})";
 
-// No leading zeros: some programs read `010` as eight and others as ten.
-export const IPV4 = new RegExp(`^${OCTET}\\.${OCTET}\\.${OCTET}\\.${OCTET}$`);
-const JAVA_IPV6 = new RegExp(`^(?:${GROUP}:){7}${GROUP}$`);
 const IPV4_MAPPED = "0:0:0:0:0:ffff:";
+
+// No leading zeros: some programs read `010` as eight and others as ten.
+const IPV4_PATTERN = `${OCTET}\\.${OCTET}\\.${OCTET}\\.${OCTET}`;
+
+/** An address that is spelled as Java spells it, and so is its own key. */
+export const ADDRESS_PATTERN = `(?:${IPV4_PATTERN}|(?!${IPV4_MAPPED})(?:${GROUP}:){7}${GROUP})`;
+export const PLAIN_ADDRESS = new RegExp(`^${ADDRESS_PATTERN}$`);
 
 /**
  * An address as Java spells it, which is how Hadoop passes it on: `2001:db8:0:0:0:0:0:1`, and an
  * IPv4-mapped address as IPv4. A zone is dropped. Undefined when the text is no address.
  */
 export function javaAddress(text: string): string | undefined {
-  if (!text.includes(":")) return IPV4.test(text) ? text : undefined;
-  const full = JAVA_IPV6.test(text) ? text : expandIpv6(text);
+  if (PLAIN_ADDRESS.test(text)) return text;
+  const full = text.includes(":") ? expandIpv6(text) : undefined;
   if (!full?.startsWith(IPV4_MAPPED)) return full;
   const [high = 0, low = 0] = addressParts(full).slice(6);
   return [high >> 8, high & 255, low >> 8, low & 255].join(".");

@@ -1,4 +1,5 @@
 import { TopoError } from "@topo/core";
+import { PLAIN_ADDRESS } from "./address";
 import { settleDepth } from "./depth";
 import { fallbackLocation } from "./fallback";
 import { inLineOrder } from "./findings";
@@ -6,6 +7,7 @@ import type { HostRow } from "./record";
 import { locationFault, tidyLocation } from "./row-text";
 import { Rows } from "./rows";
 import { hostKey } from "./spelling";
+import type { TidyTable } from "./tidy-table";
 import type { Inventory, ReadFormat, ReadOptions } from "./types";
 
 function givenDefault(text: string | undefined): { location: string } | undefined {
@@ -38,6 +40,41 @@ export function inventoryOf(rows: Rows, format: ReadFormat, input?: Inventory["i
     locate: (text) =>
       index.find(text)?.location ??
       (networks.length > 0 ? networkIndex.match(hostKey(text.trim()))?.location : undefined),
+  };
+}
+
+/** A tidy table answers most look-ups itself; `readRows` is called once, if more is asked for. */
+export function tidyInventory(
+  table: TidyTable,
+  input: Inventory["input"],
+  { file, nodeGroups = false }: ReadOptions,
+  readRows: () => Inventory,
+): Inventory {
+  let read: Inventory | undefined;
+  const full = () => {
+    read ??= readRows();
+    return read;
+  };
+  const locateSpelled = (text: string) => {
+    const key = hostKey(text);
+    const isSettled = PLAIN_ADDRESS.test(key) && !text.includes("/");
+    return table.locate(key) ?? (isSettled ? undefined : full().locate(text));
+  };
+  return {
+    format: "table",
+    file,
+    input,
+    get hosts() {
+      return full().hosts;
+    },
+    networks: [],
+    findings: [],
+    depth: table.depth,
+    nodeGroups,
+    default: undefined,
+    fallback: fallbackLocation(table.depth, { nodeGroups }),
+    find: (text) => full().find(text),
+    locate: (text) => table.locate(text) ?? locateSpelled(text),
   };
 }
 

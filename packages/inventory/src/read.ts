@@ -1,11 +1,12 @@
 import { TopoError } from "@topo/core";
 import { detectFormat } from "./detect";
 import { refuseFindings } from "./findings";
-import { inventoryOf } from "./inventory";
+import { inventoryOf, tidyInventory } from "./inventory";
 import * as table from "./readers/table";
 import * as workers from "./readers/workers";
 import { type Reader, Rows } from "./rows";
 import { normalText } from "./text";
+import { TidyTable } from "./tidy-table";
 import { type Inventory, READ_FORMATS, type ReadFormat, type ReadOptions } from "./types";
 
 // Loaded on use, so that a plain table costs none of the other formats' code or libraries.
@@ -30,14 +31,21 @@ export async function parseInventory(
   options: ReadOptions = {},
 ): Promise<Inventory> {
   const text = normalText(input);
+  const readWith = (read: Reader, format: ReadFormat) => {
+    const rows = new Rows(options);
+    read(text, rows);
+    return inventoryOf(rows, format, input);
+  };
+  const mayBeTidy = (options.from ?? "table") === "table" && options.default === undefined;
+  const tidy = mayBeTidy ? TidyTable.of(text) : undefined;
+  if (tidy) return tidyInventory(tidy, input, options, () => readWith(table.read, "table"));
+
   const format = options.from ?? detectFormat(text, options);
   if (!READ_FORMATS.includes(format)) {
     const message = `Unknown format ${format}; use one of ${READ_FORMATS.join(", ")}.`;
     throw new TopoError("unknown-format", message);
   }
-  const rows = new Rows(options);
-  (await READERS[format]()).read(text, rows);
-  return inventoryOf(rows, format, input);
+  return readWith((await READERS[format]()).read, format);
 }
 
 /** Like `parseInventory`, but throws on a malformed row or a host with two locations. */

@@ -12,7 +12,8 @@ export const NONE: readonly string[] = Object.freeze([]);
 /** Every key that finds a host exactly: those of its addresses, then of its name and aliases. */
 export function hostKeys({ name, addresses, aliases }: HostRecord): string[] {
   const own = hostKey(name);
-  const keys = addresses.includes(own) ? [...addresses] : [...addresses, own];
+  const keys = [...addresses];
+  if (!keys.includes(own)) keys.push(own);
   for (const alias of aliases) keys.push(hostKey(alias));
   return keys;
 }
@@ -24,15 +25,24 @@ export function hasName({ name, addresses }: HostRecord): boolean {
 
 /** Gives a host all that another record of it knows. A name takes the place of a mere address. */
 export function absorb(host: Draft, other: HostRecord): void {
-  const { name, addresses, aliases, location, line, ...details } = other;
-  const known = new Set(hostKeys(host));
-  const isNew = (spelling: string) => !known.has(hostKey(spelling));
+  const { name, addresses, aliases } = other;
+  const known = hostKeys(host);
+  const isNew = (spelling: string) => !known.includes(hostKey(spelling));
   const names = (hasName(other) ? [name, ...aliases] : aliases).filter(isNew);
   if (!hasName(host) && hasName(other) && isNew(name)) host.name = names.shift()!;
   if (names.length > 0) host.aliases = host.aliases.concat(names);
   if (addresses.length > 0) host.addresses = host.addresses.concat(addresses.filter(isNew));
-  for (const field of Object.keys(details) as (keyof typeof details)[]) {
-    if (host[field] === undefined) Object.assign(host, { [field]: details[field] });
+  copyDetails(host, other);
+}
+
+const BASICS = new Set(["name", "location", "addresses", "aliases", "line"]);
+
+/** Fills in the optional fields that a host lacks, such as its weight. */
+export function copyDetails(host: Draft, source: HostRow): void {
+  const target: Record<string, unknown> = host;
+  for (const field in source) {
+    const value = BASICS.has(field) ? undefined : source[field as keyof HostRow];
+    if (value !== undefined) target[field] ??= value;
   }
 }
 

@@ -1,8 +1,8 @@
-import { IPV4, resemblesAddress } from "./address";
+import { PLAIN_ADDRESS, resemblesAddress } from "./address";
 import { Findings } from "./findings";
 import { LIMITS, overLimit } from "./limits";
 import { cidrOf, NetworkIndex, parseNetwork } from "./networks";
-import { type Draft, type HostRow, NONE } from "./record";
+import { copyDetails, type Draft, type HostRow, NONE } from "./record";
 import { Roster } from "./roster";
 import { locationFault, nameFault, tidyLocation } from "./row-text";
 import { hostKey, PLAIN_NAME, parseSpelling, splitJavaSpelling } from "./spelling";
@@ -11,6 +11,9 @@ import type { ReadOptions } from "./types";
 
 /** A format: it finds the rows in a text whose lines end in `\n`, and hands them over. */
 export type Reader = (text: string, rows: Rows) => void;
+
+const appended = (list: readonly string[], item: string) =>
+  list === NONE ? [item] : [...list, item];
 
 /** Takes a reader's rows. All checks of a row are here, so every format has the same ones. */
 export class Rows {
@@ -33,7 +36,7 @@ export class Rows {
 
   /** A row of one key: a name, an address, a network or the word `default`. */
   entry(key: string, written: string, line: number): void {
-    const isAddress = IPV4.test(key);
+    const isAddress = PLAIN_ADDRESS.test(key);
     if (isAddress || (PLAIN_NAME.test(key) && key !== "default")) {
       const location = this.#admit(written, key, line);
       if (location === undefined) return;
@@ -45,7 +48,7 @@ export class Rows {
 
   /** A row of an address and a name. */
   addressed(address: string, name: string, written: string, line: number): void {
-    if (IPV4.test(address) && PLAIN_NAME.test(name)) {
+    if (PLAIN_ADDRESS.test(address) && PLAIN_NAME.test(name)) {
       const location = this.#admit(written, name, line);
       if (location === undefined) return;
       this.roster.addPlain({ name, location, addresses: [address], aliases: NONE, line }, address);
@@ -64,7 +67,8 @@ export class Rows {
     const name = own.at(-1) ?? row.name;
     const fault = nameFault(name) ?? aliases.map(nameFault).find(Boolean);
     if (fault) return this.findings.malformed(line, ...fault);
-    const host: Draft = { ...row, name, location, addresses: NONE, aliases: NONE, line };
+    const host: Draft = { name, location, addresses: NONE, aliases: NONE, line };
+    copyDetails(host, row);
     for (const text of own) this.#addSpelling(host, text, false);
     for (const text of addresses) this.#addSpelling(host, text, true);
     for (const text of aliases) this.#addSpelling(host, text, false);
@@ -104,11 +108,11 @@ export class Rows {
 
   #addSpelling(host: Draft, text: string, isMeantAsAddress: boolean): void {
     // Inventories give an interface's address with its mask.
-    const written = isMeantAsAddress ? text.replace(/\/\d{1,3}$/, "") : text;
+    const written = isMeantAsAddress && text.includes("/") ? text.replace(/\/\d{1,3}$/, "") : text;
     const { key, bare, isAddress, port } = parseSpelling(written);
     if (port !== undefined) host.port ??= port;
     if (isAddress) {
-      if (!host.addresses.includes(key)) host.addresses = host.addresses.concat(key);
+      if (!host.addresses.includes(key)) host.addresses = appended(host.addresses, key);
     } else if (isMeantAsAddress || resemblesAddress(bare)) {
       const effect =
         text === host.name ? "no address matches it" : `${host.name} has only its name`;
@@ -116,7 +120,7 @@ export class Rows {
       const fix = "Write it in full, with no leading zeros; write a range like 192.0.2.0/24.";
       this.findings.add("invalid-address", host.line, message, fix);
     } else if (text !== host.name && ![host.name, ...host.aliases].map(hostKey).includes(key)) {
-      host.aliases = host.aliases.concat(text);
+      host.aliases = appended(host.aliases, text);
     }
   }
 

@@ -1,7 +1,8 @@
-import { javaAddress, resemblesAddress } from "./address";
+import { javaAddress, PLAIN_ADDRESS, resemblesAddress } from "./address";
 
 /** A name that is its own key. Most are, and they skip all further parsing. */
-export const PLAIN_NAME = /^[a-z_][\da-z_.-]{0,251}[\da-z]$/;
+export const NAME_PATTERN = "[a-z_][\\da-z_.-]{0,251}[\\da-z]";
+export const PLAIN_NAME = new RegExp(`^${NAME_PATTERN}$`);
 
 export interface Spelling {
   /** The name or address as written, without brackets, a port or a final dot. */
@@ -16,6 +17,9 @@ const WITH_PORT = /^(?:\[([^\]]*)\](?::(\d{1,5}))?|([^:]*|(?:[^:]+:){7}[^:]+):(\
 
 /** Takes `DN1.example.:9866` or `[2001:db8::1]:9866` apart. */
 export function parseSpelling(text: string): Spelling {
+  const isAddress = PLAIN_ADDRESS.test(text);
+  if (isAddress || PLAIN_NAME.test(text))
+    return { bare: text, key: text, isAddress, port: undefined };
   // Eight whole groups can take a port without brackets, as Hadoop prints them; `::1:20` cannot.
   const parts = text.includes(":") ? WITH_PORT.exec(text) : null;
   const host = parts?.[1] ?? parts?.[3] ?? text;
@@ -41,7 +45,7 @@ export function splitJavaSpelling(text: string): string[] {
 
 /** The key that a spelling matches under: a name in lower case, or an address as Java spells it. */
 export function hostKey(spelling: string): string {
-  if (PLAIN_NAME.test(spelling)) return spelling;
+  if (PLAIN_NAME.test(spelling) || PLAIN_ADDRESS.test(spelling)) return spelling;
   return parseSpelling(splitJavaSpelling(spelling)[0] ?? spelling).key;
 }
 

@@ -7,7 +7,8 @@ export function decodeText(input: string | Uint8Array): string {
 
 /** The decoded input with every line end as `\n`, which is what readers take. */
 export function normalText(input: string | Uint8Array): string {
-  return decodeText(input).replace(/\r\n?/g, "\n");
+  const text = decodeText(input);
+  return text.includes("\r") ? text.replace(/\r\n?/g, "\n") : text;
 }
 
 /** Visits the trimmed lines that are not empty, without holding them all. */
