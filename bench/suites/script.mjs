@@ -1,5 +1,5 @@
-// The generated topology script beside the scripts that clusters run today, and `topo resolve`
-// beside an empty Node. hyperfine does the timing: Node's own spawn costs more than these runs.
+// The generated topology script beside the scripts that clusters run today.
+// hyperfine does the timing: Node's own spawn costs more than these runs.
 import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -114,16 +114,4 @@ printTable(
   "One run of a topology script",
   ["Rows", "Arguments", "topo", "topo where sh is bash", ...Object.keys(RIVALS)],
   results,
-);
-
-writeFileSync(join(cwd, "empty.cjs"), "");
-const empty = time([process.execPath, "empty.cjs"], "");
-const resolve = time(
-  [process.execPath, topoBin, "resolve", "--table", "table", "dn0.hadoop.example"],
-  "/dc0/rack0\n",
-);
-printTable(
-  "topo resolve on 10,000 rows",
-  ["Empty Node", "topo resolve", "Times as long"],
-  [[duration(empty), duration(resolve), ratio(resolve / empty)]],
 );

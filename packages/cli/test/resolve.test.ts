@@ -1,6 +1,7 @@
 // Names go with --no-lookup here, so that no test asks DNS; interop/test/dns.test.ts covers that.
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -8,6 +9,7 @@ import { describe, expect, it } from "vitest";
 import { folderWith, topo } from "./run-topo";
 import { scriptSite, siteXml, tableSite } from "./site-xml";
 
+const bin = fileURLToPath(new URL("../bin/topo.cjs", import.meta.url));
 const racks = "192.0.2.1 dn1 /d1/r1\n192.0.2.2 dn2 /d1/r2\n";
 const script = `#!/bin/sh
 for host do case $host in *1) echo /d1/r$#;; *) echo /default-rack;; esac; done
@@ -32,6 +34,19 @@ describe("with a table", () => {
     );
   });
 
+  it("loads no code for processes, DNS, watching or XML", () => {
+    const list = `process.on("exit", () => {
+      const sources = Object.keys(require.cache).map((file) => require("fs").readFileSync(file));
+      require("fs").writeFileSync("loaded", sources.slice(1).join(""));
+    });`;
+    const cwd = folderWith({ racks, "list.cjs": list });
+    const args = ["-r", "./list.cjs", bin, ..."resolve --table racks dn1".split(" ")];
+    execFileSync(process.execPath, args, { cwd });
+    const loaded = readFileSync(join(cwd, "loaded"), "utf8");
+    expect(loaded).toContain("No single row of");
+    expect(loaded.match(/child_process|node:dns|settledChanges|XmlElement/)?.[0]).toBeUndefined();
+  });
+
   it("only warns of mixed depth", async () => {
     const result = await topo("resolve --table - dn3", { stdin: `${racks}dn3 /r3\n` });
     expect(result).toMatchObject({
@@ -53,7 +68,6 @@ describe("with a script", () => {
   it("ends it when topo itself is interrupted", async () => {
     const cwd = folderWith({ "slow.sh": "#!/bin/sh\nexec 3> pipe\nkill -INT $PPID\nsleep 600\n" });
     execFileSync("mkfifo", ["pipe"], { cwd });
-    const bin = fileURLToPath(new URL("../bin/topo.cjs", import.meta.url));
     const args = [bin, ..."resolve --script slow.sh --timeout 600 192.0.2.1".split(" ")];
     const exit = once(spawn(process.execPath, args, { cwd }), "exit");
     // The pipe ends only when every process that holds it open has ended.

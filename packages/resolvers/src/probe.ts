@@ -30,29 +30,19 @@ export async function probeResolver(
   hosts: readonly ListedHost[],
   { stranger, file }: ProbeOptions = {},
 ): Promise<Probe> {
-  const findings: Finding[] = [];
-  const batch = await attempt(
-    resolver,
-    hosts.map(({ name }) => name),
-  );
-  const answers = new Map(isTopoError(batch) ? [] : hosts.map((host, i) => [host, batch[i]]));
-
-  const failures = new Map<string, Finding>();
-  let failed = 0;
-  for (const host of evenSample(hosts, MAX_SINGLE_CALLS)) {
-    const single = await attempt(resolver, [host.name]);
-    if (isTopoError(single)) {
-      if (!failures.has(single.message)) failures.set(single.message, failure(single, host.name));
-      if (++failed === MAX_FAILURES) break;
-    } else {
-      if (answers.has(host) && answers.get(host) !== single[0]) {
-        findings.push(disagreement(host, single[0], answers.get(host)));
-      }
-      answers.set(host, single[0]);
-    }
-  }
+  const names = hosts.map(({ name }) => name);
+  const batch = await attempt(resolver, names);
+  const { singles, failures } = await askSingly(resolver, evenSample(hosts, MAX_SINGLE_CALLS));
+  const findings = [...failures.values()];
   if (isTopoError(batch) && !failures.has(batch.message)) findings.push(failure(batch, "a batch"));
-  findings.push(...failures.values());
+
+  const answers = new Map(isTopoError(batch) ? [] : hosts.map((host, i) => [host, batch[i]]));
+  for (const [host, single] of singles) {
+    if (answers.has(host) && answers.get(host) !== single) {
+      findings.push(disagreement(host, single, answers.get(host)));
+    }
+    answers.set(host, single);
+  }
 
   const located: Probe["located"] = [];
   for (const [host, location] of answers) {
@@ -64,6 +54,20 @@ export async function probeResolver(
     if (finding) findings.push({ ...finding, file });
   }
   return { findings, located };
+}
+
+/** Each host's answer, and a finding for each distinct error message. */
+async function askSingly(resolver: Resolver, hosts: readonly ListedHost[]) {
+  const singles = new Map<ListedHost, string | undefined>();
+  const failures = new Map<string, Finding>();
+  for (const [asked, host] of hosts.entries()) {
+    if (asked - singles.size === MAX_FAILURES) break;
+    const answer = await attempt(resolver, [host.name]);
+    if (!isTopoError(answer)) singles.set(host, answer[0]);
+    else if (!failures.has(answer.message))
+      failures.set(answer.message, failure(answer, host.name));
+  }
+  return { singles, failures };
 }
 
 function attempt(resolver: Resolver, names: readonly string[]) {

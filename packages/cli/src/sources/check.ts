@@ -31,7 +31,7 @@ export async function findMappingFaults(
   const { findings = [], inventory, script } = mapping;
   if (inventory) return [...findings, ...(await tableFaults(mapping, inventory, hosts))];
   if (values.conf !== undefined && !script) return [...findings];
-  if (!hosts) return [...findings, ...(await protocolFaults(mapping))];
+  if (!hosts?.length) return [...findings, ...(await protocolFaults(mapping))];
 
   const probe = await probeResolver(mapping.resolver, hosts, {
     file: script,

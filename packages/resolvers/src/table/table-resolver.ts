@@ -23,7 +23,10 @@ export interface TableResolver extends Resolver {
   readonly fallback: string;
   /** Reads the file now. Unlike the watcher it accepts an empty one. On failure the table stays. */
   reload(): Promise<void>;
-  /** Calls the listener after each new table, until the returned function is called. */
+  /**
+   * Calls the listener after each new table, until the returned function is called. The next load
+   * waits for it, so it must not wait for `reload`.
+   */
   onChange(listener: (inventory: Inventory) => unknown): () => void;
   /** Stops watching. Look-ups go on from the last table. */
   close(): void;
