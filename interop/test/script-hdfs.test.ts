@@ -27,7 +27,12 @@ async function deploy() {
   expect((await hdfs.run("dfsadmin", "-refreshNodes")).status).toBe(0);
 }
 
-const printTopology = async () => (await hdfs.run("dfsadmin", "-printTopology")).stdout;
+// The first call after a restart meets the old NameNode's closed connection.
+const printTopology = () =>
+  waitFor("the topology", async () => {
+    const { status, stdout } = await hdfs.run("dfsadmin", "-printTopology");
+    return status === 0 && stdout;
+  });
 
 async function rackOf(node) {
   const racks = (await printTopology()).split("Rack: ");
@@ -69,6 +74,7 @@ it("prints the topology that topo print does", async () => {
   // A table knows neither the port that a DataNode chose nor its state.
   const bare = (text) => text.replace(/:\d+ /g, " ").replaceAll(" In Service", "");
   expect(bare(await print("racks"))).toBe(bare(theirs));
+  expect((await topo("diff racks -", { cwd, stdin: theirs })).exit).toBe(0);
   expect(theirs.match(/Rack: .*/g)).toEqual([
     "Rack: /east/r1",
     "Rack: /east/r10",
