@@ -1,6 +1,6 @@
 // The answers of `stable` are a stored format, and they rest on every constant in this file.
 
-export const GOLDEN_RATIO = 0x9e3779b9;
+export const GOLDEN_RATIO = 0x9e3779b9 | 0;
 
 /** MurmurHash3's finaliser: a one-to-one scramble of 32 bits. */
 export function mix(word: number): number {

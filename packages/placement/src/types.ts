@@ -60,7 +60,7 @@ export interface Shortfall {
 export interface Placement<Data = unknown> {
   /** The new replicas, in the order to write them. */
   readonly hosts: Host<Data>[];
-  /** The type that each of `hosts` stores on, when a storage policy applies. */
+  /** The type that each of `hosts` stores on, when the request names a storage policy. */
   readonly storageTypes?: StorageType[];
   /** Present when no valid placement has them all; `hosts` is then as many as the rules allow. */
   readonly shortfall?: Shortfall;
@@ -118,7 +118,7 @@ export interface Spread {
 export interface Draft<Data = unknown> {
   /** The existing replicas, then those added so far. */
   readonly hosts: readonly Host<Data>[];
-  readonly existingCount: number;
+  readonly existing: readonly Host<Data>[];
   readonly missing: number;
   /** The writer, if it is a host of the tree. */
   readonly writer: Host<Data> | undefined;
@@ -128,6 +128,8 @@ export interface Draft<Data = unknown> {
   /** The hosts that are fit whatever the request. The same array until the topology changes. */
   readonly candidates: readonly Host<Data>[];
   admits(host: Host<Data>): boolean;
+  /** How many of `hosts` are below an inner node. */
+  countIn(domain: Domain<Data>): number;
   /** Whether the rules allow another replica in an inner node at the depth of the spread. */
   hasRoomIn(domain: Domain<Data>): boolean;
   /** Adds a host if there is one and it is admitted, and says whether it did. */

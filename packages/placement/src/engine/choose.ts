@@ -6,16 +6,17 @@ import { BlockDraft } from "./draft";
 import { listOf } from "./host-set";
 import { searchPlacement } from "./search";
 import { explainShortfall } from "./shortfall";
+import { assignTypes } from "./storage";
 
-/** Starts at the writer and always steps to the nearest host left. Sorts in place. */
-function orderAsPipeline<Data>(hosts: Host<Data>[], writer: Host<Data> | undefined): void {
-  let from = writer ?? hosts[0]!;
+/** Starts at the sender and always steps to the nearest host left. Sorts in place. */
+function orderAsPipeline<Data>(hosts: Host<Data>[], sender: Host<Data>): void {
+  let from = sender;
   for (let next = 0; next < hosts.length - 1; next++) {
     let nearest = next;
     let best = -1;
-    for (let at = next; at < hosts.length && best !== Infinity; at++) {
-      const nearness = hosts[at] === from ? Infinity : sharedDepth(from, hosts[at]!);
-      if (nearness <= best) continue;
+    for (let at = next; at < hosts.length && hosts[nearest] !== from; at++) {
+      const nearness = sharedDepth(from, hosts[at]!);
+      if (nearness <= best && hosts[at] !== from) continue;
       nearest = at;
       best = nearness;
     }
@@ -46,11 +47,11 @@ function fill<Data>({ strategy }: Cluster<Data>, draft: BlockDraft<Data>): void 
 
 function complete<Data>(cluster: Cluster<Data>, draft: BlockDraft<Data>): void {
   if (draft.storage) {
-    draft.fallBack();
+    draft.fallBack(draft.storage);
     fill(cluster, draft);
   }
   if (draft.missing > 0 && draft.rules.upgradeDomains > 0) {
-    draft.replaceChosen(searchPlacement(draft, cluster.random));
+    draft.replaceChosen(searchPlacement(draft));
   }
 }
 
@@ -62,11 +63,13 @@ export function choose<Data>(
   if (request.favoured) addFavoured(cluster, draft, request.favoured);
   fill(cluster, draft);
   if (draft.missing > 0) complete(cluster, draft);
-  const shortfall = draft.missing > 0 && explainShortfall(draft, cluster.topology.root.members);
-  const hosts = draft.existingCount === 0 ? draft.hosts : draft.hosts.slice(draft.existingCount);
-  if (!cluster.strategy.keyed) orderAsPipeline(hosts, draft.writer);
-  const placement = draft.storage
-    ? { hosts, storageTypes: draft.storage.assign(hosts) }
-    : { hosts };
+  const shortfall = draft.missing > 0 && explainShortfall(draft);
+  const { existing, storage } = draft;
+  const hosts = existing.length === 0 ? draft.hosts : draft.hosts.slice(existing.length);
+  if (!cluster.strategy.keyed) orderAsPipeline(hosts, draft.writer ?? draft.hosts[0]!);
+  const placement =
+    request.storagePolicy && storage
+      ? { hosts, storageTypes: assignTypes(storage, hosts, existing) }
+      : { hosts };
   return shortfall ? { ...placement, shortfall } : placement;
 }

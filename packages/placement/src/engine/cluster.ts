@@ -1,20 +1,24 @@
-import type { Host, NetworkTopology, Random, StorageType } from "@topo/core";
+import type { Domain, Host, NetworkTopology, Random } from "@topo/core";
 import { checkWhole, MAX_REPLICAS } from "../checks";
 import { remembered } from "../collections";
 import type { Constraint, PolicyOptions, Strategy } from "../types";
 import { HostSet } from "./host-set";
 import { Pool } from "./pool";
 import { type Rules, rulesFor } from "./rules";
-import { firstTypeOf } from "./storage";
+import { ANY_TYPE, type StoragePolicy, storagePolicyNamed, type TypeSet, typesOf } from "./storage";
 
 /** What a policy derives from one revision of the tree. Each part is made when first needed. */
 export class Cluster<Data> {
   readonly revision: number;
+  readonly root: Domain<Data>;
   readonly random: Random;
+  readonly storage: StoragePolicy | undefined;
   readonly #excluded: HostSet<Data> | undefined;
   readonly #needsWeight: boolean;
   readonly #rules: Rules[] = [];
-  readonly #pools = new Map<readonly StorageType[] | undefined, Pool<Data>>();
+  readonly #pools = new Map<TypeSet, Pool<Data>>();
+  readonly #makePool = (types: TypeSet) =>
+    new Pool(this.root, (host) => !this.unfitness(host, types));
 
   constructor(
     readonly topology: NetworkTopology<Data>,
@@ -22,6 +26,8 @@ export class Cluster<Data> {
     readonly options: PolicyOptions<Data>,
   ) {
     this.revision = topology.revision;
+    this.root = topology.root;
+    this.storage = strategy.storagePolicy && storagePolicyNamed(strategy.storagePolicy);
     this.random = options.random ?? Math.random;
     this.#excluded = options.exclude && new HostSet(topology, options.exclude);
     this.#needsWeight = strategy.keyed === true;
@@ -38,15 +44,14 @@ export class Cluster<Data> {
   }
 
   /** Why a host can take no replica of any block that needs one of these types. */
-  unfitness(host: Host<Data>, types: readonly StorageType[] | undefined): Constraint | undefined {
+  unfitness(host: Host<Data>, types: TypeSet): Constraint | undefined {
     if (!host.inService) return "in-service";
     if (this.#excluded?.has(host)) return "excluded";
     if (this.#needsWeight && host.weight === 0) return "weight";
-    return types && !firstTypeOf(host, types) ? "storage-type" : undefined;
+    return types !== ANY_TYPE && (typesOf(host) & types) === 0 ? "storage-type" : undefined;
   }
 
-  pool(types: readonly StorageType[] | undefined): Pool<Data> {
-    const make = () => new Pool(this.topology.root, (host) => !this.unfitness(host, types));
-    return remembered(this.#pools, types, make);
+  pool(types: TypeSet): Pool<Data> {
+    return remembered(this.#pools, types, this.#makePool);
   }
 }

@@ -1,183 +1,162 @@
-import type { Domain, Host, StorageType } from "@topo/core";
-import { clientPath, deepestDomain, domainAt, isInsideAny, upgradeDomainOf } from "../domains";
-import { draw } from "../random";
+import type { Domain, Host } from "@topo/core";
+import { NOTHING } from "../collections";
+import { clientPath, deepestDomain, domainAt, upgradeDomainOf } from "../domains";
 import type { Constraint, Draft, PlacementRequest } from "../types";
 import type { Cluster } from "./cluster";
 import { distinctHosts, HostSet } from "./host-set";
-import { drawPassing } from "./pool";
 import type { Rules } from "./rules";
-import { StoragePlan } from "./storage";
-
-/** Draws from the tree itself, which need no index and nearly always do. */
-const BLIND_DRAWS = 6;
-/** A scope this small is cheaper to test whole than to index the tree for. */
-const SMALL_SCOPE = 16;
-/** Hadoop's defaults: hosts less than five points apart count as equally full. */
-const USAGE_TOLERANCE = 0.05;
-const EMPTIER_PREFERENCE = 0.6;
-
-const NOWHERE: readonly never[] = [];
+import { pickHost } from "./sampling";
+import {
+  ANY_TYPE,
+  type StoragePolicy,
+  storagePolicyNamed,
+  type TypeSet,
+  wantedTypes,
+} from "./storage";
 
 /**
- * One block's placement. A host may repeat a rack or an upgrade domain only while enough replicas
- * are still to come to reach the required number, so an admitted host never spoils the verdict.
+ * One block's placement. A host may repeat a rack only while enough replicas are still to come to
+ * reach the required number, so an admitted host never spoils the verdict.
  */
 export class BlockDraft<Data> implements Draft<Data> {
-  readonly hosts: Host<Data>[];
-  readonly existingCount: number;
+  readonly hosts: Host<Data>[] = [];
+  readonly existing: readonly Host<Data>[];
   readonly writer: Host<Data> | undefined;
   readonly writerDomain: Domain<Data> | undefined;
-  readonly key: string | undefined;
   readonly rules: Rules;
-  readonly storage: StoragePlan | undefined;
+  readonly storage: StoragePolicy | undefined;
+  readonly excluded: HostSet<Data> | undefined;
   missing: number;
-  readonly #cluster: Cluster<Data>;
-  readonly #excluded: HostSet<Data> | undefined;
-  readonly #filter: PlacementRequest<Data>["filter"];
-  #types: readonly StorageType[] | undefined;
-  #domainCount = 0;
-  #upgradeDomainCount = 0;
+  /** The storage types that the next replica may have. */
+  types: TypeSet = ANY_TYPE;
+  private hasFallenBack = false;
+  private domainCount = 0;
+  private upgradeDomainCount = 0;
+  /** The host last admitted, so that adding it needs no second look. */
+  private admitted: Host<Data> | undefined = undefined;
 
-  constructor(cluster: Cluster<Data>, request: PlacementRequest<Data>) {
+  constructor(
+    readonly cluster: Cluster<Data>,
+    private readonly request: PlacementRequest<Data>,
+  ) {
     const { topology } = cluster;
-    const { existing, exclude, writer, key } = request;
-    this.#cluster = cluster;
+    const { existing, exclude, writer, storagePolicy } = request;
     this.rules = cluster.rules(request.replicas);
-    this.hosts = [];
-    if (existing) for (const host of distinctHosts(topology, existing)) this.#record(host);
-    this.existingCount = this.hosts.length;
-    this.missing = Math.max(0, request.replicas - this.existingCount);
+    this.existing = existing ? distinctHosts(topology, existing) : NOTHING;
+    this.missing = Math.max(0, request.replicas - this.existing.length);
     this.writer = writer === undefined ? undefined : topology.get(writer);
     this.writerDomain =
       writer === undefined
         ? undefined
         : (this.writer?.parent ?? deepestDomain(topology, clientPath(topology, writer)));
-    this.key = key === undefined ? undefined : `${key}`;
-    this.#excluded = exclude ? new HostSet(topology, exclude) : undefined;
-    this.#filter = request.filter;
-    const storagePolicy = request.storagePolicy ?? cluster.strategy.storagePolicy;
-    this.storage = storagePolicy && new StoragePlan(storagePolicy, this.hosts);
-    this.#types = this.storage?.accepted(this.missing);
+    this.excluded = exclude ? new HostSet(topology, exclude) : undefined;
+    this.storage =
+      storagePolicy === undefined ? cluster.storage : storagePolicyNamed(storagePolicy);
+    if (existing) for (const host of this.existing) this.record(host);
+    this.updateTypes();
+  }
+
+  get key(): string | undefined {
+    const { key } = this.request;
+    return key === undefined ? undefined : `${key}`;
   }
 
   get candidates(): readonly Host<Data>[] {
-    return this.#cluster.pool(this.#types).hosts;
+    return this.cluster.pool(this.types).hosts;
   }
 
   /** Why a host is of no use to this request, wherever the other replicas stand. */
   unfitness(host: Host<Data>): Constraint | undefined {
-    const unfitness = this.#cluster.unfitness(host, this.#types);
+    const unfitness = this.cluster.unfitness(host, this.types);
     if (unfitness !== undefined) return unfitness;
-    if (this.#excluded?.has(host)) return "excluded";
-    return this.#filter && !this.#filter(host) ? "filter" : undefined;
+    if (this.excluded?.has(host)) return "excluded";
+    const { filter } = this.request;
+    return filter && !filter(host) ? "filter" : undefined;
   }
 
   /** The rule that a host would break beside the replicas so far. */
   conflict(host: Host<Data>): Constraint | undefined {
-    const { rules, hosts } = this;
-    for (let at = 0; at < hosts.length; at++) {
-      if (hosts[at] === host) return "hosts";
-      if (rules.nodeGroups && hosts[at]!.parent === host.parent) return "node-groups";
+    const { rules } = this;
+    const neighbours = this.countIn(domainAt(host, rules.depth));
+    if (neighbours > 0) {
+      if (this.hosts.includes(host)) return "hosts";
+      if (rules.nodeGroups && this.countIn(host.parent) > 0) return "node-groups";
+      const crowding = this.crowding(neighbours);
+      if (crowding !== undefined) return crowding;
     }
-    const spreadConflict = this.#spreadConflict(domainAt(host, rules.depth));
-    if (spreadConflict !== undefined) return spreadConflict;
-    const needsNew = rules.upgradeDomains - this.#upgradeDomainCount >= this.missing;
-    return needsNew && this.#sharesUpgradeDomain(host) ? "upgrade-domains" : undefined;
+    const needsNew = this.upgradeDomainCount < rules.upgradeDomains;
+    return needsNew && this.sharesUpgradeDomain(host) ? "upgrade-domains" : undefined;
   }
 
   admits(host: Host<Data>): boolean {
-    return this.conflict(host) === undefined && this.unfitness(host) === undefined;
+    if (host === this.admitted) return true;
+    if (this.conflict(host) !== undefined || this.unfitness(host) !== undefined) return false;
+    this.admitted = host;
+    return true;
   }
 
   hasRoomIn(domain: Domain<Data>): boolean {
-    return this.#spreadConflict(domain) === undefined;
+    const neighbours = this.countIn(domain);
+    return neighbours === 0 || this.crowding(neighbours) === undefined;
+  }
+
+  countIn(domain: Domain<Data>): number {
+    const { hosts } = this;
+    const { depth } = domain;
+    let count = 0;
+    for (let at = 0; at < hosts.length; at++) if (domainAt(hosts[at]!, depth) === domain) count++;
+    return count;
   }
 
   add(host: Host<Data> | undefined): boolean {
     if (host === undefined || this.missing === 0 || !this.admits(host)) return false;
-    this.#record(host);
+    this.record(host);
     this.missing--;
-    this.storage?.note(host);
-    this.#types = this.storage?.accepted(this.missing);
+    this.updateTypes();
     return true;
   }
 
-  pick(scope = this.#cluster.topology.root, avoid: readonly Domain<Data>[] = NOWHERE) {
-    const first = this.#draw(scope, avoid);
-    const { usage, emptierPreference = EMPTIER_PREFERENCE } = this.#cluster.options;
-    if (usage === undefined || first === undefined) return first;
-    const second = this.#draw(scope, avoid) ?? first;
-    const gap = usage(first) - usage(second);
-    if (!(Math.abs(gap) >= USAGE_TOLERANCE)) return first;
-    return this.#cluster.random() < emptierPreference === gap < 0 ? first : second;
+  pick(scope?: Domain<Data>, avoid: readonly Domain<Data>[] = NOTHING): Host<Data> | undefined {
+    return pickHost(this, scope ?? this.cluster.root, avoid);
   }
 
   /** Lets the remaining replicas use the storage policy's fallback types. */
-  fallBack(): void {
-    this.storage?.fallBack();
-    this.#types = this.storage?.accepted(this.missing);
+  fallBack({ creating, repairing }: StoragePolicy): void {
+    this.types = this.existing.length === 0 ? creating : repairing;
+    this.hasFallenBack = true;
   }
 
   /** Swaps the hosts added so far for others that are known to meet the rules together. */
   replaceChosen(chosen: readonly Host<Data>[]): void {
-    const existing = this.hosts.splice(0).slice(0, this.existingCount);
-    this.#domainCount = 0;
-    this.#upgradeDomainCount = 0;
-    for (const host of [...existing, ...chosen]) this.#record(host);
+    this.hosts.length = 0;
+    this.domainCount = 0;
+    this.upgradeDomainCount = 0;
+    for (const host of [...this.existing, ...chosen]) this.record(host);
     this.missing = this.rules.replication - this.hosts.length;
   }
 
-  #record(host: Host<Data>): void {
-    if (this.#countIn(domainAt(host, this.rules.depth)) === 0) this.#domainCount++;
-    if (this.rules.upgradeDomains > 0 && !this.#sharesUpgradeDomain(host)) {
-      this.#upgradeDomainCount++;
-    }
+  private record(host: Host<Data>): void {
+    const { depth, distinct, upgradeDomains } = this.rules;
+    if (this.domainCount < distinct && this.countIn(domainAt(host, depth)) === 0)
+      this.domainCount++;
+    if (upgradeDomains > 0 && !this.sharesUpgradeDomain(host)) this.upgradeDomainCount++;
     this.hosts.push(host);
+    this.admitted = undefined;
   }
 
-  #countIn(domain: Domain<Data>): number {
-    const { hosts } = this;
-    let count = 0;
-    for (let at = 0; at < hosts.length; at++) {
-      if (domainAt(hosts[at]!, domain.depth) === domain) count++;
-    }
-    return count;
+  private updateTypes(): void {
+    if (this.storage === undefined || this.hasFallenBack) return;
+    this.types = wantedTypes(this.storage, this.hosts, this.missing);
   }
 
-  #spreadConflict(domain: Domain<Data>): Constraint | undefined {
+  /** The rule against one more replica in a domain that has some. */
+  private crowding(neighbours: number): Constraint | undefined {
     const { cap, distinct, level } = this.rules;
-    const count = this.#countIn(domain);
-    if (count > 0 && distinct - this.#domainCount >= this.missing) return level;
-    return count >= cap ? "rack-cap" : undefined;
+    if (distinct - this.domainCount >= Math.max(1, this.missing)) return level;
+    return neighbours >= cap ? "rack-cap" : undefined;
   }
 
-  #sharesUpgradeDomain(host: Host<Data>): boolean {
+  private sharesUpgradeDomain(host: Host<Data>): boolean {
     return this.hosts.some((other) => upgradeDomainOf(other) === upgradeDomainOf(host));
-  }
-
-  #draw(scope: Domain<Data>, avoid: readonly Domain<Data>[]): Host<Data> | undefined {
-    const { members } = scope;
-    if (members.length === 0) return undefined;
-    for (let draws = 0; draws < BLIND_DRAWS; draws++) {
-      const host = draw(members, this.#cluster.random);
-      if (!isInsideAny(host, avoid) && this.admits(host)) return host;
-    }
-    return this.#drawExactly(scope, avoid);
-  }
-
-  #drawExactly(scope: Domain<Data>, avoid: readonly Domain<Data>[]): Host<Data> | undefined {
-    const { random } = this.#cluster;
-    if (scope.members.length <= SMALL_SCOPE) {
-      const isOpen = (host: Host<Data>) => !isInsideAny(host, avoid) && this.admits(host);
-      return drawPassing(scope.members, isOpen, random);
-    }
-    const used = new Set(this.hosts.map((host) => domainAt(host, this.rules.depth)));
-    const closed = [
-      ...avoid,
-      ...[...used].filter((domain) => !this.hasRoomIn(domain)),
-      ...(this.rules.nodeGroups ? this.hosts.map((host) => host.parent) : NOWHERE),
-      ...(this.#excluded?.domains ?? NOWHERE),
-    ];
-    return this.#cluster.pool(this.#types).draw(scope, closed, (host) => this.admits(host), random);
   }
 }

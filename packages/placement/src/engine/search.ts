@@ -1,4 +1,4 @@
-import type { Host, Random } from "@topo/core";
+import type { Host } from "@topo/core";
 import { groupBy, remembered } from "../collections";
 import { domainAt, upgradeDomainOf } from "../domains";
 import { FlowNetwork, SINK, SOURCE } from "../flow";
@@ -12,9 +12,8 @@ type Link = (outer: number, inner: number, capacity: number) => void;
  * exists. This finds the largest one as a flow in which each host is an edge from its rack to its
  * upgrade domain. The hosts already chosen go in first, and stay unless they are in the way.
  */
-export function searchPlacement<Data>(draft: BlockDraft<Data>, random: Random): Host<Data>[] {
-  const { rules } = draft;
-  const existing = draft.hosts.slice(0, draft.existingCount);
+export function searchPlacement<Data>(draft: BlockDraft<Data>): Host<Data>[] {
+  const { rules, existing } = draft;
   const network = new FlowNetwork();
   const rackOf = (host: Host<Data>) => domainAt(host, rules.depth);
 
@@ -55,7 +54,7 @@ export function searchPlacement<Data>(draft: BlockDraft<Data>, random: Random): 
     });
 
   const edges = new Map<Host<Data>, number>();
-  for (const hosts of [draft.hosts.slice(draft.existingCount), otherHosts(draft, random)]) {
+  for (const hosts of [draft.hosts.slice(existing.length), otherHosts(draft)]) {
     for (const host of hosts) {
       const from = rules.nodeGroups ? groupNode(host) : rackNode(host);
       edges.set(host, network.addEdge(from, upgradeNode(host), 1));
@@ -66,8 +65,8 @@ export function searchPlacement<Data>(draft: BlockDraft<Data>, random: Random): 
 }
 
 /** In an order that favours no host and, given a key, depends on nothing else. */
-function otherHosts<Data>(draft: BlockDraft<Data>, random: Random): Host<Data>[] {
-  const seed = hashText(draft.key ?? `${random()}`, 0);
+function otherHosts<Data>(draft: BlockDraft<Data>): Host<Data>[] {
+  const seed = hashText(draft.key ?? `${draft.cluster.random()}`, 0);
   return draft.candidates
     .filter((host) => !draft.unfitness(host) && !draft.hosts.includes(host))
     .map((host) => ({ host, rank: hashText(host.name, seed) }))

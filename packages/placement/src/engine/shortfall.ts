@@ -2,6 +2,7 @@ import type { Host } from "@topo/core";
 import type { Constraint, Shortfall } from "../types";
 import type { BlockDraft } from "./draft";
 import { describeCount } from "./rules";
+import { typesIn } from "./storage";
 
 /** The order in which a host meets the constraints. The last that stops any host is binding. */
 const STAGES: readonly Constraint[] = [
@@ -46,7 +47,7 @@ function cause<Data>(constraint: Constraint, draft: BlockDraft<Data>, hostCount:
     case "weight":
       return "every other usable host has weight 0";
     case "storage-type":
-      return `no other usable host has ${draft.storage?.accepted(draft.missing).join(" or ")} storage`;
+      return `no other usable host has ${typesIn(draft.types).join(" or ")} storage`;
     case "filter":
       return "the filter refuses every other usable host";
     case "rack-cap":
@@ -59,10 +60,8 @@ function cause<Data>(constraint: Constraint, draft: BlockDraft<Data>, hostCount:
 }
 
 /** Why a draft that nothing can be added to is still short. */
-export function explainShortfall<Data>(
-  draft: BlockDraft<Data>,
-  all: readonly Host<Data>[],
-): Shortfall {
+export function explainShortfall<Data>(draft: BlockDraft<Data>): Shortfall {
+  const all = draft.cluster.root.members;
   const constraint = bindingConstraint(draft, all);
   const placed = `Placed ${draft.hosts.length} of ${draft.rules.replication} replicas`;
   const message = `${placed}: ${cause(constraint, draft, all.length)}.`;

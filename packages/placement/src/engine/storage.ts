@@ -1,15 +1,41 @@
-import { type Host, type StorageType, TopoError } from "@topo/core";
+import { type Host, STORAGE_TYPES, type StorageType, TopoError } from "@topo/core";
 
-type Types = readonly StorageType[];
+/** A set of storage types, as one bit for each of `STORAGE_TYPES`. */
+export type TypeSet = number;
 
-function policy(first: StorageType, rest: StorageType, creating: Types, repairing = creating) {
-  const withFallbacks = (fallbacks: Types): Types => [...new Set([first, rest, ...fallbacks])];
+export const ANY_TYPE: TypeSet = -1;
+
+function setOf(types: readonly StorageType[]): TypeSet {
+  return types.reduce((set, type) => set | (1 << STORAGE_TYPES.indexOf(type)), 0);
+}
+
+export function typesIn(set: TypeSet): StorageType[] {
+  return STORAGE_TYPES.filter((_, bit) => set & (1 << bit));
+}
+
+// Hosts with the default storage share one array, so nearly every call is answered from here.
+let lastTypes: readonly StorageType[] = [];
+let lastSet = 0;
+
+export function typesOf({ storageTypes }: Host<unknown>): TypeSet {
+  if (storageTypes !== lastTypes) {
+    lastTypes = storageTypes;
+    lastSet = setOf(storageTypes);
+  }
+  return lastSet;
+}
+
+function policy(
+  first: StorageType,
+  rest: StorageType,
+  creating: StorageType[],
+  repairing = creating,
+) {
   return {
-    first: [first] as Types,
-    rest: [rest] as Types,
-    either: withFallbacks([]),
-    creating: withFallbacks(creating),
-    repairing: withFallbacks(repairing),
+    first: setOf([first]),
+    rest: setOf([rest]),
+    creating: setOf([first, rest, ...creating]),
+    repairing: setOf([first, rest, ...repairing]),
   };
 }
 
@@ -28,68 +54,46 @@ const POLICIES = {
 };
 
 export type StoragePolicyName = keyof typeof POLICIES;
+export type StoragePolicy = ReturnType<typeof policy>;
 
-const policies = new Map(Object.entries(POLICIES));
+export const STORAGE_POLICY_NAMES = Object.keys(POLICIES) as readonly StoragePolicyName[];
 
-export const STORAGE_POLICY_NAMES = [...policies.keys()] as readonly StoragePolicyName[];
-
-export function firstTypeOf(host: Host<unknown>, types: Types): StorageType | undefined {
-  const held = host.storageTypes;
-  for (let wanted = 0; wanted < types.length; wanted++) {
-    for (let at = 0; at < held.length; at++) if (held[at] === types[wanted]) return held[at];
-  }
-  return undefined;
+export function storagePolicyNamed(name: StoragePolicyName): StoragePolicy {
+  if (STORAGE_POLICY_NAMES.includes(name)) return POLICIES[name];
+  throw new TopoError(
+    "unknown-storage-policy",
+    `Unknown storage policy ${name}; use one of ${STORAGE_POLICY_NAMES.join(", ")}.`,
+  );
 }
 
-/** The storage types that one block still needs. */
-export class StoragePlan {
-  readonly #policy: ReturnType<typeof policy>;
-  readonly #isNew: boolean;
-  readonly #hadFirst: boolean;
-  #needsFirst = true;
-  #hasFallenBack = false;
+/** The types that a block's next replica should have, fallbacks aside. */
+export function wantedTypes(
+  { first, rest }: StoragePolicy,
+  replicas: readonly Host<unknown>[],
+  missing: number,
+): TypeSet {
+  if (first === rest || holderOf(replicas, first)) return rest;
+  return missing === 1 ? first : first | rest;
+}
 
-  constructor(name: StoragePolicyName, existing: readonly Host<unknown>[]) {
-    const found = name === "HOT" ? POLICIES.HOT : policies.get(name);
-    if (!found) {
-      throw new TopoError(
-        "unknown-storage-policy",
-        `Unknown storage policy ${name}; use one of ${STORAGE_POLICY_NAMES.join(", ")}.`,
-      );
-    }
-    this.#policy = found;
-    this.#isNew = existing.length === 0;
-    for (const host of existing) this.note(host);
-    this.#hadFirst = !this.#needsFirst;
-  }
+function holderOf(hosts: readonly Host<unknown>[], types: TypeSet) {
+  return hosts.find((host) => typesOf(host) & types);
+}
 
-  /** The types that the next replica may have. */
-  accepted(missing: number): Types {
-    const { first, rest, either, creating, repairing } = this.#policy;
-    if (this.#hasFallenBack) return this.#isNew ? creating : repairing;
-    if (!this.#needsFirst) return rest;
-    return missing === 1 ? first : either;
-  }
-
-  note(host: Host<unknown>): void {
-    if (this.#needsFirst && firstTypeOf(host, this.#policy.first)) this.#needsFirst = false;
-  }
-
-  /** The type that each new replica stores on. */
-  assign(hosts: readonly Host<unknown>[]): StorageType[] {
-    const { first, rest, repairing } = this.#policy;
-    // A host that has nothing else is the one to give the first type to.
-    const holders =
-      this.#hadFirst || first[0] === rest[0]
-        ? []
-        : hosts.filter((host) => firstTypeOf(host, first));
-    const special = holders.find((host) => !firstTypeOf(host, rest)) ?? holders[0];
-    return hosts.map((host) =>
-      host === special ? first[0]! : (firstTypeOf(host, rest) ?? firstTypeOf(host, repairing)!),
-    );
-  }
-
-  fallBack(): void {
-    this.#hasFallenBack = true;
-  }
+/** The type that each new replica stores on. */
+export function assignTypes(
+  { first, rest, repairing }: StoragePolicy,
+  hosts: readonly Host<unknown>[],
+  existing: readonly Host<unknown>[],
+): StorageType[] {
+  // The first type goes by preference to a host that could not give the other.
+  const special =
+    first === rest || holderOf(existing, first)
+      ? undefined
+      : (hosts.find((host) => (typesOf(host) & (first | rest)) === first) ??
+        holderOf(hosts, first));
+  return hosts.map((host) => {
+    const held = typesOf(host);
+    return typesIn(host === special ? first : held & rest || held & repairing)[0]!;
+  });
 }

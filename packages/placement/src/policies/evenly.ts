@@ -1,10 +1,12 @@
 import { type Domain, type Host, type NetworkTopology, TopoError } from "@topo/core";
 import { groupBy } from "../collections";
-import { domainAt, isInside } from "../domains";
+import { domainAt } from "../domains";
 import type { Draft, PolicyOptions, Spread } from "../types";
 
 /** Where hosts come from: the draft's random choice, or a key's ranking. */
-export type Picker<Data> = Pick<Draft<Data>, "pick">;
+export interface Picker<Data> {
+  pick(scope: Domain<Data>, avoid?: readonly Domain<Data>[]): Host<Data> | undefined;
+}
 
 /** A domain of its own for each replica, as far as there are domains. */
 export function widest<Data>(
@@ -21,11 +23,6 @@ export function widest<Data>(
     );
   }
   return { depth: spreadDepth, distinct: replication };
-}
-
-function isUsed<Data>({ hosts }: Draft<Data>, domain: Domain<Data>): boolean {
-  for (let at = 0; at < hosts.length; at++) if (isInside(hosts[at]!, domain)) return true;
-  return false;
 }
 
 /** A host in `scope` from those domains at `depth` that hold the fewest replicas and have one. */
@@ -46,16 +43,17 @@ function pickLeastUsed<Data>(
 
 /** Fills the least used domain at `spreadDepth`, and in it the least used one of each level below. */
 export function fillEvenly<Data>(
-  { root, rackDepth }: NetworkTopology<Data>,
+  topology: NetworkTopology<Data>,
   draft: Draft<Data>,
   picker: Picker<Data>,
-  spreadDepth = rackDepth,
+  spreadDepth = topology.rackDepth,
 ): void {
+  const { root, rackDepth } = topology;
   while (draft.missing > 0) {
     let host = picker.pick(root);
     let scope = root;
     for (let depth = spreadDepth; host && depth <= rackDepth; depth++) {
-      if (!isUsed(draft, domainAt(host, depth))) break;
+      if (draft.countIn(domainAt(host, depth)) === 0) break;
       host = pickLeastUsed(draft, picker, scope, depth) ?? host;
       scope = domainAt(host, depth);
     }

@@ -29,13 +29,16 @@ function sharesRack<Data>({ hosts }: Draft<Data>, rackDepth: number): boolean {
 const hdfsThird: Step = (draft, rackDepth) => {
   if (sharesRack(draft, rackDepth)) return offFirstRack(draft, rackDepth);
   const { hosts } = draft;
-  const beside = draft.existingCount === 0 ? hosts[1]! : (draft.writer ?? hosts[0]!);
+  const beside = draft.existing.length === 0 ? hosts[1]! : (draft.writer ?? hosts[0]!);
   const other = hosts[beside === hosts[0] ? 1 : 0]!;
   return draft.pick(domainAt(beside, rackDepth)) ?? draft.pick(domainAt(other, rackDepth));
 };
 
 const localThird: Step = (draft, rackDepth) =>
   (sharesRack(draft, rackDepth) ? offFirstRack : onFirstRack)(draft, rackDepth);
+
+const isDue = <Data>(draft: Draft<Data>, index: number) =>
+  draft.missing > 0 && draft.hosts.length === index;
 
 /** The writer, then a step each for the second and third replica. The rest go anywhere. */
 function threeSteps(name: string, second: Step, third: Step) {
@@ -45,10 +48,9 @@ function threeSteps(name: string, second: Step, third: Step) {
     spread: (replication) => twoRacks(topology, replication),
     fill(draft) {
       const { rackDepth } = topology;
-      const isDue = (index: number) => draft.missing > 0 && draft.hosts.length === index;
-      if (isDue(0)) addNearWriter(draft, rackDepth);
-      if (isDue(1)) draft.add(second(draft, rackDepth) ?? draft.pick());
-      if (isDue(2)) draft.add(third(draft, rackDepth));
+      if (isDue(draft, 0)) addNearWriter(draft, rackDepth);
+      if (isDue(draft, 1)) draft.add(second(draft, rackDepth) ?? draft.pick());
+      if (isDue(draft, 2)) draft.add(third(draft, rackDepth));
     },
   });
 }

@@ -85,5 +85,5 @@ export function layoutsOf<Data>(
     return { parts, weightOf };
   }
 
-  return (replicas) => remembered(layouts, replicas, () => layoutFor(replicas));
+  return (replicas) => remembered(layouts, replicas, layoutFor);
 }

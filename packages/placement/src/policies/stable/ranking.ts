@@ -1,4 +1,5 @@
 import type { Domain, Host } from "@topo/core";
+import { NOTHING } from "../../collections";
 import { isInside, isInsideAny } from "../../domains";
 import { hashText } from "../../hash";
 import type { Draft } from "../../types";
@@ -9,74 +10,97 @@ import { Walk } from "./ring";
 /** A walk has no end, so after this many steps it is asked whether anything is left to find. */
 const PATIENCE = 24;
 
-const NOWHERE: readonly never[] = [];
-
-interface Entry<Data> {
-  readonly host: Host<Data>;
-  readonly score: number;
-}
-
-function isBetter<Data>(entry: Entry<Data>, best: Entry<Data> | undefined): boolean {
-  if (best === undefined || entry.score < best.score) return true;
-  return entry.score === best.score && entry.host.name < best.host.name;
-}
+type Domains<Data> = readonly Domain<Data>[];
 
 /** The hosts by one key's score, lowest first, worked out only as far as they are asked for. */
 export class Ranking<Data> implements Picker<Data> {
-  readonly #draft: Draft<Data>;
-  readonly #layout: Layout<Data>;
-  readonly #walks: Walk<Data>[];
-  readonly #seen: Entry<Data>[] = [];
+  private readonly walks: Walk<Data>[];
+  /** Hosts that the walks have passed and the draft might still take, but for `best`. */
+  private waiting: { host: Host<Data>; score: number }[] | undefined = undefined;
+  private best: Host<Data> | undefined = undefined;
+  private bestScore = Infinity;
+  private scope: Domain<Data> | undefined = undefined;
+  private avoid: Domains<Data> = NOTHING;
 
-  constructor(layout: Layout<Data>, draft: Draft<Data>, key: string) {
+  constructor(
+    private readonly layout: Layout<Data>,
+    private readonly draft: Draft<Data>,
+    key: string,
+  ) {
     const high = hashText(key, 3);
     const low = hashText(key, 4);
-    this.#draft = draft;
-    this.#layout = layout;
-    this.#walks = layout.parts.map(({ ring }) => new Walk(ring, high, low));
+    const { parts } = layout;
+    this.walks = new Array(parts.length);
+    for (let at = 0; at < parts.length; at++) this.walks[at] = new Walk(parts[at]!.ring, high, low);
   }
 
-  pick(scope: Domain<Data>, avoid: readonly Domain<Data>[] = NOWHERE): Host<Data> | undefined {
-    const { parts, weightOf } = this.#layout;
-    let best: Entry<Data> | undefined;
-    for (const entry of this.#seen) {
-      if (isBetter(entry, best) && this.#isOpen(entry.host, scope, avoid)) best = entry;
-    }
+  pick(scope: Domain<Data>, avoid: Domains<Data> = NOTHING): Host<Data> | undefined {
+    this.restart(scope, avoid);
     let spent: Set<number> | undefined;
     for (let steps = 1; ; steps++) {
-      const part = this.#mostPromising(best?.score ?? Infinity, avoid, spent);
-      if (part < 0) return best?.host;
-      const walk = this.#walks[part]!;
-      const host = walk.next();
-      // A draft that refuses a host will go on refusing it.
-      if (this.#draft.admits(host)) {
-        const entry = { host, score: walk.distance / weightOf(host) };
-        this.#seen.push(entry);
-        if (isBetter(entry, best) && isInside(host, scope) && !isInsideAny(host, avoid))
-          best = entry;
-      }
-      if (steps === PATIENCE && !best && !this.#draft.pick(scope, avoid)) return undefined;
-      const { hosts } = parts[part]!.ring;
-      if (walk.steps % (hosts.length + PATIENCE) > 0) continue;
-      if (!hosts.some((other) => this.#isOpen(other, scope, avoid)))
-        spent = new Set(spent).add(part);
+      const part = this.mostPromising(spent);
+      if (part < 0) return this.best;
+      const walk = this.walks[part]!;
+      const host = walk.seek();
+      if (this.draft.admits(host)) this.consider(host, walk.distance / this.layout.weightOf(host));
+      walk.pass();
+      if (steps < PATIENCE) continue;
+      if (steps === PATIENCE && !this.best && !this.draft.pick(scope, avoid)) return undefined;
+      if (this.isSpent(part)) spent = new Set(spent).add(part);
     }
   }
 
-  #isOpen(host: Host<Data>, scope: Domain<Data>, avoid: readonly Domain<Data>[]): boolean {
-    return this.#draft.admits(host) && isInside(host, scope) && !isInsideAny(host, avoid);
+  // A draft that refuses a host will go on refusing it, so only admitted hosts are kept.
+  private restart(scope: Domain<Data>, avoid: Domains<Data>): void {
+    const { draft, best } = this;
+    if (best && best !== draft.hosts[draft.hosts.length - 1]) this.wait(best, this.bestScore);
+    const { waiting } = this;
+    this.waiting = undefined;
+    this.best = undefined;
+    this.bestScore = Infinity;
+    this.scope = scope;
+    this.avoid = avoid;
+    if (!waiting) return;
+    for (const { host, score } of waiting) if (draft.admits(host)) this.consider(host, score);
   }
 
-  /** The part that could still hold the lowest score, if that is no higher than `limit`. */
-  #mostPromising(limit: number, avoid: readonly Domain<Data>[], spent: Set<number> | undefined) {
-    const { parts } = this.#layout;
+  private consider(host: Host<Data>, score: number): void {
+    const { best, bestScore } = this;
+    const wins = !best || score < bestScore || (score === bestScore && host.name < best.name);
+    if (wins && this.isWanted(host)) {
+      if (best) this.wait(best, bestScore);
+      this.best = host;
+      this.bestScore = score;
+    } else this.wait(host, score);
+  }
+
+  private wait(host: Host<Data>, score: number): void {
+    this.waiting ??= [];
+    this.waiting.push({ host, score });
+  }
+
+  private isWanted(host: Host<Data>): boolean {
+    const scope = this.scope!;
+    return (scope.depth === 0 || isInside(host, scope)) && !isInsideAny(host, this.avoid);
+  }
+
+  /** True when a part has no host to give. It is searched no more often than walking pays for. */
+  private isSpent(part: number): boolean {
+    const { hosts } = this.layout.parts[part]!.ring;
+    if (this.walks[part]!.steps % hosts.length > 0) return false;
+    return !hosts.some((host) => this.isWanted(host) && this.draft.admits(host));
+  }
+
+  /** The part that could hold the lowest score, if any could still match the best. */
+  private mostPromising(spent: Set<number> | undefined): number {
+    const { parts } = this.layout;
     let found = -1;
-    let lowest = limit;
+    let lowest = this.bestScore;
     for (let part = 0; part < parts.length; part++) {
       const { rack, maxWeight } = parts[part]!;
-      const bound = this.#walks[part]!.horizon / maxWeight;
+      const bound = this.walks[part]!.distance / maxWeight;
       if (bound > lowest || spent?.has(part)) continue;
-      if (rack && (avoid.includes(rack) || !this.#draft.hasRoomIn(rack))) continue;
+      if (rack && (this.avoid.includes(rack) || !this.draft.hasRoomIn(rack))) continue;
       found = part;
       lowest = bound;
     }

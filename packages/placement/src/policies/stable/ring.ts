@@ -5,8 +5,7 @@ import { GOLDEN_RATIO, hashText, mix } from "../../hash";
 
 const LANES = 128;
 const LAP = 2 ** 31;
-/** A key notices a host on one lap in 32, which evens out the gaps between hosts. */
-const NOTICE_SHIFT = 27;
+const PER_LAP = 1 / LAP;
 const HOSTS_PER_BUCKET = 4;
 
 /** The hosts sorted by position, and where each of some equal stretches of the lap starts. */
@@ -17,7 +16,7 @@ interface Lane {
 }
 
 const bucketOf = (position: number, buckets: Int32Array) =>
-  Math.floor((position / LAP) * (buckets.length - 1));
+  Math.floor(position * (buckets.length - 1) * PER_LAP);
 
 /** Hosts on circular lanes, with one position on each. A lane is sorted when a key first uses it. */
 export class Ring<Data> {
@@ -38,7 +37,7 @@ export class Ring<Data> {
   }
 
   #position(host: number, lane: number): number {
-    const turned = mix(this.#hashes[2 * host]! + Math.imul(lane, GOLDEN_RATIO));
+    const turned = mix((this.#hashes[2 * host]! + Math.imul(lane, GOLDEN_RATIO)) | 0);
     return mix(turned ^ this.#hashes[2 * host + 1]!) >>> 1;
   }
 
@@ -67,60 +66,67 @@ export class Ring<Data> {
   }
 }
 
+/** A key notices a host on one lap in 32, which evens out the gaps between hosts. */
+function firstNoticed(positions: Int32Array, from: number, end: number, offset: number): number {
+  const factor = mix(offset) | 1;
+  let at = from;
+  while (at < end && (Math.imul(positions[at]!, factor) + offset) >>> 27 !== 0) at++;
+  return at;
+}
+
 /** One key's way round its lane, lap after lap, stopping at the hosts that it notices. */
 export class Walk<Data> {
-  /** How far the key had come at the host that `next` gave last. */
-  distance = 0;
-  /** No host still to come is nearer than this. */
-  horizon = 0;
   /** The hosts given so far. */
   steps = 0;
-  readonly #hosts: readonly Host<Data>[];
-  readonly #lane: Lane;
-  readonly #origin: number;
-  readonly #seed: number;
-  readonly #start: number;
-  #at: number;
-  #lap = 0;
+  private readonly hosts: readonly Host<Data>[];
+  private readonly lane: Lane;
+  private readonly origin: number;
+  private readonly start: number;
+  /** Decides which hosts this lap notices. */
+  private seed: number;
+  private lap = 0;
+  private at: number;
 
   constructor(ring: Ring<Data>, high: number, low: number) {
-    this.#hosts = ring.hosts;
-    this.#lane = ring.lane(high & (LANES - 1));
-    this.#origin = low >>> 1;
-    this.#seed = high ^ mix(low);
-    const { positions, buckets } = this.#lane;
-    let start = buckets[bucketOf(this.#origin, buckets)]!;
-    while (start < positions.length && positions[start]! < this.#origin) start++;
-    this.#start = start === positions.length ? 0 : start;
-    this.#at = this.#start;
+    this.hosts = ring.hosts;
+    this.lane = ring.lane(high & (LANES - 1));
+    this.origin = low >>> 1;
+    this.seed = high ^ mix(low);
+    const { positions, buckets } = this.lane;
+    let start = buckets[bucketOf(this.origin, buckets)]!;
+    while (start < positions.length && positions[start]! < this.origin) start++;
+    this.start = start === positions.length ? 0 : start;
+    this.at = this.start;
   }
 
-  next(): Host<Data> {
-    const { positions, indexes } = this.#lane;
+  /** How far the key has come. No host still to be given is nearer. */
+  get distance(): number {
+    return this.lap * LAP + ((this.lane.positions[this.at]! - this.origin) & 0x7fffffff);
+  }
+
+  /** Goes on to the next host that the key notices, and stands there until `pass`. */
+  seek(): Host<Data> {
+    const { positions, indexes } = this.lane;
     for (;;) {
-      const offset = mix(this.#seed + Math.imul(this.#lap, GOLDEN_RATIO));
-      const factor = mix(offset) | 1;
-      const end = this.#at < this.#start ? this.#start : positions.length;
-      let at = this.#at;
-      while (at < end && (Math.imul(positions[at]!, factor) + offset) >>> NOTICE_SHIFT !== 0) at++;
-      if (at === end) {
-        this.#moveTo(end);
-        continue;
+      const end = this.at < this.start ? this.start : positions.length;
+      const at = firstNoticed(positions, this.at, end, mix(this.seed));
+      if (at < end) {
+        this.at = at;
+        return this.hosts[indexes[at]!]!;
       }
-      this.distance = this.#distanceTo(at);
-      this.#moveTo(at + 1);
-      this.horizon = this.#distanceTo(this.#at);
-      this.steps++;
-      return this.#hosts[indexes[at]!]!;
+      this.moveTo(end);
     }
   }
 
-  #moveTo(at: number): void {
-    this.#at = at === this.#hosts.length ? 0 : at;
-    if (this.#at === this.#start) this.#lap++;
+  pass(): void {
+    this.steps++;
+    this.moveTo(this.at + 1);
   }
 
-  #distanceTo(at: number): number {
-    return this.#lap * LAP + ((this.#lane.positions[at]! - this.#origin) & (LAP - 1));
+  private moveTo(at: number): void {
+    this.at = at === this.hosts.length ? 0 : at;
+    if (this.at !== this.start) return;
+    this.lap++;
+    this.seed = (this.seed + GOLDEN_RATIO) | 0;
   }
 }
