@@ -1,0 +1,39 @@
+// The policies against Hadoop's chooseTarget, on the tree that a NameNode uses by default.
+
+import { fileURLToPath } from "node:url";
+import { createPolicy } from "@topo/placement";
+import { compileJava, runJava } from "../../interop/support/java.mjs";
+import { rackSizes, SIZES, timeChoose, topologyOfRacks } from "../support/placement.mjs";
+import { count, duration, printTable, ratio } from "../support/report.mjs";
+
+const WORKLOADS = [
+  { name: "hdfs", rival: "Default", replicas: 3 },
+  { name: "rack-fault-tolerant", rival: "RackFaultTolerant", replicas: 3 },
+  { name: "rack-fault-tolerant", rival: "RackFaultTolerant", replicas: 9 },
+];
+
+const cases = SIZES.flatMap((size) =>
+  WORKLOADS.map((workload) => {
+    const label = [workload.rival, size.racks, size.hostsInRack, workload.replicas].join();
+    return { ...workload, size, label };
+  }),
+);
+const sources = ["../java/Timing", "../java/PlacementBench", "../../interop/java/PlacementCluster"];
+const classpath = compileJava(
+  "hadoop",
+  sources.map((file) => fileURLToPath(new URL(`${file}.java`, import.meta.url))),
+);
+const labels = cases.map(({ label }) => label);
+const lines = runJava(classpath, "PlacementBench", labels).split("\n");
+const hadoop = Object.fromEntries(lines.map((line) => line.split("\t")));
+
+printTable(
+  "Placing one block, against chooseTarget",
+  ["Policy", "Replicas", "Hosts", "Hadoop", "topo", "Faster by"],
+  cases.map(({ name, replicas, size, label }) => {
+    const topology = topologyOfRacks(rackSizes(size));
+    const time = timeChoose(createPolicy(name, topology), topology, replicas);
+    const times = [duration(hadoop[label]), duration(time), ratio(hadoop[label] / time)];
+    return [name, replicas, count(topology.hostCount), ...times];
+  }),
+);

@@ -1,0 +1,44 @@
+// assignTasks against first-come assignment, with as many tasks as slots.
+import { assignTasks, createPolicy, seededRandom } from "@topo/placement";
+import { timeOperations } from "../support/measure.mjs";
+import { rackSizes, topologyOfRacks } from "../support/placement.mjs";
+import { count, duration, printTable, ratio } from "../support/report.mjs";
+
+const CASES = [
+  { racks: 10, hostsInRack: 10, slotsOnHost: 1 },
+  { racks: 25, hostsInRack: 40, slotsOnHost: 1 },
+  { racks: 250, hostsInRack: 40, slotsOnHost: 1 },
+  { racks: 2500, hostsInRack: 40, slotsOnHost: 1 },
+  { racks: 250, hostsInRack: 40, slotsOnHost: 10 },
+];
+
+function row(size) {
+  const topology = topologyOfRacks(rackSizes(size));
+  const policy = createPolicy("hdfs", topology, { random: seededRandom(1) });
+  const tasks = Array.from({ length: topology.hostCount * size.slotsOnHost }, (_, id) => ({
+    id,
+    replicas: policy.choose({ replicas: 3 }).hosts.map(({ name }) => name),
+  }));
+  const slots = Object.fromEntries(topology.hosts().map(({ name }) => [name, size.slotsOnHost]));
+  const assign = (method) => assignTasks(topology, { tasks, slots, method }).assignments;
+  const [firstCome, optimal] = ["first-come", "optimal"].map(
+    (method) => assign(method).filter(({ locality }) => locality !== "node").length,
+  );
+  const time = timeOperations(() => assign("optimal").length);
+  const counts = [topology.hostCount, tasks.length, firstCome, optimal].map(count);
+  return [...counts, ratio(optimal / firstCome), duration(time * tasks.length), duration(time)];
+}
+
+printTable(
+  "Task assignment",
+  [
+    "Hosts",
+    "Tasks",
+    "Not local, first come",
+    "Not local, optimal",
+    "Ratio",
+    "Time",
+    "For one task",
+  ],
+  CASES.map(row),
+);
