@@ -89,6 +89,11 @@ describe("data written before racks were switched on", () => {
     expect(audit(before)).toMatchObject({ ...verdictsIn(before).counts, misReplicated: 0 });
     preview = audit(before, "--table", saveTable());
     await switchRacksOn();
+    const replicasIn = (listing) => listing.match(/\/127\.0\.0\.\d+:/g)?.length;
+    await waitFor(
+      "every replica",
+      async () => replicasIn(await fsck("-racks")) === replicasIn(before),
+    );
   });
 
   afterAll(() => hdfs?.stop());
@@ -212,7 +217,7 @@ describe("data written before racks were switched on", () => {
 
 // When a rack comes back, the NameNode does not look again at what was written without it.
 describe("data written while the other rack was down", () => {
-  const NAMES = ["it's $(here) `too`; *", "a [1] {x,y} ?\\ 100%+&#.csv", "机架\nsecond line"];
+  const NAMES = ['d/it\'s <&> "so"', "$(a) `b`; * [1] {x,y} ?\\ 100%+#", "机架\nsecond line"];
 
   beforeAll(async () => {
     hdfs = await startHdfs({ dataNodes: dataNodes([...RACK1, RACK2[0]]) });
@@ -225,6 +230,10 @@ describe("data written while the other rack was down", () => {
       }
     }
     await hdfs.writeFile("/replicate/ec/group", { bytes: 2 * MiB, erasureCoding: "XOR-2-1-1024k" });
+    await waitFor("the NameNode to have no work left", async () => {
+      const state = await hdfs.bean("FSNamesystemState");
+      return state.UnderReplicatedBlocks + state.PendingReplicationBlocks === 0;
+    });
     for (const address of RACK2) await hdfs.startDataNode({ address });
   });
 

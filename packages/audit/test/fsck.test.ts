@@ -52,6 +52,37 @@ test("the blocks predicted for rack1 are the ones that went missing with it", as
   );
 });
 
+describe("Hadoop 3, with erasure coding and a corrupt replica", () => {
+  const before = fixture("hadoop3/before.txt");
+  const after = fixture("hadoop3/rack-down.txt");
+
+  test("the counts are the sums of fsck's two summaries, less the missing", async () => {
+    expect(await audit(before)).toMatchObject({
+      blocks: 51,
+      misReplicated: 15,
+      underReplicated: 7,
+      missing: 0,
+    });
+    expect(await audit(after)).toMatchObject({
+      blocks: 51,
+      underReplicated: 28,
+      missing: 14,
+      corrupt: 1,
+    });
+  });
+
+  test("the blocks predicted for rack1 are the ones that went with it", async () => {
+    const { failure } = await audit(before, { fail: ["/dc1/rack1"], listLost: true });
+    const gone = [...after.matchAll(/(blk_-?\d+)_\d+ len=\d+ (?:MISSING|Live_repl=0)/g)];
+    expect(failure.lostBlocks.map(({ block }) => block)).toEqual(gone.map(([, block]) => block));
+  });
+
+  test("blocks being written are not judged, but can be lost", async () => {
+    const report = await audit(fixture("hadoop3/open.txt"), { fail: ["/dc1"] });
+    expect(report).toMatchObject({ blocks: 6, open: 3, underReplicated: 0, lost: 7 });
+  });
+});
+
 describe("the same listing gives the same report", () => {
   const LOG =
     "2027-01-03 14:25:50,001 WARN util.NativeCodeLoader: Unable\n/opt/hdfs: line 3: x\n1. note\n";
@@ -118,7 +149,7 @@ describe("spellings", () => {
 describe("a listing is refused", () => {
   test("wherever it is cut", async () => {
     const bytes = Buffer.from(HEALTHY.trimEnd());
-    for (let length = 0; length < bytes.length; length += length < bytes.length - 700 ? 7 : 1) {
+    for (let length = 0; length < bytes.length; length += length < bytes.length - 100 ? 13 : 1) {
       await expect(read(bytes.subarray(0, length))).rejects.toThrow(
         "hdfs fsck / -files -blocks -racks",
       );

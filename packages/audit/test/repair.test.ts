@@ -7,14 +7,16 @@ function applied(replicas, { from, to, part }, topology) {
   return [...kept, { host: topology.get(to).path, part }];
 }
 
-/** The fewest new replicas that mend a block, found by trying every set of hosts. */
-function fewestByBruteForce({ block, target, isPlaced }, hosts) {
+/** The fewest new replicas that mend a block and expose it to no new failure, found by trying every set of hosts. */
+function fewestByBruteForce({ block, target, isPlaced, survives }, { hosts, topology }) {
   const held = block.replicas.map(({ host }) => host);
+  const survived = topology.domains().filter(({ path }) => survives([path]));
   let fewest = Infinity;
   for (let bits = 0; bits < 1 << hosts.length; bits++) {
     const chosen = hosts.filter((_, at) => bits & (1 << at));
     if (chosen.length !== Math.max(target, held.length)) continue;
-    if (!isPlaced(chosen.map((host) => ({ host })))) continue;
+    const replicas = chosen.map((host) => ({ host }));
+    if (!isPlaced(replicas) || !survived.every(({ path }) => survives([path], replicas))) continue;
     fewest = Math.min(fewest, chosen.filter((host) => !held.includes(host)).length);
   }
   return fewest;
@@ -39,7 +41,7 @@ describe("on random clusters", () => {
     let mended = 0;
     for await (const { cluster, plan, movesOf, blocks } of cases({ twins: false })) {
       for (const block of blocks) {
-        const fewest = fewestByBruteForce(block, cluster.hosts);
+        const fewest = fewestByBruteForce(block, cluster);
         if (fewest === Infinity) expect(plan.complete).toBe(false);
         else expect(movesOf(block)).toHaveLength(fewest);
         mended += Number(fewest > 0 && fewest < Infinity);
@@ -127,6 +129,19 @@ describe("for HDFS", () => {
     expect(plan.files).toContain("/etl/events.orc");
     expect(plan.commands.join()).not.toContain("/etl/events.orc");
     expect(plan.warnings).toMatchObject([{ code: "no-command" }]);
+  });
+
+  test("fsck is given the directory above a name that it cannot look up", async () => {
+    const blocks = [{ replicas: ["/r1/192.0.2.1:1", "/r1/192.0.2.2:1"] }];
+    const files = ["/a b/it's/1", "/a b/R&D", "/c/$x", "/<d>"].map((path) => ({
+      path,
+      replication: 2,
+      blocks,
+    }));
+    const { commands } = await repair(fsckText(files, { racks: 2 }));
+    expect(commands).toEqual(
+      ["'/a b'", "'/c/$x'", "/"].map((path) => `hdfs fsck ${path} -replicate`),
+    );
   });
 
   test("a limit stops the plan and counts what is left", async () => {

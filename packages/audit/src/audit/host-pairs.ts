@@ -1,4 +1,4 @@
-const QUEUE_LENGTH = 2048;
+const MAX_QUEUE_LENGTH = 2 ** 19;
 
 /** Rows come in sets of 32, each a word longer than the set before. */
 function rowStart(host: number): number {
@@ -11,14 +11,14 @@ export class HostPairs {
   /** Row `a` has a bit for each host below `a`, so a new host changes no earlier row. */
   #words = new Int32Array(0);
   #hosts = 0;
-  /** Bits are set many at a time, so that the processor can wait for their cache lines together. */
-  readonly #queue = new Int32Array(QUEUE_LENGTH);
+  /** Bits are set in bursts: set one by one, they would push everything else out of the cache. */
+  #queue = new Uint16Array(128);
   #queued = 0;
 
   add(a: number, b: number): void {
     this.#queue[this.#queued++] = a;
     this.#queue[this.#queued++] = b;
-    if (this.#queued === QUEUE_LENGTH) this.#flush();
+    if (this.#queued === this.#queue.length) this.#flush();
   }
 
   /** Puts each host, in the order given, into the first batch that holds none of its partners. */
@@ -62,6 +62,7 @@ export class HostPairs {
       this.#words[rowStart(high) + (low >> 5)]! |= 1 << low;
     }
     this.#queued = 0;
+    if (queue.length < MAX_QUEUE_LENGTH) this.#queue = new Uint16Array(queue.length * 4);
   }
 
   #row(host: number): Int32Array {

@@ -25,7 +25,6 @@ export class RestartPlanner {
   }
 
   add(block: Block): void {
-    if (this.#addUsual(block)) return;
     const count = this.#gather(block);
     const quorum = count >= block.writeQuorum ? block.writeQuorum : 0;
     const keep = Math.max(block.needed, quorum) + block.unverified;
@@ -39,6 +38,18 @@ export class RestartPlanner {
     }
   }
 
+  /** What `add` comes to for three healthy replicas: one pair of each kind. */
+  addUsual({ hosts }: Block): void {
+    const { rackIds } = this.#cluster;
+    const a = hosts[0]!;
+    const b = hosts[1]!;
+    const c = hosts[2]!;
+    const isWithA = rackIds[b] === rackIds[a];
+    this.#acrossRacks.add(a, isWithA ? c : b);
+    if (isWithA) this.#withinRacks.add(a, b);
+    else this.#withinRacks.add(c, rackIds[c] === rackIds[a] ? a : b);
+  }
+
   /** `members` are the hosts that run, rack by rack. */
   plan(members: readonly Member[]): RestartPlan {
     const isBlocked = ({ id }: Member) => this.#blocked.has(id);
@@ -50,23 +61,6 @@ export class RestartPlanner {
       batches: batches.map((batch) => batch.map((id) => this.#cluster.members[id]!.name)),
       blocked: members.filter(isBlocked).map(({ name }) => name),
     };
-  }
-
-  /** Three sound replicas, as most blocks have, need one pair of each kind and no sorting. */
-  #addUsual({ count, states, hosts, striped, unverified, writeQuorum }: Block): boolean {
-    const isUsual = count === 3 && !striped && unverified + writeQuorum === 0;
-    if (!isUsual || (states[0]! & states[1]! & states[2]! & DEPENDABLE) === 0) return false;
-    const { rackIds } = this.#cluster;
-    const a = hosts[0]!;
-    const b = hosts[1]!;
-    const c = hosts[2]!;
-    const startsTogether = rackIds[a] === rackIds[b];
-    this.#acrossRacks.add(a, startsTogether ? c : b);
-    this.#withinRacks.add(
-      startsTogether || rackIds[a] === rackIds[c] ? a : c,
-      rackIds[a] === rackIds[c] ? c : b,
-    );
-    return true;
   }
 
   #gather(block: Block): number {

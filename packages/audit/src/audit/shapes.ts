@@ -47,8 +47,14 @@ export class Shapes {
     this.#cluster = cluster;
   }
 
-  /** Returns the same object for all blocks of one shape. */
-  add(block: Block, missing: boolean): Shape {
+  add(block: Block, missing: boolean): void {
+    const tally = this.tallyOf(block, missing);
+    tally.blocks++;
+    tally.replicaBytes += block.replicaBytes();
+  }
+
+  /** The same object for all blocks of one shape. */
+  tallyOf(block: Block, missing: boolean): ShapeTally {
     const { striped, target, flagged } = block;
     const unverified = block.unverified > 0;
     const copies = block.copies();
@@ -62,9 +68,7 @@ export class Shapes {
       branch.tally = { shape, blocks: 0, replicaBytes: 0 };
       this.tallies.push(branch.tally);
     }
-    branch.tally.blocks++;
-    branch.tally.replicaBytes += block.replicaBytes();
-    return branch.tally.shape;
+    return branch.tally;
   }
 
   #measureSpread(block: Block): number {

@@ -16,6 +16,7 @@ import { ListingPosition } from "./loss";
 import { RestartPlanner } from "./restart";
 import { type RuleOptions, Rules } from "./rules";
 import { Shapes } from "./shapes";
+import { isUsual, UsualBlocks } from "./usual";
 
 export interface AuditOptions extends ClusterOptions, RuleOptions {
   /** Hosts and domains to stop: names, addresses, broker ids or paths. Each must match something. */
@@ -39,6 +40,7 @@ export class Tallies implements BlockSink {
   open = 0;
   corrupt = 0;
   readonly #cluster: Cluster;
+  readonly #usual: UsualBlocks;
   readonly #ignoresSingleReplica: boolean;
   /** Two numbers for each host: its replicas and their bytes. */
   readonly #held = new Float64Array(MAX_LISTED_HOSTS * 2);
@@ -51,6 +53,7 @@ export class Tallies implements BlockSink {
     this.#cluster = cluster;
     this.#ignoresSingleReplica = ignoreSingleReplica === true;
     this.shapes = new Shapes(cluster);
+    this.#usual = new UsualBlocks(cluster, this.shapes);
     this.restart = new RestartPlanner(cluster);
     this.failure = fail.length > 0 ? new Failure(cluster, fail, listLost) : undefined;
   }
@@ -61,11 +64,21 @@ export class Tallies implements BlockSink {
   }
 
   block(block: Block): void {
+    this.bytes += block.bytes;
+    this.#addToHosts(block);
+    if (!isUsual(block)) {
+      this.#addUnusual(block);
+      return;
+    }
+    this.#usual.add(block, this.position);
+    this.restart.addUsual(block);
+    if (this.failure) this.failure.add(block, this.position);
+  }
+
+  #addUnusual(block: Block): void {
     const readable = block.countIn(READABLE);
     const isMissing = readable < block.needed;
     const isSingle = block.asksForOneReplica();
-    this.bytes += block.bytes;
-    this.#addToHosts(block);
     if (block.open) this.open++;
     else this.shapes.add(block, isMissing);
     if (block.corrupt) this.corrupt++;

@@ -30,14 +30,16 @@ export function phrase(text: string): Phrase {
  */
 export function sameBytes(a: DataView, atA: number, b: DataView, atB: number, length: number) {
   const last = length - 8;
-  if (last < 0) {
-    for (let offset = 0; offset < length; offset++) {
-      if (a.getUint8(atA + offset) !== b.getUint8(atB + offset)) return false;
-    }
-    return true;
-  }
+  if (last < 0) return sameFewBytes(a, atA, b, atB, length);
   for (let offset = 0; offset < last; offset += 8) {
     if (a.getFloat64(atA + offset, true) !== b.getFloat64(atB + offset, true)) return false;
   }
   return a.getFloat64(atA + last, true) === b.getFloat64(atB + last, true);
+}
+
+function sameFewBytes(a: DataView, atA: number, b: DataView, atB: number, length: number) {
+  let offset = length < 4 ? 0 : 4;
+  if (offset > 0 && a.getInt32(atA, true) !== b.getInt32(atB, true)) return false;
+  while (offset < length && a.getUint8(atA + offset) === b.getUint8(atB + offset)) offset++;
+  return offset === length;
 }

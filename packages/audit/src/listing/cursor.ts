@@ -15,8 +15,8 @@ export const CLOSE_BRACKET = 0x5d;
 const TAB = 0x09;
 const ZERO = 0x30;
 
-const EACH_BYTE = 0x01010101;
-const HIGH_BITS = 0x80808080 | 0;
+export const EACH_BYTE = 0x01010101;
+export const HIGH_BITS = 0x80808080 | 0;
 const NEWLINES = NEWLINE * EACH_BYTE;
 
 /** The longest phrase that `take` may be given, and so the slack that follows the last line. */

@@ -13,6 +13,7 @@ const EXPECTED = phrase("Expected_repl=");
 const UNDER_REPLICATED = phrase("Under replicated ");
 const TARGET = phrase(". Target Replicas is ");
 const VIOLATION = phrase("Replica placement policy is violated for ");
+const CAPITAL_M = 0x4d;
 const UNDERSCORE = 0x5f;
 const OPEN_BRACE = 0x7b;
 const CLOSE_BRACE = 0x7d;
@@ -86,8 +87,8 @@ export class BlockLines {
     block.bytes = cursor.number();
     if (!Number.isSafeInteger(block.bytes) || block.bytes < 0) return "malformed";
     cursor.skipBlanks();
-    const isMissing = cursor.take(MISSING);
-    cursor.skipBlanks();
+    const isMissing = cursor.peek() === CAPITAL_M && cursor.take(MISSING);
+    if (isMissing) cursor.skipBlanks();
     const live = this.#readLiveCount();
     if (live < 0 && !isMissing) return "malformed";
     this.#describe(file, live);

@@ -46,7 +46,6 @@ export class FileLine implements FileName {
   /** 0 where the line does not say. */
   replication = 0;
   coding: ErasureCoding | undefined;
-  open = false;
   readonly #cursor: Cursor;
   #lastPolicy = { name: phrase(""), coding: undefined as ErasureCoding | undefined };
 
@@ -92,7 +91,7 @@ export class FileLine implements FileName {
     if (!cursor.takeByte(COMMA) || !cursor.takeByte(SPACE)) return false;
     this.blocks = cursor.number();
     if (this.blocks < 0 || !cursor.take(BLOCKS)) return false;
-    this.open = cursor.peek() === COMMA && cursor.take(OPEN);
+    if (cursor.peek() === COMMA) cursor.take(OPEN);
     return cursor.takeByte(COLON);
   }
 

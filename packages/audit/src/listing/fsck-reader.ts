@@ -35,6 +35,7 @@ export class FsckReader {
   /** 0 outside a file. */
   #fileLine = 0;
   #blocksInFile = 0;
+  #hasOpenBlock = false;
   /** The start of a path that holds a line break. */
   #brokenPath = "";
 
@@ -82,10 +83,11 @@ export class FsckReader {
       throw damaged(`Block ${index} is out of order: lines above it are lost.`, this.#here());
     }
     const { block } = this.#blocks;
-    if (!block.open) {
+    if (block.open) this.#hasOpenBlock = true;
+    else {
       this.#blocksInFile++;
       if (block.count === 0) this.#found.unreadable++;
-      if (block.copies() < block.target) this.#found.underReplicated++;
+      if (Math.min(block.count, block.copiesFound) < block.target) this.#found.underReplicated++;
     }
     this.#sink.block(block);
     return true;
@@ -135,6 +137,7 @@ export class FsckReader {
     this.#brokenPath = "";
     this.#fileLine = this.#cursor.line;
     this.#blocksInFile = 0;
+    this.#hasOpenBlock = false;
     this.#found.files++;
     this.#found.blocks += this.#file.blocks;
     this.#sink.file(name);
@@ -142,10 +145,10 @@ export class FsckReader {
 
   #endFile(): void {
     if (this.#fileLine === 0) return;
-    const { blocks, open } = this.#file;
+    const { blocks } = this.#file;
     const listed = this.#blocksInFile;
-    // The count of an open file may include the block that is being written.
-    const isWhole = listed === blocks || (open && listed === blocks - 1);
+    // The count may include the block that is being written.
+    const isWhole = listed === blocks || (this.#hasOpenBlock && listed === blocks - 1);
     if (!isWhole || !this.#blocks.endFile()) {
       const place = { file: this.#label, line: this.#fileLine };
       if (listed === 0) throw flagLeftOut("The file's blocks are not listed.", place);

@@ -98,9 +98,9 @@ export class ReplicaList {
     const cursor = this.#cursor;
     const hasStorage = cursor.peek() !== SLASH && cursor.take(STORAGE);
     const start = cursor.at;
-    if (!this.#skipToEndOfPort()) return -1;
-    let host = this.#tokens.get(cursor.view, start, cursor.at);
-    if (host < 0) host = this.#addHost(start, cursor.at);
+    let host = this.#tokens.get(cursor.view, start);
+    if (host >= 0) cursor.at = this.#tokens.end;
+    else host = this.#skipToEndOfPort() ? this.#parseHost(start, cursor.at) : -1;
     if (!hasStorage) return host;
     return cursor.seek(CLOSE_BRACKET) && cursor.takeByte(CLOSE_BRACKET) ? host : -1;
   }
@@ -122,12 +122,14 @@ export class ReplicaList {
     return false;
   }
 
-  #addHost(start: number, end: number): number {
+  #parseHost(start: number, end: number): number {
     const { view } = this.#cursor;
     const match = end - start <= MAX_REPLICA_BYTES && REPLICA.exec(textIn(view, start, end));
     if (!match) return -1;
     const host = this.#hosts.dataNode(match[2]!, match[1]);
-    this.#tokens.set(view, start, end, host);
+    // A replica with a comma, a bracket or a bad byte in it is no token, and is parsed each time.
+    if (end === this.#tokens.end && !match[0].includes("\uFFFD"))
+      this.#tokens.setLast(view, start, host);
     return host;
   }
 

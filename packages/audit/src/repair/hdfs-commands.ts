@@ -7,7 +7,10 @@ export type RepairMethod = (typeof REPAIR_METHODS)[number];
 
 /** Has the NameNode look at a file's blocks again. It then picks its own targets. */
 export function replicateCommand(path: string): string {
-  return `hdfs fsck ${quoteShell(path)} -replicate`;
+  // The NameNode escapes these for HTML before it looks the path up, finds nothing, and exits 0.
+  // The nearest directory without them covers the file.
+  const reachable = path.replace(/\/[^/]*[&<>"'].*/s, "") || "/";
+  return `hdfs fsck ${quoteShell(reachable)} -replicate`;
 }
 
 /**

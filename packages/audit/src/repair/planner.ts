@@ -53,7 +53,7 @@ export class Planner implements BlockSink {
     if (block.open) return;
     const { rules, cluster } = this.#survey;
     const file = this.#file;
-    const shape = this.#shapes.add(block, block.countIn(READABLE) < block.needed);
+    const { shape } = this.#shapes.tallyOf(block, block.countIn(READABLE) < block.needed);
     file.striped = block.striped;
     file.replication = Math.max(file.replication, shape.missing ? Infinity : shape.target);
     const least = rules.leastMoves(shape);

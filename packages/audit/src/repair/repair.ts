@@ -83,5 +83,5 @@ function hdfsAdvice(
       "Hosts that only the table names are taken to be live DataNodes. Add --report to be sure.",
     ],
   ]);
-  return { commands, warnings };
+  return { commands: [...new Set(commands)], warnings };
 }

@@ -1,5 +1,5 @@
 import { type Listing, planRepair, REPAIR_METHODS, type RepairPlan } from "@topo/audit";
-import { choiceOption, numberOption } from "../arguments";
+import { choiceOption, numberOption, usageError } from "../arguments";
 import { defineCommand, jsonOption } from "../command";
 import type { Context } from "../context";
 import { fileLabel, readBytes, replaceFile } from "../files";
@@ -38,6 +38,11 @@ export const command = defineCommand({
     "topo repair topics.txt --brokers brokers.txt > reassignment.json",
   ],
   async run(context, values, files) {
+    const { out, table, report, brokers } = values;
+    const isOut = (file?: string) => file && out && context.path(file) === context.path(out);
+    if ([...files, table, report, brokers].some(isOut)) {
+      throw usageError(`--out would replace the input ${out}. Name another file.`);
+    }
     const options = {
       limit: numberOption("limit", values.limit, { min: 1, max: 2_000_000 }),
       method: choiceOption("method", values.method, REPAIR_METHODS),
@@ -46,7 +51,6 @@ export const command = defineCommand({
     const openers = await Promise.all(files.map((file) => reopenable(context, file)));
     const plan = await planRepair(() => openers.map((open) => open()), options);
     const text = fileText(plan);
-    const { out } = values;
     // With nothing to move the file is emptied, so that an older plan cannot be run by mistake.
     if (out !== undefined) await replaceFile(context, out, text ?? "");
     for (const { message } of plan.warnings) context.warn(message);
