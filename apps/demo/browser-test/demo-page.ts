@@ -94,7 +94,7 @@ export class DemoPage {
       [name, [...Buffer.from(content)]] as const,
     );
     await target.dispatchEvent("dragover", { dataTransfer });
-    await this.page.getByText("Drop a table").waitFor();
+    await this.page.getByText("Drop a table or an fsck listing").waitFor();
     await target.dispatchEvent("drop", { dataTransfer });
   }
 

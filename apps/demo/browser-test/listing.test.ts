@@ -55,3 +55,22 @@ test("a listing that was cut short is an error, with no figures left from the la
   await demo.shows(/cut short.* hdfs fsck/, demo.map);
   expect(await demo.panel.innerText()).not.toContain("68 blocks");
 });
+
+test("a Kafka listing takes its racks from the broker list", async () => {
+  const demo = await openPage();
+  const brokers = [1, 2, 3].map(
+    (id) => `b${id}.test:9092 (id: ${id} rack: ${id < 3 ? "a" : "b"}) -> (\n)\n`,
+  );
+  await demo.drop("brokers.txt", brokers.join(""));
+  await demo.shows("Detected: kafka", demo.table);
+  await demo.drop(
+    "topics.txt",
+    [
+      "Topic: orders\tPartitionCount: 2\tReplicationFactor: 2\tConfigs: ",
+      "\tTopic: orders\tPartition: 0\tLeader: 1\tReplicas: 1,2\tIsr: 1,2",
+      "\tTopic: orders\tPartition: 1\tLeader: 2\tReplicas: 2,3\tIsr: 2,3\n",
+    ].join("\n"),
+  );
+  await demo.press("/a");
+  await demo.shows("1 partition lost in 1 topic, with 2 hosts down");
+});

@@ -12,6 +12,14 @@ const findings = (demo) =>
     }),
   );
 
+test("the good examples have no findings", async () => {
+  const demo = await openPage();
+  await demo.shows("No findings", demo.table);
+  await demo.choose("Example", "Node groups");
+  await demo.shows("18 hosts", demo.map);
+  await demo.shows("No findings", demo.table);
+});
+
 test("a typed mistake shows beside its line, and the last good picture stays", async () => {
   const demo = await openPage();
   await demo.paste("a /d/r1\nb /d/r2\n");
@@ -26,16 +34,16 @@ test("a typed mistake shows beside its line, and the last good picture stays", a
   expect(await demo.map.innerText()).not.toContain("last good picture");
 });
 
-test("the broken example shows its five mistakes, and steps through them", async () => {
+test("the broken example shows its mistakes, and steps through them", async () => {
   const demo = await openPage();
   await demo.choose("Example", "A broken table");
   await expect
     .poll(() => findings(demo))
     .toEqual(
       expect.arrayContaining([
-        "10.0.0.2 dn2 /rack1: mixed-depth",
-        "10.0.0.4 dn4 /east/Rack2: similar-racks",
-        "10.0.0.3 dn3 /west/rack1: conflicting-host",
+        "10.0.0.2 /rack1: mixed-depth",
+        "10.0.0.4 /east/Rack2: similar-racks",
+        "10.0.0.3 /west/rack1: conflicting-host",
         "10.0.0.300 /west/rack1: invalid-address",
         "10.0.0.7: malformed-line",
       ]),
@@ -43,7 +51,7 @@ test("the broken example shows its five mistakes, and steps through them", async
   await demo.expectAccessible();
   await demo.press("Next finding");
   await demo.press("Next finding");
-  await demo.shows("dn2", demo.editor.locator(".cm-activeLine"));
+  await demo.shows("Rack2", demo.editor.locator(".cm-activeLine"));
 });
 
 test.each([
@@ -100,7 +108,7 @@ test("in 100,000 hosts, search finds an address and an edit keeps the view", asy
   await demo.search("10.1.134.160");
   await demo.shows("A dn100000 /dc4/rack625");
   await demo.editor.press("ControlOrMeta+End");
-  await demo.page.keyboard.type("10.2.0.1 extra /dc4/rack625");
+  await demo.page.keyboard.type("extra, 10.2.0.1, /dc4/rack625");
   await demo.shows("100,001 hosts", demo.map);
   await demo.clickOnMap("extra");
   await demo.shows("Distance 2 same rack");

@@ -2,8 +2,9 @@ import { signal } from "@preact/signals";
 import { EXAMPLES } from "./examples";
 import { MapPane } from "./map/map-pane";
 import { FileButton } from "./parts/controls";
+import { listingFile } from "./state/listing";
 import { openExample, openFile } from "./state/opening";
-import { opened } from "./state/table";
+import { opened, tableText } from "./state/table";
 import { dark } from "./state/theme";
 import { StepPanel, StepTabs } from "./steps/tabs";
 import icon from "./style/icon.svg";
@@ -42,7 +43,9 @@ export function App() {
 }
 
 function Header() {
-  const { example } = opened.value;
+  // Once it has been edited or covered, an example can be chosen again.
+  const isUntouched = tableText.value === opened.value.text && !listingFile.value;
+  const example = isUntouched ? opened.value.example : undefined;
   const switchTheme = () => {
     dark.value = !dark.value;
   };

@@ -145,7 +145,7 @@ function arrangeInColumns(domain: Domain, children: Box[], columns: number): Box
   const gap = Math.max(HOST_GAP, Math.sqrt(sum(children, (box) => box.width * box.height)) / 70);
   const spacing = children.length > 12 ? Math.max(HOST_GAP, children[0]!.width / 8) : gap;
   let width = 0;
-  let bottom = gap * HEADROOM - spacing;
+  let bottom = gap * HEADROOM * (domain.parent ? 1 : 1.6) - spacing;
   for (let first = 0; first < children.length; first += columns) {
     const y = bottom + (first === 0 ? spacing + HOST_GAP * 1.25 : spacing * 2.25);
     let x = gap;

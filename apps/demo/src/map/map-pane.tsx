@@ -50,7 +50,9 @@ function TableNotice() {
   if (!result) return null;
   if (result.treeText) {
     return tree.value ? null : (
-      <Notice tone="warning">The table lists no single host to draw.</Notice>
+      <Notice tone="warning">
+        There is nothing to draw: the table has address ranges, but names no host.
+      </Notice>
     );
   }
   return (

@@ -1,13 +1,13 @@
 import type { Host } from "@topo/core";
 import type { Item } from "./item";
-import { type Box, cellAt, HOST, hostRect, overlaps, type Rect } from "./layout";
+import { type Box, cellAt, HOST, hostRect, overlaps, type Point, type Rect } from "./layout";
 import { centreOf, grown, type Pen } from "./pen";
 import { boxWire, hostWire, switchOf } from "./wires";
 
 // Detail appears as it gains room on screen, which bounds a frame's cost whatever the host count.
 const MIN_BOX_WIDTH = 5;
 export const MIN_TAGGED_WIDTH = 48;
-const MIN_HOST_HEIGHT = 1.8;
+const MIN_HOST_HEIGHT = 3;
 const MIN_NAMED_HEIGHT = 13;
 
 export interface TreePicture {
@@ -30,13 +30,19 @@ export function paintTree(picture: TreePicture, box: Box, insideFailure = false)
   return tagged.concat(box.children.flatMap((child) => paintTree(picture, child, down)));
 }
 
-/** Tags go on last, over any route that passes through their switch. */
+/** Tags go on last, over any route through their switch. An inner one gives way to an outer. */
 export function paintTags({ pen, failed }: TreePicture, boxes: readonly Box[]): void {
+  const taken: Point[] = [];
   for (const box of boxes) {
     const down = failed.has(box.domain);
+    const centre = pen.onScreen(switchOf(box));
+    const isNear = ({ x, y }: Point) =>
+      Math.abs(x - centre.x) < MIN_TAGGED_WIDTH && Math.abs(y - centre.y) < 17;
+    if (!down && taken.some(isNear)) continue;
+    taken.push(centre);
     const maxWidth = box.width * pen.scale - 10;
     const name = box.domain.parent ? box.domain.name : "core";
-    pen.tag(down ? `✕ ${name}` : name, pen.onScreen(switchOf(box)), {
+    pen.tag(down ? `✕ ${name}` : name, centre, {
       fill: down ? "danger" : "surface",
       stroke: down ? "danger" : "wire",
       colour: down ? "on-accent" : "text",
@@ -68,9 +74,12 @@ function paintBox(
 }
 
 function paintUplinks(pen: Pen, box: Box): void {
-  if (box.domain.parent && box.children[0]!.width * pen.scale < MIN_TAGGED_WIDTH) return;
-  const wires = box.children.map((child) => boxWire(box, child).map(pen.onScreen));
-  if (wires.length <= 2000) pen.lines(wires, { stroke: "wire" });
+  const isLarge = (child: Box) => child.width * pen.scale >= MIN_TAGGED_WIDTH;
+  const wired = box.children.filter(
+    (child) => isLarge(child) && overlaps(grown(child, child.width), pen.visible),
+  );
+  const wires = wired.map((child) => boxWire(box, child).map(pen.onScreen));
+  pen.lines(wires, { stroke: "wire" });
 }
 
 function paintHosts({ pen, failed }: TreePicture, box: Box, down: boolean): void {

@@ -1,6 +1,6 @@
 import type { Host } from "@topo/core";
 import { type Item, pathBetween } from "./item";
-import type { Layout, Point, Size } from "./layout";
+import type { Layout, Point } from "./layout";
 import type { Marks, Route } from "./marks";
 import { MIN_TAGGED_WIDTH, paintHost, paintTags, paintTree } from "./paint-tree";
 import { centreOf, grown, type Pen } from "./pen";
@@ -14,6 +14,7 @@ export interface Scene {
   readonly cursor: Item | undefined;
 }
 
+const MIN_NUMBERED_LENGTH = 30;
 const TAG = { size: 11, maxWidth: 200, bold: true } as const;
 
 export function paint(pen: Pen, { layout, rackDepth, marks, cursor }: Scene): void {
@@ -42,38 +43,26 @@ function paintRoute(pen: Pen, layout: Layout, route: Route, shift: number): void
   const links = wiresAlong(layout, pathBetween(route.from, route.to)).map((wire) =>
     wire.map(pen.onScreen).map(({ x, y }) => ({ x: x + shift, y: y + shift })),
   );
-  if (links.length === 0) return;
+
   const stroke = route.leavesRack ? "warning" : "accent";
   pen.lines(links, { stroke: "surface", width: 4.5 });
   pen.lines(links, { stroke, width: 2.5, dashed: route.leavesRack });
-  if (!route.numbered) {
-    pen.lines([arrowhead(links.at(-1)!.at(-1)!)], { fill: stroke });
-    return;
-  }
+  if (!route.numbered) return;
   for (const [index, link] of links.entries()) {
+    if (lengthOf(link[0]!, link.at(-1)!) < MIN_NUMBERED_LENGTH) continue;
     const style = { ...TAG, size: 9, fill: "surface", stroke, width: 1.5, colour: "text" } as const;
     pen.tag(String(index + 1), placeForNumber(link), style);
   }
 }
 
-/** Cables enter a host from the left, so every arrow points right. */
-function arrowhead({ x, y }: Point): Point[] {
-  return [
-    { x: x + 2, y },
-    { x: x - 8, y: y - 6 },
-    { x: x - 8, y: y + 6 },
-  ];
-}
-
 /** The middle of a cable's longest leg, leaving out the ends, which run under tags and hosts. */
 function placeForNumber(link: readonly Point[]): Point {
-  const legs = link.slice(2, -1).map((to, index) => {
-    const from = link[index + 1]!;
-    return { ...from, width: to.x - from.x, height: to.y - from.y };
-  });
-  const length = (leg: Size) => Math.hypot(leg.width, leg.height);
-  return centreOf(legs.reduce((a, b) => (length(b) > length(a) ? b : a)));
+  const legs = link.slice(2, -1).map((to, index) => [link[index + 1]!, to] as const);
+  const [from, to] = legs.sort((a, b) => lengthOf(...b) - lengthOf(...a))[0]!;
+  return { x: (from.x + to.x) / 2, y: (from.y + to.y) / 2 };
 }
+
+const lengthOf = (from: Point, to: Point) => Math.hypot(to.x - from.x, to.y - from.y);
 
 function groupByHost(badges: NonNullable<Marks["badges"]>): Map<Host, string[]> {
   const texts = new Map<Host, string[]>();

@@ -19,6 +19,9 @@ function Panel() {
         Hosts in a rack share a switch, so they talk fast and fail together. Hadoop sees the network
         as a tree, and counts the links between two hosts.
       </p>
+      {tree.value!.hasNodeGroups && (
+        <p>Virtual machines on one server form a node group, and fail together too.</p>
+      )}
       <p class="prompt">Click a host to make it {next}.</p>
       <div class="result" aria-live="polite">
         <p class="figure">

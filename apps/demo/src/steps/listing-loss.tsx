@@ -72,7 +72,7 @@ function Health({ report }: { report: AuditReport }) {
       </strong>
       <Notice tone={report.ok ? "good" : "bad"}>
         {number(misReplicated)} mis-replicated, {number(underReplicated)} under-replicated,{" "}
-        {number(missing)} missing
+        {number(missing)}&nbsp;missing
       </Notice>
       <Warnings notices={report.warnings} />
     </>

@@ -57,13 +57,16 @@ export function ReadSettings({ format }: { format: string | undefined }) {
             <span>{flag}</span>
             <input
               type="text"
-              placeholder={sample}
+              placeholder={`such as ${sample}`}
               onInput={({ currentTarget: { value } }) =>
                 change({ [option]: value.trim() ? parse(value.trim()) : undefined })
               }
             />
           </label>
         ))}
+        <button type="button" popovertarget="flags" popovertargetaction="hide">
+          Done
+        </button>
       </div>
     </>
   );

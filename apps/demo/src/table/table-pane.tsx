@@ -44,7 +44,9 @@ export function TablePane() {
     <section class={`table-pane ${tall.value ? "tall" : ""}`} aria-label="Table">
       <div class="table-bar">
         <h2>{opened.value.title}</h2>
+
         <div role="status">{tableCheck.state.value.result && <Tally findings={findings} />}</div>
+        {findings.length === 0 && <small class="wide-only">Edit, paste or drop a table.</small>}
         {findings.length > 0 && (
           <button type="button" onClick={nextFinding}>
             Next finding
