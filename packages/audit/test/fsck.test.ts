@@ -222,6 +222,12 @@ describe("a listing is refused", () => {
     expect(await codeOf(audit(edit(DEGRADED)))).toBe(code);
   });
 
+  test("with the cause, when a terminal or an editor has mangled it", async () => {
+    await expect(audit(HEALTHY.replaceAll("len=", "\x1b[1mlen="))).rejects.toThrow("colour codes");
+    await expect(audit(HEALTHY.replaceAll(" ", "\u00a0"))).rejects.toThrow("no-break spaces");
+    await expect(audit(HEALTHY.replaceAll("\n", "\r"))).rejects.toThrow("lone carriage return");
+  });
+
   test("past 50,000 hosts", async () => {
     const blocks = Array.from({ length: 50_001 }, (_, at) => ({
       replicas: [`/r/10.0.${at >> 8}.${at & 255}:1`],

@@ -59,7 +59,7 @@ export class ReplicaList {
   read(block: Block, blockId: number, live: number): boolean {
     const cursor = this.#cursor;
     this.#hasStates = false;
-    if (cursor.peek() !== CLOSE_BRACKET) {
+    if (!this.#readKnownRacks(block) && cursor.peek() !== CLOSE_BRACKET) {
       do {
         if (block.count === MAX_REPLICAS || !this.#readReplica(block, blockId)) return false;
       } while (cursor.takeByte(COMMA) && cursor.takeByte(SPACE));
@@ -68,6 +68,34 @@ export class ReplicaList {
     const seemLive = this.#hasStates ? block.countIn(COUNTED_LIVE) : block.count;
     block.unverified = Math.max(0, seemLive - live);
     return cursor.takeByte(CLOSE_BRACKET);
+  }
+
+  /**
+   * The hot loop: what `#readReplica` does for a `-racks` list of distinct hosts that were seen
+   * before, with no parts or states. On any other list it changes nothing and says false.
+   */
+  #readKnownRacks(block: Block): boolean {
+    const { bytes, view } = this.#cursor;
+    const { hosts, states } = block;
+    const { replicaStates } = this.#hosts;
+    const tokens = this.#tokens;
+    let { at } = this.#cursor;
+    if (block.striped || bytes[at] !== SLASH) return false;
+    for (let count = 0; count < MAX_REPLICAS; at += ", ".length) {
+      const host = tokens.get(view, at);
+      if (host < 0) return false;
+      for (let other = 0; other < count; other++) if (hosts[other] === host) return false;
+      hosts[count] = host;
+      states[count++] = replicaStates[host]!;
+      at = tokens.end;
+      if (bytes[at] === CLOSE_BRACKET) {
+        this.#cursor.at = at;
+        block.count = count;
+        return true;
+      }
+      if (bytes[at] !== COMMA || bytes[at + 1] !== SPACE) return false;
+    }
+    return false;
   }
 
   #readReplica(block: Block, blockId: number): boolean {

@@ -74,7 +74,8 @@ export class KafkaReader {
       const topic = !partition && TOPIC_LINE.exec(line);
       if (partition) this.#readPartition(partition, line);
       else if (topic) this.#beginTopic(topic[1]!, Number(topic[2]), line);
-      else if (/^\s*Topic:|\sIsr:/.test(line)) throw this.#damaged("The line is garbled or cut.");
+      else if (/^\s*Topic:|\sIsr:|^FSCK /.test(line))
+        throw this.#damaged("The line is garbled or cut.");
       else if (line.startsWith("Error while executing topic command")) {
         throw this.#damaged("kafka-topics did not finish.");
       }

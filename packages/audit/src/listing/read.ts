@@ -1,4 +1,4 @@
-import { isTopoError, TopoError } from "@topo/core";
+import { type ErrorPlace, isTopoError, TopoError } from "@topo/core";
 import type { BlockSink, HostDirectory, ListingSummary } from "./block";
 import { textIn } from "./bytes";
 import type { Cursor } from "./cursor";
@@ -29,6 +29,24 @@ async function* counting({ chunks, file }: Listing, onProgress?: (progress: Prog
   }
 }
 
+/** What terminals and editors do to a text. A path may hold the same, so it cannot be undone. */
+const MANGLINGS = [
+  ["colour codes", (text: string) => text.includes("\x1b[")],
+  ["no-break spaces", (text: string) => text.includes("\u00a0")],
+  ["lines that end in a lone carriage return", (text: string) => /\r[^\r\n]/.test(text)],
+] as const;
+
+function explain(error: unknown, sample: string, place: ErrorPlace): unknown {
+  if (!isTopoError(error)) return error;
+  // A fault in a host is found by code that does not know the file.
+  const isPlaced = error.file !== undefined || error.line !== undefined;
+  const [mangling] = MANGLINGS.find(([, isIn]) => isIn(sample)) ?? [];
+  const hint = mangling && error.code.endsWith("-listing") ? ` (This copy has ${mangling}.)` : "";
+  const explained = isPlaced ? error : new TopoError(error.code, error.message, place);
+  explained.message += hint;
+  return explained;
+}
+
 /** Streams listings into a sink, and refuses any that is not whole. */
 export async function readListings(
   listings: readonly Listing[],
@@ -38,24 +56,28 @@ export async function readListings(
 ): Promise<ListingSummary[]> {
   const summaries: ListingSummary[] = [];
   const topicNames = new Set<string>();
-  const readerFor = (cursor: Cursor, file: string | undefined) =>
-    isKafkaListing(textIn(cursor.view, 0, cursor.end))
-      ? new KafkaReader(cursor, hosts, sink, file, topicNames)
-      : new FsckReader(cursor, hosts, sink, file);
   for (const listing of listings) {
     const { file } = listing;
     let reader: FsckReader | KafkaReader | undefined;
-    for await (const cursor of lineRuns(await unpack(counting(listing, onProgress), file), file)) {
-      reader ??= readerFor(cursor, file);
-      try {
+    let sample = "";
+    let position: Cursor | undefined;
+    try {
+      for await (const cursor of lineRuns(
+        await unpack(counting(listing, onProgress), file),
+        file,
+      )) {
+        position = cursor;
+        sample ||= textIn(cursor.view, 0, cursor.end);
+        reader ??= isKafkaListing(sample)
+          ? new KafkaReader(cursor, hosts, sink, file, topicNames)
+          : new FsckReader(cursor, hosts, sink, file);
         reader.readLines();
-      } catch (error) {
-        // A fault in a host is found by code that does not know the line.
-        if (!isTopoError(error) || error.line !== undefined) throw error;
-        throw new TopoError(error.code, error.message, { file, line: cursor.line });
       }
+      position = undefined;
+      for (const summary of reader!.finish()) summaries.push(checkFits(summary, summaries));
+    } catch (error) {
+      throw explain(error, sample, { file, line: position?.line });
     }
-    for (const summary of reader!.finish()) summaries.push(checkFits(summary, summaries));
   }
   if (summaries.length === 0) throw new TopoError("not-a-listing", "Give at least one listing.");
   return summaries;
