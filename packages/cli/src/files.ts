@@ -73,9 +73,9 @@ export async function replaceFile(
   text: string,
   options: { mode?: number } = {},
 ): Promise<void> {
-  const { default: writeFileAtomic } = await import("write-file-atomic");
+  const { replaceWhole } = await import("./replace-whole");
   try {
-    await writeFileAtomic(context.path(file), text, options);
+    await replaceWhole(context.path(file), text, options.mode);
   } catch (error) {
     throw fileError("write", file, error);
   }
