@@ -12,7 +12,7 @@ const MARKS: readonly [ReadFormat, RegExp][] = [
   ["kubernetes", /^apiVersion: /m],
 ];
 
-const CASSANDRA_ROW = /^(?:[^\s=]+ *=|[^\s=:]+[\s:])\s*[^\s:=/,]+ *: *[^\s:/,]+(?:\s+#.*)?$/;
+const CASSANDRA_ROW = /^(?:\S+ *=[^:]+:[^:]+|[^\s=:,]+[\s:]+[^\s:=]+:[^\s:]+)(?:\s#.*)?$/;
 
 function jsonFormat(head: string): ReadFormat {
   const key = /"(hosts|apiVersion|kind|items)"\s*:/.exec(head)?.[1];

@@ -1,4 +1,4 @@
-import { type Draft, hostKeys } from "./record";
+import { type Draft, endpointOf, hostKeys } from "./record";
 import { parseSpelling, type Spelling, shortName, splitJavaSpelling, withPort } from "./spelling";
 
 /** Finds hosts by any spelling. In its maps, `null` stands for "more than one fits". */
@@ -23,7 +23,11 @@ export class HostIndex {
       if (other === undefined) this.byKey.set(key, server);
       else if (other?.location !== server.location) this.byKey.set(key, null);
       const endpoint = withPort(key, port);
-      this.#byPort.set(endpoint, this.#byPort.has(endpoint) ? null : server);
+      const holder = this.#byPort.get(endpoint);
+      // A server always keeps the endpoint that identifies it; a name and port may fit several.
+      if (holder === undefined || endpoint === endpointOf(server))
+        this.#byPort.set(endpoint, server);
+      else if (holder && endpoint !== endpointOf(holder)) this.#byPort.set(endpoint, null);
     }
   }
 

@@ -1,6 +1,6 @@
 // Slurm's host ranges: `n[01-04,9],gpu[1-2]x[1-2]`.
 import { TopoError } from "@topo/core";
-import { LIMITS } from "./limits";
+import { LIMITS, overLimit } from "./limits";
 import { excerpt } from "./text";
 
 /** Slurm's own limit for one range. */
@@ -36,6 +36,8 @@ function partsOf(item: string): (string | Range[])[] {
   return item.split(/\[([^[\]]*)\]/).map((part, index) => {
     if (index % 2 === 1) return part.split(",").map(parseRange);
     if (/[[\]]/.test(part)) throw refuse(item, "has a bracket with no partner");
+    if (part.length > LIMITS.text)
+      throw refuse(item, `is over the limit of ${LIMITS.text} characters`);
     return part;
   });
 }
@@ -54,24 +56,30 @@ function itemsOf(hostlist: string): string[] {
   return start < hostlist.length ? [...items, hostlist.slice(start)] : items;
 }
 
-/** Every name of a host list. They are counted before any is made: brackets multiply. */
-export function expandHostlist(hostlist: string, limit: number = LIMITS.rows): string[] {
-  const items = itemsOf(hostlist).map(partsOf);
+/** How many names a host list stands for, without making them: brackets multiply. */
+export function hostlistSize(hostlist: string): number {
   const sizeOf = (part: string | Range[]) =>
     typeof part === "string" ? 1 : part.reduce((sum, { low, high }) => sum + high - low + 1, 0);
-  const total = items.reduce((sum, parts) => sum + parts.reduce((n, p) => n * sizeOf(p), 1), 0);
-  if (total > limit) {
-    throw new TopoError("too-large", `${excerpt(hostlist)} is over the limit of ${limit} names.`);
-  }
-  return items.flatMap((parts) =>
-    parts.reduce<string[]>(
-      (names, part) => {
-        const endings = typeof part === "string" ? [part] : part.flatMap(numbersOf);
-        return names.flatMap((name) => endings.map((ending) => name + ending));
-      },
-      [""],
-    ),
+  const sizes = itemsOf(hostlist).map((item) =>
+    partsOf(item).reduce((n, part) => n * sizeOf(part), 1),
   );
+  return sizes.reduce((sum, size) => sum + size, 0);
+}
+
+/** Every name of a host list. */
+export function expandHostlist(hostlist: string): string[] {
+  if (hostlistSize(hostlist) > LIMITS.rows) throw overLimit(LIMITS.rows, "names", {});
+  return itemsOf(hostlist)
+    .map(partsOf)
+    .flatMap((parts) =>
+      parts.reduce<string[]>(
+        (names, part) => {
+          const endings = typeof part === "string" ? [part] : part.flatMap(numbersOf);
+          return names.flatMap((name) => endings.map((ending) => name + ending));
+        },
+        [""],
+      ),
+    );
 }
 
 /** The reverse, in the same order. Only a final number folds: Slurm refuses text after a bracket. */

@@ -4,6 +4,10 @@ import { type ErrorPlace, TopoError } from "@topo/core";
 export const LIMITS = {
   /** Rows of hosts and networks: a million hosts, each listed by name and by address. */
   rows: 2_500_000,
+  /** Characters in a line, where a line is a row. */
+  line: 1 << 20,
+  /** Values in a JSON document. */
+  values: 20_000_000,
   /** Characters in a name or a location. DNS allows 253 in a name. */
   text: 1024,
   /** Names and addresses of one host. */
@@ -17,4 +21,15 @@ export const LIMITS = {
 export function overLimit(limit: number, what: string, place: ErrorPlace): TopoError {
   const message = `It has over ${limit} ${what}, which is the limit. Is this the right file?`;
   return new TopoError("too-large", message, place);
+}
+
+/** Refuses too many or too long lines before any memory is spent on them. */
+export function checkLines(text: string, file: string | undefined): void {
+  for (let start = 0, line = 1; start < text.length; line++) {
+    const end = text.indexOf("\n", start) + 1 || text.length;
+    if (line > LIMITS.rows) throw overLimit(LIMITS.rows, "lines", { file });
+    if (end - start > LIMITS.line)
+      throw overLimit(LIMITS.line, "characters in a line", { file, line });
+    start = end;
+  }
 }

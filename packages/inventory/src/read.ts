@@ -2,6 +2,7 @@ import { TopoError } from "@topo/core";
 import { detectFormat } from "./detect";
 import { refuseFindings } from "./findings";
 import { inventoryOf, tidyInventory } from "./inventory";
+import { checkLines } from "./limits";
 import * as table from "./readers/table";
 import * as workers from "./readers/workers";
 import { type Reader, Rows } from "./rows";
@@ -25,6 +26,9 @@ const READERS: Record<ReadFormat, () => Promise<{ read: Reader }>> = {
   kafka: () => import("./readers/kafka"),
 };
 
+/** Formats whose lines mean nothing, and which count their own rows. */
+const DOCUMENTS: readonly ReadFormat[] = ["json", "kubernetes", "cloudera"];
+
 /** Reads a host list in any format. A fault in a row becomes a finding, and the rest is read. */
 export async function parseInventory(
   input: string | Uint8Array,
@@ -45,6 +49,7 @@ export async function parseInventory(
     const message = `Unknown format ${format}; use one of ${READ_FORMATS.join(", ")}.`;
     throw new TopoError("unknown-format", message);
   }
+  if (!DOCUMENTS.includes(format)) checkLines(text, options.file);
   return readWith((await READERS[format]()).read, format);
 }
 

@@ -1,4 +1,4 @@
-import { hostKey, parseSpelling } from "./spelling";
+import { hostKey, parseSpelling, withPort } from "./spelling";
 import type { HostRecord } from "./types";
 
 /** A record while its file is still being read. */
@@ -49,4 +49,9 @@ export function copyDetails(host: Draft, source: HostRow): void {
 /** A host's name as DNS knows it: with no port and no final dot. */
 export function bareName({ name }: HostRecord): string {
   return parseSpelling(name).bare;
+}
+
+/** What tells a server from others: its first address, or else its name, and its port. */
+export function endpointOf(server: HostRecord): string {
+  return withPort(hostKeys(server)[0]!, server.port ?? 0);
 }

@@ -1,10 +1,8 @@
 import type { Findings } from "./findings";
 import { HostIndex } from "./host-index";
 import { LIMITS, overLimit } from "./limits";
-import { absorb, type Draft, hasName, hostKeys } from "./record";
-import { hostKey, isSameName, withPort } from "./spelling";
-
-const endpointOf = (host: Draft) => withPort(hostKeys(host)[0]!, host.port ?? 0);
+import { absorb, type Draft, endpointOf, hasName, hostKeys } from "./record";
+import { hostKey, isSameName } from "./spelling";
 
 /** The hosts of a file so far. Rows that share a name or an address become one host here. */
 export class Roster {
@@ -56,7 +54,10 @@ export class Roster {
     if (isNeighbour && (this.listsServers || !elsewhere)) this.#addNeighbour(host, earlier);
     else if (elsewhere) this.conflict(host, elsewhere);
     else if (earlier.length > 0) this.#addAgain(host, earlier);
-    else this.#addNeighbour(host, earlier);
+    else {
+      const message = `${host.name} fits several servers, which stand in different racks.`;
+      this.#findings.add("conflicting-host", host.line, message, "Give it a port.");
+    }
   }
 
   /** Makes two listed hosts one. */
@@ -111,7 +112,9 @@ export class Roster {
       );
     }
     for (const other of others) this.merge(host, other);
-    this.#absorb(host, row);
+    // A server that is listed again must not take over a name from its neighbour.
+    const isFree = (key: string) => [undefined, host].includes(this.index.byKey.get(key) as Draft);
+    if (hostKeys(row).every(isFree)) this.#absorb(host, row);
   }
 
   #absorb(host: Draft, other: Draft): void {

@@ -11,6 +11,8 @@ const [SPACE, HASH, SLASH] = [32, 35, 47];
 const LINES_PER_MATCH = 128;
 const LOCATION = /\/\S+/g;
 
+const patternsByDepth: RegExp[] = [];
+
 function tidyLines(depth: number): RegExp {
   const keys = `${ADDRESS_PATTERN}(?:[ \\t]+${NAME_PATTERN})?|(?!default\\b)${NAME_PATTERN}`;
   const level = `/[!-.0-~]{1,${Math.floor(LIMITS.text / depth) - 1}}`;
@@ -20,7 +22,9 @@ function tidyLines(depth: number): RegExp {
 
 /** At least the number of lines, if all are tidy. */
 function tidyLineBound(text: string, depth: number): number | undefined {
-  const lines = tidyLines(depth);
+  patternsByDepth[depth] ??= tidyLines(depth);
+  const lines = patternsByDepth[depth];
+  lines.lastIndex = 0;
   let bound = 0;
   for (; lines.lastIndex < text.length; bound += LINES_PER_MATCH) {
     if (!lines.test(text) || bound + LINES_PER_MATCH > LIMITS.rows) return undefined;

@@ -1,4 +1,4 @@
-import { statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { createInventory, diffInventories, type Inventory } from "@topo/inventory";
 import { defineCommand, jsonOption } from "../command";
 import type { Context } from "../context";
@@ -17,7 +17,7 @@ import { diffLines } from "../views/diff";
 function sourceOf(context: Context, operand: string): SourceValues {
   const [, flag, value] = /^(table|script|conf|dns-txt|dns-template):(.+)$/s.exec(operand) ?? [];
   if (flag) return { [flag]: value };
-  const isFolder = statSync(context.path(operand), { throwIfNoEntry: false })?.isDirectory();
+  const isFolder = existsSync(`${context.path(operand)}/.`);
   return isFolder ? { conf: operand } : { table: operand };
 }
 

@@ -15,5 +15,6 @@ export const read: Reader = (text, rows) => {
     if (mayBeRule) rows.entry(host.name, host.location, row.line);
     else rows.host(host);
   }
-  joinHandKeptRows(rows.roster);
+  // With a column for each, a name and an address that belong together share a row.
+  if (!columns.has("name") || !columns.has("address")) joinHandKeptRows(rows.roster);
 };

@@ -21,11 +21,14 @@ function itemLines(text: string, listKey: string, file: string | undefined): num
   const listDepth = text.trimStart()[0] === "[" ? 1 : 2;
   let isInList = listDepth === 1;
   let depth = 0;
+  let commas = 0;
   for (let at = 0; at < text.length; at++) {
     const char = text[at];
     if (char === '"') {
       if (depth < listDepth) isInList = text.startsWith(`"${listKey}"`, at);
       at = stringEnd(text, at);
+    } else if (char === ",") {
+      if (++commas > LIMITS.values) throw overLimit(LIMITS.values, "values", { file });
     } else if (char === "}" || char === "]") depth--;
     else if (char === "{" || char === "[") {
       if (isInList && depth === listDepth && lines.push(lineAt(at)) > LIMITS.rows) {

@@ -3,7 +3,7 @@ import type { Reader } from "../rows";
 import { parseSpelling } from "../spelling";
 import { eachLine, excerpt, withoutComment } from "../text";
 
-const SERVER = /^(\S+:\d{1,5})(?:\s+\(([^()]*)\))?(?:\s+([A-Za-z][A-Za-z ]*))?$/;
+const SERVER = /^(\S+):(\d{1,5})(?:\s+\(([^()]*)\))?(?:\s+([A-Za-z][A-Za-z ]*))?$/;
 const OUT_OF_SERVICE = /decommission|maintenance/i;
 const LOG_LINE = /^(?:\S+ \S+ )?(?:INFO|WARN|WARNING|DEBUG|DEPRECATED|SLF4J)\b/;
 
@@ -12,15 +12,15 @@ export const read: Reader = (text, rows) => {
   let rack: string | undefined;
   eachLine(text, (whole, line) => {
     const content = withoutComment(whole);
-    const [, endpoint, hostname, state = ""] = SERVER.exec(content) ?? [];
+    const [, machine, port, hostname, state = ""] = SERVER.exec(content) ?? [];
     if (/^rack:(?:\s|$)/i.test(content)) rack = content.slice("Rack:".length).trim();
-    else if (endpoint !== undefined) {
-      const { bare, isAddress, port } = parseSpelling(endpoint);
+    else if (machine !== undefined) {
+      const { bare, isAddress } = parseSpelling(machine);
       rows.host({
         name: hostname || bare,
         location: rack ?? "",
         addresses: isAddress ? [bare] : [],
-        port,
+        port: Number(port),
         line,
         ...(OUT_OF_SERVICE.test(state) && { inService: false }),
       });

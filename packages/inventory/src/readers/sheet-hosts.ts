@@ -36,7 +36,7 @@ export class HostColumns {
       if (!field) throw sheet.fault(`--column takes one of ${fields.join(", ")}, not "${name}".`);
       this.#columns.set(field, [sheet.require(header)]);
     }
-    if (this.#columns.get("name")!.length + this.#columns.get("address")!.length === 0) {
+    if (!this.has("name") && !this.has("address")) {
       throw sheet.fault("No column holds the hosts. Name it with --column name=HEADER.");
     }
   }
@@ -55,6 +55,10 @@ export class HostColumns {
     if (path !== undefined && (isGiven || found.length === 0 || isFilled(path))) return [path];
     if (found.length > 0) return found.filter((at) => at === found.at(-1) || isFilled(at));
     throw sheet.fault("No column holds the racks. Name them, widest first, with --levels.");
+  }
+
+  has(field: Field): boolean {
+    return this.#columns.get(field)!.length > 0;
   }
 
   cell(field: Field, { cells }: SheetRow): string {

@@ -10,8 +10,6 @@ export interface SheetRow {
   readonly line: number;
 }
 
-const MAX_RECORD = 1 << 20;
-
 // A quote before a formula's first character only tells a spreadsheet that the cell is text.
 const cellText = (cell: string) => cell.trim().replace(/^'(?=['=+@-])/, "");
 
@@ -21,9 +19,7 @@ function parseRecords(text: string, delimiter: string, firstLine: number, rows: 
   let line = firstLine;
   const take = (cells: string[]) => {
     const isBlank = cells.every((cell) => cell.trim() === "");
-    if (!isBlank && records.push({ cells: cells.map(cellText), line }) > LIMITS.rows) {
-      throw overLimit(LIMITS.rows, "rows", { file, line });
-    }
+    if (!isBlank) records.push({ cells: cells.map(cellText), line });
     line++;
     for (const cell of cells) if (cell.includes("\n")) line += cell.split("\n").length - 1;
     return null;
@@ -36,14 +32,14 @@ function parseRecords(text: string, delimiter: string, firstLine: number, rows: 
         record_delimiter: "\n",
         relax_column_count: true,
         trim: delimiter !== "\t",
-        max_record_size: MAX_RECORD,
+        max_record_size: LIMITS.line,
         on_record: take,
       },
     );
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
     if (error.code === "CSV_MAX_RECORD_SIZE") {
-      throw overLimit(MAX_RECORD, "characters in a row", { file, line });
+      throw overLimit(LIMITS.line, "characters in a row", { file, line });
     }
     const fix = 'Put the whole cell in quotes, and write a quote inside it as "".';
     throw rows.findings.unreadable(line, `A quote in this row is out of place. ${fix}`);

@@ -1,7 +1,7 @@
 // Slurm's topology.conf: switches that list nodes or other switches, or blocks that list nodes.
-import { isTopoError, MAX_DEPTH, TopoError } from "@topo/core";
-import { expandHostlist } from "../hostlist";
-import { LIMITS } from "../limits";
+import { isTopoError, MAX_DEPTH } from "@topo/core";
+import { expandHostlist, hostlistSize } from "../hostlist";
+import { LIMITS, overLimit } from "../limits";
 import { joinLevels } from "../row-text";
 import type { Reader, Rows } from "../rows";
 import { eachContinuedLine, excerpt } from "../text";
@@ -10,10 +10,11 @@ interface Switch {
   readonly name: string;
   readonly line: number;
   readonly isLeaf: boolean;
-  readonly members: readonly string[];
+  /** Its nodes or switches, as written. */
+  readonly list: string;
   readonly parents: Switch[];
   /** The start of all its children's names, if they repeat its own: `east-` for `east-r1`. */
-  readonly childPrefix: string;
+  childPrefix: string;
 }
 
 const KEYS = ["switchname", "switches", "nodes", "linkspeed", "blockname", "blocksizes"];
@@ -33,7 +34,7 @@ function parseSettings(content: string): Map<string, string> | undefined {
 
 function parseSwitches(text: string, { findings }: Rows): Map<string, Switch> {
   const switches = new Map<string, Switch>();
-  let room: number = LIMITS.rows;
+  let names = 0;
   const uncommented = (content: string) => content.split("#", 1)[0]!.trimEnd();
   eachContinuedLine(text, uncommented, (content, line) => {
     const settings = parseSettings(content);
@@ -51,26 +52,21 @@ function parseSwitches(text: string, { findings }: Rows): Map<string, Switch> {
         "Join the two lines.",
       );
     }
-    let members: string[] = [];
+    const list = nodes ?? children!;
     try {
-      members = expandHostlist(nodes ?? children!, room);
+      names += hostlistSize(list);
     } catch (error) {
       if (!isTopoError(error)) throw error;
-      if (error.code === "too-large")
-        throw new TopoError(error.code, error.message, { file: findings.file, line });
-      findings.malformed(line, error.message, "Write a range like n[01-16].");
+      return findings.malformed(line, error.message, "Write a range like n[01-16].");
     }
-    room -= members.length;
-    const prefix = `${name}-`;
-    const isRepeated = members.every((child) => child.startsWith(prefix) && child !== prefix);
-    const childPrefix = isRepeated ? prefix : "";
+    if (names > LIMITS.rows) throw overLimit(LIMITS.rows, "names", { file: findings.file, line });
     switches.set(name, {
       name,
       line,
       isLeaf: nodes !== undefined,
-      members,
+      list,
       parents: [],
-      childPrefix,
+      childPrefix: "",
     });
   });
   return switches;
@@ -78,7 +74,12 @@ function parseSwitches(text: string, { findings }: Rows): Map<string, Switch> {
 
 function linkParents(switches: ReadonlyMap<string, Switch>, { findings }: Rows): void {
   for (const parent of switches.values()) {
-    for (const name of parent.isLeaf ? [] : new Set(parent.members)) {
+    if (parent.isLeaf) continue;
+    const names = expandHostlist(parent.list);
+    const prefix = `${parent.name}-`;
+    if (names.every((name) => name.startsWith(prefix) && name !== prefix))
+      parent.childPrefix = prefix;
+    for (const name of new Set(names)) {
       const child = switches.get(name);
       if (child) child.parents.push(parent);
       else
@@ -125,9 +126,9 @@ export const read: Reader = (text, rows) => {
   // A top that everything hangs from is the root, which has no name in a location.
   const hasRoot =
     new Set(paths.map((tiers) => tierName(tiers[0]!))).size === 1 && paths[0]!.length > 1;
-  for (const [index, { members, line }] of leaves.entries()) {
+  for (const [index, { list, line }] of leaves.entries()) {
     const location = locationOf(paths[index]!.slice(hasRoot ? 1 : 0));
-    for (const name of members) rows.host({ name, location, line });
+    for (const name of expandHostlist(list)) rows.host({ name, location, line });
   }
   const shared = [...switches.values()].filter(({ parents }) => parents.length > 1);
   if (shared.length === 0) return;

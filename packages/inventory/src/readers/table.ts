@@ -8,7 +8,6 @@ import { excerpt, withoutComment } from "../text";
 
 // One match reads a usual row whole, which is quick even before the engine has warmed up.
 const USUAL_ROW = /[ \t]*(\w[\w.:-]*)[ \t]+(?:([a-z][\w.-]*)[ \t]+)?(\/[!-~]*)[ \t]*(?:\n|$)/y;
-const MAX_LINE = 4096;
 const SHAPE = 'Write "host /location" or "address name /location".';
 
 export function read(text: string, rows: Rows): void {
@@ -32,12 +31,11 @@ export function read(text: string, rows: Rows): void {
 const isAddressLike = (text: string) => resemblesAddress(text) || parseSpelling(text).isAddress;
 
 function readThree(rows: Rows, first: string, second: string, location: string, line: number) {
-  if (first[0]! <= "9" && first[0] !== "-") rows.addressed(first, second, location, line);
+  if (isAddressLike(first)) rows.addressed(first, second, location, line);
   else if (first === "-") rows.entry(second, location, line);
   else if (isSameName(first, second)) rows.host({ name: second, aliases: [first], location, line });
-  else if (isAddressLike(second) && !isAddressLike(first)) {
-    rows.addressed(second, first, location, line);
-  } else rows.addressed(first, second, location, line);
+  else if (isAddressLike(second)) rows.addressed(second, first, location, line);
+  else rows.addressed(first, second, location, line);
 }
 
 /** Blanks part the fields, unless a comma or the like stands where the last blank should. */
@@ -61,10 +59,6 @@ class IrregularRows {
   read(whole: string, line: number): undefined {
     const { rows } = this;
     const content = withoutComment(whole);
-    if (content.length > MAX_LINE) {
-      const message = `The line is over the limit of ${MAX_LINE} characters.`;
-      return rows.findings.malformed(line, message, SHAPE);
-    }
     const fields = fieldsOf(content);
     if (fields.length === 0 || (!content.includes("/") && isHeaderRow(fields))) return;
     const [first = "", second = "", third] = fields;

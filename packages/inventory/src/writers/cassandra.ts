@@ -2,6 +2,7 @@ import { locationSegments } from "@topo/core";
 import { bareName, hasName } from "../record";
 import { someOf } from "../text";
 import { propertyKey, propertyValue } from "./properties";
+import { TABLE_NAME } from "./table";
 import type { Writer } from "./target";
 
 /** Cassandra has exactly a data centre and a rack. */
@@ -19,7 +20,7 @@ export const writer: Writer = {
     const rows = new Set<string>();
     for (const host of hosts) {
       const keys = host.addresses.length > 0 ? host.addresses : [bareName(host)];
-      for (const key of keys) rows.add(row(target.name(key, /^\S+$/, host), host.location));
+      for (const key of keys) rows.add(row(target.name(key, TABLE_NAME, host), host.location));
     }
     yield* rows;
     if (stated) yield row("default", stated);

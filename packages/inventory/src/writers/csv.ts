@@ -33,7 +33,7 @@ export const writer: Writer = {
     "default",
   ],
   *write({ hosts, networks, default: stated }, target) {
-    const columns = COLUMNS.filter(([, cell], at) => at < 2 || hosts.some(cell));
+    const columns = COLUMNS.filter(([, cell], at) => at < 3 || hosts.some(cell));
     const row = (cells: readonly (string | undefined)[]) =>
       columns.map((_, at) => encodeCell(cells[at])).join(",");
     yield row(columns.map(([header]) => header));

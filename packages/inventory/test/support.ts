@@ -1,0 +1,13 @@
+import { readFileSync } from "node:fs";
+import { parseInventory } from "../src/index";
+
+export const fixture = (name) => readFileSync(new URL(`fixtures/${name}`, import.meta.url));
+
+export const pathsOf = ({ hosts }) => hosts.map(({ name, location }) => `${location}/${name}`);
+
+/** Findings as `code:line`. */
+export const marksOf = (findings) =>
+  findings.map(({ code, line }) => (line ? `${code}:${line}` : code));
+
+export const faultsIn = async (text, options) =>
+  marksOf((await parseInventory(text, options)).findings);

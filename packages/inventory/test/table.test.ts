@@ -1,0 +1,144 @@
+import fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { buildTopology, parseHostList, parseInventory, readInventory } from "../src/index";
+import { TidyTable } from "../src/tidy-table";
+import { faultsIn, fixture, marksOf, pathsOf } from "./support";
+
+it("reads three columns, with the name column as the name", async () => {
+  const { hosts } = await readInventory(fixture("three-column.data"));
+  expect(hosts[2]).toEqual({
+    name: "dn93",
+    location: "/dc1/rack2",
+    addresses: ["192.0.2.93"],
+    aliases: [],
+    line: 3,
+  });
+});
+
+it("warns of a cut-off address and still finds its host by name", async () => {
+  const inventory = await readInventory(fixture("truncated-addresses.data"));
+  expect(marksOf(inventory.findings)).toEqual(
+    [1, 2, 3, 4].map((line) => `invalid-address:${line}`),
+  );
+  expect([inventory.locate("site-dn-26"), inventory.locate("192.0.35")]).toEqual([
+    "/J/04",
+    undefined,
+  ]);
+});
+
+it.each([
+  "host rack\ndn1 /r1",
+  "dn1 /r1 # moved in spring",
+  "dn1\u00a0/r1",
+  "dn1,/r1\n,",
+  "dn1; /r1",
+  "dn1 = /r1",
+  '"dn1" "/r1"',
+  "dn1 r1",
+  "dn1 192.0.2.1 /r1",
+  "1dn 192.0.2.1 /r0\ndn1 /r1",
+  "- dn1 /r1",
+  "dn1/192.0.2.1 /r1",
+])("reads %j", async (text) => {
+  const inventory = await readInventory(text);
+  expect([pathsOf(inventory).at(-1), inventory.findings]).toEqual(["/r1/dn1", []]);
+});
+
+it.each([
+  "dn1 /",
+  "dn1 /rack 1",
+  "a b c /r1",
+  "192.0.2.0/33 /r1",
+  "192.0.2.1 dn1",
+  "dn1 192.0.2.1",
+  "Rack table",
+  "dn\u200b1 /r1",
+  "dn1 /Z\ufffdrich",
+  "dn1 rack1\n192.0.2.2 dn2 /r1",
+])("refuses %j", async (text) => {
+  expect(await faultsIn(text)).toEqual(["malformed-line:1"]);
+});
+
+it("names the flag that settles a bare number", async () => {
+  await expect(readInventory("192.0.2.1 01", { file: "t" })).rejects.toThrow(/^t:1: .*--prefix/);
+  const inventory = await readInventory("192.0.2.1 01", { prefix: "/dc1/rack" });
+  expect(inventory.locate("192.0.2.1")).toBe("/dc1/rack01");
+});
+
+it("blames the rarer depth when it builds a tree, even on the first line", async () => {
+  const inventory = await readInventory("a1 /default-rack\nb1 /d/r\nc1 /d/r", { file: "t" });
+  expect(() => buildTopology(inventory)).toThrow(/^t:1: a1 is at \/default-rack/);
+});
+
+it("reads a workers file", () => {
+  const hosts = parseHostList("\ufeffa1 b1\r\n# c1\r\n\r\n d1 # new");
+  expect(hosts.map(({ name, line }) => `${name}:${line}`)).toEqual(["a1:1", "b1:1", "d1:4"]);
+});
+
+describe("the short way for tidy tables", () => {
+  const usual = ["a1", "a1.x", "a1.y", "b1", "b1.x", "192.0.2.1", "192.0.2.10", "1:0:0:0:0:0:0:2"];
+  const odd = [
+    "default",
+    "A1",
+    "a1.",
+    "a1:80",
+    "1::2",
+    "192.0.2",
+    "0:0:0:0:0:ffff:c000:201",
+    "b1/192.0.2.99",
+    "192.0.2.0/24",
+    "a1 b1",
+  ];
+  const mostly = (common, rare) =>
+    fc.oneof(
+      { weight: 15, arbitrary: fc.constantFrom(...common) },
+      { weight: 1, arbitrary: fc.constantFrom(...rare) },
+    );
+  const row = fc.tuple(
+    mostly([...usual, "192.0.2.3 c1", "192.0.2.4\tb1.y", "#a1"], odd),
+    mostly([" /d/r", "\t/d/s "], [" /r", " /d/r/", " /d//r", " d/r", "", " /d/r #x", " /d/r#x"]),
+  );
+
+  it("agrees with the reader", async () => {
+    let tidy = 0;
+    const asked = [
+      ...usual,
+      ...odd,
+      "c1",
+      "c1.x",
+      " 192.0.2.1 ",
+      "192.0.2.3 c1",
+      "/d/r",
+      "#a1",
+      "",
+    ];
+    const summary = ({ findings, depth, fallback, locate }) => [
+      findings,
+      depth,
+      fallback,
+      asked.map(locate),
+    ];
+    const property = fc.asyncProperty(fc.array(row, { maxLength: 5 }), async (rows) => {
+      const text = rows.map((cells) => cells.join("")).join("\n");
+      if (TidyTable.of(text)) tidy++;
+      // An indented comment is harmless, but not tidy.
+      const untidy = `${text}\n #`;
+      expect(TidyTable.of(untidy)).toBeUndefined();
+      const [quick, plain] = await Promise.all(
+        [text, untidy].map((t) => parseInventory(t, { from: "table" })),
+      );
+      expect(summary(quick)).toEqual(summary(plain));
+    });
+    await fc.assert(property, { seed: 1, numRuns: 3000 });
+    expect(tidy).toBeGreaterThan(500);
+  });
+
+  it("tells apart keys whose hashes are equal", () => {
+    const table = TidyTable.of("costarring /r1\nliquid /r2\ndeclinate /r3\n");
+    expect(["costarring", "liquid", "macallums"].map((key) => table.locate(key))).toEqual([
+      "/r1",
+      "/r2",
+      undefined,
+    ]);
+  });
+});
