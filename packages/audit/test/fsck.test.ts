@@ -248,6 +248,11 @@ describe("several listings", () => {
     expect((await audit(under("/a") + under("/ab"))).blocks).toBe(2);
   });
 
+  test("of some paths only, answer for those only", async () => {
+    const { warnings } = await audit(under("/a"), { fail: ["/r2"] });
+    expect(warnings).toMatchObject([{ code: "partial-listing" }]);
+  });
+
   test("must not overlap, unless they are of two name services", async () => {
     expect(await codeOf(together(under("/a/b"), under("/a")))).toBe("overlapping-listings");
     expect(await codeOf(together(HEALTHY, HEALTHY))).toBe("overlapping-listings");

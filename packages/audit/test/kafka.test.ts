@@ -82,6 +82,11 @@ describe("stopping brokers", () => {
     expect(await codeOf(audit(text, { brokers, fail: ["7"] }))).toBe("unknown-host");
   });
 
+  test("does not rely on a broker that the broker list lacks", async () => {
+    const { failure } = await audit(topicText([[[1, 9]]]), { brokers, fail: ["1"] });
+    expect(failure).toMatchObject({ safe: false, doubts: [{ code: "undependable-hosts" }] });
+  });
+
   test("must leave min.insync.replicas", async () => {
     expect((await audit(text, { brokers, fail: ["1"] })).ok).toBe(true);
     const { ok, failure, restart } = await audit(text, { brokers, fail: ["1", "3"] });

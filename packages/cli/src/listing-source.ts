@@ -1,7 +1,6 @@
 import { readSync, statSync } from "node:fs";
 import { open } from "node:fs/promises";
 import { type AuditOptions, type Listing, readHostStatus } from "@topo/audit";
-import { readInventory } from "@topo/inventory";
 import { POLICY_NAMES } from "@topo/placement";
 import { choiceOption, numberOption } from "./arguments";
 import type { Values } from "./command";
@@ -20,7 +19,7 @@ export const listingOptions = {
     value: "NAME",
     help: "Judge by this policy. Default hdfs; for Kafka rack-fault-tolerant",
   },
-  "spread-depth": { value: "N", help: "Blocks must spread over this level; 1 is the top" },
+  spread: { value: "LEVEL", help: "Blocks must spread over this: rack, data-centre or a depth" },
   ...tableOptions,
 } as const;
 
@@ -61,24 +60,27 @@ function progressReporter(context: Context, files: readonly string[]): AuditOpti
   };
 }
 
+function spreadDepthOf(text = "rack"): number | undefined {
+  if (/^\d/.test(text)) return numberOption("spread", text, { min: 1 });
+  return choiceOption("spread", text, ["rack", "data-centre"]) === "rack" ? undefined : 1;
+}
+
 export async function auditOptionsOf(
   context: Context,
   values: Values<typeof listingOptions>,
   files: readonly string[],
 ): Promise<AuditOptions> {
   const { table, report, brokers } = values;
-  const read = async (file: string) =>
-    [await readBytes(context, file), { file: fileLabel(file) }] as const;
-  const readBrokers = async (file: string) => {
-    const [bytes, place] = await read(file);
-    return readInventory(bytes, { ...place, from: "kafka" });
-  };
+  const readStatus = async (file: string) =>
+    readHostStatus(await readBytes(context, file), { file: fileLabel(file) });
+  const readBrokers = (file: string) =>
+    loadInventory(context, { from: "kafka", prefix: values.prefix }, file);
   return {
     policy: choiceOption("policy", values.policy, POLICY_NAMES),
-    spreadDepth: numberOption("spread-depth", values["spread-depth"], { min: 1 }),
+    spreadDepth: spreadDepthOf(values.spread),
     nodeGroups: values["node-groups"],
     inventory: table === undefined ? undefined : await loadInventory(context, values),
-    status: report === undefined ? undefined : readHostStatus(...(await read(report))),
+    status: report === undefined ? undefined : await readStatus(report),
     brokers: brokers === undefined ? undefined : await readBrokers(brokers),
     onProgress: progressReporter(context, files),
   };

@@ -5,7 +5,7 @@ import type { Listing } from "../listing/read";
 import type { Chunks } from "../listing/unpack";
 import type { AuditReport } from "../report";
 import { domainReports, hostReport, inTreeOrder } from "./holdings";
-import { gapsOf, total, warningsOf } from "./notices";
+import { gapsOf, scopeWarning, total, warningsOf } from "./notices";
 import type { Shape } from "./shapes";
 import { type AuditOptions, type Survey, survey } from "./survey";
 
@@ -61,7 +61,7 @@ export function reportOn(found: Survey): AuditReport {
   const members = inTreeOrder(cluster.members);
   const domains = domainReports(cluster, members);
   const gaps = gapsOf(cluster, listings);
-  const failure = tallies.failure?.report(gaps);
+  const failure = tallies.failure?.report(members, gaps);
   const misReplicated = countBlocks(found, (shape) => rules.isMisReplicated(shape));
   const underReplicated = countBlocks(
     found,
@@ -95,7 +95,11 @@ export function reportOn(found: Survey): AuditReport {
     restart: tallies.restart.plan(members.filter(isRunning)),
     unmappedHosts: unmapped.map(({ name }) => name),
     defaultRackHosts: inDefaultRack.map(({ name }) => name),
-    warnings: [...gaps, ...warningsOf(cluster, { unmapped, inDefaultRack, unverified, excused })],
+    warnings: [
+      ...gaps,
+      ...(failure ? scopeWarning(listings) : []),
+      ...warningsOf(cluster, { unmapped, inDefaultRack, unverified, excused }),
+    ],
     domains,
     hosts: members.map(hostReport),
     listings,

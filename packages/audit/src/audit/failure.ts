@@ -1,4 +1,4 @@
-import type { Cluster } from "../cluster/cluster";
+import type { Cluster, Member } from "../cluster/cluster";
 import { Selection } from "../cluster/selection";
 import { type Block, DEPENDABLE, type FileName, READABLE } from "../listing/block";
 import { textIn } from "../listing/bytes";
@@ -6,15 +6,15 @@ import type { BlockName, FailureReport, Notice } from "../report";
 import { type ListingPosition, LossTally } from "./loss";
 
 const DOUBTS = {
-  "unverified-replicas":
-    "blocks would be left with replicas that fsck does not count as live, or may not. List again with -replicaDetails -maintenance.",
-  "undependable-hosts":
-    "blocks would depend on hosts that are stale, leaving service or absent from the report.",
-  "unplaced-hosts":
-    "blocks would depend on hosts whose rack is unknown, and which may stop too. Put those in the table.",
-  "below-min-isr":
-    "partitions would fall below min.insync.replicas, and refuse writes with acks=all.",
-} as const;
+  "unverified-replicas": (blocks: number) =>
+    `Some blocks (${blocks}) would depend on replicas that may be corrupt or leaving. List again with -replicaDetails -maintenance.`,
+  "undependable-hosts": (blocks: number) =>
+    `Some blocks (${blocks}) would depend on hosts that are stale, leaving service or not reported as live.`,
+  "unplaced-hosts": (blocks: number) =>
+    `Some blocks (${blocks}) would depend on hosts whose rack is unknown, and which may stop too. Put those in the table.`,
+  "below-min-isr": (partitions: number) =>
+    `Some partitions (${partitions}) would fall below min.insync.replicas, and refuse writes with acks=all.`,
+};
 
 type Doubt = keyof typeof DOUBTS;
 
@@ -55,17 +55,15 @@ export class Failure {
   }
 
   /** `gaps` are what the listing is known not to show. */
-  report(gaps: readonly Notice[]): FailureReport {
+  report(members: readonly Member[], gaps: readonly Notice[]): FailureReport {
     this.#selection.checkAllMatch();
     const loss = this.#loss.total();
     const doubts = [...this.#doubts]
-      .map(([code, blocks]): Notice => ({ code, message: `${blocks} ${DOUBTS[code]}` }))
+      .map(([code, blocks]): Notice => ({ code, message: DOUBTS[code](blocks) }))
       .concat(gaps);
     return {
       safe: loss.blocks === 0 && doubts.length === 0,
-      hosts: this.#cluster.members
-        .filter((host) => this.#selection.has(host))
-        .map(({ name }) => name),
+      hosts: members.filter((host) => this.#selection.has(host)).map(({ name }) => name),
       loss,
       ...(this.#lostBlocks && { lostBlocks: this.#lostBlocks }),
       doubts,

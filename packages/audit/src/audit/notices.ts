@@ -40,6 +40,13 @@ export function gapsOf({ members }: Cluster, listings: readonly ListingSummary[]
   ]);
 }
 
+export function scopeWarning(listings: readonly ListingSummary[]): Notice[] {
+  const isPartial = listings.every(({ path = "/" }) => path !== "/");
+  const message =
+    "The answer holds only for the paths listed. For the whole cluster, run fsck on /.";
+  return noticesThatApply([["partial-listing", isPartial, message]]);
+}
+
 export interface Observations {
   readonly unmapped: readonly Member[];
   readonly inDefaultRack: readonly Member[];

@@ -89,6 +89,7 @@ export class Cluster implements HostDirectory {
   readonly #byName = new Map<string, Member>();
   readonly #places = new Map<Domain, Place>();
   readonly #fallback: string | undefined;
+  readonly #hasTableBesideBrokers: boolean;
   #walks = 0;
 
   constructor({ inventory, status = [], brokers = inventory, nodeGroups }: ClusterOptions) {
@@ -99,6 +100,7 @@ export class Cluster implements HostDirectory {
     for (const record of brokers?.hosts ?? []) {
       if (record.brokerId !== undefined) this.brokers.set(record.brokerId, record);
     }
+    this.#hasTableBesideBrokers = inventory !== undefined && inventory !== brokers;
     this.#fallback = (inventory ?? brokers)?.fallback;
   }
 
@@ -152,11 +154,11 @@ export class Cluster implements HostDirectory {
   describeBroker(id: number): Identity {
     const { inventory } = this;
     if (this.brokers.size === 0) {
-      const message = `Kafka's listing names brokers by id alone. Add --brokers, with the output of: kafka-broker-api-versions.sh --bootstrap-server HOST:PORT`;
+      const message = `Kafka's listing names brokers by id alone, and no broker with a rack is known. Add --brokers, with the output of: kafka-broker-api-versions.sh --bootstrap-server HOST:PORT`;
       throw new TopoError("no-racks", message);
     }
     const broker = this.brokers.get(id);
-    const isOwnList = broker !== undefined && (!inventory || inventory.format === "kafka");
+    const isOwnList = broker !== undefined && !this.#hasTableBesideBrokers;
     return {
       name: String(id),
       hostname: broker?.name,

@@ -2,7 +2,6 @@ import { TopoError } from "@topo/core";
 import {
   Block,
   type BlockSink,
-  HEALTHY,
   type HostDirectory,
   type ListingSummary,
   MAX_REPLICAS,
@@ -136,9 +135,11 @@ export class KafkaReader {
     block.target = replicas.length - removing.length;
     for (const [index, id] of replicas.entries()) {
       // An offline partition keeps its last replica in the list of those in sync.
-      const holds = hasLeader && inSync!.includes(id) ? HEALTHY & ~PLACED : 0;
-      block.hosts[index] = this.#hosts.broker(id);
-      block.states[index] = holds | (removing.includes(id) ? 0 : PLACED);
+      const isCopy = hasLeader && inSync!.includes(id);
+      const host = this.#hosts.broker(id);
+      const state = isCopy ? this.#hosts.replicaStates[host]! & ~PLACED : 0;
+      block.hosts[index] = host;
+      block.states[index] = state | (removing.includes(id) ? 0 : PLACED);
     }
   }
 

@@ -30,12 +30,17 @@ function sizeOf(
   return `${counted(blocks, words.block)}${size} in ${counted(files, words.file)}`;
 }
 
-function verdict({ report, colors, shorten }: View): string[] {
+/** A listing says nothing of the paths that fsck was not given. */
+function scopeOf({ report, shorten }: View): string {
+  const paths = [...new Set(report.listings.flatMap(({ path }) => path ?? []))];
+  return paths.length > 0 ? ` under ${printable(shorten(paths, 3).join(", "))}` : "";
+}
+
+function verdict(view: View): string[] {
+  const { report, colors } = view;
   const { misReplicated, underReplicated, missing, corrupt, singleReplica, toCopy, open } = report;
   const words = WORDS[report.system];
   const isSound = misReplicated + underReplicated + missing === 0;
-  const paths = [...new Set(report.listings.flatMap(({ path }) => path ?? []))];
-  const scope = paths.length > 0 ? ` under ${printable(shorten(paths, 3).join(", "))}` : "";
   const hosts = report.hosts.filter(({ state }) => state !== "unlisted").length;
   const size = report.system === "hdfs" ? ` (${byteSize(toCopy.bytes)})` : "";
   const rows = [
@@ -58,7 +63,7 @@ function verdict({ report, colors, shorten }: View): string[] {
     ? colors.green("HEALTHY")
     : colors.red(missing > 0 ? "DATA MISSING" : "AT RISK");
   return [
-    `${colors.bold(word)}: ${sizeOf(report, report)}${scope}, on ${counted(hosts, words.host)}`,
+    `${colors.bold(word)}: ${sizeOf(report, report)}${scopeOf(view)}, on ${counted(hosts, words.host)}`,
     ...indent(columns(rows, { right: [1] })),
   ];
 }
@@ -165,13 +170,13 @@ function restarts({ report, shorten, names }: View): string[] {
   ];
 }
 
-function failure(
-  { report, colors, names }: View,
-  { safe, hosts, loss, doubts, lostBlocks = [] }: FailureReport,
-) {
+function failure(view: View, { safe, hosts, loss, doubts, lostBlocks = [] }: FailureReport) {
+  const { report, colors, names } = view;
   const words = WORDS[report.system];
-  const harm = loss.blocks > 0 ? `NO, that loses ${sizeOf(report, loss)}` : "NOT CERTAIN";
-  const answer = safe ? colors.green(`YES, no listed ${words.block} is lost`) : colors.red(harm);
+  const harm = loss.blocks > 0 ? `NO, that loses ${sizeOf(report, loss)}` : "NO, not safely:";
+  const answer = safe
+    ? colors.green(`YES, no ${words.block}${scopeOf(view)} is lost`)
+    : colors.red(harm);
   const worst = loss.worstDirectories.map(({ path, blocks }) => [
     counted(blocks, words.block),
     printable(path),
