@@ -78,7 +78,8 @@ export async function readTable(
   return read(await readBytes(context, file), options);
 }
 
-function warnOfFindings(context: Context, { findings }: Inventory): void {
+function warnOfFindings(context: Context, { findings, depth, file }: Inventory): void {
+  if (depth === 0) context.warn(`${file} lists no hosts.`);
   for (const finding of findings.slice(0, MAX_WARNINGS)) context.warn(describeFinding(finding));
   const more = findings.length - MAX_WARNINGS;
   if (more > 0) context.warn(`${counted(more, "more finding")}; topo check lists them all.`);

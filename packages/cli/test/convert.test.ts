@@ -25,6 +25,11 @@ it("replaces a file, but not from a broken table", async () => {
   ]);
 });
 
+it("does not let a failed export empty a file", async () => {
+  const { cwd, exit } = await topo("convert --table - --to table --out out", { files });
+  expect([exit, readFileSync(join(cwd, "out"), "utf8")]).toEqual([2, "old"]);
+});
+
 it("passes on the flags that say how to read", async () => {
   const stdin = "Asset;Hall;Cab;Kind\nn01;h;1;a\nn02;h;2;b\nn03;h;3;c\n";
   const flags = "--column name=Asset --levels Hall,Cab --where Kind=a --where Kind=c";

@@ -8,6 +8,8 @@ const MARKS: readonly [ReadFormat, RegExp][] = [
   ["print-topology", /^[ \t]*(?:Rack: +\/|No DataNodes)/m],
   ["slurm", /^[ \t]*(?:SwitchName|BlockName)[ \t]*=/im],
   ["kafka", /:\d+[ \t]+\(id: /],
+  // JSON under a comment or a title, which that reader names as the cause.
+  ["json", /^\{\s*"/m],
   // YAML, which that reader refuses with the right command.
   ["kubernetes", /^apiVersion: /m],
 ];

@@ -38,6 +38,11 @@ export function withoutComment(content: string): string {
   return start < 0 ? content : content.slice(0, start).trimEnd();
 }
 
+/** People put quotes around values in formats that have none. */
+export function unquoted(text: string): string {
+  return text.replace(/^"(.*)"$/, "$1");
+}
+
 /** Input as a message shows it: in quotes, and cut when it is long. */
 export function excerpt(text: string): string {
   return `"${text.length > 60 ? `${text.slice(0, 60)}…` : text}"`;

@@ -1,3 +1,4 @@
+import { TopoError } from "@topo/core";
 import { WRITE_FORMATS, writeInventory } from "@topo/inventory";
 import { choiceOption, usageError } from "../arguments";
 import { defineCommand } from "../command";
@@ -25,6 +26,10 @@ export const command = defineCommand({
     const format = choiceOption("to", values.to, WRITE_FORMATS);
     if (!format) throw usageError(`Name the format with --to: ${WRITE_FORMATS.join(", ")}.`);
     const inventory = await loadSourceInventory(context, values, values.hosts);
+    // An export that failed leaves an empty file, which must not replace a good one.
+    if (inventory.hosts.length + inventory.networks.length === 0) {
+      throw new TopoError("empty-table", "There is nothing to convert. Check the export.");
+    }
     const labels = values.labels?.split(",").map((label) => label.trim());
     const { text, losses } = await writeInventory(inventory, format, { labels });
     for (const loss of losses) context.warn(loss);

@@ -1,7 +1,7 @@
 // Ambari's topology_mappings.data: an INI file with `host=/rack` under `[network_topology]`.
 import type { Reader } from "../rows";
 import { joinGeneratedRows } from "../same-host";
-import { eachLine, excerpt } from "../text";
+import { eachLine, excerpt, unquoted } from "../text";
 
 export const read: Reader = (text, rows) => {
   let isInSection = true;
@@ -18,7 +18,7 @@ export const read: Reader = (text, rows) => {
     const at = content.includes("=") ? content.indexOf("=") : content.search(/:\s?\//);
     if (at < 0) {
       rows.findings.malformed(line, `${excerpt(content)} has no "=".`, 'Write "host=/location".');
-    } else rows.entry(content.slice(0, at).trim(), content.slice(at + 1).trim(), line);
+    } else rows.entry(content.slice(0, at).trim(), unquoted(content.slice(at + 1).trim()), line);
   });
   joinGeneratedRows(rows.roster);
 };

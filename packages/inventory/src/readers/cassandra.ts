@@ -2,7 +2,7 @@
 import { resemblesAddress } from "../address";
 import type { Reader, Rows } from "../rows";
 import { joinHandKeptRows } from "../same-host";
-import { eachContinuedLine, excerpt, withoutComment } from "../text";
+import { eachContinuedLine, excerpt, unquoted, withoutComment } from "../text";
 
 const ESCAPES: Record<string, string> = { t: "\t", n: "\n", r: "\r", f: "\f" };
 
@@ -27,7 +27,7 @@ function keyEnd(content: string): number {
 function readRow(content: string, line: number, rows: Rows): void {
   const end = keyEnd(content);
   const key = unescaped(content.slice(0, end));
-  const value = unescaped(withoutComment(content.slice(end).replace(/^\s*[=:]?\s*/, "")));
+  const value = unescaped(unquoted(withoutComment(content.slice(end).replace(/^\s*[=:]?\s*/, ""))));
   const levels = value.split(":", 3).map((level) => level.trim());
   if (value === "") rows.entry(key, "", line);
   else if (levels.length === 2 && levels.every((level) => level !== "" && !level.includes("/"))) {

@@ -61,7 +61,7 @@ export const read: Reader = (text, rows) => {
   if (top.version !== undefined && top.version !== 1) {
     throw rows.findings.unreadable(
       undefined,
-      "Only version 1 of this JSON is known; upgrade topo.",
+      'Only "version": 1 is known. Correct it, or upgrade topo.',
     );
   }
   rows.roster.listsServers = true;

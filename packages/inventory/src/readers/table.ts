@@ -4,7 +4,7 @@ import { isHeaderRow } from "../headers";
 import type { Rows } from "../rows";
 import { joinHandKeptRows } from "../same-host";
 import { isSameName, parseSpelling } from "../spelling";
-import { excerpt, withoutComment } from "../text";
+import { excerpt, unquoted, withoutComment } from "../text";
 
 // One match reads a usual row whole, which is quick even before the engine has warmed up.
 const USUAL_ROW = /[ \t]*(\w[\w.:-]*)[ \t]+(?:([a-z][\w.-]*)[ \t]+)?(\/[!-~]*)[ \t]*(?:\n|$)/y;
@@ -45,7 +45,7 @@ function fieldsOf(content: string): string[] {
     words.length === 1 ? /[,;=|]/.exec(content) : /[,;=|]$/.exec(words.at(-2)!)
   )?.[0];
   const fields = separator ? content.split(separator).flatMap((f) => f.split(/\s+/)) : words;
-  return fields.map((field) => field.replace(/^"(.*)"$/, "$1")).filter(Boolean);
+  return fields.map(unquoted).filter(Boolean);
 }
 
 class IrregularRows {
