@@ -142,6 +142,11 @@ describe("restart batches", () => {
     expect([restart.batches.length, restart.batches.flat().length]).toEqual([3, 90]);
   });
 
+  test("there are none while the listing names more hosts than are live", async () => {
+    const { restart } = await audit(fsckText(SPREAD, { liveHosts: 2 }));
+    expect([restart.batches, restart.blocked.length]).toEqual([[], 3]);
+  });
+
   test("a host with the only replica is blocked, unless such files are ignored", async () => {
     const text = fsckText([...SPREAD, ...oneBlock([host(1, 1)], { path: "/g", replication: 1 })]);
     expect((await audit(text)).restart.blocked).toEqual(["192.0.2.11:9866"]);

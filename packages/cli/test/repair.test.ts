@@ -1,6 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { planRepair } from "@topo/audit";
 import { expect, test } from "vitest";
 import { topo } from "./run-topo";
 
@@ -19,6 +20,11 @@ test("for HDFS it lists moves, commands and the lower bound; what stays broken i
   expect(stdout.match(/^ {2}move blk_\d+ from \S+ to \S+ in \/dc1\/rack[23]$/gm)).toHaveLength(37);
   expect(stdout).toContain("37 moves in 14 files, 1.8 MiB to copy. The lower bound is 37.");
   expect(stdout).toContain("Not mended: 2 blocks");
+});
+
+test("--json is the library's plan", async () => {
+  const { stdout } = await topo("repair - --json", { stdin: DEGRADED });
+  expect(JSON.parse(stdout)).toEqual(await planRepair(() => [{ chunks: [Buffer.from(DEGRADED)] }]));
 });
 
 test("a healthy cluster has nothing to move", async () => {

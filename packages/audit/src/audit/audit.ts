@@ -1,9 +1,7 @@
-import type { Member } from "../cluster/cluster";
-import { isRunning } from "../cluster/complete";
-import { isInDefaultRack } from "../cluster/selection";
+import { isInDefaultRack, isRunning, type Member } from "../cluster/member";
 import type { Listing } from "../listing/read";
 import type { Chunks } from "../listing/unpack";
-import type { AuditReport } from "../report";
+import type { AuditReport, Notice } from "../report";
 import { domainReports, hostReport, inTreeOrder } from "./holdings";
 import { gapsOf, scopeWarning, total, warningsOf } from "./notices";
 import type { Shape } from "./shapes";
@@ -56,6 +54,13 @@ function rerackingOf(found: Survey, members: readonly Member[]): Pick<AuditRepor
     : {};
 }
 
+function restartOf({ tallies }: Survey, members: readonly Member[], gaps: readonly Notice[]) {
+  const running = members.filter(isRunning);
+  // Where some listed hosts are dead and nothing says which, any other may hold a last replica.
+  if (!gaps.some(({ code }) => code === "dead-hosts-listed")) return tallies.restart.plan(running);
+  return { batches: [], blocked: running.map(({ name }) => name) };
+}
+
 export function reportOn(found: Survey): AuditReport {
   const { cluster, listings, tallies, rules } = found;
   const members = inTreeOrder(cluster.members);
@@ -92,7 +97,7 @@ export function reportOn(found: Survey): AuditReport {
     lostIfRackFails: Object.fromEntries(racks.map(({ path, loss }) => [path, loss.blocks])),
     ...(failure && { lost: failure.loss.blocks, failure }),
     ...reracking,
-    restart: tallies.restart.plan(members.filter(isRunning)),
+    restart: restartOf(found, members, gaps),
     unmappedHosts: unmapped.map(({ name }) => name),
     defaultRackHosts: inDefaultRack.map(({ name }) => name),
     warnings: [

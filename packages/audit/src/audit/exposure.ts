@@ -1,4 +1,5 @@
-import type { Cluster, Place } from "../cluster/cluster";
+import type { Cluster } from "../cluster/cluster";
+import type { Place } from "../cluster/member";
 import { type Block, READABLE } from "../listing/block";
 import type { ListingPosition } from "./loss";
 

@@ -1,4 +1,5 @@
-import type { Cluster, Member } from "../cluster/cluster";
+import type { Cluster } from "../cluster/cluster";
+import type { Member } from "../cluster/member";
 import { Selection } from "../cluster/selection";
 import { type Block, DEPENDABLE, type FileName, READABLE } from "../listing/block";
 import { textIn } from "../listing/bytes";

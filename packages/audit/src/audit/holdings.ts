@@ -1,5 +1,6 @@
 import type { Domain } from "@topo/core";
-import type { Cluster, Member } from "../cluster/cluster";
+import type { Cluster } from "../cluster/cluster";
+import type { Member } from "../cluster/member";
 import type { DomainReport, HostReport } from "../report";
 
 /** Orders `rack2` before `rack10`, and keeps each domain's hosts together. */

@@ -1,5 +1,6 @@
-import type { Cluster, Member } from "../cluster/cluster";
-import { isRunning, largest } from "../cluster/complete";
+import type { Cluster } from "../cluster/cluster";
+import { largest } from "../cluster/complete";
+import { isRunning, type Member } from "../cluster/member";
 import type { ListingSummary } from "../listing/block";
 import type { Notice } from "../report";
 

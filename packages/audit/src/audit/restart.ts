@@ -1,4 +1,5 @@
-import type { Cluster, Member } from "../cluster/cluster";
+import type { Cluster } from "../cluster/cluster";
+import type { Member } from "../cluster/member";
 import { type Block, DEPENDABLE, MAX_REPLICAS, READABLE } from "../listing/block";
 import type { RestartPlan } from "../report";
 import { HostPairs } from "./host-pairs";

@@ -1,5 +1,6 @@
 import { MAX_DEPTH } from "@topo/core";
-import type { Cluster, Place } from "../cluster/cluster";
+import type { Cluster } from "../cluster/cluster";
+import type { Place } from "../cluster/member";
 import { type Block, PLACED } from "../listing/block";
 
 /** All that a policy needs to know of a block. */

@@ -1,5 +1,6 @@
-import { Cluster, type ClusterOptions, MAX_LISTED_HOSTS, type Member } from "../cluster/cluster";
+import { Cluster, type ClusterOptions, MAX_LISTED_HOSTS } from "../cluster/cluster";
 import { completeCluster } from "../cluster/complete";
+import type { Member } from "../cluster/member";
 import {
   type Block,
   type BlockSink,

@@ -1,5 +1,6 @@
 import { MAX_DEPTH } from "@topo/core";
-import type { Cluster, Place } from "../cluster/cluster";
+import type { Cluster } from "../cluster/cluster";
+import type { Place } from "../cluster/member";
 import { type Block, HEALTHY } from "../listing/block";
 import type { ListingPosition } from "./loss";
 import type { Shapes, ShapeTally } from "./shapes";
@@ -14,7 +15,7 @@ export function isUsual(block: Block): boolean {
 
 /**
  * Nearly every block of a real listing is a usual one. This does the work of `Shapes.add` and
- * `addExposure` for those in one climb of the tree, and in a third of the time.
+ * `addExposure` for those in one climb of the tree.
  */
 export class UsualBlocks {
   readonly #cluster: Cluster;

@@ -1,8 +1,8 @@
 import { type Domain, NetworkTopology, TopoError } from "@topo/core";
 import type { HostRecord, Inventory } from "@topo/inventory";
-import { LossTally } from "../audit/loss";
 import { COPY, DEPENDABLE, HEALTHY, type HostDirectory, type HostState } from "../listing/block";
 import type { HostStatus } from "../status/host-status";
+import { type Identity, type Member, Place } from "./member";
 
 /** The largest known clusters have about 10,000. Planning restarts takes memory by the square. */
 export const MAX_LISTED_HOSTS = 50_000;
@@ -28,44 +28,6 @@ export interface ClusterOptions {
   readonly brokers?: Inventory;
   /** The last segment of each location is a node group. Default: as the table was read. */
   readonly nodeGroups?: boolean;
-}
-
-/** A host or a domain, with what the audit counts there. */
-export class Place {
-  readonly loss = new LossTally();
-  /** For a walk over one block's hosts: the last walk to come by, and how many times it did. */
-  lastWalk = 0;
-  visits = 0;
-
-  constructor(
-    readonly id: number,
-    readonly path: string,
-    readonly depth: number,
-    /** Undefined just below the root. */
-    readonly parent: Place | undefined,
-  ) {}
-}
-
-interface Identity {
-  /** A DataNode's address and port, or a broker's id. */
-  readonly name: string;
-  readonly hostname?: string;
-  readonly record?: HostRecord;
-  readonly status?: HostStatus;
-  /** Where the cluster itself has the host. */
-  readonly ownLocation?: string;
-  /** Undefined when nothing places the host. */
-  readonly knownLocation?: string;
-  state: HostState;
-}
-
-export interface Member extends Identity {
-  readonly id: number;
-  readonly location: string;
-  readonly place: Place;
-  readonly rack: Place;
-  replicas: number;
-  bytes: number;
 }
 
 /** The audit sits beside @topo/nodegroup, and needs no more of it than where the racks are. */

@@ -1,10 +1,7 @@
 import { locationDepth, TopoError } from "@topo/core";
 import { type ListingSummary, MAX_REPLICAS } from "../listing/block";
-import type { Cluster, Member } from "./cluster";
-
-export function isRunning({ state }: Member): boolean {
-  return state !== "dead" && state !== "maintenance" && state !== "unlisted";
-}
+import type { Cluster } from "./cluster";
+import { isRunning, type Member } from "./member";
 
 export function largest(listings: readonly ListingSummary[], count: "liveHosts" | "racks"): number {
   return listings.reduce((most, listing) => Math.max(most, listing[count] ?? 0), 0);

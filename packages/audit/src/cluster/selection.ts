@@ -1,6 +1,7 @@
 import { normalizeLocation, parsePath, TopoError } from "@topo/core";
 import { hostKey, type Inventory } from "@topo/inventory";
-import type { Cluster, Member } from "./cluster";
+import type { Cluster } from "./cluster";
+import { isInDefaultRack, type Member } from "./member";
 
 type Test = (host: Member) => boolean;
 
@@ -79,8 +80,4 @@ export class Selection {
     const message = `"${stray.text}" matches no host or domain of the listing. ${next}`;
     throw new TopoError("unknown-host", message);
   }
-}
-
-export function isInDefaultRack({ rack }: Member): boolean {
-  return rack.path.endsWith("/default-rack");
 }

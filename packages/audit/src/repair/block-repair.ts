@@ -1,5 +1,5 @@
 import type { Requirement } from "../audit/rules";
-import type { Member, Place } from "../cluster/cluster";
+import type { Member, Place } from "../cluster/member";
 import { type Block, COPY, PLACED, READABLE } from "../listing/block";
 import type { LeastLoaded } from "./least-loaded";
 

@@ -1,5 +1,5 @@
 import { inTreeOrder } from "../audit/holdings";
-import type { Member, Place } from "../cluster/cluster";
+import type { Member, Place } from "../cluster/member";
 
 const NONE = -1;
 

@@ -1,6 +1,7 @@
-import type { AuditReport, DomainReport, FailureReport, HostReport, Loss } from "@topo/audit";
+import type { AuditReport, FailureReport, HostReport, Loss } from "@topo/audit";
 import type { Colors } from "../context";
 import { columns, counted, grouped, printable } from "../text";
+import { holdings } from "./holdings";
 import { byteSize, WORDS } from "./listing-words";
 
 /** With these, the verdict on a cluster of any size fits one screen. */
@@ -79,41 +80,6 @@ function reracking({ report: { reracking, system }, names }: View): string[] {
   ];
 }
 
-/** Rows for domains or hosts: what each holds, and what would go with it. */
-function holdings(
-  report: AuditReport,
-  title: string,
-  rows: readonly [string, DomainReport | HostReport][],
-) {
-  const words = WORDS[report.system];
-  const replicas = report.hosts.reduce((sum, host) => sum + host.replicas, 0);
-  const hasSingles = report.singleReplica.blocks > 0;
-  const hasSpace = rows.some(([, { capacity }]) => capacity);
-  const percent = (part: number, whole: number) => `${((100 * part) / (whole || 1)).toFixed(1)}%`;
-  const cells = rows.map(([label, { replicas: held, used = 0, capacity, loss }]) => [
-    printable(label),
-    percent(held, replicas),
-    hasSpace && (capacity ? percent(used, capacity) : "-"),
-    grouped(loss.blocks),
-    hasSingles && grouped(loss.singleReplicaBlocks),
-    report.system === "hdfs" && byteSize(loss.bytes),
-    grouped(loss.files),
-    printable(loss.worstDirectories[0]?.path ?? ""),
-  ]);
-  const header = [
-    title,
-    "share",
-    hasSpace && "full",
-    `${words.block}s lost`,
-    hasSingles && "one-replica",
-    report.system === "hdfs" && "bytes",
-    `${words.file}s`,
-    `worst ${words.directory}`,
-  ];
-  const table = [header, ...cells].map((row) => row.filter((cell) => cell !== false));
-  return columns(table, { right: table[0]!.map((_, index) => index).slice(1, -1) });
-}
-
 function domains({ report, shorten }: View): string[] {
   const shown = Object.entries(ROWS_OF_A_KIND).flatMap(([kind, count]) => {
     const ofKind = report.domains.filter((domain) => domain.kind === kind);
@@ -127,7 +93,6 @@ function domains({ report, shorten }: View): string[] {
   return [
     ...holdings(
       report,
-      "If this fails",
       shown.map((domain) => [domain.path, domain]),
     ),
     ...(hidden > 0
@@ -165,7 +130,7 @@ function restarts({ report, shorten, names }: View): string[] {
   return [
     ...(batches.length > 0 ? [title, ...indent(shown)] : []),
     ...(blocked.length > 0
-      ? [`Cannot restart, as some ${words.block} needs each: ${names(blocked)}`]
+      ? [`Cannot restart, as some ${words.block} may need each: ${names(blocked)}`]
       : []),
   ];
 }
@@ -220,7 +185,7 @@ export function auditView(report: AuditReport, colors: Colors, { all = false } =
       ? []
       : [
           domains(view),
-          all ? holdings(report, "If this fails", hostRows()) : [],
+          all ? holdings(report, hostRows()) : [],
           [...balance(view), ...restarts(view)],
         ]),
     report.failure ? failure(view, report.failure) : [],

@@ -1,0 +1,34 @@
+import type { AuditReport, Holding } from "@topo/audit";
+import { columns, grouped, printable } from "../text";
+import { byteSize, WORDS } from "./listing-words";
+
+/** Rows for domains or hosts: what each holds, and what would go with it. */
+export function holdings(report: AuditReport, rows: readonly [string, Holding][]) {
+  const words = WORDS[report.system];
+  const replicas = report.hosts.reduce((sum, host) => sum + host.replicas, 0);
+  const hasSingles = report.singleReplica.blocks > 0;
+  const hasSpace = rows.some(([, { capacity }]) => capacity);
+  const percent = (part: number, whole: number) => `${((100 * part) / (whole || 1)).toFixed(1)}%`;
+  const cells = rows.map(([label, { replicas: held, used = 0, capacity, loss }]) => [
+    printable(label),
+    percent(held, replicas),
+    hasSpace && (capacity ? percent(used, capacity) : "-"),
+    grouped(loss.blocks),
+    hasSingles && grouped(loss.singleReplicaBlocks),
+    report.system === "hdfs" && byteSize(loss.bytes),
+    grouped(loss.files),
+    printable(loss.worstDirectories[0]?.path ?? ""),
+  ]);
+  const header = [
+    "If this fails",
+    "share",
+    hasSpace && "full",
+    `${words.block}s lost`,
+    hasSingles && "one-replica",
+    report.system === "hdfs" && "bytes",
+    `${words.file}s`,
+    `worst ${words.directory}`,
+  ];
+  const table = [header, ...cells].map((row) => row.filter((cell) => cell !== false));
+  return columns(table, { right: table[0]!.map((_, index) => index).slice(1, -1) });
+}

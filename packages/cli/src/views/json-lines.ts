@@ -1,0 +1,18 @@
+/** JSON as lines. A list of millions of moves or blocks is more than one string can hold. */
+export function* jsonLines(value: unknown, lead = "", end = ""): Generator<string> {
+  const isList = Array.isArray(value);
+  const entries = typeof value === "object" && value !== null ? Object.entries(value) : [];
+  const items = entries.filter(([, item]) => item !== undefined);
+  if (items.length === 0) {
+    yield `${lead}${JSON.stringify(value)}${end}`;
+    return;
+  }
+  const indent = lead.slice(0, lead.length - lead.trimStart().length);
+  yield lead + (isList ? "[" : "{");
+  for (const [index, [key, item]] of items.entries()) {
+    const comma = index < items.length - 1 ? "," : "";
+    if (isList) yield `${indent}  ${JSON.stringify(item)}${comma}`;
+    else yield* jsonLines(item, `${indent}  ${JSON.stringify(key)}: `, comma);
+  }
+  yield indent + (isList ? "]" : "}") + end;
+}
