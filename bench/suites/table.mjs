@@ -2,7 +2,14 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { readInventory, writeInventory } from "@topo/inventory";
-import { median, scratchFolder, timeCommand, timeHadoop, timeOperations, topoBin } from "../support/measure.mjs";
+import {
+  median,
+  scratchFolder,
+  timeCommand,
+  timeHadoop,
+  timeOperations,
+  topoBin,
+} from "../support/measure.mjs";
 import { count, duration, printTable, ratio } from "../support/report.mjs";
 
 const folder = scratchFolder();
@@ -38,11 +45,20 @@ async function compareWithHadoop() {
     ["IPv4", 100_000, ipv4],
     ["IPv6", 10_000, ipv6],
   ].map(([kind, size, address]) => {
-    const file = fileOf(`${kind}-${size}`, linesOf(size, (i) => `${address(i)} ${rackOf(i)}`));
-    fileOf(`${kind}-${size}.queries`, linesOf(QUERIES, (i) => address((i * 7919) % size)));
+    const file = fileOf(
+      `${kind}-${size}`,
+      linesOf(size, (i) => `${address(i)} ${rackOf(i)}`),
+    );
+    fileOf(
+      `${kind}-${size}.queries`,
+      linesOf(QUERIES, (i) => address((i * 7919) % size)),
+    );
     return { label: `${count(size)} ${kind}`, file };
   });
-  const hadoop = timeHadoop("TableBench", tables.map(({ file }) => file));
+  const hadoop = timeHadoop(
+    "TableBench",
+    tables.map(({ file }) => file),
+  );
   const rows = [];
   for (const { label, file } of tables) {
     const load = () => readInventory(readFileSync(file));
@@ -58,7 +74,11 @@ async function compareWithHadoop() {
       rows.push([label, operation, duration(ours), duration(theirs), ratio(theirs / ours)]);
     }
   }
-  printTable("Tables beside TableMapping", ["Rows", "Operation", "topo", "Hadoop", "Faster by"], rows);
+  printTable(
+    "Tables beside TableMapping",
+    ["Rows", "Operation", "topo", "Hadoop", "Faster by"],
+    rows,
+  );
 }
 
 function compareWithEmptyNode() {
@@ -82,18 +102,26 @@ function compareWithEmptyNode() {
 async function timeFormats() {
   const sizes = [10_000, 100_000];
   const inventories = await Promise.all(
-    sizes.map((size) => readInventory(linesOf(size, (i) => `${ipv4(i)} ${nameOf(i)} ${rackOf(i)}`))),
+    sizes.map((size) =>
+      readInventory(linesOf(size, (i) => `${ipv4(i)} ${nameOf(i)} ${rackOf(i)}`)),
+    ),
   );
   const rows = [];
   for (const format of ["table", "json", "csv", "ambari", "cloudera", "cassandra", "slurm"]) {
     const times = [];
     for (const inventory of inventories) {
       const { text } = await writeInventory(inventory, format);
-      times.push(duration(await timeAsync(() => readInventory(text), { warmUpMs: 0, measureMs: 300 })));
+      times.push(
+        duration(await timeAsync(() => readInventory(text), { warmUpMs: 0, measureMs: 300 })),
+      );
     }
     rows.push([format, ...times]);
   }
-  printTable("Reading each format", ["Format", ...sizes.map((size) => `${count(size)} hosts`)], rows);
+  printTable(
+    "Reading each format",
+    ["Format", ...sizes.map((size) => `${count(size)} hosts`)],
+    rows,
+  );
 }
 
 await compareWithHadoop();

@@ -107,8 +107,10 @@ test("@topo/core works alone, by import and by require, with types", () => {
 
 test("the walkthrough runs on the packed packages, and require gives what import does", () => {
   const project = projectWith("everything", packages);
-  cpSync(join(root, "apps/demo/walkthrough"), join(project, "walkthrough"), { recursive: true });
-  expect(exec(project, "node", "walkthrough/index.mjs")).toContain("@topo/audit");
+  for (const folder of ["apps/demo/walkthrough", "examples"]) {
+    cpSync(join(root, folder), join(project, folder), { recursive: true });
+  }
+  expect(exec(project, "node", "apps/demo/walkthrough/index.mjs")).toContain("@topo/audit");
   for (const name of packages) {
     const exportsBy = (load, ...flags) =>
       exec(

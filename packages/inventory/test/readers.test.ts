@@ -53,7 +53,7 @@ describe("Cloudera", () => {
 
 describe("Cassandra", () => {
   it("reads escapes, bare IPv6 keys, a comment after a value and the default", async () => {
-    const inventory = await readInventory("2001:db8::1=Z\\u00fcrich:r1 # note\ndefault=\"d:r\"");
+    const inventory = await readInventory('2001:db8::1=Z\\u00fcrich:r1 # note\ndefault="d:r"');
     expect([inventory.locate("2001:db8::1"), inventory.fallback]).toEqual(["/Zürich/r1", "/d/r"]);
   });
 

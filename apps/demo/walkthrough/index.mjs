@@ -1,0 +1,62 @@
+// Every package, used as an outside program would: `npm run walkthrough`.
+import { createReadStream } from "node:fs";
+import { fileURLToPath } from "node:url";
+import { auditListing, planRepair } from "@topo/audit";
+import { run } from "@topo/cli";
+import { NetworkTopology } from "@topo/core";
+import { buildTopology, checkInventory, readInventory, writeInventory } from "@topo/inventory";
+import { NetworkTopologyWithNodeGroup } from "@topo/nodegroup";
+import { assignTasks, createPolicy, seededRandom, simulate } from "@topo/placement";
+import { openTable, withFallback } from "@topo/resolvers";
+
+const example = (name) => fileURLToPath(new URL(`../../../examples/${name}`, import.meta.url));
+const heading = (text) => console.log(`\n# ${text}`);
+const pathsOf = (hosts) => hosts.map((host) => host.path).join("  ");
+
+heading("@topo/resolvers says where a host stands, however it is spelt");
+const table = await openTable(example("topology.data"), { watch: false });
+const resolver = withFallback(table, {
+  onFallback: (name) => console.log(`${name} is not listed`),
+});
+console.log(await resolver.resolve(["DN1", "192.0.2.21:9866", "laptop"]));
+
+heading("@topo/inventory finds what is wrong with a table, and converts a good one");
+const broken = await readInventory("192.0.2.1 /east/r1\n192.0.2.2 /east/r2\n192.0.2.3 /r3\n");
+for (const { code, line } of checkInventory(broken)) console.log(`line ${line}: ${code}`);
+console.log((await writeInventory(table.inventory, "slurm")).text.trimEnd());
+
+heading("@topo/core is the tree");
+const topology = buildTopology(table.inventory, new NetworkTopology({ random: seededRandom(1) }));
+console.log("dn1 to dn7 is", topology.distance("dn1", "dn7"));
+console.log("nearest to dn1:", pathsOf(topology.sortByDistance("dn1", ["dn7", "dn4", "dn2"])));
+console.log("outside /east:", topology.chooseRandom({ scope: "~/east" }).path);
+
+heading("@topo/nodegroup adds a layer for virtual machines");
+const machines = new NetworkTopologyWithNodeGroup();
+machines.add({ name: "vm1", location: "/east/rack1/server1" });
+machines.add({ name: "vm2", location: "/east/rack1/server2" });
+console.log("same rack:", machines.isOnSameRack("vm1", "vm2"));
+console.log("same node group:", machines.isOnSameNodeGroup("vm1", "vm2"));
+
+heading("@topo/placement places data, and work near it");
+const policy = createPolicy("hdfs", topology, { random: seededRandom(1) });
+const { hosts: replicas } = policy.choose({ replicas: 3, writer: "dn1" });
+console.log("pipeline:", pathsOf(replicas));
+console.log(policy.verify(["dn1", "dn2", "dn3"]).reason);
+console.log(
+  assignTasks(topology, { tasks: [{ id: "t1", replicas }], slots: { dn2: 1 } }).assignments,
+);
+for (const { policy, rackLoss } of simulate(topology, { blocks: 1000, seed: 1 }).policies) {
+  console.log(`${policy} loses ${rackLoss.blocks} of 1000 blocks with its worst rack`);
+}
+
+heading("@topo/audit says what a failure would cost a real cluster");
+const listing = () => createReadStream(example("fsck.txt"));
+console.log("blocks lost with each rack:", (await auditListing(listing())).lostIfRackFails);
+console.log(
+  "moves that repair it:",
+  (await planRepair(() => [{ chunks: listing() }])).moves.length,
+);
+
+heading("@topo/cli is all of it as a command");
+process.exitCode = await run(["print", "--table", example("topology.data"), "--depth", "2"]);
