@@ -18,3 +18,14 @@ export function hashText(text: string, seed: number): number {
   }
   return mix(state ^ text.length);
 }
+
+/** A shuffled copy whose order depends on the paths and the seed alone. */
+export function inHashOrder<Node extends { path: string }>(
+  nodes: readonly Node[],
+  seed: number,
+): Node[] {
+  return nodes
+    .map((node) => ({ node, rank: hashText(node.path, seed) }))
+    .sort((a, b) => a.rank - b.rank || (a.node.path < b.node.path ? -1 : 1))
+    .map(({ node }) => node);
+}

@@ -14,14 +14,3 @@ export function seededRandom(seed: number): Random {
 export function draw<Item>(items: readonly Item[], random: Random): Item {
   return items[Math.floor(random() * items.length)]!;
 }
-
-/** A new array of the items in random order. */
-export function shuffled<Item>(items: Iterable<Item>, random: Random): Item[] {
-  const result: Item[] = [];
-  for (const item of items) {
-    const place = Math.floor(random() * (result.length + 1));
-    result.push(result[place] ?? item);
-    result[place] = item;
-  }
-  return result;
-}

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { createPolicy } from "../src/index";
+import { createPolicy, seededRandom } from "../src/index";
 import {
   fromPaths,
   hostsInRacks,
@@ -130,6 +130,14 @@ describe("copyset", () => {
     );
     expect(Math.max(...partners)).toBe(4);
     expect(Math.min(...partners)).toBeGreaterThanOrEqual(3);
+  });
+
+  test("has the same sets for any seed and any order of hosts", () => {
+    const hosts = hostsInRacks(times(10, () => 12));
+    const other = createPolicy("copyset", topologyOf(hosts.toReversed()), {
+      random: seededRandom(99),
+    });
+    expect(setsOf(other)).toEqual(setsOf(seeded("copyset", topologyOf(hosts))));
   });
 
   test("keeps its sets when hosts come and go", () => {

@@ -22,11 +22,11 @@ function loads(topology, count, replicas = 3) {
 const moved = (before, after) =>
   after.flatMap((hosts, key) => hosts.filter((name) => !before[key].includes(name)));
 
+const digest = (lists) =>
+  createHash("sha256").update(JSON.stringify(lists)).digest("hex").slice(0, 16);
+
 // Users have data where these say. A failure here is a break of the format: never update them.
 describe("golden answers", () => {
-  const digest = (lists) =>
-    createHash("sha256").update(JSON.stringify(lists)).digest("hex").slice(0, 16);
-
   test("for a few keys", () => {
     const policy = createPolicy("stable", racks([4, 4, 4, 4]));
     const keys = [0, "0", "", "users/42", "ключ", "🔑"];
@@ -108,6 +108,7 @@ test("the order of hosts does not matter when upgrade domains call for a search"
   const run = (order) => answers(topologyOf(order), 200, 3, { upgradeDomains: 3 });
   expect(run(hosts).every((found) => found.length === 3)).toBe(true);
   expect(run(hosts.toReversed())).toEqual(run(hosts));
+  expect(digest(run(hosts))).toMatchInlineSnapshot(`"ffa1fe90d0cd6f92"`);
 });
 
 test("a host that joins or leaves moves its own replicas and no others", () => {

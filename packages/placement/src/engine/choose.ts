@@ -50,7 +50,7 @@ function complete<Data>(cluster: Cluster<Data>, draft: BlockDraft<Data>): void {
     draft.fallBack(draft.storage);
     fill(cluster, draft);
   }
-  if (draft.missing > 0 && draft.rules.upgradeDomains > 0) {
+  if (draft.missing > 0 && draft.rules.upgradeDomains > 0 && !draft.isOutOfUpgradeDomains) {
     draft.replaceChosen(searchPlacement(draft));
   }
 }

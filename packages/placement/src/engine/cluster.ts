@@ -18,7 +18,7 @@ export class Cluster<Data> {
   readonly #rules: Rules[] = [];
   readonly #pools = new Map<TypeSet, Pool<Data>>();
   readonly #makePool = (types: TypeSet) =>
-    new Pool(this.root, (host) => !this.unfitness(host, types));
+    new Pool(this.root, (host) => this.unfitness(host, types));
 
   constructor(
     readonly topology: NetworkTopology<Data>,

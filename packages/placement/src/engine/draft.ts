@@ -4,6 +4,7 @@ import { clientPath, deepestDomain, domainAt, upgradeDomainOf } from "../domains
 import type { Constraint, Draft, PlacementRequest } from "../types";
 import type { Cluster } from "./cluster";
 import { distinctHosts, HostSet } from "./host-set";
+import type { Pool } from "./pool";
 import type { Rules } from "./rules";
 import { pickHost } from "./sampling";
 import {
@@ -61,8 +62,18 @@ export class BlockDraft<Data> implements Draft<Data> {
     return key === undefined ? undefined : `${key}`;
   }
 
+  get pool(): Pool<Data> {
+    return this.cluster.pool(this.types);
+  }
+
   get candidates(): readonly Host<Data>[] {
-    return this.cluster.pool(this.types).hosts;
+    return this.pool.hosts;
+  }
+
+  /** True when the cluster has too few upgrade domains, so that no host need be looked at. */
+  get isOutOfUpgradeDomains(): boolean {
+    const needsNew = this.upgradeDomainCount < this.rules.upgradeDomains;
+    return needsNew && this.pool.lacksUpgradeDomain(this.hosts);
   }
 
   /** Why a host is of no use to this request, wherever the other replicas stand. */

@@ -1,9 +1,12 @@
 import type { Domain, Host, Random } from "@topo/core";
 import { sum } from "../collections";
+import { upgradeDomainOf } from "../domains";
 import { draw } from "../random";
+import type { Constraint } from "../types";
 
 type Range = readonly [start: number, end: number];
 type Test<Data> = (host: Host<Data>) => boolean;
+type Unfitness<Data> = (host: Host<Data>) => Constraint | undefined;
 
 /** Draws before every host is tested. With a quarter of them admitted, 1 in 10,000 gets there. */
 const DRAWS = 32;
@@ -20,10 +23,20 @@ export function drawPassing<Data>(hosts: readonly Host<Data>[], test: Test<Data>
  */
 export class Pool<Data> {
   readonly hosts: Host<Data>[] = [];
+  readonly leftOutFor = new Set<Constraint>();
   readonly #ranges = new Map<Domain<Data>, Range>();
+  #upgradeDomains: Set<string | Host<Data>> | undefined;
 
-  constructor(root: Domain<Data>, isFit: Test<Data>) {
-    this.#collect(root, isFit);
+  constructor(root: Domain<Data>, unfitness: Unfitness<Data>) {
+    this.#collect(root, unfitness);
+  }
+
+  /** True when no host here could add an upgrade domain to those of the replicas. */
+  lacksUpgradeDomain(replicas: readonly Host<Data>[]): boolean {
+    this.#upgradeDomains ??= new Set(this.hosts.map(upgradeDomainOf));
+    if (this.#upgradeDomains.size > replicas.length) return false;
+    const used = replicas.map(upgradeDomainOf);
+    return [...this.#upgradeDomains].every((domain) => used.includes(domain));
   }
 
   /** A uniform choice among the hosts in `scope` and outside `avoid` that pass the test. */
@@ -38,11 +51,13 @@ export class Pool<Data> {
     return drawPassing(([] as Host<Data>[]).concat(...open), test, random);
   }
 
-  #collect(domain: Domain<Data>, isFit: Test<Data>): void {
+  #collect(domain: Domain<Data>, unfitness: Unfitness<Data>): void {
     const start = this.hosts.length;
-    for (const child of domain.children.values()) this.#collect(child, isFit);
-    if (domain.children.size === 0) {
-      for (const host of domain.members) if (isFit(host)) this.hosts.push(host);
+    for (const child of domain.children.values()) this.#collect(child, unfitness);
+    for (const host of domain.children.size === 0 ? domain.members : []) {
+      const reason = unfitness(host);
+      if (reason) this.leftOutFor.add(reason);
+      else this.hosts.push(host);
     }
     this.#ranges.set(domain, [start, this.hosts.length]);
   }

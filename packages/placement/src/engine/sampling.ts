@@ -19,6 +19,7 @@ function drawExactly<Data>(draft: BlockDraft<Data>, scope: Domain<Data>, avoid: 
   const isOpen = (host: Host<Data>) => !isInsideAny(host, avoid) && draft.admits(host);
   if (scope.members.length <= SMALL_SCOPE)
     return drawPassing(scope.members, isOpen, cluster.random);
+  if (draft.isOutOfUpgradeDomains) return undefined;
   const used = new Set(hosts.map((host) => domainAt(host, rules.depth)));
   const closed = [
     ...avoid,
@@ -26,7 +27,7 @@ function drawExactly<Data>(draft: BlockDraft<Data>, scope: Domain<Data>, avoid: 
     ...(rules.nodeGroups ? hosts.map((host) => host.parent) : []),
     ...(draft.excluded?.domains ?? []),
   ];
-  return cluster.pool(draft.types).draw(scope, closed, isOpen, cluster.random);
+  return draft.pool.draw(scope, closed, isOpen, cluster.random);
 }
 
 /** Each admitted host is as likely as any other, whichever way it is found. */

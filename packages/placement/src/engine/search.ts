@@ -2,7 +2,7 @@ import type { Host } from "@topo/core";
 import { groupBy, remembered } from "../collections";
 import { domainAt, upgradeDomainOf } from "../domains";
 import { FlowNetwork, SINK, SOURCE } from "../flow";
-import { hashText } from "../hash";
+import { hashText, inHashOrder } from "../hash";
 import type { BlockDraft } from "./draft";
 
 type Link = (outer: number, inner: number, capacity: number) => void;
@@ -67,9 +67,8 @@ export function searchPlacement<Data>(draft: BlockDraft<Data>): Host<Data>[] {
 /** In an order that favours no host and, given a key, depends on nothing else. */
 function otherHosts<Data>(draft: BlockDraft<Data>): Host<Data>[] {
   const seed = hashText(draft.key ?? `${draft.cluster.random()}`, 0);
-  return draft.candidates
-    .filter((host) => !draft.unfitness(host) && !draft.hosts.includes(host))
-    .map((host) => ({ host, rank: hashText(host.name, seed) }))
-    .sort((a, b) => a.rank - b.rank || (a.host.name < b.host.name ? -1 : 1))
-    .map(({ host }) => host);
+  const others = draft.candidates.filter(
+    (host) => !draft.unfitness(host) && !draft.hosts.includes(host),
+  );
+  return inHashOrder(others, seed);
 }

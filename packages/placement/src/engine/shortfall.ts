@@ -1,4 +1,3 @@
-import type { Host } from "@topo/core";
 import type { Constraint, Shortfall } from "../types";
 import type { BlockDraft } from "./draft";
 import { describeCount } from "./rules";
@@ -19,23 +18,22 @@ const STAGES: readonly Constraint[] = [
   "upgrade-domains",
 ];
 
-function bindingConstraint<Data>(draft: BlockDraft<Data>, all: readonly Host<Data>[]): Constraint {
-  if (draft.rules.replication > all.length) return "hosts";
-  const lastStage = STAGES.indexOf(draft.rules.upgradeDomains > 0 ? "upgrade-domains" : "rack-cap");
+function bindingConstraint<Data>(draft: BlockDraft<Data>): Constraint {
+  const { cluster, pool, rules } = draft;
+  if (rules.replication > cluster.topology.hostCount) return "hosts";
+  const lastStage = STAGES.indexOf(rules.upgradeDomains > 0 ? "upgrade-domains" : "rack-cap");
   let binding = 0;
-  // A fit host gets further than any other, so the rest matter only when none is left.
-  for (const hosts of [draft.candidates, all]) {
-    for (const host of hosts) {
-      if (draft.hosts.includes(host)) continue;
-      binding = Math.max(binding, STAGES.indexOf(draft.unfitness(host) ?? draft.conflict(host)!));
-      if (binding >= lastStage) break;
-    }
-    if (binding > 0) break;
+  for (const host of pool.hosts) {
+    if (draft.hosts.includes(host)) continue;
+    binding = Math.max(binding, STAGES.indexOf(draft.unfitness(host) ?? draft.conflict(host)!));
+    if (binding >= lastStage) break;
   }
-  return STAGES[binding]!;
+  if (binding > 0) return STAGES[binding]!;
+  return STAGES.findLast((stage) => pool.leftOutFor.has(stage)) ?? "hosts";
 }
 
-function cause<Data>(constraint: Constraint, draft: BlockDraft<Data>, hostCount: number): string {
+function cause<Data>(constraint: Constraint, draft: BlockDraft<Data>): string {
+  const { hostCount } = draft.cluster.topology;
   const { cap, requirements } = draft.rules;
   switch (constraint) {
     case "hosts":
@@ -61,9 +59,8 @@ function cause<Data>(constraint: Constraint, draft: BlockDraft<Data>, hostCount:
 
 /** Why a draft that nothing can be added to is still short. */
 export function explainShortfall<Data>(draft: BlockDraft<Data>): Shortfall {
-  const all = draft.cluster.root.members;
-  const constraint = bindingConstraint(draft, all);
+  const constraint = bindingConstraint(draft);
   const placed = `Placed ${draft.hosts.length} of ${draft.rules.replication} replicas`;
-  const message = `${placed}: ${cause(constraint, draft, all.length)}.`;
+  const message = `${placed}: ${cause(constraint, draft)}.`;
   return { constraint, missing: draft.missing, message };
 }

@@ -1,6 +1,6 @@
-import type { Domain, Host, NetworkTopology, Random } from "@topo/core";
+import type { Domain, Host, NetworkTopology } from "@topo/core";
 import { remembered } from "../collections";
-import { shuffled } from "../random";
+import { inHashOrder } from "../hash";
 import type { Draft, PolicyOptions, Strategy } from "../types";
 import { twoRacks } from "./hdfs";
 import { addNearWriter } from "./writer";
@@ -13,11 +13,11 @@ type Copyset<Data> = Host<Data>[];
 /** One division of the hosts into copysets, by host name. */
 type Permutation<Data> = Map<string, Copyset<Data>>;
 
-/** The hosts in random order, but with those of each inner node together. */
-function shuffledByDomain<Data>(domain: Domain<Data>, random: Random): Host<Data>[] {
-  if (domain.children.size === 0) return shuffled(domain.members, random);
-  const children = shuffled(domain.children.values(), random);
-  return children.flatMap((child) => shuffledByDomain(child, random));
+/** The hosts in an order fixed by their paths and a seed, with those of each inner node together. */
+function shuffledByDomain<Data>(domain: Domain<Data>, seed: number): Host<Data>[] {
+  if (domain.children.size === 0) return inHashOrder(domain.members, seed);
+  const children = inHashOrder([...domain.children.values()], seed);
+  return children.flatMap((child) => shuffledByDomain(child, seed));
 }
 
 /** Deals the hosts that have no copyset yet like cards, which parts those of one rack. */
@@ -33,7 +33,8 @@ function deal<Data>(permutation: Permutation<Data>, hosts: Host<Data>[], size: n
 
 /**
  * Copyset replication (Cidon et al., 2013): each host is in a few fixed sets, and a block takes
- * one whole. The sets outlive changes to the topology, since new ones would add to the risk.
+ * one whole. Every further set adds to the risk, so the sets come from the hosts and not from the
+ * random source, and they outlive changes to the topology.
  */
 export function copyset<Data>(
   topology: NetworkTopology<Data>,
@@ -48,9 +49,8 @@ export function copyset<Data>(
     return permutations;
   }
 
-  function setOf(host: Host<Data>, permutation: Permutation<Data>, size: number): Copyset<Data> {
-    if (!permutation.has(host.name))
-      deal(permutation, shuffledByDomain(topology.root, random), size);
+  function setOf(host: Host<Data>, permutation: Permutation<Data>, seed: number, size: number) {
+    if (!permutation.has(host.name)) deal(permutation, shuffledByDomain(topology.root, seed), size);
     return permutation.get(host.name)!;
   }
 
@@ -60,7 +60,8 @@ export function copyset<Data>(
     const start = Math.floor(random() * permutations.length);
     let best = { set: [] as Copyset<Data>, total: -1 };
     for (let turn = 0; turn < permutations.length && best.total < size; turn++) {
-      const set = setOf(host, permutations[(start + turn) % permutations.length]!, size);
+      const index = (start + turn) % permutations.length;
+      const set = setOf(host, permutations[index]!, index, size);
       const total = set.slice(0, size).reduce((sum, member) => sum + score(member), 0);
       if (total > best.total) best = { set, total };
     }
