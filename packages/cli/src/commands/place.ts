@@ -25,13 +25,16 @@ import { counted, grouped } from "../text";
 import { placementJson, placementLines } from "../views/placements";
 
 async function readKeys(context: Context, file: string): Promise<string[]> {
-  const lines = decodeText(await readBytes(context, file)).split(/[\r\n]+/);
+  const lines = decodeText(await readBytes(context, file)).split(/\r\n?|\n/);
+  const refuse = (code: string, message: string, line?: number) =>
+    new TopoError(code, message, { file: fileLabel(file), line });
+  // A key that was decoded wrongly would be given other hosts, with nothing to show for it.
+  const garbled = lines.findIndex((line) => line.includes("\0") || line.includes("\uFFFD"));
+  if (garbled >= 0)
+    throw refuse("not-text", "This key is not UTF-8. Save the file as that.", garbled + 1);
   const keys = lines.map((line) => line.trim()).filter(Boolean);
-  const place = { file: fileLabel(file) };
-  if (keys.length === 0)
-    throw new TopoError("no-keys", "It has no keys. Put one on each line.", place);
-  if (!keys.some((key) => key.includes("\0"))) return keys;
-  throw new TopoError("not-text", "It has NUL bytes. Save the keys as UTF-8 text.", place);
+  if (keys.length === 0) throw refuse("no-keys", "It has no keys. Put one on each line.");
+  return keys;
 }
 
 /** A client need not be a host: a path will do, or an address in one of the table's networks. */
@@ -121,7 +124,7 @@ export const command = defineCommand({
     await context.print(
       values.json
         ? placementJson({ policy: name, replicas }, placements())
-        : placementLines(placements()),
+        : placementLines(cluster.topology, placements()),
     );
     if (!shortfall) return 0;
     const share = `${grouped(short)} of ${counted(blocks, "block")}`;

@@ -1,13 +1,19 @@
+import type { NetworkTopology } from "@topo/core";
 import type { Placement } from "@topo/placement";
 import { printable } from "../text";
 
 type Placements = Iterable<[key: string | undefined, Placement]>;
 
-export function* placementLines(placements: Placements): Generator<string> {
+export function* placementLines(
+  topology: NetworkTopology,
+  placements: Placements,
+): Generator<string> {
+  // One look at each name is far cheaper than one at each of millions of lines.
+  const isPlain = topology.root.members.every(({ name }) => printable(name) === name);
   for (const [, { hosts }] of placements) {
     let line = "";
     for (const { name } of hosts) line = line === "" ? name : `${line} ${name}`;
-    yield printable(line);
+    yield isPlain ? line : printable(line);
   }
 }
 

@@ -1,9 +1,9 @@
 import type { PolicyResult, Simulation } from "@topo/placement";
 import type { Colors } from "../context";
 import { columns, counted, grouped, printable } from "../text";
+import { byteSize } from "./listing-words";
 
 const BAR_WIDTH = 24;
-const BYTE_UNITS = ["B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
 
 /** One chart: a bar for each policy. In every chart a shorter bar is better. */
 interface Chart {
@@ -11,11 +11,6 @@ interface Chart {
   value(result: PolicyResult): number;
   format(value: number): string;
   note?(result: PolicyResult): string;
-}
-
-function bytes(count: number): string {
-  const step = Math.min(BYTE_UNITS.length - 1, Math.floor(Math.log2(Math.max(1, count)) / 10));
-  return `${Number((count / 1024 ** step).toFixed(2))} ${BYTE_UNITS[step]}`;
 }
 
 function percent(part: number): string {
@@ -40,11 +35,11 @@ function lossChart(level: string, loss: (result: PolicyResult) => PolicyResult["
 function chartsOf({ failingHosts, hosts, policies }: Simulation): Chart[] {
   const dataCentres = policies[0]?.dataCentreLoss !== undefined;
   const traffic = (kind: "writes" | "reads", verb: string): (Chart | false)[] => [
-    { title: `${verb} across racks`, value: (r) => r[kind].crossRackBytes, format: bytes },
+    { title: `${verb} across racks`, value: (r) => r[kind].crossRackBytes, format: byteSize },
     dataCentres && {
       title: `${verb} across data centres`,
       value: (r) => r[kind].crossDataCentreBytes,
-      format: bytes,
+      format: byteSize,
     },
   ];
   const charts: (Chart | false)[] = [
@@ -75,7 +70,7 @@ function chartsOf({ failingHosts, hosts, policies }: Simulation): Chart[] {
 
 export function* simulationLines(simulation: Simulation, colors: Colors): Generator<string> {
   const { blocks, blockSize, replicas, hosts, racks, policies } = simulation;
-  const workload = `${counted(blocks, "block")} of ${bytes(blockSize)}, ${counted(replicas, "replica")} each`;
+  const workload = `${counted(blocks, "block")} of ${byteSize(blockSize)}, ${counted(replicas, "replica")} each`;
   yield `${workload}, on ${counted(hosts, "host")} in ${counted(racks, "rack")}. Shorter is better.`;
   const charts = chartsOf(simulation);
   const rows = charts.flatMap(({ value, format, note }) => {
