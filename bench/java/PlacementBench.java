@@ -3,7 +3,7 @@ import org.apache.hadoop.hdfs.protocol.BlockStoragePolicy;
 import org.apache.hadoop.hdfs.server.blockmanagement.PlacementCluster;
 import org.apache.hadoop.net.Node;
 
-/** Times chooseTarget. Each argument is `policy,racks,hostsInRack,replicas`. */
+/** Times chooseTarget. Each argument is `policy,hosts,hostsInRack,replicas`. */
 public final class PlacementBench {
   private static final int BLOCKS = 500;
 
@@ -12,7 +12,7 @@ public final class PlacementBench {
       String[] field = label.split(",");
       PlacementCluster cluster = new PlacementCluster(field[0]);
       int hostsInRack = Integer.parseInt(field[2]);
-      for (int id = 0; id < Integer.parseInt(field[1]) * hostsInRack; id++) {
+      for (int id = 0; id < Integer.parseInt(field[1]); id++) {
         cluster.add("host" + id, "/rack" + id / hostsInRack, null, "DISK");
       }
       Node[] writers = cluster.hosts.values().toArray(new Node[0]);

@@ -1,9 +1,9 @@
 // The simulator beside Cidon et al., 2013: 5,000 hosts, 3 replicas, 1% of the hosts failing.
 import { simulate } from "@topo/placement";
-import { rackSizes, topologyOfRacks } from "../support/placement.mjs";
+import { topologyOf } from "../support/placement.mjs";
 import { count, printTable } from "../support/report.mjs";
 
-const topology = topologyOfRacks(rackSizes({ racks: 125, hostsInRack: 40 }));
+const topology = topologyOf({ hosts: 5_000, hostsInRack: 40 });
 
 const CASES = [
   ["Random, 6,000 replicas on a host", "99.99%", { policies: [], blocks: 10_000_000 }],

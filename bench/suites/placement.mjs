@@ -3,7 +3,7 @@
 import { fileURLToPath } from "node:url";
 import { createPolicy } from "@topo/placement";
 import { compileJava, runJava } from "../../interop/support/java.mjs";
-import { rackSizes, SIZES, timeChoose, topologyOfRacks } from "../support/placement.mjs";
+import { SIZES, timeChoose, topologyOf } from "../support/placement.mjs";
 import { count, duration, printTable, ratio } from "../support/report.mjs";
 
 const WORKLOADS = [
@@ -14,7 +14,7 @@ const WORKLOADS = [
 
 const cases = SIZES.flatMap((size) =>
   WORKLOADS.map((workload) => {
-    const label = [workload.rival, size.racks, size.hostsInRack, workload.replicas].join();
+    const label = [workload.rival, size.hosts, size.hostsInRack, workload.replicas].join();
     return { ...workload, size, label };
   }),
 );
@@ -31,7 +31,7 @@ printTable(
   "Placing one block, against chooseTarget",
   ["Policy", "Replicas", "Hosts", "Hadoop", "topo", "Faster by"],
   cases.map(({ name, replicas, size, label }) => {
-    const topology = topologyOfRacks(rackSizes(size));
+    const topology = topologyOf(size);
     const time = timeChoose(createPolicy(name, topology), topology, replicas);
     const times = [duration(hadoop[label]), duration(time), ratio(hadoop[label] / time)];
     return [name, replicas, count(topology.hostCount), ...times];

@@ -1,54 +1,56 @@
 // The stable policy against Ceph's CRUSH: how much a change moves, and how even the load is.
 import { createPolicy } from "@topo/placement";
 import { crushOf } from "../support/crush.mjs";
-import { rackSizes, SIZES, topologyOfRacks } from "../support/placement.mjs";
+import { SIZES, topologyOf } from "../support/placement.mjs";
 import { count, printTable, ratio } from "../support/report.mjs";
 
 const REPLICAS = 3;
-const KEYS = [100_000, 400_000, 400_000];
+const KEYS = [100_000, 300_000, 200_000];
 
+// Each gives the host numbers of every key, after adding host `add` or removing host `remove`.
 const PLACERS = {
-  CRUSH: (topology, keys) => crushOf(topology, REPLICAS).answers(keys),
-  stable(topology, keys) {
+  CRUSH: (size, keys, change) => crushOf(size, REPLICAS, change).answers(keys),
+  stable(size, keys, { add, remove, rack } = {}) {
+    const topology = topologyOf(size);
+    if (add !== undefined) topology.add({ name: `host${add}`, location: `/rack${rack}` });
+    if (remove !== undefined) topology.remove(`host${remove}`);
     const policy = createPolicy("stable", topology);
-    const place = (_, key) =>
-      policy.choose({ replicas: REPLICAS, key }).hosts.map(({ name }) => name);
-    return Array.from({ length: keys }, place);
+    const numberOf = ({ name }) => Number(name.slice("host".length));
+    return Array.from({ length: keys }, (_, key) =>
+      policy.choose({ replicas: REPLICAS, key }).hosts.map(numberOf),
+    );
   },
 };
 
 /** Each host's replicas over the mean. */
-function loads(topology, answers) {
-  const held = new Map(topology.hosts().map(({ name }) => [name, 0]));
-  for (const hosts of answers) for (const name of hosts) held.set(name, held.get(name) + 1);
-  return [...held.values()].map((load) => (load * held.size) / (answers.length * REPLICAS));
+function loads({ hosts }, answers) {
+  const held = new Array(hosts).fill(0);
+  for (const answer of answers) for (const host of answer) held[host]++;
+  return held.map((load) => (load * hosts) / (answers.length * REPLICAS));
 }
 
 /** Over the deviation that independent draws of three hosts would show. */
-function deviation(topology, answers) {
-  const variance = loads(topology, answers).reduce((sum, load) => sum + (load - 1) ** 2, 0);
-  const chance = REPLICAS / topology.hostCount;
-  return Math.sqrt(variance / topology.hostCount / ((1 - chance) / (chance * answers.length)));
+function deviation(size, answers) {
+  const variance =
+    loads(size, answers).reduce((sum, load) => sum + (load - 1) ** 2, 0) / size.hosts;
+  const chance = REPLICAS / size.hosts;
+  return Math.sqrt(variance / ((1 - chance) / (chance * answers.length)));
 }
 
 /** The replicas that move, over those that the changed host gains or gives up. */
 function movement(without, withHost, host) {
-  const moved = withHost.flatMap((hosts, key) =>
-    hosts.filter((name) => !without[key].includes(name)),
+  const moved = withHost.flatMap((answer, key) =>
+    answer.filter((other) => !without[key].includes(other)),
   );
-  return moved.length / moved.filter((name) => name === host).length;
+  return ratio(moved.length / moved.filter((other) => other === host).length);
 }
 
-function measure(place, sizes, keys, rack) {
-  const topology = topologyOfRacks(sizes);
-  const base = place(topology, keys);
-  const added = topology.add({ name: `host${topology.hostCount}`, location: rack });
-  const adding = movement(base, place(topology, keys), added.name);
-  topology.remove(added);
-  const [removed] = topology.hosts(rack);
-  topology.remove(removed);
-  const removing = movement(place(topology, keys), base, removed.name);
-  return { topology: topologyOfRacks(sizes), base, moves: [ratio(adding), ratio(removing)] };
+function addAndRemove(place, size, base, rack) {
+  const [add, remove] = [size.hosts, rack * size.hostsInRack];
+  return [
+    movement(base, place(size, base.length, { add, rack }), add),
+    movement(place(size, base.length, { remove }), base, remove),
+  ];
 }
 
 printTable(
@@ -56,15 +58,9 @@ printTable(
   ["Hosts", "Keys", "Placement", "Add a host", "Remove a host", "Deviation"],
   SIZES.flatMap((size, index) =>
     Object.entries(PLACERS).map(([name, place]) => {
-      const keys = KEYS[index];
-      const { topology, base, moves } = measure(place, rackSizes(size), keys, "/rack3");
-      return [
-        count(topology.hostCount),
-        count(keys),
-        name,
-        ...moves,
-        ratio(deviation(topology, base)),
-      ];
+      const base = place(size, KEYS[index]);
+      const figures = [...addAndRemove(place, size, base, 3), ratio(deviation(size, base))];
+      return [count(size.hosts), count(base.length), name, ...figures];
     }),
   ),
 );
@@ -80,15 +76,10 @@ printTable(
     "Remove from it",
   ],
   Object.entries(PLACERS).map(([name, place]) => {
-    const [small, large] = ["/rack3", "/rack0"].map((rack) =>
-      measure(place, [10, 10, 10, 3], 100_000, rack),
-    );
-    const smallLoads = loads(small.topology, small.base).slice(-3).sort();
-    return [
-      name,
-      `${ratio(smallLoads[0])} to ${ratio(smallLoads[2])}`,
-      ...small.moves,
-      ...large.moves,
-    ];
+    const size = { hosts: 33, hostsInRack: 10 };
+    const base = place(size, 100_000);
+    const [lowest, , highest] = loads(size, base).slice(-3).sort().map(ratio);
+    const moves = [3, 0].flatMap((rack) => addAndRemove(place, size, base, rack));
+    return [name, `${lowest} to ${highest}`, ...moves];
   }),
 );

@@ -4,11 +4,11 @@ import { join } from "node:path";
 import { createPolicy } from "@topo/placement";
 import { crushOf } from "../support/crush.mjs";
 import { scratchFolder, timeCommand, topoBin } from "../support/measure.mjs";
-import { rackSizes, SIZES, timeChoose, topologyOfRacks } from "../support/placement.mjs";
+import { SIZES, timeChoose, topologyOf } from "../support/placement.mjs";
 import { count, duration, printTable, ratio } from "../support/report.mjs";
 
 const REPLICAS = 3;
-const CRUSH_KEYS = 200_000;
+const CRUSH_KEYS = 100_000;
 const COMMAND_KEYS = 1_000_000;
 
 const table = join(scratchFolder(), "table");
@@ -17,8 +17,8 @@ printTable(
   "One key on three racks, against crushtool --test",
   ["Hosts", "crushtool", "stable", "Faster by", "topo place, a million keys printed", "Faster by"],
   SIZES.map((size) => {
-    const topology = topologyOfRacks(rackSizes(size));
-    const crush = crushOf(topology, REPLICAS).time(CRUSH_KEYS);
+    const topology = topologyOf(size);
+    const crush = crushOf(size, REPLICAS).time(CRUSH_KEYS);
     const library = timeChoose(createPolicy("stable", topology), topology, REPLICAS);
     writeFileSync(
       table,

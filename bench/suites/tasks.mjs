@@ -1,19 +1,19 @@
 // assignTasks against first-come assignment, with as many tasks as slots.
 import { assignTasks, createPolicy, seededRandom } from "@topo/placement";
 import { timeOperations } from "../support/measure.mjs";
-import { rackSizes, topologyOfRacks } from "../support/placement.mjs";
+import { topologyOf } from "../support/placement.mjs";
 import { count, duration, printTable, ratio } from "../support/report.mjs";
 
 const CASES = [
-  { racks: 10, hostsInRack: 10, slotsOnHost: 1 },
-  { racks: 25, hostsInRack: 40, slotsOnHost: 1 },
-  { racks: 250, hostsInRack: 40, slotsOnHost: 1 },
-  { racks: 2500, hostsInRack: 40, slotsOnHost: 1 },
-  { racks: 250, hostsInRack: 40, slotsOnHost: 10 },
+  { hosts: 100, hostsInRack: 10, slotsOnHost: 1 },
+  { hosts: 1_000, hostsInRack: 40, slotsOnHost: 1 },
+  { hosts: 10_000, hostsInRack: 40, slotsOnHost: 1 },
+  { hosts: 100_000, hostsInRack: 40, slotsOnHost: 1 },
+  { hosts: 10_000, hostsInRack: 40, slotsOnHost: 10 },
 ];
 
 function row(size) {
-  const topology = topologyOfRacks(rackSizes(size));
+  const topology = topologyOf(size);
   const policy = createPolicy("hdfs", topology, { random: seededRandom(1) });
   const tasks = Array.from({ length: topology.hostCount * size.slotsOnHost }, (_, id) => ({
     id,

@@ -3,20 +3,16 @@ import { NetworkTopology } from "@topo/core";
 import { timeOperations } from "./measure.mjs";
 
 export const SIZES = [
-  { racks: 10, hostsInRack: 10 },
-  { racks: 250, hostsInRack: 40 },
-  { racks: 2500, hostsInRack: 40 },
+  { hosts: 100, hostsInRack: 10 },
+  { hosts: 10_000, hostsInRack: 40 },
+  { hosts: 100_000, hostsInRack: 40 },
 ];
 
-export const rackSizes = ({ racks, hostsInRack }) => new Array(racks).fill(hostsInRack);
-
-/** Hosts `host0`, `host1`, … in racks `/rack0`, `/rack1`, … of the given sizes. */
-export function topologyOfRacks(sizes) {
+/** Hosts `host0`, `host1`, … that fill racks `/rack0`, `/rack1`, … in turn. */
+export function topologyOf({ hosts, hostsInRack }) {
   const topology = new NetworkTopology();
-  for (const [rack, size] of sizes.entries()) {
-    for (let host = 0; host < size; host++) {
-      topology.add({ name: `host${topology.hostCount}`, location: `/rack${rack}` });
-    }
+  for (let id = 0; id < hosts; id++) {
+    topology.add({ name: `host${id}`, location: `/rack${Math.floor(id / hostsInRack)}` });
   }
   return topology;
 }

@@ -5,8 +5,9 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { hadoopChooses, hadoopVerifies } from "../support/placement-oracle.mjs";
 
 const SAMPLES = 2000;
-/** Hadoop's draws cannot be seeded. This is over six standard deviations of a difference. */
-const TOLERANCE = 0.1;
+// Hadoop's draws cannot be seeded. The differences in docs/placement.md shift a frequency by up to
+// about 0.06, and this leaves five standard deviations beyond that.
+const TOLERANCE = 0.12;
 
 const POLICIES = {
   Default: { name: "hdfs" },
@@ -79,13 +80,16 @@ describe.each(Object.keys(POLICIES))("BlockPlacementPolicy%s", (hadoopPolicy) =>
       return { ...entry, questions: times(60, question) };
     });
     const answers = hadoopVerifies(cases);
+    // Hadoop's count of further replicas ignores how many racks there are.
+    const comparable = ({ satisfied, additionalReplicas }, { replicas }) =>
+      hadoopPolicy === "RackFaultTolerant" || replicas.length === 0
+        ? { satisfied }
+        : { satisfied, additionalReplicas };
     for (const [index, { policy, questions }] of cases.entries()) {
-      const ours = questions.map(({ replicas, replication }) =>
-        policy.verify(replicas, { replication }),
+      const ours = questions.map((asked) =>
+        comparable(policy.verify(asked.replicas, asked), asked),
       );
-      expect(ours.map(({ satisfied }) => satisfied)).toEqual(
-        answers[index].map(({ satisfied }) => satisfied),
-      );
+      expect(ours).toEqual(questions.map((asked, n) => comparable(answers[index][n], asked)));
     }
     const refused = answers.flat().filter(({ satisfied }) => !satisfied).length;
     expect(refused).toBeGreaterThan(1000);
@@ -173,7 +177,7 @@ const SCENARIOS = [
   ],
   ["two copies of one replica", [6, 6, 6], { replicas: 3, existing: ["a0"] }],
   ["five replicas", [6, 6, 6], { replicas: 5, writer: "a0" }],
-  ["six replicas and a rack of one host", [8, 8, 1], { replicas: 6, writer: "a0" }],
+  ["six replicas and a rack of one host", [6, 6, 1], { replicas: 6, writer: "a0" }],
   ["nine replicas", [8, 8, 8, 8], { replicas: 9, writer: "a0" }],
   ["more replicas than hosts", [2, 2], { replicas: 7, writer: "a0" }],
 ];
@@ -224,6 +228,12 @@ describe("the shapes of placements agree in distribution", () => {
 
 describe("deliberate differences", () => {
   const cases = {
+    blocked: {
+      ...cluster("WithUpgradeDomain", [2, 1], (rack, host) => ({
+        upgradeDomain: rack + host === 1 ? "v" : "u",
+      })),
+      request: { replicas: 2, writer: "a1" },
+    },
     rackCap: { ...cluster("WithNodeGroup", [12, 2]), request: { replicas: 6, writer: "a0" } },
     excludedRack: {
       ...cluster("RackFaultTolerant", [4, 4, 1]),
@@ -235,6 +245,17 @@ describe("deliberate differences", () => {
     Object.values(sample(entry)).map((found) =>
       [...found.keys()].filter((key) => key.startsWith("racks")).sort(),
     );
+
+  test("the writer blocks the upgrade domains for Hadoop, where topo does without it", () => {
+    expect(racksOf(cases.blocked)).toEqual([["racks a"], ["racks ab"]]);
+  });
+
+  test("Hadoop's node-group tree counts a rack that has no host in service", () => {
+    const entry = cluster("WithNodeGroup", [4, 1], (rack) => ({ inService: rack === 0 }));
+    const replicas = ["a0", "a2"];
+    const [[verdict]] = hadoopVerifies([{ ...entry, questions: [{ replicas, replication: 2 }] }]);
+    expect([verdict.satisfied, entry.policy.verify(replicas).satisfied]).toEqual([false, true]);
+  });
 
   test("on a node-group tree topo caps racks, and Hadoop does not", () => {
     const [hadoop, topo] = racksOf(cases.rackCap);
