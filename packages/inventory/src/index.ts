@@ -6,7 +6,7 @@ export { describeFinding } from "./findings";
 export * from "./hadoop-script";
 export { expandHostlist, foldHostlist } from "./hostlist";
 export { createInventory } from "./inventory";
-export { type InventoryJson, inventoryToJson } from "./json";
+export { jsonLines } from "./json";
 export { printTopologyLines } from "./print-topology";
 export { parseInventory, readInventory } from "./read";
 export { type ListedHost, parseHostList, readHostList } from "./readers/workers";

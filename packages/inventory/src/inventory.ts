@@ -24,7 +24,6 @@ export function inventoryOf(rows: Rows, format: ReadFormat, input?: Inventory["i
   const stated = givenDefault(options.default) ?? rows.statedDefault;
   const depth = settleDepth(rows, stated);
   const networks = networkIndex.longestFirst();
-  const { index } = roster;
   return {
     format,
     file: options.file,
@@ -36,9 +35,9 @@ export function inventoryOf(rows: Rows, format: ReadFormat, input?: Inventory["i
     nodeGroups,
     default: stated?.location,
     fallback: stated?.location ?? fallbackLocation(depth, { nodeGroups }),
-    find: (text) => index.find(text),
+    find: (text) => roster.index.find(text),
     locate: (text) =>
-      index.find(text)?.location ??
+      roster.index.find(text)?.location ??
       (networks.length > 0 ? networkIndex.match(hostKey(text.trim()))?.location : undefined),
   };
 }

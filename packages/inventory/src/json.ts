@@ -1,41 +1,34 @@
-import type { HostInit } from "@topo/core";
 import { cidrOf } from "./networks";
 import { hasName } from "./record";
 import type { HostRecord, Inventory } from "./types";
 
-export type HostJson = HostInit & Partial<Omit<HostRecord, "line">>;
-
-/** What `NetworkTopology.fromJSON` reads, and more that it ignores. */
-export interface InventoryJson {
-  readonly version: 1;
-  readonly nodeGroups?: boolean;
-  readonly default?: string;
-  readonly networks?: readonly { readonly network: string; readonly location: string }[];
-  readonly hosts: readonly HostJson[];
+function hostToJson(host: HostRecord): string {
+  const { addresses, aliases } = host;
+  return JSON.stringify({
+    ...host,
+    addresses: addresses.length > (hasName(host) ? 0 : 1) ? addresses : undefined,
+    aliases: aliases.length > 0 ? aliases : undefined,
+    line: undefined,
+  });
 }
 
-function hostToJson(host: HostRecord): HostJson {
-  const { name, location, addresses, aliases, line, ...details } = host;
-  return {
-    name,
-    location,
-    ...(addresses.length > (hasName(host) ? 0 : 1) && { addresses }),
-    ...(aliases.length > 0 && { aliases }),
-    ...details,
-  };
-}
-
-/** An inventory as plain data, which the `json` format reads back whole. */
-export function inventoryToJson(inventory: Inventory): InventoryJson {
+/**
+ * An inventory as JSON, which both the `json` format and `NetworkTopology.fromJSON` read. Each host
+ * has a line of its own, so a change to a host is a change to a line.
+ */
+export function* jsonLines(inventory: Inventory): Generator<string> {
+  const { hosts, nodeGroups } = inventory;
   const networks = inventory.networks.map((row) => ({
     network: cidrOf(row),
     location: row.location,
   }));
-  return {
-    version: 1,
-    ...(inventory.nodeGroups && { nodeGroups: true }),
-    ...(inventory.default !== undefined && { default: inventory.default }),
-    ...(networks.length > 0 && { networks }),
-    hosts: inventory.hosts.map(hostToJson),
-  };
+  yield "{";
+  yield '  "version": 1,';
+  if (nodeGroups) yield '  "nodeGroups": true,';
+  if (inventory.default) yield `  "default": ${JSON.stringify(inventory.default)},`;
+  if (networks.length > 0) yield `  "networks": ${JSON.stringify(networks)},`;
+  yield '  "hosts": [';
+  for (const host of hosts) yield `    ${hostToJson(host)}${host === hosts.at(-1) ? "" : ","}`;
+  yield "  ]";
+  yield "}";
 }

@@ -35,14 +35,16 @@ export async function parseInventory(
   options: ReadOptions = {},
 ): Promise<Inventory> {
   const text = normalText(input);
-  const readWith = (read: Reader, format: ReadFormat) => {
-    const rows = new Rows(options);
-    read(text, rows);
-    return inventoryOf(rows, format, input);
-  };
   const mayBeTidy = (options.from ?? "table") === "table" && options.default === undefined;
   const tidy = mayBeTidy ? TidyTable.of(text) : undefined;
-  if (tidy) return tidyInventory(tidy, input, options, () => readWith(table.read, "table"));
+  if (tidy) {
+    return tidyInventory(tidy, input, options, () => {
+      const rows = new Rows(options);
+      rows.roster.keysAreUnique = true;
+      table.read(text, rows);
+      return inventoryOf(rows, "table");
+    });
+  }
 
   const format = options.from ?? detectFormat(text, options);
   if (!READ_FORMATS.includes(format)) {
@@ -50,7 +52,9 @@ export async function parseInventory(
     throw new TopoError("unknown-format", message);
   }
   if (!DOCUMENTS.includes(format)) checkLines(text, options.file);
-  return readWith((await READERS[format]()).read, format);
+  const rows = new Rows(options);
+  (await READERS[format]()).read(text, rows);
+  return inventoryOf(rows, format, input);
 }
 
 /** Like `parseInventory`, but throws on a malformed row or a host with two locations. */

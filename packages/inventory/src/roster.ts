@@ -6,15 +6,25 @@ import { hostKey, isSameName } from "./spelling";
 
 /** The hosts of a file so far. Rows that share a name or an address become one host here. */
 export class Roster {
-  readonly index = new HostIndex();
   /** Set by formats that list running servers: there, one machine's may stand in several racks. */
   listsServers = false;
+  /** Set when no key can repeat. The index then waits for its first use, which may never come. */
+  keysAreUnique = false;
+  readonly #index = new HostIndex();
   #hosts: Draft[] = [];
   readonly #absorbed = new Set<Draft>();
   readonly #findings: Findings;
 
   constructor(findings: Findings) {
     this.#findings = findings;
+  }
+
+  get index(): HostIndex {
+    if (this.keysAreUnique) {
+      this.keysAreUnique = false;
+      for (const host of this.#hosts) this.#index.claim(host);
+    }
+    return this.#index;
   }
 
   get hosts(): Draft[] {
@@ -27,13 +37,15 @@ export class Roster {
 
   /** The short way for the usual row: no port, no alias, and spellings that are their own keys. */
   addPlain(host: Draft, address: string | undefined): void {
-    const { byKey } = this.index;
-    if (byKey.has(host.name) || (address !== undefined && byKey.has(address))) {
-      this.add(host);
-      return;
+    if (!this.keysAreUnique) {
+      const { byKey } = this.#index;
+      if (byKey.has(host.name) || (address !== undefined && byKey.has(address))) {
+        this.add(host);
+        return;
+      }
+      byKey.set(host.name, host);
+      if (address !== undefined) byKey.set(address, host);
     }
-    byKey.set(host.name, host);
-    if (address !== undefined) byKey.set(address, host);
     this.#hosts.push(host);
   }
 

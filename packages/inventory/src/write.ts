@@ -51,6 +51,15 @@ export async function writeInventory(
   const { writer } = await WRITERS[format]();
   const target = new Target(format, inventory, options);
   target.admit(writer.holds);
-  const lines = [...writer.write(inventory, target), ""];
-  return { text: lines.join("\n"), losses: target.losses };
+  return { text: joinLines(writer.write(inventory, target)), losses: target.losses };
+}
+
+// In batches, so that a million short strings are never alive at once.
+function joinLines(lines: Iterable<string>): string {
+  let text = "";
+  const batch: string[] = [];
+  for (const line of lines) {
+    if (batch.push(line, "\n") >= 2000) text += batch.splice(0).join("");
+  }
+  return text + batch.join("");
 }

@@ -1,13 +1,7 @@
 import { NetworkTopology } from "@topo/core";
 import { describe, expect, it } from "vitest";
-import {
-  buildTopology,
-  expandHostlist,
-  inventoryToJson,
-  printTopologyLines,
-  readInventory,
-} from "../src/index";
-import { faultsIn, fixture, marksOf, pathsOf } from "./support";
+import { buildTopology, expandHostlist, printTopologyLines, readInventory } from "../src/index";
+import { faultsIn, fixture, jsonOf, marksOf, pathsOf } from "./support";
 
 const RACKS = ["/east/r1", "/east/r1", "/east/r2", "/east/r2", "/west/r1", "/west/r1"];
 const read = async (text, options) => pathsOf(await readInventory(text, options));
@@ -130,7 +124,7 @@ describe("JSON", () => {
     tree.add({ name: "a1:2", location: "/r2", storageTypes: ["SSD"], inService: false });
     const inventory = await readInventory(JSON.stringify(tree, null, 1));
     expect(inventory.hosts.map(({ line }) => line)).toEqual([4, 14]);
-    expect(NetworkTopology.fromJSON(inventoryToJson(inventory)).toJSON()).toEqual(tree.toJSON());
+    expect(NetworkTopology.fromJSON(jsonOf(inventory)).toJSON()).toEqual(tree.toJSON());
   });
 
   it("names the line of a wrong value and of wrong syntax", async () => {
@@ -160,7 +154,7 @@ describe("printTopology", () => {
       undefined,
     ]);
     expect([...printTopologyLines(inventory), ""].join("\n")).toBe(shared.replace(/.*\n/, ""));
-    expect(await read(JSON.stringify(inventoryToJson(inventory)))).toEqual(pathsOf(inventory));
+    expect(await read(JSON.stringify(jsonOf(inventory)))).toEqual(pathsOf(inventory));
   });
 });
 

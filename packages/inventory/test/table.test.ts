@@ -112,7 +112,9 @@ describe("the short way for tidy tables", () => {
       "#a1",
       "",
     ];
-    const summary = ({ findings, depth, fallback, locate }) => [
+    const summary = ({ findings, depth, fallback, locate, hosts, find }) => [
+      hosts,
+      asked.map(find),
       findings,
       depth,
       fallback,

@@ -7,12 +7,11 @@ import {
   diffInventories,
   expandHostlist,
   foldHostlist,
-  inventoryToJson,
   readHostList,
   readInventory,
   writeInventory,
 } from "../src/index";
-import { pathsOf } from "./support";
+import { jsonOf, pathsOf } from "./support";
 
 const READ_BACK = [
   "table",
@@ -124,7 +123,7 @@ describe("what a format cannot hold", () => {
 
   it.each(["json", "csv"])("is nothing in %s", async (format) => {
     const { text, losses } = await convert(JSON.stringify(rich), format);
-    expect([inventoryToJson(await readInventory(text)), losses]).toEqual([rich, []]);
+    expect([jsonOf(await readInventory(text)), losses]).toEqual([rich, []]);
   });
 
   it("is listed", async () => {
