@@ -18,6 +18,13 @@ public final class TableBench {
         return 1;
       });
 
+      if (table.endsWith("IPv4-10000")) {
+        Timing.report("load, then look up each once " + table, () -> {
+          Timing.sink += open(conf).resolve(queries).size();
+          return 1;
+        });
+      }
+
       TableMapping mapping = open(conf);
       if (mapping.resolve(queries).contains("/default-rack")) throw new AssertionError(table);
       Timing.report("look-up " + table, () -> {

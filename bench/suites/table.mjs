@@ -69,6 +69,14 @@ async function compareWithHadoop() {
       load: await timeAsync(load),
       "look-up": timeOperations(() => queries.map((query) => inventory.locate(query)).length),
     };
+    if (label === "10,000 IPv4") {
+      times["load, then look up each once"] = await timeAsync(async () =>
+        queries.map((await load()).locate),
+      );
+      // A tidy table answers without its records; commands that list hosts pay for them too.
+      times["load with every record"] = await timeAsync(async () => (await load()).hosts);
+      hadoop[`load with every record ${file}`] = hadoop[`load ${file}`];
+    }
     for (const [operation, ours] of Object.entries(times)) {
       const theirs = hadoop[`${operation} ${file}`];
       rows.push([label, operation, duration(ours), duration(theirs), ratio(theirs / ours)]);

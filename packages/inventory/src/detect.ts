@@ -23,7 +23,8 @@ function jsonFormat(head: string): ReadFormat {
 
 function isNetbox(headers: readonly string[]): boolean {
   const has = (...names: string[]) => headers.some((header) => names.includes(headerKey(header)));
-  return has("site") && has("rack", "rackname") && has("tenant", "manufacturer", "devicerole");
+  const isDeviceList = has("name") && has("role", "devicerole", "tenant", "manufacturer");
+  return isDeviceList && has("site") && has("rack", "rackname");
 }
 
 /** A header that is not ours to guess still shows in rows of one width under one with no path. */

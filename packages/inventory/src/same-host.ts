@@ -59,6 +59,15 @@ function joinAlternatingRows(roster: Roster): void {
   for (const pair of pairs) roster.merge(...pair);
 }
 
+/** In a file of pairs, neighbours that stand apart may be a host of which one row was edited. */
+export function splitPairs(hosts: readonly Draft[]): Pair[] {
+  const apart = pairsOf(hosts, true)
+    .concat(pairsOf(hosts, false))
+    .filter((pair) => !standsTogether(pair));
+  const lone = hosts.filter((host) => isLoneName(host) || isLoneAddress(host));
+  return lone.length === 2 * apart.length && lone.length < hosts.length ? apart : [];
+}
+
 export function joinHandKeptRows(roster: Roster): void {
   if (!roster.hosts.some(isLoneName)) return;
   joinShortNames(roster);

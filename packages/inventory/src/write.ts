@@ -1,6 +1,6 @@
 import { TopoError } from "@topo/core";
 import type { Inventory } from "./types";
-import { Target, type WriteOptions, type Writer } from "./writers/target";
+import type { WriteOptions, Writer } from "./writers/target";
 
 export const WRITE_FORMATS = [
   "table",
@@ -48,7 +48,10 @@ export async function writeInventory(
     const message = `Unknown format ${format}; use one of ${WRITE_FORMATS.join(", ")}.`;
     throw new TopoError("unknown-format", message);
   }
-  const { writer } = await WRITERS[format]();
+  const [{ writer }, { Target }] = await Promise.all([
+    WRITERS[format](),
+    import("./writers/target"),
+  ]);
   const target = new Target(format, inventory, options);
   target.admit(writer.holds);
   return { text: joinLines(writer.write(inventory, target)), losses: target.losses };

@@ -24,6 +24,14 @@ it.each([
   expect(await check(tableOf(...locations))).toEqual(marks);
 });
 
+it("warns of a name and an address that stand apart, where all other such pairs agree", async () => {
+  const pairs = ["/r1", "/r1", "/r2", "/r2"]
+    .map((rack, i) => `dn${i} ${rack}\n192.0.2.${i} ${rack}\n`)
+    .join("");
+  expect(await check(pairs)).toEqual([]);
+  expect(await check(pairs.replace("dn1 /r1", "dn1 /r2"))).toContain("similar-hosts:4");
+});
+
 it("counts racks, not node groups", async () => {
   expect(await check(tableOf("/r1/g1", "/r1/g2"), { nodeGroups: true })).toEqual(["single-rack:1"]);
   expect(await check(tableOf("/r1", "/r2"), { nodeGroups: true })).toEqual(["invalid-location:1"]);

@@ -1,5 +1,6 @@
 import { Findings } from "../findings";
 import type { ListedHost } from "../readers/workers";
+import { splitPairs } from "../same-host";
 import { splitMachines } from "../shared-machines";
 import { hostKey, shortName } from "../spelling";
 import type { Finding, Inventory } from "../types";
@@ -23,6 +24,16 @@ export function checkHosts(inventory: Inventory, findings: Findings): void {
         "If they are one host, delete the wrong row; if not, write both in full.",
       );
     }
+  }
+  const isHandKept = ["table", "cassandra"].includes(inventory.format);
+  for (const [first, second] of isHandKept ? splitPairs(inventory.hosts) : []) {
+    const message = `${second.name} is at ${second.location}, but ${first.name} on line ${first.line}, which may be the same host, is at ${first.location}.`;
+    findings.add(
+      "similar-hosts",
+      second.line,
+      message,
+      "If they are one host, give both rows its rack.",
+    );
   }
   for (const [first, second] of splitMachines(inventory)) {
     const message = `${second.name} is at ${second.location}, but ${first.name} on the same machine is at ${first.location}.`;
