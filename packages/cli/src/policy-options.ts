@@ -1,17 +1,9 @@
 // The flags that `place` and `simulate` share.
-import { type HostRef, type NetworkTopology, TopoError } from "@topo/core";
-import type { Inventory } from "@topo/inventory";
+import { type HostRef, TopoError } from "@topo/core";
 import { MAX_REPLICAS, type PolicyName } from "@topo/placement";
 import { numberOption, usageError } from "./arguments";
+import type { Cluster } from "./cluster";
 import type { Values } from "./command";
-import type { Context } from "./context";
-import { loadSourceInventory, type SourceValues, sourceOptions } from "./source";
-import { topologyOf } from "./table-source";
-
-export const clusterOptions = {
-  ...sourceOptions,
-  hosts: { value: "FILE", help: "The hosts to use, one a line; a script or DNS needs it" },
-} as const;
 
 export const policyOptions = {
   replicas: { value: "N", help: "Replicas of each block, or parts of each coded group (3)" },
@@ -33,19 +25,6 @@ const TUNED_POLICIES = {
   spread: ["rack-fault-tolerant", "stable"],
   "scatter-width": ["copyset"],
 } as const;
-
-export interface Cluster {
-  readonly inventory: Inventory;
-  readonly topology: NetworkTopology;
-}
-
-export async function loadCluster(
-  context: Context,
-  values: SourceValues & { hosts?: string },
-): Promise<Cluster> {
-  const inventory = await loadSourceInventory(context, values, values.hosts);
-  return { inventory, topology: topologyOf(inventory) };
-}
 
 /** The items of a flag that may be repeated or hold a list with commas. */
 export function listOption(texts: readonly string[] = []): string[] {

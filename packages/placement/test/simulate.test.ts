@@ -117,6 +117,13 @@ describe("the figures of Cidon et al. for 5,000 hosts, 3 replicas and 1% failing
   });
 });
 
+test("excluded hosts have no share of the load, under any policy", () => {
+  const exclude = new Set(["/r3"]).values();
+  const { policies } = simulate(racks([1, 1, 1, 5]), { blocks: 20, exclude, policies: ["hdfs"] });
+  for (const { balance } of policies)
+    expect(balance).toEqual({ fullest: 1, emptiest: 1, deviation: 0 });
+});
+
 test("blocks that fall short are counted and explained", () => {
   const [baseline] = simulate(racks([2]), { blocks: 20, policies: [] }).policies;
   expect(baseline).toMatchObject({

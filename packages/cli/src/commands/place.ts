@@ -9,20 +9,38 @@ import {
   seededRandom,
 } from "@topo/placement";
 import { choiceOption, numberOption, usageError } from "../arguments";
-import { defineCommand, jsonOption } from "../command";
+import { type Cluster, clusterOptions, loadCluster } from "../cluster";
+import { defineCommand, jsonOption, type Values } from "../command";
 import type { Context } from "../context";
 import { fileLabel, readBytes } from "../files";
-import {
-  type Cluster,
-  clusterOptions,
-  findInCluster,
-  listOption,
-  loadCluster,
-  policyOptions,
-  settingsOf,
-} from "../policy-options";
+import { findInCluster, listOption, policyOptions, settingsOf } from "../policy-options";
 import { counted, grouped } from "../text";
 import { placementJson, placementLines } from "../views/placements";
+
+const options = {
+  policy: { value: "NAME", help: `${POLICY_NAMES.join(", ")} (hdfs)` },
+  blocks: { value: "N", help: "How many blocks to place (1)" },
+  ...policyOptions,
+  writer: {
+    value: "HOST",
+    help: "The host that writes, or the path of a client outside the table",
+  },
+  seed: { value: "N", help: "Make the random choices repeatable" },
+  keys: { value: "FILE", help: "For stable: one key a line, in place of 0 to N-1" },
+  existing: {
+    value: "HOSTS",
+    multiple: true,
+    help: "Replicas that stay; prints only the new ones",
+  },
+  favoured: {
+    value: "HOSTS",
+    multiple: true,
+    help: "Hosts to take first, where the rules allow",
+  },
+  "storage-policy": { value: "NAME", help: STORAGE_POLICY_NAMES.join(", ") },
+  ...jsonOption,
+  ...clusterOptions,
+} as const;
 
 async function readKeys(context: Context, file: string): Promise<string[]> {
   const lines = decodeText(await readBytes(context, file)).split(/\r\n?|\n/);
@@ -30,8 +48,9 @@ async function readKeys(context: Context, file: string): Promise<string[]> {
     new TopoError(code, message, { file: fileLabel(file), line });
   // A key that was decoded wrongly would be given other hosts, with nothing to show for it.
   const garbled = lines.findIndex((line) => line.includes("\0") || line.includes("\uFFFD"));
-  if (garbled >= 0)
+  if (garbled >= 0) {
     throw refuse("not-text", "This key is not UTF-8. Save the file as that.", garbled + 1);
+  }
   const keys = lines.map((line) => line.trim()).filter(Boolean);
   if (keys.length === 0) throw refuse("no-keys", "It has no keys. Put one on each line.");
   return keys;
@@ -44,6 +63,22 @@ function findWriter(cluster: Cluster, text: string): HostRef {
   return location ? joinPath(location, "client") : findInCluster(cluster, "writer", text);
 }
 
+function requestOf(cluster: Cluster, values: Values<typeof options>, replicas: number) {
+  const hostsOf = (flag: "existing" | "favoured") =>
+    values[flag] &&
+    listOption(values[flag]).map((text) =>
+      cluster.topology.require(findInCluster(cluster, flag, text)),
+    );
+  return {
+    replicas,
+    writer: values.writer === undefined ? undefined : findWriter(cluster, values.writer),
+    existing: hostsOf("existing"),
+    favoured: hostsOf("favoured"),
+    storagePolicy: choiceOption("storage-policy", values["storage-policy"], STORAGE_POLICY_NAMES),
+    key: undefined as string | undefined,
+  };
+}
+
 export const command = defineCommand({
   usage: "",
   operands: { min: 0, max: 0 },
@@ -51,30 +86,7 @@ export const command = defineCommand({
     "Chooses hosts for the replicas of blocks and prints one block a line, in pipeline order.",
     "Exits 1, naming the constraint, when no valid placement has them all. HOSTS may be a list with commas.",
   ].join("\n"),
-  options: {
-    policy: { value: "NAME", help: `${POLICY_NAMES.join(", ")} (hdfs)` },
-    blocks: { value: "N", help: "How many blocks to place (1)" },
-    ...policyOptions,
-    writer: {
-      value: "HOST",
-      help: "The host that writes, or the path of a client outside the table",
-    },
-    seed: { value: "N", help: "Make the random choices repeatable" },
-    keys: { value: "FILE", help: "For stable: one key a line, in place of 0 to N-1" },
-    existing: {
-      value: "HOSTS",
-      multiple: true,
-      help: "Replicas that stay; prints only the new ones",
-    },
-    favoured: {
-      value: "HOSTS",
-      multiple: true,
-      help: "Hosts to take first, where the rules allow",
-    },
-    "storage-policy": { value: "NAME", help: STORAGE_POLICY_NAMES.join(", ") },
-    ...jsonOption,
-    ...clusterOptions,
-  },
+  options,
   examples: [
     "topo place --table topology.data --replicas 3 --blocks 5 --writer dn1",
     "topo place --table topology.data --policy rack-fault-tolerant --replicas 6 --spread data-centre",
@@ -83,8 +95,9 @@ export const command = defineCommand({
   ],
   async run(context, values) {
     const name = choiceOption("policy", values.policy, POLICY_NAMES) ?? "hdfs";
-    if (values.keys !== undefined && name !== "stable")
+    if (values.keys !== undefined && name !== "stable") {
       throw usageError("--keys needs --policy stable.");
+    }
     const seed = numberOption("seed", values.seed, { min: Number.MIN_SAFE_INTEGER });
     const asked = numberOption("blocks", values.blocks);
     const keys = values.keys === undefined ? undefined : await readKeys(context, values.keys);
@@ -96,19 +109,7 @@ export const command = defineCommand({
     const { replicas, ...settings } = settingsOf(cluster, values, [name]);
     const random = seed === undefined ? undefined : seededRandom(seed);
     const policy = createPolicy(name, cluster.topology, { ...settings, random });
-    const hostsOf = (flag: "existing" | "favoured") =>
-      values[flag] &&
-      listOption(values[flag]).map((text) =>
-        cluster.topology.require(findInCluster(cluster, flag, text)),
-      );
-    const request = {
-      replicas,
-      writer: values.writer === undefined ? undefined : findWriter(cluster, values.writer),
-      existing: hostsOf("existing"),
-      favoured: hostsOf("favoured"),
-      storagePolicy: choiceOption("storage-policy", values["storage-policy"], STORAGE_POLICY_NAMES),
-      key: undefined as string | undefined,
-    };
+    const request = requestOf(cluster, values, replicas);
 
     let short = 0;
     let shortfall: Shortfall | undefined;

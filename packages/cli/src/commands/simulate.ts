@@ -1,13 +1,8 @@
 import { POLICY_NAMES, simulate } from "@topo/placement";
 import { choiceOption, numberOption } from "../arguments";
+import { clusterOptions, loadCluster } from "../cluster";
 import { defineCommand, jsonOption } from "../command";
-import {
-  clusterOptions,
-  listOption,
-  loadCluster,
-  policyOptions,
-  settingsOf,
-} from "../policy-options";
+import { listOption, policyOptions, settingsOf } from "../policy-options";
 import { counted } from "../text";
 import { simulationLines } from "../views/simulation";
 

@@ -27,14 +27,15 @@ function orderAsPipeline<Data>(hosts: Host<Data>[], sender: Host<Data>): void {
 }
 
 function addFavoured<Data>(
-  { topology }: Cluster<Data>,
+  { topology, strategy }: Cluster<Data>,
   draft: BlockDraft<Data>,
   favoured: NonNullable<PlacementRequest["favoured"]>,
 ): void {
+  // As in Hadoop, a random neighbour on the same machine stands in for one that is refused.
+  const hasStandIns = draft.rules.nodeGroups && !strategy.keyed;
   for (const ref of listOf(favoured)) {
     const host = topology.get(ref);
-    // As in Hadoop, a neighbour on the same machine stands in for a favoured host that is unfit.
-    if (host && !draft.add(host) && draft.rules.nodeGroups) draft.add(draft.pick(host.parent));
+    if (host && !draft.add(host) && hasStandIns) draft.add(draft.pick(host.parent));
   }
 }
 

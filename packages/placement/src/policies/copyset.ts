@@ -74,7 +74,7 @@ export function copyset<Data>(
   function fillFromSet(draft: Draft<Data>): void {
     const { hosts } = draft;
     const size = hosts.length + draft.missing;
-    // A set scores in full once it holds every replica so far and its other members are usable.
+    // Members that hold a replica count most, so that a copy goes back to the block's own set.
     const set = bestSet(hosts[0]!, size, (member) => {
       const host = live(member);
       if (host && hosts.includes(host)) return 1;

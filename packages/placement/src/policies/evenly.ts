@@ -1,9 +1,9 @@
 import { type Domain, type Host, type NetworkTopology, TopoError } from "@topo/core";
-import { groupBy } from "../collections";
-import { domainAt } from "../domains";
+import { groupBy, sum } from "../collections";
+import { domainAt, isInside } from "../domains";
 import type { Draft, PolicyOptions, Spread } from "../types";
 
-/** Where hosts come from: the draft's random choice, or a key's ranking. */
+/** Where hosts come from: the draft's random choice, or a key's ranking. `avoid` has one depth. */
 export interface Picker<Data> {
   pick(scope: Domain<Data>, avoid?: readonly Domain<Data>[]): Host<Data> | undefined;
 }
@@ -25,6 +25,12 @@ export function widest<Data>(
   return { depth: spreadDepth, distinct: replication };
 }
 
+/** A short cut for a full round of racks, which a picker would take long to give up on. */
+function covers<Data>(domains: readonly Domain<Data>[], scope: Domain<Data>): boolean {
+  const inside = domains.filter(({ members }) => isInside(members[0]!, scope));
+  return sum(inside.map(({ members }) => members.length)) === scope.members.length;
+}
+
 /** A host in `scope` from those domains at `depth` that hold the fewest replicas and have one. */
 function pickLeastUsed<Data>(
   draft: Draft<Data>,
@@ -34,7 +40,7 @@ function pickLeastUsed<Data>(
 ): Host<Data> | undefined {
   const used = groupBy(draft.hosts, (host) => domainAt(host, depth));
   for (let avoid = [...used.keys()]; ; ) {
-    const host = picker.pick(scope, avoid);
+    const host = covers(avoid, scope) ? undefined : picker.pick(scope, avoid);
     if (host || avoid.length === 0) return host;
     const fewest = Math.min(...avoid.map((domain) => used.get(domain)!.length));
     avoid = avoid.filter((domain) => used.get(domain)!.length > fewest);

@@ -1,4 +1,3 @@
-import type { Host } from "@topo/core";
 import { sum } from "../collections";
 import { NO_HOST, type Workload } from "./workload";
 
@@ -10,14 +9,14 @@ export interface Balance {
   readonly deviation: number;
 }
 
-export function measureBalance({ placements }: Workload, hosts: readonly Host<unknown>[]): Balance {
+export function measureBalance({ placements }: Workload, weights: readonly number[]): Balance {
   const counts = new Float64Array(hosts.length);
   for (let at = 0; at < placements.length; at++) {
     if (placements[at] !== NO_HOST) counts[placements[at]!]!++;
   }
-  const perWeight = sum(counts) / sum(hosts.map((host) => host.weight));
+  const perWeight = sum(counts) / sum(weights);
   const loads = counts
-    .map((count, index) => count / (perWeight * hosts[index]!.weight))
+    .map((count, index) => count / (perWeight * weights[index]!))
     .filter(Number.isFinite)
     .sort();
   return {

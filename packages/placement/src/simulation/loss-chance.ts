@@ -4,8 +4,9 @@ import { NO_HOST, replicasOf, type Workload } from "./workload";
 
 const MIN_TRIALS = 200;
 const MAX_TRIALS = 20_000;
-/** Hosts and sets to look at in all, once the fewest trials are done. */
-const EFFORT = 10_000_000;
+/** Hosts and sets to look at in all: a fixed allowance, and more for each set there is. */
+const EFFORT = 5_000_000;
+const EFFORT_PER_SET = 20;
 
 /** A set of hosts that fail together, drawn anew for each trial. */
 class Outage {
@@ -40,8 +41,7 @@ class Outage {
     const { blocks, starts } = this.sets;
     let lost = 0;
     for (const host of this.#down) {
-      this.effort += starts[host + 1]! - starts[host]!;
-      for (let set = starts[host]!; set < starts[host + 1]!; set++) {
+      for (let set = starts[host]!; set < starts[host + 1]!; set++, this.effort++) {
         if (this.#isLost(blocks[set]!) && ++lost === enough) return lost;
       }
     }
@@ -94,9 +94,10 @@ export function chanceOfLoss(
 
   if (setCount === 0) return 0;
   const trial = expectedLosses(workload.replicas) > 1 ? plainTrial : weightedTrial;
+  const effort = EFFORT + EFFORT_PER_SET * setCount;
   let total = 0;
   let trials = 0;
-  for (; trials < MIN_TRIALS || (trials < MAX_TRIALS && outage.effort < EFFORT); trials++) {
+  for (; trials < MIN_TRIALS || (trials < MAX_TRIALS && outage.effort < effort); trials++) {
     total += trial();
   }
   return Math.min(1, total / trials);

@@ -1,5 +1,6 @@
 import type { NetworkTopology } from "@topo/core";
 import { checkFraction, checkWhole } from "../checks";
+import { HostSet, listOf } from "../engine/host-set";
 import { hasDataCentres } from "../hops";
 import { POLICY_NAMES, type PolicyName } from "../policy";
 import { seededRandom } from "../random";
@@ -62,9 +63,11 @@ function measure<Data>(
   topology: NetworkTopology<Data>,
   workload: Workload,
   { blockSize, seed, failingHosts }: Omit<Simulation, "policies">,
+  excluded: HostSet<Data>,
 ): PolicyResult {
   const { policy, shortBlocks, shortfall } = workload;
   const hosts = workload.hosts.map((name) => topology.require(name));
+  const weights = hosts.map((host) => (excluded.has(host) ? 0 : host.weight));
   // Not the workload's own seed, or each block's reader would be its writer.
   const random = seededRandom(~seed);
   const sets = distinctReplicaSets(workload);
@@ -73,7 +76,7 @@ function measure<Data>(
     shortBlocks,
     ...(shortfall && { shortfall }),
     ...measureTraffic(topology, workload, hosts, { blockSize, random }),
-    balance: measureBalance(workload, hosts),
+    balance: measureBalance(workload, weights),
     locality: measureLocality(topology, workload, hosts),
     rackLoss: worstLoss(workload, hosts, topology.rackDepth),
     ...(hasDataCentres(topology) && { dataCentreLoss: worstLoss(workload, hosts, 1) }),
@@ -96,10 +99,17 @@ export function simulate<Data>(
   const racks = topology.inServiceRackCount;
   const setting = { hosts, racks, blocks, replicas, blockSize, seed, failingHosts };
   const wanted = [...new Set([BASELINE, ...(options.policies ?? POLICY_NAMES)] as const)];
+  const exclude = options.exclude && [...listOf(options.exclude)];
+  const excluded = new HostSet(topology, exclude ?? []);
   const policies = wanted.map((policy, index) => {
     const report = (done: number) => onProgress?.((index + done * PLACING) / wanted.length);
-    const workload = generateWorkload(topology, { ...options, policy, onProgress: report });
-    return measure(topology, workload, setting);
+    const workload = generateWorkload(topology, {
+      ...options,
+      exclude,
+      policy,
+      onProgress: report,
+    });
+    return measure(topology, workload, setting, excluded);
   });
   onProgress?.(1);
   return { ...setting, policies };

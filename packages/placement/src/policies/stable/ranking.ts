@@ -1,6 +1,6 @@
 import type { Domain, Host } from "@topo/core";
 import { NOTHING } from "../../collections";
-import { isInside, isInsideAny } from "../../domains";
+import { domainAt, isInside } from "../../domains";
 import { hashText } from "../../hash";
 import type { Draft } from "../../types";
 import type { Picker } from "../evenly";
@@ -10,13 +10,19 @@ import { Walk } from "./ring";
 /** A walk has no end, so after this many steps it is asked whether anything is left to find. */
 const PATIENCE = 24;
 
+interface Entry<Data> {
+  readonly host: Host<Data>;
+  readonly score: number;
+}
+
+/** Inner nodes of one depth. */
 type Domains<Data> = readonly Domain<Data>[];
 
 /** The hosts by one key's score, lowest first, worked out only as far as they are asked for. */
 export class Ranking<Data> implements Picker<Data> {
   private readonly walks: Walk<Data>[];
   /** Hosts that the walks have passed and the draft might still take, but for `best`. */
-  private waiting: { host: Host<Data>; score: number }[] | undefined = undefined;
+  private waiting: Entry<Data>[] | undefined = undefined;
   private best: Host<Data> | undefined = undefined;
   private bestScore = Infinity;
   private scope: Domain<Data> | undefined = undefined;
@@ -50,18 +56,27 @@ export class Ranking<Data> implements Picker<Data> {
     }
   }
 
-  // A draft that refuses a host will go on refusing it, so only admitted hosts are kept.
   private restart(scope: Domain<Data>, avoid: Domains<Data>): void {
     const { draft, best } = this;
     if (best && best !== draft.hosts[draft.hosts.length - 1]) this.wait(best, this.bestScore);
-    const { waiting } = this;
-    this.waiting = undefined;
     this.best = undefined;
     this.bestScore = Infinity;
     this.scope = scope;
     this.avoid = avoid;
-    if (!waiting) return;
-    for (const { host, score } of waiting) if (draft.admits(host)) this.consider(host, score);
+    if (this.waiting) this.resume(this.waiting);
+  }
+
+  /** Takes the best host that is waiting. A draft that refuses one will go on refusing it. */
+  private resume(waiting: Entry<Data>[]): void {
+    waiting.sort((a, b) => a.score - b.score || (a.host.name < b.host.name ? -1 : 1));
+    for (let at = 0; at < waiting.length; at++) {
+      if (!this.isWanted(waiting[at]!.host)) continue;
+      const { host, score } = waiting.splice(at--, 1)[0]!;
+      if (!this.draft.admits(host)) continue;
+      this.best = host;
+      this.bestScore = score;
+      return;
+    }
   }
 
   private consider(host: Host<Data>, score: number): void {
@@ -80,8 +95,9 @@ export class Ranking<Data> implements Picker<Data> {
   }
 
   private isWanted(host: Host<Data>): boolean {
-    const scope = this.scope!;
-    return (scope.depth === 0 || isInside(host, scope)) && !isInsideAny(host, this.avoid);
+    const { scope, avoid } = this;
+    if (scope!.depth > 0 && !isInside(host, scope!)) return false;
+    return avoid.length === 0 || !avoid.includes(domainAt(host, avoid[0]!.depth));
   }
 
   /** True when a part has no host to give. It is searched no more often than walking pays for. */
