@@ -10,7 +10,7 @@ export interface Balance {
 }
 
 export function measureBalance({ placements }: Workload, weights: readonly number[]): Balance {
-  const counts = new Float64Array(hosts.length);
+  const counts = new Float64Array(weights.length);
   for (let at = 0; at < placements.length; at++) {
     if (placements[at] !== NO_HOST) counts[placements[at]!]!++;
   }
