@@ -3,7 +3,8 @@ import fc from "fast-check";
 import { expect, it } from "vitest";
 import { buildTopology, checkInventory, parseInventory } from "../src/index";
 
-const RUNS = 100_000;
+// CSV and NetBox are one parser, so they share its runs.
+const runsOf = (format) => (["csv", "netbox"].includes(format) ? 50_000 : 100_000);
 const SAMPLES = {
   table: "192.0.2.1 a1 /d/r\nA1.x. /d/r\n[::1]:80 d/s # x\n10.0.0.0/8 /d/s\nb1:1 /d/s\nb1:2 /d/s\n",
   workers: "a1\n# x\nb1 [::1]:80\n",
@@ -62,11 +63,12 @@ function faultOf(inventory) {
 it.each(Object.entries(SAMPLES))(
   "%s gives a sound inventory or a TopoError for damaged text",
   async (format, sample) => {
+    const runs = runsOf(format);
     let accepted = 0;
     // Stack traces are most of the cost of the refusals.
     const { stackTraceLimit } = Error;
     Error.stackTraceLimit = 0;
-    for (let run = 0; run < RUNS; run++) {
+    for (let run = 0; run < runs; run++) {
       const text = damaged(sample);
       const result = await parseInventory(text, {
         from: run % 10 === 0 ? undefined : format,
@@ -77,6 +79,6 @@ it.each(Object.entries(SAMPLES))(
       accepted++;
     }
     Error.stackTraceLimit = stackTraceLimit;
-    expect(accepted).toBeGreaterThan(RUNS / 20);
+    expect(accepted).toBeGreaterThan(runs / 20);
   },
 );
