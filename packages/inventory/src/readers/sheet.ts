@@ -24,18 +24,17 @@ function parseRecords(text: string, delimiter: string, firstLine: number, rows: 
     for (const cell of cells) if (cell.includes("\n")) line += cell.split("\n").length - 1;
     return null;
   };
+  const uncommented = text.replace(/^[ \t]*#.*$/gm, (row) => (row.includes('"') ? row : ""));
   try {
-    parse(
-      text.replace(/^[ \t]*#.*$/gm, (row) => (row.includes('"') ? row : "")),
-      {
-        delimiter,
-        record_delimiter: "\n",
-        relax_column_count: true,
-        trim: delimiter !== "\t",
-        max_record_size: LIMITS.line,
-        on_record: take,
-      },
-    );
+    // As bytes: given text, the browser build encodes it through an array of numbers.
+    parse(new TextEncoder().encode(uncommented), {
+      delimiter,
+      record_delimiter: "\n",
+      relax_column_count: true,
+      trim: delimiter !== "\t",
+      max_record_size: LIMITS.line,
+      on_record: take,
+    });
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
     if (error.code === "CSV_MAX_RECORD_SIZE") {
