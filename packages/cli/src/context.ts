@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import picocolors from "picocolors";
 import type { Io, Output } from "./io";
+import { jsonLines } from "./json-lines";
 import { printable } from "./text";
 
 const WRITE_SIZE = 1 << 16;
@@ -63,7 +64,7 @@ export class Context {
   }
 
   printJson(value: unknown): Promise<void> {
-    return this.write(`${JSON.stringify(value, null, 2)}\n`);
+    return this.print(jsonLines(value));
   }
 
   /** One line on standard error. */

@@ -2,12 +2,13 @@ import { readSync, statSync } from "node:fs";
 import { open } from "node:fs/promises";
 import { type AuditOptions, type Listing, readHostStatus } from "@topo/audit";
 import { POLICY_NAMES } from "@topo/placement";
-import { choiceOption, numberOption } from "./arguments";
+import { choiceOption } from "./arguments";
 import type { Values } from "./command";
 import type { Context } from "./context";
 import { fileLabel, readBytes, readChunks } from "./files";
+import { spreadOption } from "./spread";
 import { loadInventory, tableOptions } from "./table-source";
-import { byteSize } from "./views/listing-words";
+import { byteSize } from "./text";
 
 const CHUNK_BYTES = 2 ** 17;
 
@@ -60,11 +61,6 @@ function progressReporter(context: Context, files: readonly string[]): AuditOpti
   };
 }
 
-function spreadDepthOf(text = "rack"): number | undefined {
-  if (/^\d/.test(text)) return numberOption("spread", text, { min: 1 });
-  return choiceOption("spread", text, ["rack", "data-centre"]) === "rack" ? undefined : 1;
-}
-
 export async function auditOptionsOf(
   context: Context,
   values: Values<typeof listingOptions>,
@@ -77,7 +73,7 @@ export async function auditOptionsOf(
     loadInventory(context, { from: "kafka", prefix: values.prefix }, file);
   return {
     policy: choiceOption("policy", values.policy, POLICY_NAMES),
-    spreadDepth: spreadDepthOf(values.spread),
+    spreadDepth: spreadOption(values.spread),
     nodeGroups: values["node-groups"],
     inventory: table === undefined ? undefined : await loadInventory(context, values),
     status: report === undefined ? undefined : await readStatus(report),

@@ -4,6 +4,7 @@ import { MAX_REPLICAS, type PolicyName } from "@topo/placement";
 import { numberOption, usageError } from "./arguments";
 import type { Cluster } from "./cluster";
 import type { Values } from "./command";
+import { DATA_CENTRE, spreadOption } from "./spread";
 
 export const policyOptions = {
   replicas: { value: "N", help: "Replicas of each block, or parts of each coded group (3)" },
@@ -47,12 +48,7 @@ export function findInCluster(
 }
 
 function spreadDepthOf({ topology }: Cluster, text: string | undefined): number | undefined {
-  if (text === undefined || /^racks?$/i.test(text)) return undefined;
-  if (/^[1-9]\d*$/.test(text)) return Number(text);
-  if (!/^(dc|data-?cent(re|er))s?$/i.test(text)) {
-    throw usageError(`--spread takes rack, data-centre or a depth such as 2, not "${text}".`);
-  }
-  if (topology.rackDepth > 1) return 1;
+  if (topology.rackDepth > 1 || !DATA_CENTRE.test(text ?? "")) return spreadOption(text);
   throw usageError(
     "--spread data-centre needs locations with a level above the rack, like /dc1/rack1.",
   );

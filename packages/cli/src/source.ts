@@ -93,7 +93,7 @@ function reporting(
       const cause = inventory
         ? `No single row of ${inventory.file} fits ${name}`
         : `The mapping has no rack for ${name}`;
-      if (strict) throw new TopoError("unmapped-host", `${cause}. Add it, or drop --strict.`);
+      if (strict) throw new TopoError("unmapped-host", `${cause}. Check its spelling, or add it.`);
       context.warn(`${cause}, so it gets the fallback ${location}.`);
     }
     return answers;

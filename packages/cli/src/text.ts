@@ -18,6 +18,14 @@ export function counted(count: number, noun: string, plural = `${noun}s`): strin
   return `${grouped(count)} ${count === 1 ? noun : plural}`;
 }
 
+const UNITS = ["B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
+
+/** `900 B`, `1.5 GiB`. */
+export function byteSize(bytes: number): string {
+  const step = Math.min(UNITS.length - 1, Math.floor(Math.log2(Math.max(1, bytes)) / 10));
+  return `${(bytes / 1024 ** step).toFixed(step === 0 ? 0 : 1)} ${UNITS[step]}`;
+}
+
 /** Lines whose cells line up. Cells may be coloured; the listed columns are aligned right. */
 export function columns(
   rows: readonly (readonly string[])[],

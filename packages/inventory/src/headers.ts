@@ -87,7 +87,7 @@ export interface Header {
   readonly line: number;
 }
 
-const HEADER_WITHIN_LINES = 30;
+export const HEADER_WITHIN_LINES = 30;
 
 /** The header of a delimited file. Titles, comments and empty rows may stand above it. */
 export function findHeader(text: string, options: ReadOptions): Header | undefined {

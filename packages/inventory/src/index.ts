@@ -6,7 +6,7 @@ export { describeFinding } from "./findings";
 export * from "./hadoop-script";
 export { expandHostlist, foldHostlist } from "./hostlist";
 export { createInventory } from "./inventory";
-export { jsonLines } from "./json";
+export { inventoryJsonLines } from "./json";
 export { printTopologyLines } from "./print-topology";
 export { parseInventory, readInventory } from "./read";
 export { type ListedHost, parseHostList, readHostList } from "./readers/workers";

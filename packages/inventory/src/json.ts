@@ -16,7 +16,7 @@ function hostToJson(host: HostRecord): string {
  * An inventory as JSON, which both the `json` format and `NetworkTopology.fromJSON` read. Each host
  * has a line of its own, so a change to a host is a change to a line.
  */
-export function* jsonLines(inventory: Inventory): Generator<string> {
+export function* inventoryJsonLines(inventory: Inventory): Generator<string> {
   const { hosts, nodeGroups } = inventory;
   const networks = inventory.networks.map((row) => ({
     network: cidrOf(row),

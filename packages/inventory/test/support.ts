@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { jsonLines, parseInventory } from "../src/index";
+import { inventoryJsonLines, parseInventory } from "../src/index";
 
 export const fixture = (name) => readFileSync(new URL(`fixtures/${name}`, import.meta.url));
 
@@ -12,4 +12,4 @@ export const marksOf = (findings) =>
 export const faultsIn = async (text, options) =>
   marksOf((await parseInventory(text, options)).findings);
 
-export const jsonOf = (inventory) => JSON.parse([...jsonLines(inventory)].join("\n"));
+export const jsonOf = (inventory) => JSON.parse([...inventoryJsonLines(inventory)].join("\n"));

@@ -144,3 +144,11 @@ describe("the short way for tidy tables", () => {
     ]);
   });
 });
+
+it("a title may stand above a header, but a row may not pass for one", async () => {
+  const rows = "host rack\ndn1 /r1\ndn2 /r2\n";
+  const { hosts } = await readInventory(`Rack map for hall 1, 01/02\n\n${rows}`);
+  expect(hosts.map(({ name }) => name)).toEqual(["dn1", "dn2"]);
+  await expect(readInventory(`192.0.2.9\n${rows}`)).rejects.toThrow("has no location");
+  await expect(readInventory("Rack map\ndn1 /r1\n")).rejects.toThrow("Start a title with #");
+});

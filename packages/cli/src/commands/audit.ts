@@ -5,7 +5,6 @@ import { defineCommand, jsonOption } from "../command";
 import type { Context } from "../context";
 import { auditOptionsOf, listingOf, listingOptions } from "../listing-source";
 import { auditView } from "../views/audit";
-import { jsonLines } from "../views/json-lines";
 
 /**
  * In `LISTING --fail /r1 /r2`, all but the first name arrive as operands. A mistyped listing is
@@ -59,7 +58,7 @@ export const command = defineCommand({
       },
     );
     for (const { message } of report.warnings) context.warn(message);
-    if (values.json) await context.print(jsonLines(report));
+    if (values.json) await context.printJson(report);
     else await context.print(auditView(report, context.colors, { all: values.all }));
     return report.ok ? 0 : 1;
   },

@@ -6,7 +6,6 @@ import {
   POLICY_NAMES,
   type Shortfall,
   STORAGE_POLICY_NAMES,
-  seededRandom,
 } from "@topo/placement";
 import { choiceOption, numberOption, usageError } from "../arguments";
 import { type Cluster, clusterOptions, loadCluster } from "../cluster";
@@ -14,6 +13,7 @@ import { defineCommand, jsonOption, type Values } from "../command";
 import type { Context } from "../context";
 import { fileLabel, readBytes } from "../files";
 import { findInCluster, listOption, policyOptions, settingsOf } from "../policy-options";
+import { randomOption, seedOption } from "../seed";
 import { counted, grouped } from "../text";
 import { placementJson, placementLines } from "../views/placements";
 
@@ -25,7 +25,7 @@ const options = {
     value: "HOST",
     help: "The host that writes, or the path of a client outside the table",
   },
-  seed: { value: "N", help: "Make the random choices repeatable" },
+  ...seedOption,
   keys: { value: "FILE", help: "For stable: one key a line, in place of 0 to N-1" },
   existing: {
     value: "HOSTS",
@@ -98,7 +98,7 @@ export const command = defineCommand({
     if (values.keys !== undefined && name !== "stable") {
       throw usageError("--keys needs --policy stable.");
     }
-    const seed = numberOption("seed", values.seed, { min: Number.MIN_SAFE_INTEGER });
+    const random = await randomOption(values);
     const asked = numberOption("blocks", values.blocks);
     const keys = values.keys === undefined ? undefined : await readKeys(context, values.keys);
     const blocks = keys?.length ?? asked ?? 1;
@@ -107,7 +107,6 @@ export const command = defineCommand({
     }
     const cluster = await loadCluster(context, values);
     const { replicas, ...settings } = settingsOf(cluster, values, [name]);
-    const random = seed === undefined ? undefined : seededRandom(seed);
     const policy = createPolicy(name, cluster.topology, { ...settings, random });
     const request = requestOf(cluster, values, replicas);
 

@@ -1,4 +1,4 @@
-import { printTopologyLines, writeInventory } from "@topo/inventory";
+import { inventoryJsonLines, printTopologyLines } from "@topo/inventory";
 import { choiceOption, numberOption, usageError } from "../arguments";
 import { clusterOptions, loadCluster } from "../cluster";
 import { defineCommand, jsonOption } from "../command";
@@ -35,7 +35,7 @@ export const command = defineCommand({
       throw usageError(`--depth is for the tree, and has no effect on the ${format} format.`);
     }
     const { inventory, topology } = await loadCluster(context, values);
-    if (format === "json") await context.write((await writeInventory(inventory, "json")).text);
+    if (format === "json") await context.print(inventoryJsonLines(inventory));
     else if (format === "hadoop")
       await context.print(printableLines(printTopologyLines(inventory)));
     else await context.print(treeLines({ topology, inventory, levels, colors: context.colors }));

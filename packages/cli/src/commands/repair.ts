@@ -4,7 +4,6 @@ import { defineCommand, jsonOption } from "../command";
 import type { Context } from "../context";
 import { fileLabel, readBytes, replaceFile } from "../files";
 import { auditOptionsOf, fileSize, listingOf, listingOptions } from "../listing-source";
-import { jsonLines } from "../views/json-lines";
 import { planSummary, planView, reassignmentText, scriptText } from "../views/repair";
 
 /** A repair reads each listing twice, so one that comes through a pipe is kept in memory. */
@@ -55,7 +54,7 @@ export const command = defineCommand({
     // With nothing to move the file is emptied, so that an older plan cannot be run by mistake.
     if (out !== undefined) await replaceFile(context, out, text ?? "");
     for (const { message } of plan.warnings) context.warn(message);
-    if (values.json) await context.print(jsonLines(plan));
+    if (values.json) await context.printJson(plan);
     else if (out !== undefined) await context.print(planSummary(plan));
     else if (plan.system === "hdfs") await context.print(planView(plan));
     else {

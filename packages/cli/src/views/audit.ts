@@ -1,8 +1,8 @@
 import type { AuditReport, FailureReport, HostReport, Loss } from "@topo/audit";
 import type { Colors } from "../context";
-import { columns, counted, grouped, printable } from "../text";
+import { byteSize, columns, counted, grouped, printable } from "../text";
 import { holdings } from "./holdings";
-import { byteSize, WORDS } from "./listing-words";
+import { WORDS } from "./listing-words";
 
 /** With these, the verdict on a cluster of any size fits one screen. */
 const ROWS_OF_A_KIND = { "data-centre": 3, rack: 6, "node-group": 3 };

@@ -1,6 +1,6 @@
 import type { AuditReport, Holding } from "@topo/audit";
-import { columns, grouped, printable } from "../text";
-import { byteSize, WORDS } from "./listing-words";
+import { byteSize, columns, grouped, printable } from "../text";
+import { WORDS } from "./listing-words";
 
 /** Rows for domains or hosts: what each holds, and what would go with it. */
 export function holdings(report: AuditReport, rows: readonly [string, Holding][]) {

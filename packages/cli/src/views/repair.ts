@@ -1,6 +1,6 @@
 import type { Move, Reassignment, RepairPlan } from "@topo/audit";
-import { counted, grouped, printable } from "../text";
-import { byteSize, WORDS } from "./listing-words";
+import { byteSize, counted, grouped, printable } from "../text";
+import { WORDS } from "./listing-words";
 
 export function planSummary(plan: RepairPlan): string[] {
   const { moves, files, lowerBound, bytes, leftovers, system } = plan;

@@ -1,7 +1,6 @@
 import type { PolicyResult, Simulation } from "@topo/placement";
 import type { Colors } from "../context";
-import { columns, counted, grouped, printable } from "../text";
-import { byteSize } from "./listing-words";
+import { byteSize, columns, counted, grouped, printable } from "../text";
 
 const BAR_WIDTH = 24;
 

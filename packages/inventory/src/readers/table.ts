@@ -1,6 +1,7 @@
 // `host location` or `address name location`, one host a line.
 import { resemblesAddress } from "../address";
-import { isHeaderRow } from "../headers";
+import { HEADER_WITHIN_LINES, isHeaderRow } from "../headers";
+import { textFault } from "../row-text";
 import type { Rows } from "../rows";
 import { joinHandKeptRows } from "../same-host";
 import { isSameName, parseSpelling } from "../spelling";
@@ -48,19 +49,33 @@ function fieldsOf(content: string): string[] {
   return fields.map(unquoted).filter(Boolean);
 }
 
+/** The line of a header that stands above all rows, or 0. What is above it is a title. */
+function headerLine(text: string): number {
+  const lines = text.split("\n", HEADER_WITHIN_LINES).map((line) => withoutComment(line.trim()));
+  const isRow = (fields: string[]) => fields.some((word) => word[0] === "/" || isAddressLike(word));
+  const first = lines.map(fieldsOf).findIndex((fields) => isRow(fields) || isHeaderRow(fields));
+  return first < 0 || isRow(fieldsOf(lines[first]!)) ? 0 : first + 1;
+}
+
 class IrregularRows {
   #widths: Set<number> | undefined;
+  readonly #headerLine: number;
 
   constructor(
     readonly text: string,
     readonly rows: Rows,
-  ) {}
+  ) {
+    this.#headerLine = headerLine(text);
+  }
 
   read(whole: string, line: number): undefined {
     const { rows } = this;
+    if (line <= this.#headerLine) return;
     const content = withoutComment(whole);
     const fields = fieldsOf(content);
     if (fields.length === 0 || (!content.includes("/") && isHeaderRow(fields))) return;
+    const fault = fields.map(textFault).find(Boolean);
+    if (fault) return rows.findings.malformed(line, ...fault);
     const [first = "", second = "", third] = fields;
     if (fields.length > 3 || (third !== undefined && second.includes("/"))) {
       const message = `${excerpt(content)} has too many columns.`;
@@ -71,7 +86,8 @@ class IrregularRows {
       return rows.findings.malformed(
         line,
         `${excerpt(content)} ends in ${excerpt(last)}, which may or may not be a rack.`,
-        "End the row in a path such as /rack1, or say what goes before such a rack with --prefix / or --prefix /dc1/rack.",
+        "End the row in a path such as /rack1, or say what goes before such a rack with --prefix / or --prefix /dc1/rack." +
+          (rows.locations.size === 0 && !isAddressLike(first) ? " Start a title with #." : ""),
       );
     }
     if (third === undefined) rows.entry(first, second, line);

@@ -1,4 +1,4 @@
-import { jsonLines } from "../json";
+import { inventoryJsonLines } from "../json";
 import type { Writer } from "./target";
 
-export const writer: Writer = { holds: "everything", write: jsonLines };
+export const writer: Writer = { holds: "everything", write: inventoryJsonLines };
