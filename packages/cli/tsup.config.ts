@@ -1,4 +1,18 @@
+import type { Options } from "tsup";
 import { library } from "../../tsup.base";
 
 // Everything is bundled, so the command installs alone; split, so a command loads only its own code.
-export default { ...library, noExternal: [/.*/], splitting: true, shims: true, minify: true };
+export default {
+  ...library,
+  noExternal: [/.*/],
+  splitting: true,
+  shims: true,
+  // tsup's step from split ESM to CJS would turn these into slow helper calls; esbuild does better.
+  esbuildOptions(options) {
+    options.supported = {
+      ...options.supported,
+      "optional-chain": false,
+      "nullish-coalescing": false,
+    };
+  },
+} satisfies Options;

@@ -6,7 +6,7 @@ import { inLineOrder } from "./findings";
 import type { HostRow } from "./record";
 import { locationFault, tidyLocation } from "./row-text";
 import { Rows } from "./rows";
-import { hostKey } from "./spelling";
+import { hostKey, PLAIN_NAME, shortName } from "./spelling";
 import type { TidyTable } from "./tidy-table";
 import type { Inventory, ReadFormat, ReadOptions } from "./types";
 
@@ -42,22 +42,33 @@ export function inventoryOf(rows: Rows, format: ReadFormat, input?: Inventory["i
   };
 }
 
-/** A tidy table answers most look-ups itself; `readRows` is called once, if more is asked for. */
+// Past these, reading a tidy table whole is cheaper than looking for each name in it.
+const MAX_SCANS = 10;
+const MAX_SCANNED_ROWS = 100;
+
+/** A tidy table answers most look-ups itself; it is read whole once, if more is asked for. */
 export function tidyInventory(
   table: TidyTable,
   input: Inventory["input"],
   { file, nodeGroups = false }: ReadOptions,
-  readRows: () => Inventory,
+  readRows: (part?: string) => Inventory,
 ): Inventory {
   let read: Inventory | undefined;
+  let scans = 0;
   const full = () => {
     read ??= readRows();
     return read;
   };
+  // Only rows that share a name's first label can fit it, so the matching rules need see no others.
+  const rowsFor = (key: string) => {
+    if (read || !PLAIN_NAME.test(key) || ++scans > MAX_SCANS) return full();
+    const rows = table.rowsLabelled(shortName(key) ?? key);
+    return rows.length > MAX_SCANNED_ROWS ? full() : readRows(rows.join(""));
+  };
   const locateSpelled = (text: string) => {
+    if (text.includes("/")) return full().locate(text);
     const key = hostKey(text);
-    const isSettled = PLAIN_ADDRESS.test(key) && !text.includes("/");
-    return table.locate(key) ?? (isSettled ? undefined : full().locate(text));
+    return table.locate(key) ?? (PLAIN_ADDRESS.test(key) ? undefined : rowsFor(key).locate(text));
   };
   return {
     format: "table",

@@ -38,10 +38,10 @@ export async function parseInventory(
   const mayBeTidy = (options.from ?? "table") === "table" && options.default === undefined;
   const tidy = mayBeTidy ? TidyTable.of(text) : undefined;
   if (tidy) {
-    return tidyInventory(tidy, input, options, () => {
+    return tidyInventory(tidy, input, options, (part = text) => {
       const rows = new Rows(options);
       rows.roster.keysAreUnique = true;
-      table.read(text, rows);
+      table.read(part, rows);
       return inventoryOf(rows, "table");
     });
   }

@@ -73,6 +73,11 @@ export class TidyTable {
     return location;
   }
 
+  /** The rows whose name starts with this label, which must be a plain name with no dot. */
+  rowsLabelled(label: string): string[] {
+    return this.#text.match(new RegExp(`^(?:[^\\s#]+[ \\t]+)?${label}[. \\t].*\\n`, "gm")) ?? [];
+  }
+
   /** False when a key repeats. */
   #indexKeys(): boolean {
     const text = this.#text;

@@ -129,6 +129,12 @@ describe("the short way for tidy tables", () => {
       const [quick, plain] = await Promise.all(
         [text, untidy].map((t) => parseInventory(t, { from: "table" })),
       );
+      // Asked first and alone, a name is looked for without reading the whole table.
+      for (const name of asked) {
+        expect((await parseInventory(text, { from: "table" })).locate(name)).toBe(
+          plain.locate(name),
+        );
+      }
       expect(summary(quick)).toEqual(summary(plain));
     });
     await fc.assert(property, { seed: 1, numRuns: 3000 });
