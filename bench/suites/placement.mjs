@@ -1,8 +1,6 @@
 // The policies against Hadoop's chooseTarget, on the tree that a NameNode uses by default.
-
-import { fileURLToPath } from "node:url";
 import { createPolicy } from "@topo/placement";
-import { compileJava, runJava } from "../../interop/support/java.mjs";
+import { timeHadoop } from "../support/measure.mjs";
 import { SIZES, timeChoose, topologyOf } from "../support/placement.mjs";
 import { count, duration, printTable, ratio } from "../support/report.mjs";
 
@@ -18,14 +16,8 @@ const cases = SIZES.flatMap((size) =>
     return { ...workload, size, label };
   }),
 );
-const sources = ["../java/Timing", "../java/PlacementBench", "../../interop/java/PlacementCluster"];
-const classpath = compileJava(
-  "hadoop",
-  sources.map((file) => fileURLToPath(new URL(`${file}.java`, import.meta.url))),
-);
 const labels = cases.map(({ label }) => label);
-const lines = runJava(classpath, "PlacementBench", labels).split("\n");
-const hadoop = Object.fromEntries(lines.map((line) => line.split("\t")));
+const hadoop = timeHadoop("PlacementBench", labels, ["../../interop/java/PlacementCluster"]);
 
 printTable(
   "Placing one block, against chooseTarget",

@@ -32,7 +32,7 @@ const COMMANDS = {
   script: "script --table t --out t.sh",
   convert: "convert --table t --to csv",
   diff: "diff t t",
-  simulate: "simulate --table t",
+  simulate: "simulate --table t --policy hdfs",
 };
 /** The other shapes run these alone: between them they read, check, build, walk and place. */
 const ON_EVERY_SHAPE = ["print", "check", "place"];

@@ -95,8 +95,10 @@ function compareWithEmptyNode() {
     ["10, two columns", 10, (i) => `${ipv4(i)} ${rackOf(i)}`],
     ["10,000, two columns", 10_000, (i) => `${ipv4(i)} ${rackOf(i)}`],
     ["10,000, three columns", 10_000, (i) => `${ipv4(i)} ${nameOf(i)} ${rackOf(i)}`],
-  ].map(([label, size, line]) => {
-    const args = [topoBin, "resolve", "--table", fileOf("cold", linesOf(size, line)), ipv4(7)];
+    ["10,000, by short name", 10_000, (i) => `${ipv4(i)} ${nameOf(i)} ${rackOf(i)}`, "dn7"],
+    ["10,000, untidy", 10_000, (i) => `${ipv4(i)} ${nameOf(i)} ${rackOf(i)}/`],
+  ].map(([label, size, line, host = ipv4(7)]) => {
+    const args = [topoBin, "resolve", "--table", fileOf("cold", linesOf(size, line)), host];
     // In turns, so that a busy moment slows both.
     const pairs = Array.from({ length: 25 }, () =>
       [args, [empty]].map((own) => timeCommand(process.execPath, own, { runs: 1 })),

@@ -17,10 +17,10 @@ export function median(values) {
 }
 
 /** Median nanoseconds for one operation, warm. `round` does many and returns how many. */
-export function timeOperations(round) {
-  for (const end = performance.now() + WARM_UP_MS; performance.now() < end; ) round();
+export function timeOperations(round, { warmUpMs = WARM_UP_MS, measureMs = MEASURE_MS } = {}) {
+  for (const end = performance.now() + warmUpMs; performance.now() < end; ) round();
   const times = [];
-  const end = performance.now() + MEASURE_MS;
+  const end = performance.now() + measureMs;
   while (times.length < MIN_ROUNDS || performance.now() < end) {
     const start = performance.now();
     const operations = round();
@@ -41,10 +41,10 @@ export function timeCommand(command, args, { runs = 9, statuses = [0], ...option
 }
 
 /** Runs `bench/java/<name>.java` on Hadoop's jars and returns what its `Timing.report` calls gave. */
-export function timeHadoop(name, args, options) {
+export function timeHadoop(name, args, helpers = []) {
   const source = (file) => fileURLToPath(new URL(`../java/${file}.java`, import.meta.url));
-  const classpath = compileJava("hadoop", [source("Timing"), source(name)]);
-  const lines = runJava(classpath, name, args, options).trim().split("\n");
+  const classpath = compileJava("hadoop", ["Timing", name, ...helpers].map(source));
+  const lines = runJava(classpath, name, args).trim().split("\n");
   return Object.fromEntries(
     lines.map((line) => line.split("\t")).map(([label, time]) => [label, Number(time)]),
   );

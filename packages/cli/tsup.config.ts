@@ -1,5 +1,6 @@
 import type { Options } from "tsup";
 import { library } from "../../tsup.base";
+import { bundledLicences } from "./bundled-licences";
 
 // Everything is bundled, so the command installs alone; split, so a command loads only its own code.
 export default {
@@ -7,6 +8,7 @@ export default {
   noExternal: [/.*/],
   splitting: true,
   shims: true,
+  esbuildPlugins: [bundledLicences],
   // tsup's step from split ESM to CJS would turn these into slow helper calls; esbuild does better.
   esbuildOptions(options) {
     options.supported = {
