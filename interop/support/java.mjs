@@ -15,7 +15,7 @@ function digest(files) {
 }
 
 /** The jars that `interop/maven/<project>/pom.xml` lists, fetched on first use. */
-export function mavenClasspath(project) {
+function mavenClasspath(project) {
   const pom = join(interop, "maven", project, "pom.xml");
   const listing = join(cache, `${project}-${digest([pom])}.classpath`);
   if (!existsSync(listing)) {

@@ -47,7 +47,7 @@ export const HEADERS = {
   upgradeDomain: ["upgradedomain"],
 } as const;
 
-export const RACK_HEADERS = ["rack", "rackname", "rackid", "racknumber", "rackno", "cabinet"];
+const RACK_HEADERS = ["rack", "rackname", "rackid", "racknumber", "rackno", "cabinet"];
 
 /** Widest first. */
 export const LEVEL_HEADERS = [

@@ -10,7 +10,7 @@ export { inventoryJsonLines } from "./json";
 export { printTopologyLines } from "./print-topology";
 export { parseInventory, readInventory } from "./read";
 export { type ListedHost, parseHostList, readHostList } from "./readers/workers";
-export { type HostRow, hostKeys } from "./record";
+export type { HostRow } from "./record";
 export { hostKey } from "./spelling";
 export { decodeText, quoteShell } from "./text";
 export { buildTopology } from "./topology";

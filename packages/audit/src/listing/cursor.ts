@@ -1,12 +1,12 @@
 import { type Phrase, sameBytes, textIn, viewOf } from "./bytes";
 
 export const NEWLINE = 0x0a;
-export const RETURN = 0x0d;
+const RETURN = 0x0d;
 export const SPACE = 0x20;
 export const OPEN_PAREN = 0x28;
 export const CLOSE_PAREN = 0x29;
 export const COMMA = 0x2c;
-export const MINUS = 0x2d;
+const MINUS = 0x2d;
 export const DOT = 0x2e;
 export const SLASH = 0x2f;
 export const COLON = 0x3a;
