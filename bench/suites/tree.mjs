@@ -45,7 +45,7 @@ function rounds(rows, picks) {
     build: () => build(rows).hostCount,
     "look-up"() {
       let sum = 0;
-      for (let i = 0; i < ROUNDS; i++) if (tree.get(paths[i])) sum++;
+      for (let i = 0; i < ROUNDS; i++) if (tree.get(paths[i]) !== undefined) sum++;
       return done(sum);
     },
     distance() {
@@ -55,13 +55,17 @@ function rounds(rows, picks) {
     },
     "random choice"() {
       let sum = 0;
-      for (let i = 0; i < ROUNDS; i++) if (tree.chooseRandom()) sum++;
+      for (let i = 0; i < ROUNDS; i++) if (tree.chooseRandom() !== undefined) sum++;
       return done(sum);
     },
     "choice outside a rack, two excluded"() {
       let sum = 0;
       for (let i = 0; i < ROUNDS; i++) {
-        if (tree.chooseRandom({ scope: outside[i], exclude: [hosts[i + 1], hosts[i + 2]] })) sum++;
+        if (
+          tree.chooseRandom({ scope: outside[i], exclude: [hosts[i + 1], hosts[i + 2]] }) !==
+          undefined
+        )
+          sum++;
       }
       return done(sum);
     },

@@ -7,14 +7,17 @@ import type { HostInit } from "./types";
 /** The most segments in a location. Real ones have up to about eight. */
 export const MAX_DEPTH = 32;
 
+/** Removals, as a multiple of the hosts, after which the indexes are made anew. */
+const SWEEP_AFTER = 4;
+
 // Not a Map: in V8 a deleted key lingers in its chain until the next rehash, so one host that
 // leaves and returns again and again would cost time in proportion to all hosts.
-const index = <Node>(): Record<string, Node> => Object.create(null);
+const index = <Node>(): Record<string, Node | undefined> => Object.create(null);
 
 /** The nodes, their indexes and counts, and every change to them. Locations arrive normalised. */
 export class Tree<Data> {
   readonly root = new DomainNode<Data>("");
-  readonly hostsByName = index<HostNode<Data>>();
+  hostsByName = index<HostNode<Data>>();
   readonly domainsByPath = index<DomainNode<Data>>();
   /** Segments in every host's location; 0 while the tree is empty. */
   depth = 0;
@@ -23,9 +26,10 @@ export class Tree<Data> {
   hasEverBeenMultiRack = false;
   revision = 0;
   /** Filled by look-ups, so that a tree whose hosts are only named never pays for it. */
-  readonly #hostsByPath = index<HostNode<Data>>();
+  #hostsByPath = index<HostNode<Data>>();
   /** Filled by queries too: cutting off the `~` each time would cost more than the choice. */
   readonly #domainsByComplement = index<DomainNode<Data>>();
+  #removalsSinceSweep = 0;
   /** 1 when node groups stand between racks and hosts, else 0. */
   readonly #levelsBelowRack: number;
 
@@ -91,11 +95,13 @@ export class Tree<Data> {
     this.#prune(host.parent);
     host.relocate(this.#parentFor(host.name, location, depth), this.revision);
     this.#link(host);
+    this.#sweepIfDue();
   }
 
   remove(host: HostNode<Data>): void {
     this.#unlink(host);
     this.#prune(host.parent);
+    this.#sweepIfDue();
   }
 
   setInService(host: HostNode<Data>, inService: boolean): void {
@@ -125,12 +131,26 @@ export class Tree<Data> {
     this.#countRack(rack, -1);
     for (const domain of host.parent.lineage) domain.delist(host);
     this.#countRack(rack, 1);
-    if (host.isPathKnown) delete this.#hostsByPath[host.path];
+    if (host.isPathKnown) this.#hostsByPath[host.path] = undefined;
     host.isPathKnown = false;
-    delete this.hostsByName[host.name];
+    this.hostsByName[host.name] = undefined;
     host.owner = undefined;
     if (this.rackCount === 0) this.depth = 0;
     this.revision++;
+  }
+
+  // Deleting a key costs more than all the rest of a removal, and a host that leaves tends to
+  // return. So its keys are only emptied, and dropped in one go now and then.
+  #sweepIfDue(): void {
+    const { members } = this.root;
+    if (++this.#removalsSinceSweep <= SWEEP_AFTER * members.length) return;
+    this.#removalsSinceSweep = 0;
+    this.hostsByName = index();
+    this.#hostsByPath = index();
+    for (const host of members) {
+      this.hostsByName[host.name] = host;
+      host.isPathKnown = false;
+    }
   }
 
   /** Takes a rack out of the counts before it changes (-1) and puts it back after (1). */
