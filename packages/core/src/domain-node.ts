@@ -9,10 +9,10 @@ const NO_CHILDREN: ReadonlyMap<string, never> = new Map<string, never>();
  * any scope is one index, for the price of one array entry per host and level.
  */
 export class DomainNode<Data> implements Domain<Data> {
+  readonly parent: DomainNode<Data> | undefined;
+  readonly depth: number;
   readonly name: string;
   readonly path: string;
-  readonly depth: number;
-  readonly parent: DomainNode<Data> | undefined;
   readonly members: HostNode<Data>[] = [];
   inServiceCount = 0;
   /** `path` and a slash, shared by the paths of its hosts. */

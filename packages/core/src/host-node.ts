@@ -14,9 +14,10 @@ export class HostNode<Data> implements Host<Data> {
   declare readonly storageTypes: readonly StorageType[];
   declare inService: boolean;
   declare readonly upgradeDomain: string | undefined;
+  // These two come first, so that a distance reads one cache line of a host.
+  #owner: object | undefined;
   #parent: DomainNode<Data>;
   #slots: number[];
-  #owner: object | undefined;
   #order: number;
   #isPathKnown = false;
 
