@@ -174,7 +174,7 @@ class HdfsCluster {
     return (await fetch(`http://${this.#address}:${HTTP_PORT}/jmx?qry=${query}`)).text();
   }
 
-  /** The attributes of that bean. "FSNamesystem" lags by seconds; "FSNamesystemState" does not. */
+  /** The attributes of that bean. Counts of queued blocks lag by seconds. */
   async bean(name) {
     return JSON.parse(await this.jmx(name)).beans[0];
   }

@@ -230,9 +230,12 @@ describe("data written while the other rack was down", () => {
       }
     }
     await hdfs.writeFile("/replicate/ec/group", { bytes: 2 * MiB, erasureCoding: "XOR-2-1-1024k" });
-    await waitFor("the NameNode to have no work left", async () => {
-      const state = await hdfs.bean("FSNamesystemState");
-      return state.UnderReplicatedBlocks + state.PendingReplicationBlocks === 0;
+    // A dead rack stays in the NameNode's tree for a few seconds, and blocks written meanwhile are
+    // queued for more replicas. The queue's counters lag, so the listing must show that it is empty.
+    await waitFor("every block to be whole on the one rack", async () => {
+      const listing = await fsck("-racks");
+      const { blocks, misReplicated } = verdictsIn(listing).counts;
+      return misReplicated === 0 && listing.match(/Live_repl=3/g)?.length === blocks;
     });
     for (const address of RACK2) await hdfs.startDataNode({ address });
   });
