@@ -96,7 +96,19 @@ function compareWithEmptyNode() {
     ["10,000, two columns", 10_000, (i) => `${ipv4(i)} ${rackOf(i)}`],
     ["10,000, three columns", 10_000, (i) => `${ipv4(i)} ${nameOf(i)} ${rackOf(i)}`],
     ["10,000, by short name", 10_000, (i) => `${ipv4(i)} ${nameOf(i)} ${rackOf(i)}`, "dn7"],
-    ["10,000, untidy", 10_000, (i) => `${ipv4(i)} ${nameOf(i)} ${rackOf(i)}/`],
+    ["10,000, hand-kept", 10_000, (i) => `${ipv4(i)} DN${i} ${rackOf(i)}/ # slot ${i % 40}`],
+    ["10,000, one a CIDR row", 10_000, (i) => `${i ? ipv4(i) : "192.0.2.0/24"} ${rackOf(i)}`],
+    [
+      "10,000, short IPv6",
+      10_000,
+      (i) => `2001:db8::${(i + 1).toString(16)} ${rackOf(i)}`,
+      "2001:db8::7",
+    ],
+    [
+      "10,000 as CSV",
+      10_000,
+      (i) => `${i ? "" : "ip,host,rack\n"}${ipv4(i)},${nameOf(i)},${rackOf(i)}`,
+    ],
   ].map(([label, size, line, host = ipv4(7)]) => {
     const args = [topoBin, "resolve", "--table", fileOf("cold", linesOf(size, line)), host];
     // In turns, so that a busy moment slows both.

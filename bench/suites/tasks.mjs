@@ -24,9 +24,12 @@ function row(size) {
   const [firstCome, optimal] = ["first-come", "optimal"].map(
     (method) => assign(method).filter(({ locality }) => locality !== "node").length,
   );
-  const time = timeOperations(() => assign("optimal").length);
+  const [time, firstComeTime] = ["optimal", "first-come"].map((method) =>
+    timeOperations(() => assign(method).length),
+  );
+  const times = [time * tasks.length, time, firstComeTime].map(duration);
   const counts = [topology.hostCount, tasks.length, firstCome, optimal].map(count);
-  return [...counts, ratio(optimal / firstCome), duration(time * tasks.length), duration(time)];
+  return [...counts, ratio(optimal / firstCome), ...times];
 }
 
 printTable(
@@ -39,6 +42,7 @@ printTable(
     "Ratio",
     "Time",
     "For one task",
+    "For one task, first come",
   ],
   CASES.map(row),
 );

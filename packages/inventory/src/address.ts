@@ -26,9 +26,9 @@ export function javaAddress(text: string): string | undefined {
 function expandIpv6(text: string): string | undefined {
   const bare = /^([\da-f:.]{2,45})(?:%[\w.-]+)?$/i.exec(text)?.[1];
   if (bare === undefined || !URL.canParse(`http://[${bare}]`)) return undefined;
-  const halves = new URL(`http://[${bare}]`).hostname.slice(1, -1).split("::");
-  const [head = [], tail = []] = halves.map((half) => (half === "" ? [] : half.split(":")));
-  return [...head, ...Array(8 - head.length - tail.length).fill("0"), ...tail].join(":");
+  const short = new URL(`http://[${bare}]`).hostname.slice(1, -1);
+  const missing = 8 - (short.match(/[^:]+/g)?.length ?? 0);
+  return short.replace("::", `${":0".repeat(missing)}:`).replace(/^:|:$/g, "");
 }
 
 function addressParts(address: string): number[] {

@@ -8,8 +8,8 @@ export class HostIndex {
   #byShortName: Map<string, Draft | null> | undefined;
 
   /** Points all of a host's keys at it. */
-  claim(host: Draft): void {
-    for (const key of hostKeys(host)) {
+  claim(host: Draft, keys = hostKeys(host)): void {
+    for (const key of keys) {
       this.byKey.set(key, host);
       if (host.port !== undefined) this.#byPort.set(withPort(key, host.port), host);
     }

@@ -12,7 +12,7 @@ export { parseInventory, readInventory } from "./read";
 export { type ListedHost, parseHostList, readHostList } from "./readers/workers";
 export type { HostRow } from "./record";
 export { hostKey } from "./spelling";
-export { decodeText, quoteShell } from "./text";
+export { decodeText, lineCounter, quoteShell } from "./text";
 export { buildTopology } from "./topology";
 export {
   type Finding,

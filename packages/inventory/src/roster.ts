@@ -4,6 +4,9 @@ import { LIMITS, overLimit } from "./limits";
 import { absorb, type Draft, endpointOf, hasName, hostKeys } from "./record";
 import { hostKey, isSameName } from "./spelling";
 
+/** What a spelling matches under, if the row has that spelling. */
+export type Key = string | undefined;
+
 /** The hosts of a file so far. Rows that share a name or an address become one host here. */
 export class Roster {
   /** Set by formats that list running servers: there, one machine's may stand in several racks. */
@@ -35,16 +38,16 @@ export class Roster {
     return this.#hosts;
   }
 
-  /** The short way for the usual row: no port, no alias, and spellings that are their own keys. */
-  addPlain(host: Draft, address: string | undefined): void {
+  /** The short way for the usual row: no port, no alias, and keys that are known already. */
+  addPlain(host: Draft, name: Key, address: Key): void {
     if (!this.keysAreUnique) {
       const { byKey } = this.#index;
-      if (byKey.has(host.name) || (address !== undefined && byKey.has(address))) {
+      if ((name && byKey.has(name)) || (address && byKey.has(address))) {
         this.add(host);
         return;
       }
-      byKey.set(host.name, host);
-      if (address !== undefined) byKey.set(address, host);
+      if (name) byKey.set(name, host);
+      if (address) byKey.set(address, host);
     }
     this.#hosts.push(host);
   }
@@ -52,7 +55,7 @@ export class Roster {
   add(host: Draft): void {
     const keys = hostKeys(host);
     if (!keys.some((key) => this.index.byKey.has(key))) {
-      this.index.claim(host);
+      this.index.claim(host, keys);
       this.#hosts.push(host);
       return;
     }

@@ -1,9 +1,9 @@
-import { PLAIN_ADDRESS, resemblesAddress } from "./address";
+import { javaAddress, resemblesAddress } from "./address";
 import { Findings } from "./findings";
 import { LIMITS, overLimit } from "./limits";
 import { cidrOf, NetworkIndex, parseNetwork } from "./networks";
 import { copyDetails, type Draft, type HostRow, NONE } from "./record";
-import { Roster } from "./roster";
+import { type Key, Roster } from "./roster";
 import { locationFault, nameFault, tidyLocation } from "./row-text";
 import { hostKey, PLAIN_NAME, parseSpelling, splitJavaSpelling } from "./spelling";
 import { excerpt } from "./text";
@@ -36,23 +36,18 @@ export class Rows {
 
   /** A row of one key: a name, an address, a network or the word `default`. */
   entry(key: string, written: string, line: number): void {
-    const isAddress = PLAIN_ADDRESS.test(key);
-    if (isAddress || (PLAIN_NAME.test(key) && key !== "default")) {
-      const location = this.#admit(written, key, line);
-      if (location === undefined) return;
-      const addresses = isAddress ? [key] : NONE;
-      this.roster.addPlain({ name: key, location, addresses, aliases: NONE, line }, undefined);
-    } else if (key.toLowerCase() === "default") this.setDefault(written, line);
+    const address = javaAddress(key);
+    const nameKey = address === undefined && PLAIN_NAME.test(key) ? key.toLowerCase() : undefined;
+    if (nameKey === "default") this.setDefault(written, line);
+    else if (address ?? nameKey) this.#plain(key, nameKey, address, written, line);
     else if (!this.#network(key, written, line)) this.host({ name: key, location: written, line });
   }
 
   /** A row of an address and a name. */
   addressed(address: string, name: string, written: string, line: number): void {
-    if (PLAIN_ADDRESS.test(address) && PLAIN_NAME.test(name)) {
-      const location = this.#admit(written, name, line);
-      if (location === undefined) return;
-      this.roster.addPlain({ name, location, addresses: [address], aliases: NONE, line }, address);
-    } else this.host({ name, location: written, addresses: [address], line });
+    const key = PLAIN_NAME.test(name) ? javaAddress(address) : undefined;
+    if (key) this.#plain(name, name.toLowerCase(), key, written, line);
+    else this.host({ name, location: written, addresses: [address], line });
   }
 
   host(row: HostRow): undefined {
@@ -87,6 +82,13 @@ export class Rows {
     if (location === undefined) return;
     this.#repeat("The default", { location, line }, this.statedDefault);
     this.statedDefault ??= { location, line };
+  }
+
+  #plain(name: string, nameKey: Key, address: Key, written: string, line: number): void {
+    const location = this.#admit(written, name, line);
+    if (location === undefined) return;
+    const addresses = address === undefined ? NONE : [address];
+    this.roster.addPlain({ name, location, addresses, aliases: NONE, line }, nameKey, address);
   }
 
   #network(key: string, written: string, line: number): boolean {

@@ -1,8 +1,8 @@
 import { javaAddress, PLAIN_ADDRESS, resemblesAddress } from "./address";
 
-/** A name that is its own key. Most are, and they skip all further parsing. */
+/** A name whose key is its lower case. Most are, and they skip all further parsing. */
 export const NAME_PATTERN = "[a-z_][\\da-z_.-]{0,251}[\\da-z]";
-export const PLAIN_NAME = new RegExp(`^${NAME_PATTERN}$`);
+export const PLAIN_NAME = new RegExp(`^${NAME_PATTERN}$`, "i");
 
 export interface Spelling {
   /** The name or address as written, without brackets, a port or a final dot. */
@@ -19,7 +19,7 @@ const WITH_PORT = /^(?:\[([^\]]*)\](?::(\d{1,5}))?|([^:]*|(?:[^:]+:){7}[^:]+):(\
 export function parseSpelling(text: string): Spelling {
   const isAddress = PLAIN_ADDRESS.test(text);
   if (isAddress || PLAIN_NAME.test(text))
-    return { bare: text, key: text, isAddress, port: undefined };
+    return { bare: text, key: text.toLowerCase(), isAddress, port: undefined };
   // Eight whole groups can take a port without brackets, as Hadoop prints them; `::1:20` cannot.
   const parts = text.includes(":") ? WITH_PORT.exec(text) : null;
   const host = parts?.[1] ?? parts?.[3] ?? text;
@@ -45,7 +45,7 @@ export function splitJavaSpelling(text: string): string[] {
 
 /** The key that a spelling matches under: a name in lower case, or an address as Java spells it. */
 export function hostKey(spelling: string): string {
-  if (PLAIN_NAME.test(spelling) || PLAIN_ADDRESS.test(spelling)) return spelling;
+  if (PLAIN_NAME.test(spelling) || PLAIN_ADDRESS.test(spelling)) return spelling.toLowerCase();
   return parseSpelling(splitJavaSpelling(spelling)[0] ?? spelling).key;
 }
 

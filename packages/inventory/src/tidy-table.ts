@@ -1,23 +1,25 @@
-// Most plain tables are tidy: every key is spelled as it matches, none repeats, and all locations
-// are normal and of one depth. Such a table has no findings, and a key's location is the one on its
-// line. So it needs no records to answer, only the offset of each key, which is several times
+// Most plain tables are tidy: but for letter case, every key is spelled as it matches, none repeats,
+// and all locations are of one depth. Such a table has no findings, and a key's location is the one
+// on its line. So it needs no records to answer, only the offset of each key, which is several times
 // quicker to build. Any other table goes to the reader, and a test holds the two equal.
-import { MAX_DEPTH } from "@topo/core";
+import { locationDepth, MAX_DEPTH } from "@topo/core";
 import { ADDRESS_PATTERN } from "./address";
 import { LIMITS } from "./limits";
 import { NAME_PATTERN } from "./spelling";
 
 const [SPACE, HASH, SLASH] = [32, 35, 47];
+const LOWER_CASE_BIT = 32;
 const LINES_PER_MATCH = 128;
-const LOCATION = /\/\S+/g;
+const MAX_REMEMBERED = 200_000;
+const LOCATION = /(?:\/[^\s/]+)+/g;
 
 const patternsByDepth: RegExp[] = [];
 
 function tidyLines(depth: number): RegExp {
   const keys = `${ADDRESS_PATTERN}(?:[ \\t]+${NAME_PATTERN})?|(?!default\\b)${NAME_PATTERN}`;
   const level = `/[!-.0-~]{1,${Math.floor(LIMITS.text / depth) - 1}}`;
-  const row = `(?:${keys})[ \\t]+(?:${level}){${depth}}[ \\t]*`;
-  return new RegExp(`(?:(?:${row}|#[^\\n]*|)\\n){1,${LINES_PER_MATCH}}`, "y");
+  const row = `(?:${keys})[ \\t]+(?:${level}){${depth}}/?(?:[ \\t]+(?:#.*)?)?`;
+  return new RegExp(`(?:[ \\t]*(?:${row}|#.*|)\\n){1,${LINES_PER_MATCH}}`, "iy");
 }
 
 /** At least the number of lines, if all are tidy. */
@@ -52,15 +54,15 @@ export class TidyTable {
   /** Undefined when the text is not a tidy table. */
   static of(whole: string): TidyTable | undefined {
     const text = whole.endsWith("\n") ? whole : `${whole}\n`;
-    const firstRow = /^[^#\n].{0,2000}/m.exec(text)?.[0] ?? "";
-    const depth = firstRow.split("/").length - 1;
+    const firstLocation = /(?:^|\n)[^#\n/]*(\/\S{1,2000})/.exec(text)?.[1] ?? "";
+    const depth = locationDepth(firstLocation);
     const lines = depth > 0 && depth <= MAX_DEPTH ? tidyLineBound(text, depth) : undefined;
     if (lines === undefined) return undefined;
     const table = new TidyTable(text, depth, lines);
     return table.#indexKeys() ? table : undefined;
   }
 
-  /** The location on the line of exactly this key. */
+  /** The location on the line of this key, in whatever letter case. */
   locate(key: string): string | undefined {
     const known = this.#answered.get(key);
     if (known !== undefined) return known;
@@ -69,13 +71,15 @@ export class TidyTable {
     if (start === 0) return undefined;
     LOCATION.lastIndex = start;
     const location = LOCATION.exec(this.#text)![0];
-    this.#answered.set(key, location);
+    if (this.#answered.size < MAX_REMEMBERED) this.#answered.set(key, location);
     return location;
   }
 
   /** The rows whose name starts with this label, which must be a plain name with no dot. */
   rowsLabelled(label: string): string[] {
-    return this.#text.match(new RegExp(`^(?:[^\\s#]+[ \\t]+)?${label}[. \\t].*\\n`, "gm")) ?? [];
+    return (
+      this.#text.match(new RegExp(`^[ \\t]*(?:[^\\s#]+[ \\t]+)?${label}[. \\t].*\\n`, "gim")) ?? []
+    );
   }
 
   /** False when a key repeats. */
@@ -98,14 +102,14 @@ export class TidyTable {
     return true;
   }
 
-  /** FNV-1a of the word at `start`. */
+  /** FNV-1a of the word at `start`, the same in either letter case. */
   #hashWord(source: string, start: number): number {
     let hash = 0x811c9dc5 | 0;
     let at = start;
     for (; at < source.length; at++) {
       const char = source.charCodeAt(at);
       if (char <= SPACE) break;
-      hash = Math.imul(hash ^ char, 0x01000193);
+      hash = Math.imul(hash ^ (char | LOWER_CASE_BIT), 0x01000193);
     }
     this.#end = at;
     return hash ^ (hash >>> 15);
@@ -119,9 +123,10 @@ export class TidyTable {
     for (; slots[slot + 1] !== 0; slot = (slot + 2) & mask) {
       if (slots[slot] !== hash) continue;
       const word = source.slice(start, this.#end);
-      const other = slots[slot + 1]! - 1;
-      const isWhole = this.#text.charCodeAt(other + word.length) <= SPACE;
-      if (isWhole && this.#text.startsWith(word, other)) break;
+      const at = slots[slot + 1]! - 1;
+      const other = this.#text.slice(at, at + word.length);
+      if (this.#text.charCodeAt(at + word.length) > SPACE) continue;
+      if (other === word || other.toLowerCase() === word.toLowerCase()) break;
     }
     return slot;
   }

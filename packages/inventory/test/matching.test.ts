@@ -108,8 +108,10 @@ describe("spellings", () => {
       const key = javaAddress(address);
       expect(key).toMatch(/^(?:[\da-f]{1,4}:){7}[\da-f]{1,4}$|^[\d.]+$/);
       expect([key, `[${address.toUpperCase()}]:80`].map(hostKey)).toEqual([key, key]);
+      const canonical = (text) => new URL(`http://[${text}]`).hostname;
+      expect(canonical(key.includes(":") ? key : `::ffff:${key}`)).toBe(canonical(address));
     });
-    fc.assert(property, { seed: 1 });
+    fc.assert(property, { seed: 1, examples: [["::"], ["::1"], ["1::"], ["1:0:2:3:4:5:6:7"]] });
   });
 
   it.each(["10.1", "1234", "010.0.0.1", "256.0.0.1", "1::2::3", "a]/[::1"])(

@@ -76,10 +76,24 @@ it("reads a workers file", () => {
 });
 
 describe("the short way for tidy tables", () => {
-  const usual = ["a1", "a1.x", "a1.y", "b1", "b1.x", "192.0.2.1", "192.0.2.10", "1:0:0:0:0:0:0:2"];
+  const usual = [
+    "a1",
+    "a1.x",
+    "a1.y",
+    "b1",
+    "b1.x",
+    "192.0.2.1",
+    "192.0.2.10",
+    "1:0:0:0:0:0:0:2",
+    "A1",
+    "B1.X",
+    "1:0:0:0:0:0:0:A",
+  ];
   const odd = [
     "default",
-    "A1",
+    "Default",
+    "1::a",
+    "0:0:0:0:0:FFFF:c000:201",
     "a1.",
     "a1:80",
     "1::2",
@@ -95,8 +109,11 @@ describe("the short way for tidy tables", () => {
       { weight: 1, arbitrary: fc.constantFrom(...rare) },
     );
   const row = fc.tuple(
-    mostly([...usual, "192.0.2.3 c1", "192.0.2.4\tb1.y", "#a1"], odd),
-    mostly([" /d/r", "\t/d/s "], [" /r", " /d/r/", " /d//r", " d/r", "", " /d/r #x", " /d/r#x"]),
+    mostly([...usual, "192.0.2.3 c1", "192.0.2.4\tb1.y", " 192.0.2.5 C1.x", "#a1"], odd),
+    mostly(
+      [" /d/r", "\t/d/s ", " /D/r/", " /d/r # a1 /e/f"],
+      [" /r", " /d/r//", " /d//r", " d/r", "", " /d/r#x", " /d/r/#x", " /d/r #\u2028c1 /e/f"],
+    ),
   );
 
   it("agrees with the reader", async () => {
@@ -123,8 +140,8 @@ describe("the short way for tidy tables", () => {
     const property = fc.asyncProperty(fc.array(row, { maxLength: 5 }), async (rows) => {
       const text = rows.map((cells) => cells.join("")).join("\n");
       if (TidyTable.of(text)) tidy++;
-      // An indented comment is harmless, but not tidy.
-      const untidy = `${text}\n #`;
+      // A row of empty cells is harmless, but not tidy.
+      const untidy = `${text}\n,`;
       expect(TidyTable.of(untidy)).toBeUndefined();
       const [quick, plain] = await Promise.all(
         [text, untidy].map((t) => parseInventory(t, { from: "table" })),

@@ -7,12 +7,14 @@ import type { Sheet, SheetRow } from "./sheet";
 
 type Field = keyof typeof HEADERS;
 
+const DETAILS = ["weight", "inService", "status", "storageTypes", "upgradeDomain"] as const;
+
 const YES = /^(?:true|yes|y|1)$/i;
 const NO = /^(?:false|no|n|0)$/i;
 const NOT_SERVING =
   /^(?:in |entering )?(?:offline|down|dead|fail|inactive|retired|planned|staged|inventory|decom|maint)/i;
 
-const words = (cell: string) => cell.split(/[\s,;|]+/).filter(Boolean);
+const words = (cell: string) => cell.match(/[^\s,;|]+/g) ?? [];
 
 /** A location from one cell for each level. A cell that holds a whole path stands for those above it. */
 export function locationOf(levels: readonly string[]): string {
@@ -26,6 +28,7 @@ export function locationOf(levels: readonly string[]): string {
 /** What the columns of a sheet mean. */
 export class HostColumns {
   readonly #columns = new Map<Field, number[]>();
+  readonly #detailColumns: number[];
 
   constructor(readonly sheet: Sheet) {
     const given = sheet.rows.options.columns ?? {};
@@ -36,6 +39,7 @@ export class HostColumns {
       if (!field) throw sheet.fault(`--column takes one of ${fields.join(", ")}, not "${name}".`);
       this.#columns.set(field, [sheet.require(header)]);
     }
+    this.#detailColumns = DETAILS.flatMap((field) => this.#columns.get(field)!);
     if (!this.has("name") && !this.has("address")) {
       throw sheet.fault("No column holds the hosts. Name it with --column name=HEADER.");
     }
@@ -68,19 +72,29 @@ export class HostColumns {
 
   /** The host of a row, or undefined when a cell is wrong, which is then reported. */
   host(row: SheetRow, location: string): HostRow | undefined {
-    const list = (field: Field) =>
-      this.#columns.get(field)!.flatMap((at) => words(row.cells[at] ?? ""));
-    const addresses = list("address");
+    const addresses = this.#words("address", row);
     const name = this.cell("name", row) || (addresses.shift() ?? "");
+    const host = {
+      name,
+      location,
+      addresses,
+      aliases: this.#words("aliases", row),
+      line: row.line,
+    };
+    if (!this.#detailColumns.some((at) => row.cells[at])) return host;
     const details = this.#details(row);
-    return (
-      details && { name, location, addresses, aliases: list("aliases"), line: row.line, ...details }
-    );
+    return details && Object.assign(host, details);
+  }
+
+  #words(field: Field, { cells }: SheetRow): string[] {
+    let text = "";
+    for (const at of this.#columns.get(field)!) text += ` ${cells[at] ?? ""}`;
+    return words(text);
   }
 
   #details(row: SheetRow): Partial<HostRow> | undefined {
-    const cell = (field: Field) => this.cell(field, row);
-    const refuse = (field: Field, expected: string) =>
+    const cell = (field: (typeof DETAILS)[number]) => this.cell(field, row);
+    const refuse = (field: (typeof DETAILS)[number], expected: string) =>
       this.sheet.rows.findings.malformed(
         row.line,
         `${excerpt(cell(field))} is no value for ${field}.`,
@@ -103,10 +117,10 @@ export class HostColumns {
     }
     const isOut = inService ? NO.test(inService) : NOT_SERVING.test(cell("status"));
     return {
-      ...(weight && { weight: number }),
-      ...(storageTypes.length > 0 && { storageTypes }),
-      ...(isOut && { inService: false }),
-      ...(upgradeDomain && { upgradeDomain }),
+      weight: weight ? number : undefined,
+      storageTypes: storageTypes.length > 0 ? storageTypes : undefined,
+      inService: isOut ? false : undefined,
+      upgradeDomain: upgradeDomain || undefined,
     };
   }
 }

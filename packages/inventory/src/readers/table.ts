@@ -8,7 +8,8 @@ import { isSameName, parseSpelling } from "../spelling";
 import { excerpt, unquoted, withoutComment } from "../text";
 
 // One match reads a usual row whole, which is quick even before the engine has warmed up.
-const USUAL_ROW = /[ \t]*(\w[\w.:-]*)[ \t]+(?:([a-z][\w.-]*)[ \t]+)?(\/[!-~]*)[ \t]*(?:\n|$)/y;
+const USUAL_ROW =
+  /[ \t]*(\w[\w.:-]*)[ \t]+(?:([a-zA-Z][\w.-]*)[ \t]+)?(\/[!-~]*)(?:[ \t]+(?:#.*)?)?(?:\n|$)/y;
 const SHAPE = 'Write "host /location" or "address name /location".';
 
 export function read(text: string, rows: Rows): void {

@@ -1,5 +1,6 @@
 import { parseXml, XmlElement, XmlError } from "@rgrove/parse-xml";
 import { TopoError } from "@topo/core";
+import { lineCounter } from "@topo/inventory";
 
 interface Place {
   readonly file: string;
@@ -58,16 +59,6 @@ function childrenOf(element: XmlElement): XmlElement[] {
 
 function localName(name: string): string {
   return name.slice(name.indexOf(":") + 1);
-}
-
-/** Gives the line of an offset. Offsets must come in rising order. */
-function lineCounter(text: string): (offset: number) => number {
-  let line = 1;
-  let scanned = 0;
-  return (offset) => {
-    for (; scanned < offset; scanned++) if (text[scanned] === "\n") line++;
-    return line;
-  };
 }
 
 function xmlError(cause: unknown, file: string): unknown {
