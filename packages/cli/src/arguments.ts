@@ -35,7 +35,11 @@ export function parseArguments(name: string, command: Command, args: string[]) {
   const operands = parsed.positionals;
   const { min, max } = command.operands;
   if (operands.length < min) throw refuse(`topo ${name} needs ${command.usage}`);
-  if (operands.length > max) throw refuse(`Unexpected argument ${operands[max]}`);
+  if (operands.length > max) {
+    const mayBeTable = max === 0 && "table" in command.options && !given.has("table");
+    const hint = mayBeTable ? "; a table is named with --table FILE" : "";
+    throw refuse(`Unexpected argument ${operands[max]}${hint}`);
+  }
   return { values: parsed.values as Values<Options>, operands };
 }
 
@@ -55,8 +59,13 @@ export function numberOption(
   if (text === undefined) return undefined;
   const number = text.trim() === "" ? Number.NaN : Number(text);
   if (number >= min && number <= max && (!whole || Number.isInteger(number))) return number;
-  const range = max === Number.MAX_SAFE_INTEGER ? `of ${min} or more` : `from ${min} to ${max}`;
-  throw usageError(`--${flag} takes a ${whole ? "whole " : ""}number ${range}, not "${text}".`);
+  const kind = whole ? "whole number" : "number";
+  throw usageError(`--${flag} takes a ${kind}${rangeText(min, max)}, not "${text}".`);
+}
+
+function rangeText(min: number, max: number): string {
+  if (max < Number.MAX_SAFE_INTEGER) return ` from ${min} to ${max}`;
+  return min > Number.MIN_SAFE_INTEGER ? ` of ${min} or more` : "";
 }
 
 /** The value of an option that takes one of a few words; undefined when it was not given. */

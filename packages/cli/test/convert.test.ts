@@ -1,7 +1,7 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { topo } from "./run-topo";
+import { folderWith, topo } from "./run-topo";
 
 const files = { t: "192.0.2.1 n01 /east/r1\n192.0.2.2 n02 /east/r1\n", bad: "n01\n", out: "old" };
 
@@ -23,6 +23,14 @@ it("replaces a file, but not from a broken table", async () => {
     [0, files.t],
     [2, "old"],
   ]);
+});
+
+it.each(["./t", "link"])("does not write %s over the table that it reads", async (out) => {
+  const cwd = folderWith(files);
+  symlinkSync("t", join(cwd, "link"));
+  const { exit, stderr } = await topo(`convert --table t --to workers --out ${out}`, { cwd });
+  expect([exit, readFileSync(join(cwd, "t"), "utf8")]).toEqual([2, files.t]);
+  expect(stderr).toContain("already an input");
 });
 
 it("does not let a failed export empty a file", async () => {

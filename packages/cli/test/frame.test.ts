@@ -35,6 +35,8 @@ test.each([
   ["print --table t --table u", "--table is given twice"],
   ["print --table t --format xml", "tree, hadoop, json"],
   ["print --table t --depth deep", "whole number"],
+  ["check t", "a table is named with --table FILE"],
+  ["place --table t --seed x", 'takes a whole number, not "x"'],
   ["distance /a/b", "needs A B"],
   ["distance /a/b /a/c /a/d", "Unexpected argument /a/d"],
 ])("topo %s is one line of error", async (args, cause) => {

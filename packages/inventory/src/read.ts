@@ -29,6 +29,9 @@ const READERS: Record<ReadFormat, () => Promise<{ read: Reader }>> = {
 /** Formats whose lines mean nothing, and which count their own rows. */
 const DOCUMENTS: readonly ReadFormat[] = ["json", "kubernetes", "cloudera"];
 
+// biome-ignore lint/suspicious/noControlCharactersInRegex: zip, gzip and the like start with these
+const BINARY_START = /^.{0,8}[\0-\x08].{0,60}[\0-\x08]/s;
+
 /** Reads a host list in any format. A fault in a row becomes a finding, and the rest is read. */
 export async function parseInventory(
   input: string | Uint8Array,
@@ -46,6 +49,11 @@ export async function parseInventory(
     });
   }
 
+  if (BINARY_START.test(text)) {
+    const message =
+      "This is not UTF-8 text. Save a workbook as CSV, unpack an archive, or save the file as UTF-8.";
+    throw new TopoError("unreadable-table", message, { file: options.file });
+  }
   const format = options.from ?? detectFormat(text, options);
   if (!READ_FORMATS.includes(format)) {
     const message = `Unknown format ${format}; use one of ${READ_FORMATS.join(", ")}.`;

@@ -1,3 +1,4 @@
+import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { buildTopology, parseHostList, parseInventory, readInventory } from "../src/index";
@@ -174,4 +175,12 @@ it("a title may stand above a header, but a row may not pass for one", async () 
   expect(hosts.map(({ name }) => name)).toEqual(["dn1", "dn2"]);
   await expect(readInventory(`192.0.2.9\n${rows}`)).rejects.toThrow("has no location");
   await expect(readInventory("Rack map\ndn1 /r1\n")).rejects.toThrow("Start a title with #");
+});
+
+it.each([
+  ["gzip", gzipSync("dn1 /r1\n")],
+  ["a workbook", Buffer.from("504b030414000600080000002100", "hex")],
+  ["UTF-16 with no mark", Buffer.from("dn1 /r1\n", "utf16le")],
+])("says that %s is not text, in place of a fault for each line", async (_, bytes) => {
+  await expect(parseInventory(bytes, { file: "t" })).rejects.toThrow(/^t: This is not UTF-8 text/);
 });

@@ -3,6 +3,7 @@ import { WRITE_FORMATS, writeInventory } from "@topo/inventory";
 import { choiceOption, usageError } from "../arguments";
 import { defineCommand } from "../command";
 import { replaceFile } from "../files";
+import { refuseOverlap } from "../outputs";
 import { loadSourceInventory, sourceOptions } from "../source";
 
 export const command = defineCommand({
@@ -25,6 +26,7 @@ export const command = defineCommand({
   async run(context, values) {
     const format = choiceOption("to", values.to, WRITE_FORMATS);
     if (!format) throw usageError(`Name the format with --to: ${WRITE_FORMATS.join(", ")}.`);
+    refuseOverlap(context, [values.table, values.script, values.hosts], [values.out]);
     const inventory = await loadSourceInventory(context, values, values.hosts);
     // An export that failed leaves an empty file, which must not replace a good one.
     if (inventory.hosts.length + inventory.networks.length === 0) {

@@ -1,9 +1,10 @@
 import { type Listing, planRepair, REPAIR_METHODS, type RepairPlan } from "@topo/audit";
-import { choiceOption, numberOption, usageError } from "../arguments";
+import { choiceOption, numberOption } from "../arguments";
 import { defineCommand, jsonOption } from "../command";
 import type { Context } from "../context";
 import { fileLabel, readBytes, replaceFile } from "../files";
 import { auditOptionsOf, fileSize, listingOf, listingOptions } from "../listing-source";
+import { refuseOverlap } from "../outputs";
 import { planSummary, planView, reassignmentText, scriptText } from "../views/repair";
 
 /** A repair reads each listing twice, so one that comes through a pipe is kept in memory. */
@@ -39,10 +40,7 @@ export const command = defineCommand({
   ],
   async run(context, values, files) {
     const { out, table, report, brokers } = values;
-    const isOut = (file?: string) => file && out && context.path(file) === context.path(out);
-    if ([...files, table, report, brokers].some(isOut)) {
-      throw usageError(`--out would replace the input ${out}. Name another file.`);
-    }
+    refuseOverlap(context, [...files, table, report, brokers], [out]);
     const options = {
       limit: numberOption("limit", values.limit, { min: 1, max: 2_000_000 }),
       method: choiceOption("method", values.method, REPAIR_METHODS),

@@ -1,4 +1,4 @@
-import { existsSync, realpathSync, statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { TopoError } from "@topo/core";
 import {
   decodeText,
@@ -15,6 +15,7 @@ import type { Values } from "../command";
 import type { scriptOptions } from "../commands/script";
 import type { Context } from "../context";
 import { readBytes, replaceFile } from "../files";
+import { refuseOverlap } from "../outputs";
 import { dnsOf } from "../sources/dns";
 import { readHosts } from "../sources/host-list";
 import { counted } from "../text";
@@ -33,7 +34,9 @@ export async function writeScriptFiles(
   inventory: Inventory,
   files: ScriptFiles,
 ): Promise<number> {
-  refuseOverlap(context, values, files);
+  const outputs = [files.script, files.includeFile];
+  refuseOverlap(context, [values.table, values.hosts], outputs);
+  for (const file of outputs) refuseSpecial(context, file);
   const dataNodes = values.hosts === undefined ? undefined : await readHosts(context, values.hosts);
   const addresses = values.lookup ? await lookUp(values, inventory, dataNodes) : undefined;
   const generated = generateHadoopScript(inventory, { addresses, dataNodes });
@@ -55,21 +58,10 @@ export async function writeScriptFiles(
   return generated.admitted.length;
 }
 
-function refuseOverlap(context: Context, { table, hosts }: ScriptValues, files: ScriptFiles): void {
-  const real = (file: string) => {
-    const path = context.path(file);
-    return existsSync(path) ? realpathSync(path) : path;
-  };
-  const taken = new Set([table, hosts].flatMap((file) => (file === undefined ? [] : real(file))));
-  for (const file of [files.script, files.includeFile]) {
-    const isSpecial = existsSync(real(file)) && !statSync(real(file)).isFile();
-    if (isSpecial || taken.has(real(file))) {
-      throw usageError(
-        `${file} is ${isSpecial ? "not a regular file" : "already an input or output"}. Choose another with --out or --include-file.`,
-      );
-    }
-    taken.add(real(file));
-  }
+function refuseSpecial(context: Context, file: string): void {
+  const path = context.path(file);
+  if (!existsSync(path) || statSync(path).isFile()) return;
+  throw usageError(`${file} is not a regular file. Choose another with --out or --include-file.`);
 }
 
 async function lookUp(values: ScriptValues, inventory: Inventory, dataNodes: ListedHost[] = []) {
