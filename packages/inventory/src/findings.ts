@@ -13,6 +13,7 @@ const SEVERITIES = {
   "duplicate-row": "warning",
   "hadoop-never-matches": "warning",
   "hadoop-skips-row": "warning",
+  "host-pattern": "warning",
   "invalid-address": "warning",
   "not-a-tree": "warning",
   "shared-machine": "warning",

@@ -1,15 +1,20 @@
 import { addressBits, javaAddress, networkAddress } from "./address";
 import type { NetworkRecord } from "./types";
 
-/** The parts of `192.0.2.0/24`, with host bits cleared; undefined when it is no network. */
-export function parseNetwork(text: string): { address: string; prefixLength: number } | undefined {
+interface NetworkParts extends Pick<NetworkRecord, "address" | "prefixLength"> {
+  /** The address before its host bits were cleared. */
+  readonly written: string;
+}
+
+/** The parts of `192.0.2.0/24`; undefined when it is no network. */
+export function parseNetwork(text: string): NetworkParts | undefined {
   const [, base = "", bits] = /^([^/]+)\/(\d{1,3})$/.exec(text) ?? [];
   const address = javaAddress(base);
   if (address === undefined) return undefined;
   // An IPv4-mapped network loses its first 96 bits with its prefix.
   const prefixLength = Number(bits) - (addressBits(base) - addressBits(address));
   if (prefixLength < 0 || prefixLength > addressBits(address)) return undefined;
-  return { address: networkAddress(address, prefixLength), prefixLength };
+  return { address: networkAddress(address, prefixLength), prefixLength, written: address };
 }
 
 export function cidrOf({ address, prefixLength }: NetworkRecord): string {

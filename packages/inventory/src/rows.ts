@@ -12,6 +12,9 @@ import type { ReadOptions } from "./types";
 /** A format: it finds the rows in a text whose lines end in `\n`, and hands them over. */
 export type Reader = (text: string, rows: Rows) => void;
 
+/** `dn1,dn2`, `*.example`, `dn[1-4]`, `dn{1..4}` and `192.0.2.1-9`. */
+const SEVERAL_HOSTS = /[,*]|\[\d+[-:]\d|\{\d+\.\.\d|^(?:\d+\.){3}\d+-[\d.]+$/;
+
 const appended = (list: readonly string[], item: string) =>
   list === NONE ? [item] : [...list, item];
 
@@ -95,7 +98,12 @@ export class Rows {
     const parts = key.includes("/") ? parseNetwork(key) : undefined;
     const location = parts && this.#admit(written, key, line);
     if (parts && location !== undefined) {
-      const network = { ...parts, location, line };
+      const network = { address: parts.address, prefixLength: parts.prefixLength, location, line };
+      if (parts.written !== parts.address) {
+        const message = `${excerpt(key)} is taken as the whole network ${cidrOf(network)}.`;
+        const fix = `Write that, or ${parts.written} for the one host.`;
+        this.findings.add("invalid-address", line, message, fix);
+      }
       this.#repeat(cidrOf(network), network, this.networks.add(network));
     }
     return parts !== undefined;
@@ -121,6 +129,10 @@ export class Rows {
       const message = `${excerpt(text)} is not a valid address, so ${effect}.`;
       const fix = "Write it in full, with no leading zeros; write a range like 192.0.2.0/24.";
       this.findings.add("invalid-address", host.line, message, fix);
+    } else if (text === host.name && SEVERAL_HOSTS.test(text)) {
+      const message = `${excerpt(text)} looks like several hosts, but is taken as one name.`;
+      const fix = "Give each host a row, or write a range of addresses like 192.0.2.0/24.";
+      this.findings.add("host-pattern", host.line, message, fix);
     } else if (text !== host.name && ![host.name, ...host.aliases].map(hostKey).includes(key)) {
       host.aliases = appended(host.aliases, text);
     }

@@ -40,7 +40,12 @@ export function withoutComment(content: string): string {
 
 /** People put quotes around values in formats that have none. */
 export function unquoted(text: string): string {
-  return text.replace(/^"(.*)"$/, "$1");
+  return text.replace(/^(?:"(.*)"|'(.*)'|“(.*)”)$/, "$1$2$3");
+}
+
+/** The line of dashes under a header, as Markdown, psql and PowerShell draw it. */
+export function isRuler(text: string): boolean {
+  return /^[-=+|:\s]+$/.test(text) && /[-=]/.test(text);
 }
 
 /** Input as a message shows it: in quotes, and cut when it is long. */

@@ -95,7 +95,7 @@ describe("rows of one host", () => {
     "192.0.2.1 a1 /r\n192.0.2.1 b1 /s",
     "a1:1 /r\na1:2 /s",
     "2001:db8::1 /r\n2001:DB8:0::1 /s",
-    "192.0.2.0/24 /r\n192.0.2.9/24 /s",
+    "192.0.2.0/24 /r\n::ffff:192.0.2.0/120 /s",
     "default /r\ndefault /s",
   ])("finds the conflict in %j", async (text) => {
     expect(await faultsIn(text)).toEqual(["conflicting-host:2"]);

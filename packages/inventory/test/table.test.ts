@@ -35,6 +35,11 @@ it.each([
   "dn1; /r1",
   "dn1 = /r1",
   '"dn1" "/r1"',
+  "'dn1' '/r1'",
+  "“dn1” “/r1”",
+  "dn1: /r1",
+  "dn1 : /r1",
+  "host rack\n---- ----\ndn1 /r1",
   "dn1 r1",
   "dn1 192.0.2.1 /r1",
   "1dn 192.0.2.1 /r0\ndn1 /r1",
@@ -183,4 +188,25 @@ it.each([
   ["UTF-16 with no mark", Buffer.from("dn1 /r1\n", "utf16le")],
 ])("says that %s is not text, in place of a fault for each line", async (_, bytes) => {
   await expect(parseInventory(bytes, { file: "t" })).rejects.toThrow(/^t: This is not UTF-8 text/);
+});
+
+it("takes a Markdown table's line of dashes for no host", async () => {
+  const inventory = await readInventory("| host | rack |\n|---|---|\n| dn1 | /r1 |\n");
+  expect(pathsOf(inventory)).toEqual(["/r1/dn1"]);
+});
+
+it("keeps the final colons of an IPv6 address", async () => {
+  expect((await readInventory("2001:db8:: /r1")).locate("2001:db8::0")).toBe("/r1");
+});
+
+it.each(["dn1,dn2", "*.example", "dn[1-4]", "dn[01:04]", "dn{1..4}", "192.0.2.1-192.0.2.9"])(
+  "warns that %s is one name",
+  async (name) => {
+    expect(marksOf((await readInventory(`${name} /r1`)).findings)).toEqual(["host-pattern:1"]);
+  },
+);
+
+it("warns that an interface's address with its mask claims the whole network", async () => {
+  const { findings, locate } = await readInventory("192.0.2.5/24 /r1\n198.51.100.0/24 /r2");
+  expect([marksOf(findings), locate("192.0.2.9")]).toEqual([["invalid-address:1"], "/r1"]);
 });

@@ -1,5 +1,5 @@
 import { type Listing, planRepair, REPAIR_METHODS, type RepairPlan } from "@topo/audit";
-import { choiceOption, numberOption } from "../arguments";
+import { choiceOption, numberOption, usageError } from "../arguments";
 import { defineCommand, jsonOption } from "../command";
 import type { Context } from "../context";
 import { fileLabel, readBytes, replaceFile } from "../files";
@@ -40,6 +40,7 @@ export const command = defineCommand({
   ],
   async run(context, values, files) {
     const { out, table, report, brokers } = values;
+    if (out === "-") throw usageError("Give --out a file. Without it, the plan is printed.");
     refuseOverlap(context, [...files, table, report, brokers], [out]);
     const options = {
       limit: numberOption("limit", values.limit, { min: 1, max: 2_000_000 }),

@@ -25,7 +25,7 @@ function looksOf(name: string): string {
   return name
     .toLowerCase()
     .replace(/(?<!\d)0+(?=\d)/g, "")
-    .replace(/[\s_.-]+/g, "-")
+    .replace(/[\s_.,;:'"-]+/g, "-")
     .replace(/(?<!\d)-|-(?!\d)/g, "");
 }
 

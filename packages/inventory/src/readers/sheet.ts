@@ -3,7 +3,7 @@ import { CsvError, parse } from "csv-parse/browser/esm/sync";
 import { findHeader, headerKey } from "../headers";
 import { LIMITS, overLimit } from "../limits";
 import type { Rows } from "../rows";
-import { excerpt, someOf } from "../text";
+import { excerpt, isRuler, someOf } from "../text";
 
 export interface SheetRow {
   readonly cells: readonly string[];
@@ -18,7 +18,7 @@ function parseRecords(text: string, delimiter: string, firstLine: number, rows: 
   const records: SheetRow[] = [];
   let line = firstLine;
   const take = (cells: string[]) => {
-    const isBlank = cells.every((cell) => cell.trim() === "");
+    const isBlank = cells.every((cell) => cell.trim() === "" || isRuler(cell));
     if (!isBlank) records.push({ cells: cells.map(cellText), line });
     line++;
     for (const cell of cells) if (cell.includes("\n")) line += cell.split("\n").length - 1;

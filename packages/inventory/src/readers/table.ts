@@ -5,11 +5,13 @@ import { textFault } from "../row-text";
 import type { Rows } from "../rows";
 import { joinHandKeptRows } from "../same-host";
 import { isSameName, parseSpelling } from "../spelling";
-import { excerpt, unquoted, withoutComment } from "../text";
+import { excerpt, isRuler, unquoted, withoutComment } from "../text";
 
 // One match reads a usual row whole, which is quick even before the engine has warmed up.
 const USUAL_ROW =
-  /[ \t]*(\w[\w.:-]*)[ \t]+(?:([a-zA-Z][\w.-]*)[ \t]+)?(\/[!-~]*)(?:[ \t]+(?:#.*)?)?(?:\n|$)/y;
+  /[ \t]*(\w[\w.:-]*)(?<!:)[ \t]+(?:([a-zA-Z][\w.-]*)[ \t]+)?(\/[!-~]*)(?:[ \t]+(?:#.*)?)?(?:\n|$)/y;
+/** As in YAML's `dn1: /r1`. An IPv6 address that ends in a colon has others. */
+const FINAL_COLON = /^([^:/]*):$/;
 const SHAPE = 'Write "host /location" or "address name /location".';
 
 export function read(text: string, rows: Rows): void {
@@ -47,7 +49,7 @@ function fieldsOf(content: string): string[] {
     words.length === 1 ? /[,;=|]/.exec(content) : /[,;=|]$/.exec(words.at(-2)!)
   )?.[0];
   const fields = separator ? content.split(separator).flatMap((f) => f.split(/\s+/)) : words;
-  return fields.map(unquoted).filter(Boolean);
+  return fields.map((field) => unquoted(field.replace(FINAL_COLON, "$1"))).filter(Boolean);
 }
 
 /** The line of a header that stands above all rows, or 0. What is above it is a title. */
@@ -73,7 +75,7 @@ class IrregularRows {
     const { rows } = this;
     if (line <= this.#headerLine) return;
     const content = withoutComment(whole);
-    const fields = fieldsOf(content);
+    const fields = isRuler(content) ? [] : fieldsOf(content);
     if (fields.length === 0 || (!content.includes("/") && isHeaderRow(fields))) return;
     const fault = fields.map(textFault).find(Boolean);
     if (fault) return rows.findings.malformed(line, ...fault);
