@@ -1,6 +1,12 @@
 import { NetworkTopology } from "@topo/core";
 import { describe, expect, it } from "vitest";
-import { buildTopology, expandHostlist, printTopologyLines, readInventory } from "../src/index";
+import {
+  buildTopology,
+  expandHostlist,
+  printTopologyLines,
+  readInventory,
+  writeInventory,
+} from "../src/index";
 import { faultsIn, fixture, jsonOf, marksOf, pathsOf } from "./support";
 
 const RACKS = ["/east/r1", "/east/r1", "/east/r2", "/east/r2", "/west/r1", "/west/r1"];
@@ -65,7 +71,22 @@ describe("CSV", () => {
     "host,location,rack\na1,/d1/r1,r1",
     "host,region,dc,rack\na1,,d1,r1",
     "level2,host,level1\nr1,a1,d1",
+    "host,ip,region,dc,rack\na1,-,N/A,d1,r1",
+    "host,dc,rack,weight\na1,d1,r1,2\nTotal,,1,2",
   ])("reads %j", async (text) => expect(await read(text)).toEqual(["/d1/r1/a1"]));
+
+  it.each(["-", "N/A", "#N/A", "NULL", "\\N", "TBD"])("takes %s for no rack", async (cell) => {
+    expect(await faultsIn(`host,rack\na1,r1\na2,${cell}`)).toEqual(["malformed-line:3"]);
+  });
+
+  it("keeps a name that looks like a placeholder when it writes it", async () => {
+    const { text } = await writeInventory(await readInventory("null /none"), "csv");
+    expect(await read(text)).toEqual(["/none/null"]);
+  });
+
+  it("does not choose between two columns of one header", async () => {
+    await expect(read("host,rack,Rack\na1,r1,r2")).rejects.toThrow('Two columns are headed "rack"');
+  });
 
   it("takes headers and filters from the options, and asks for them", async () => {
     const text = "Gerät;Ort;Schrank;Art\na1;d1;r/1;Server\ns1;d1;r1;Switch";

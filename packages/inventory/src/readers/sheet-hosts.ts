@@ -1,5 +1,5 @@
 import { STORAGE_TYPES, type StorageType } from "@topo/core";
-import { HEADERS, LEVEL_HEADERS } from "../headers";
+import { HEADERS, headerKey, LEVEL_HEADERS } from "../headers";
 import type { HostRow } from "../record";
 import { joinLevels } from "../row-text";
 import { excerpt } from "../text";
@@ -47,6 +47,18 @@ export class HostColumns {
 
   /** The columns that make a location, widest first. One that no row fills is no level. */
   levels(): number[] {
+    const { sheet } = this;
+    const levels = this.#levels();
+    for (const at of levels) {
+      const twins = sheet.columns([headerKey(sheet.headers[at]!)]);
+      const differs = ({ cells }: SheetRow) => twins.some((twin) => cells[twin] !== cells[at]);
+      if (twins.length < 2 || !sheet.records.some(differs)) continue;
+      throw sheet.fault(`Two columns are headed ${excerpt(sheet.headers[at]!)}. Rename one.`);
+    }
+    return levels;
+  }
+
+  #levels(): number[] {
     const { sheet } = this;
     const { levels, columns = {} } = sheet.rows.options;
     if (levels) return levels.map((header) => sheet.require(header));

@@ -1,5 +1,6 @@
 // The browser build, since the Node one needs Buffer.
 import { CsvError, parse } from "csv-parse/browser/esm/sync";
+import { cellValue } from "../cells";
 import { findHeader, headerKey } from "../headers";
 import { LIMITS, overLimit } from "../limits";
 import type { Rows } from "../rows";
@@ -10,16 +11,20 @@ export interface SheetRow {
   readonly line: number;
 }
 
-// A quote before a formula's first character only tells a spreadsheet that the cell is text.
-const cellText = (cell: string) => cell.trim().replace(/^'(?=['=+@-])/, "");
+/** A spreadsheet's last row may sum up the others. */
+function isTotal({ cells }: SheetRow): boolean {
+  const [label = "", ...sums] = cells.filter(Boolean);
+  return /^(?:grand )?totals?:?$/i.test(label) && sums.every((sum) => /^[\d.,]+$/.test(sum));
+}
 
 function parseRecords(text: string, delimiter: string, firstLine: number, rows: Rows): SheetRow[] {
   const { file } = rows.findings;
   const records: SheetRow[] = [];
   let line = firstLine;
   const take = (cells: string[]) => {
-    const isBlank = cells.every((cell) => cell.trim() === "" || isRuler(cell));
-    if (!isBlank) records.push({ cells: cells.map(cellText), line });
+    const values = cells.map(cellValue);
+    if (values.some((value) => value !== "" && !isRuler(value)))
+      records.push({ cells: values, line });
     line++;
     for (const cell of cells) if (cell.includes("\n")) line += cell.split("\n").length - 1;
     return null;
@@ -69,6 +74,7 @@ export class Sheet {
       header.line,
       rows,
     );
+    if (body.length > 0 && isTotal(body.at(-1)!)) body.pop();
     this.#line = header.line;
     this.headers = top?.cells ?? [];
     const wanted = Object.entries(rows.options.where ?? {}).map(

@@ -10,8 +10,9 @@ import { excerpt, isRuler, unquoted, withoutComment } from "../text";
 // One match reads a usual row whole, which is quick even before the engine has warmed up.
 const USUAL_ROW =
   /[ \t]*(\w[\w.:-]*)(?<!:)[ \t]+(?:([a-zA-Z][\w.-]*)[ \t]+)?(\/[!-~]*)(?:[ \t]+(?:#.*)?)?(?:\n|$)/y;
-/** As in YAML's `dn1: /r1`. An IPv6 address that ends in a colon has others. */
-const FINAL_COLON = /^([^:/]*):$/;
+/** As in `dn1: /r1` and `dn1 -> /r1`. An IPv6 address that ends in a colon has others. */
+const POINTER = /^(?:([^:/]*):|[-=]>)$/;
+const GLUED_POINTER = /^([^\s:/]+)(?::|->)(?=\/\S*$)/;
 const SHAPE = 'Write "host /location" or "address name /location".';
 
 export function read(text: string, rows: Rows): void {
@@ -44,12 +45,12 @@ function readThree(rows: Rows, first: string, second: string, location: string, 
 
 /** Blanks part the fields, unless a comma or the like stands where the last blank should. */
 function fieldsOf(content: string): string[] {
-  const words = content.split(/\s+/);
+  const words = content.replace(GLUED_POINTER, "$1 ").split(/\s+/);
   const separator = (
     words.length === 1 ? /[,;=|]/.exec(content) : /[,;=|]$/.exec(words.at(-2)!)
   )?.[0];
   const fields = separator ? content.split(separator).flatMap((f) => f.split(/\s+/)) : words;
-  return fields.map((field) => unquoted(field.replace(FINAL_COLON, "$1"))).filter(Boolean);
+  return fields.map((field) => unquoted(field.replace(POINTER, "$1"))).filter(Boolean);
 }
 
 /** The line of a header that stands above all rows, or 0. What is above it is a title. */

@@ -1,3 +1,4 @@
+import { cellFor } from "../cells";
 import { cidrOf } from "../networks";
 import { hasName } from "../record";
 import type { HostRecord } from "../types";
@@ -14,9 +15,8 @@ const COLUMNS: readonly [header: string, cell: (host: HostRecord) => string | un
   ["upgrade_domain", (host) => host.upgradeDomain],
 ];
 
-/** A spreadsheet would run a cell that starts like a formula, unless a quote comes first. */
 function encodeCell(text = ""): string {
-  const inert = /^(?:['=+@-]|\s+[=+@-])/.test(text) ? `'${text}` : text;
+  const inert = cellFor(text);
   return /[",;\n\r\t]/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
 }
 

@@ -3,7 +3,7 @@ import { hasName } from "../record";
 import type { Writer } from "./target";
 
 /** One word that a table reads as a name: no comment, no quotes and no separator at its end. */
-export const TABLE_NAME = /^(?![#"'“<{]|\[[{\]]|-$|[^:]*:$)\S*[^\s,;=|]$/;
+export const TABLE_NAME = /^(?![#"'“<{]|\[[{\]]|-$|[-=]>$|[^:]*:$)\S*[^\s,;=|]$/;
 
 export const withoutBlanks = (location: string) => location.replace(/\s/g, "_");
 
