@@ -15,6 +15,16 @@ export function fileLabel(file: string): string {
   return file === "-" ? "stdin" : file;
 }
 
+/** The size of a regular file; undefined for anything else, which is then read as a stream. */
+export function fileSize(context: Context, file: string): number | undefined {
+  try {
+    const stats = file === "-" ? undefined : statSync(context.path(file));
+    return stats?.isFile() ? stats.size : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
 function fileError(action: "read" | "write", file: string, cause: unknown): TopoError {
   const { errno = 0, message } = cause as NodeJS.ErrnoException;
   const reason = getSystemErrorMap().get(errno)?.[1] ?? message;

@@ -1,11 +1,11 @@
-import { readSync, statSync } from "node:fs";
+import { readSync } from "node:fs";
 import { open } from "node:fs/promises";
 import { type AuditOptions, type Listing, readHostStatus } from "@topo/audit";
 import { POLICY_NAMES } from "@topo/placement";
 import { choiceOption } from "./arguments";
 import type { Values } from "./command";
 import type { Context } from "./context";
-import { fileLabel, readBytes, readChunks } from "./files";
+import { fileLabel, fileSize, readBytes, readChunks } from "./files";
 import { spreadOption } from "./spread";
 import { loadInventory, tableOptions } from "./table-source";
 import { byteSize } from "./text";
@@ -23,16 +23,6 @@ export const listingOptions = {
   spread: { value: "LEVEL", help: "Blocks must spread over this: rack, data-centre or a depth" },
   ...tableOptions,
 } as const;
-
-/** The size of a regular file; undefined for anything else, which is then read as a stream. */
-export function fileSize(context: Context, file: string): number | undefined {
-  try {
-    const stats = file === "-" ? undefined : statSync(context.path(file));
-    return stats?.isFile() ? stats.size : undefined;
-  } catch {
-    return undefined;
-  }
-}
 
 /** One small buffer stays in the processor's cache, where a stream's new ones keep the collector busy. */
 async function* readInPlace(context: Context, file: string): AsyncGenerator<Uint8Array> {

@@ -1,6 +1,7 @@
-import { existsSync, realpathSync, statSync } from "node:fs";
+import { realpathSync } from "node:fs";
 import { usageError } from "./arguments";
 import type { Context } from "./context";
+import { fileSize } from "./files";
 
 type Files = readonly (string | undefined)[];
 
@@ -9,13 +10,14 @@ export function refuseOverlap(context: Context, inputs: Files, outputs: Files): 
   const isFile = (file: string | undefined): file is string => file !== undefined && file !== "-";
   const real = (file: string) => {
     const path = context.path(file);
-    return existsSync(path) && statSync(path).isFile() ? realpathSync(path) : path;
+    return fileSize(context, file) === undefined ? path : realpathSync(path);
   };
   const taken = new Set(inputs.filter(isFile).map(real));
   for (const file of outputs.filter(isFile)) {
-    if (taken.has(real(file))) {
+    const path = real(file);
+    if (taken.has(path)) {
       throw usageError(`${file} is already an input or output. Write to another file.`);
     }
-    taken.add(real(file));
+    taken.add(path);
   }
 }

@@ -49,10 +49,12 @@ export async function parseInventory(
     });
   }
 
+  const rows = new Rows(options);
   if (BINARY_START.test(text)) {
-    const message =
-      "This is not UTF-8 text. Save a workbook as CSV, unpack an archive, or save the file as UTF-8.";
-    throw new TopoError("unreadable-table", message, { file: options.file });
+    throw rows.findings.unreadable(
+      undefined,
+      "This is not UTF-8 text. Save a workbook as CSV, unpack an archive, or save the file as UTF-8.",
+    );
   }
   const format = options.from ?? detectFormat(text, options);
   if (!READ_FORMATS.includes(format)) {
@@ -60,7 +62,6 @@ export async function parseInventory(
     throw new TopoError("unknown-format", message);
   }
   if (!DOCUMENTS.includes(format)) checkLines(text, options.file);
-  const rows = new Rows(options);
   (await READERS[format]()).read(text, rows);
   return inventoryOf(rows, format, input);
 }

@@ -2,8 +2,8 @@ import { type Listing, planRepair, REPAIR_METHODS, type RepairPlan } from "@topo
 import { choiceOption, numberOption, usageError } from "../arguments";
 import { defineCommand, jsonOption } from "../command";
 import type { Context } from "../context";
-import { fileLabel, readBytes, replaceFile } from "../files";
-import { auditOptionsOf, fileSize, listingOf, listingOptions } from "../listing-source";
+import { fileLabel, fileSize, readBytes, replaceFile } from "../files";
+import { auditOptionsOf, listingOf, listingOptions } from "../listing-source";
 import { refuseOverlap } from "../outputs";
 import { planSummary, planView, reassignmentText, scriptText } from "../views/repair";
 
