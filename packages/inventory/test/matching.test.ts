@@ -100,6 +100,13 @@ describe("rows of one host", () => {
   ])("finds the conflict in %j", async (text) => {
     expect(await faultsIn(text)).toEqual(["conflicting-host:2"]);
   });
+
+  it("finds the conflict between networks that differ only in their host bits", async () => {
+    expect(await faultsIn("192.0.2.0/24 /r\n192.0.2.9/24 /s")).toEqual([
+      "invalid-address:2",
+      "conflicting-host:2",
+    ]);
+  });
 });
 
 describe("spellings", () => {
