@@ -267,6 +267,9 @@ importers:
       playwright-core:
         specifier: 1.66.1
         version: 1.66.1
+      topo-internal:
+        specifier: workspace:*
+        version: link:../../internal
       vite:
         specifier: 8.4.6
         version: 8.4.6(@types/node@20.19.43)(esbuild@0.27.7)
@@ -322,6 +325,8 @@ importers:
         specifier: workspace:^
         version: link:../packages/resolvers
 
+  internal: {}
+
   interop:
     devDependencies:
       '@arethetypeswrong/cli':
@@ -363,6 +368,10 @@ importers:
       '@topo/placement':
         specifier: workspace:^
         version: link:../placement
+    devDependencies:
+      topo-internal:
+        specifier: workspace:*
+        version: link:../../internal
 
   packages/cli:
     devDependencies:
@@ -387,6 +396,9 @@ importers:
       picocolors:
         specifier: ^1.1.1
         version: 1.1.1
+      topo-internal:
+        specifier: workspace:*
+        version: link:../../internal
 
   packages/core:
     devDependencies:
@@ -408,6 +420,10 @@ importers:
       csv-parse:
         specifier: ^7.0.3
         version: 7.0.3
+    devDependencies:
+      topo-internal:
+        specifier: workspace:*
+        version: link:../../internal
 
   packages/nodegroup:
     dependencies:
@@ -427,6 +443,9 @@ importers:
       '@topo/nodegroup':
         specifier: workspace:^
         version: link:../nodegroup
+      topo-internal:
+        specifier: workspace:*
+        version: link:../../internal
 
   packages/resolvers:
     dependencies:
@@ -448,6 +467,10 @@ importers:
       signal-exit:
         specifier: ^4.1.0
         version: 4.1.0
+    devDependencies:
+      topo-internal:
+        specifier: workspace:*
+        version: link:../../internal
 
 packages:
 

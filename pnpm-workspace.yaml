@@ -3,6 +3,7 @@ packages:
   - apps/*
   - bench
   - checks
+  - internal
   - interop
 allowBuilds:
   esbuild: true

@@ -19,8 +19,11 @@ export type Values<Specs extends Options> = {
   readonly [Name in keyof Specs]?: ValueOf<Specs[Name]>;
 };
 
-/** 0: done. 1: a check found a fault. A command that cannot do its job throws instead. */
-export type ExitCode = 0 | 1;
+/**
+ * 0: done. 1: a check found a fault. A command that cannot do its job throws, which gives 2.
+ * Only a Nagios plugin's statuses go higher.
+ */
+export type ExitCode = 0 | 1 | 2 | 3;
 
 export interface Command<Specs extends Options = Options> {
   /** The operands as the help shows them, such as `READER HOST…`. */

@@ -1,8 +1,9 @@
 import { resolve } from "node:path";
 import picocolors from "picocolors";
+import { printable } from "topo-internal";
+import { withFlags } from "./flags";
 import type { Io, Output } from "./io";
 import { jsonLines } from "./json-lines";
-import { printable } from "./text";
 
 const WRITE_SIZE = 1 << 16;
 const PROGRESS_INTERVAL_MS = 100;
@@ -97,7 +98,7 @@ export class Context {
 
   #report(label: string, message: string): void {
     this.clearProgress();
-    this.#stderr.write(`${label}${printable(message)}\n`);
+    this.#stderr.write(`${label}${printable(withFlags(message))}\n`);
   }
 
   #colorsFor(output: Output): Colors {

@@ -1,6 +1,6 @@
 import type { Command } from "./command";
 import { commands } from "./registry";
-import { columns } from "./text";
+import { columns } from "./views/columns";
 
 const indent = (lines: readonly string[]) => lines.map((line) => `  ${line}`);
 

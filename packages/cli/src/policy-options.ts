@@ -2,8 +2,8 @@
 import { type HostRef, TopoError } from "@topo/core";
 import { MAX_REPLICAS, type PolicyName } from "@topo/placement";
 import { numberOption, usageError } from "./arguments";
-import type { Cluster } from "./cluster";
 import type { Values } from "./command";
+import type { LoadedTree } from "./sources/tree";
 import { DATA_CENTRE, spreadOption } from "./spread";
 
 export const policyOptions = {
@@ -33,8 +33,8 @@ export function listOption(texts: readonly string[] = []): string[] {
 }
 
 /** A host by any spelling that the inventory knows, or the path of a host or an inner node. */
-export function findInCluster(
-  { inventory, topology }: Cluster,
+export function findInTree(
+  { inventory, topology }: LoadedTree,
   flag: string,
   text: string,
 ): HostRef {
@@ -47,7 +47,7 @@ export function findInCluster(
   );
 }
 
-function spreadDepthOf({ topology }: Cluster, text: string | undefined): number | undefined {
+function spreadDepthOf({ topology }: LoadedTree, text: string | undefined): number | undefined {
   if (topology.rackDepth > 1 || !DATA_CENTRE.test(text ?? "")) return spreadOption(text);
   throw usageError(
     "--spread data-centre needs locations with a level above the rack, like /dc1/rack1.",
@@ -56,7 +56,7 @@ function spreadDepthOf({ topology }: Cluster, text: string | undefined): number 
 
 /** The library's options. A flag that none of the policies would heed is refused. */
 export function settingsOf(
-  cluster: Cluster,
+  cluster: LoadedTree,
   values: PolicyValues,
   policies: readonly PolicyName[],
 ) {
@@ -75,7 +75,7 @@ export function settingsOf(
     replicas: numberOption("replicas", values.replicas, { min: 1, max: MAX_REPLICAS }) ?? 3,
     exclude:
       values.exclude &&
-      listOption(values.exclude).map((text) => findInCluster(cluster, "exclude", text)),
+      listOption(values.exclude).map((text) => findInTree(cluster, "exclude", text)),
     spreadDepth: spreadDepthOf(cluster, values.spread),
     scatterWidth: numberOption("scatter-width", values["scatter-width"], { min: 1 }),
     upgradeDomains,

@@ -1,3 +1,5 @@
+import type { ErrorCode } from "./error-code";
+
 export interface ErrorPlace {
   readonly file?: string;
   readonly line?: number;
@@ -8,12 +10,12 @@ export interface ErrorPlace {
 export class TopoError extends Error {
   override readonly name = "TopoError";
   /** Stable, unlike the message: programs may branch on it. */
-  readonly code: string;
+  readonly code: ErrorCode;
   readonly file: string | undefined;
   readonly line: number | undefined;
 
   /** The message gets the place in front, as `file:line: message`. */
-  constructor(code: string, message: string, { file, line, cause }: ErrorPlace = {}) {
+  constructor(code: ErrorCode, message: string, { file, line, cause }: ErrorPlace = {}) {
     super(atPlace(message, { file, line }), cause === undefined ? undefined : { cause });
     this.code = code;
     this.file = file;

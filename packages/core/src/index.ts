@@ -1,4 +1,5 @@
 export { atPlace, type ErrorPlace, isTopoError, TopoError } from "./error";
+export type { ErrorCode } from "./error-code";
 export type { TopologyJson } from "./json";
 export {
   distanceByPath,
@@ -23,3 +24,4 @@ export {
   type StorageType,
   type TopologyOptions,
 } from "./types";
+export { isUnknownRack } from "./unknown-rack";

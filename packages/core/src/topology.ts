@@ -24,8 +24,10 @@ import type {
 export class NetworkTopology<Data = unknown> {
   readonly #tree: Tree<Data>;
   readonly #random: Random;
+  readonly #hasNodeGroups: boolean;
 
-  constructor({ random = Math.random }: TopologyOptions = {}) {
+  constructor({ random = Math.random, nodeGroups = false }: TopologyOptions = {}) {
+    this.#hasNodeGroups = nodeGroups;
     this.#tree = new Tree(this.hasNodeGroups);
     this.#random = random;
   }
@@ -47,7 +49,7 @@ export class NetworkTopology<Data = unknown> {
 
   /** True when a host's parent is a node group, and its rack is its grandparent. */
   get hasNodeGroups(): boolean {
-    return false;
+    return this.#hasNodeGroups;
   }
 
   get root(): Domain<Data> {

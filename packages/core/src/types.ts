@@ -71,4 +71,6 @@ export interface SortOptions<Data = unknown> {
 export interface TopologyOptions {
   /** Pass a seeded source for repeatable runs. Default `Math.random`. */
   readonly random?: Random;
+  /** The last level of each location is a node group, and the rack is the level above it. */
+  readonly nodeGroups?: boolean;
 }

@@ -1,6 +1,6 @@
+import { withPort } from "topo-internal";
 import { cidrOf } from "./networks";
 import { hasName } from "./record";
-import { withPort } from "./spelling";
 import type { HostRecord, Inventory, ReadFormat } from "./types";
 
 export interface Placed {

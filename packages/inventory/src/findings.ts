@@ -1,4 +1,4 @@
-import { atPlace, TopoError } from "@topo/core";
+import { atPlace, type ErrorCode, TopoError } from "@topo/core";
 import { LIMITS, overLimit } from "./limits";
 import type { Finding } from "./types";
 
@@ -65,8 +65,10 @@ export function describeFinding(finding: Finding): string {
 }
 
 /** Throws the first of the findings that has one of these codes. */
-export function refuseFindings(findings: readonly Finding[], codes: readonly string[]): void {
-  const [first, ...rest] = findings.filter(({ code }) => codes.includes(code));
+export function refuseFindings(findings: readonly Finding[], codes: readonly ErrorCode[]): void {
+  const [first, ...rest] = findings.filter((finding): finding is Finding & { code: ErrorCode } =>
+    codes.some((code) => code === finding.code),
+  );
   if (!first) return;
   const more = rest.length > 0 ? ` (${rest.length} more; topo check lists them all.)` : "";
   throw new TopoError(first.code, `${first.message} ${first.fix}${more}`, first);

@@ -1,5 +1,6 @@
+import { withPort } from "topo-internal";
 import { type Draft, endpointOf, hostKeys } from "./record";
-import { parseSpelling, type Spelling, shortName, splitJavaSpelling, withPort } from "./spelling";
+import { parseSpelling, type Spelling, shortName, splitJavaSpelling } from "./spelling";
 
 /** Finds hosts by any spelling. In its maps, `null` stands for "more than one fits". */
 export class HostIndex {

@@ -1,4 +1,5 @@
-import { hostKey, parseSpelling, withPort } from "./spelling";
+import { withPort } from "topo-internal";
+import { hostKey, parseSpelling } from "./spelling";
 import type { HostRecord } from "./types";
 
 /** A record while its file is still being read. */

@@ -1,3 +1,4 @@
+import { splitPort } from "topo-internal";
 import { javaAddress, PLAIN_ADDRESS, resemblesAddress } from "./address";
 
 /** A name whose key is its lower case. Most are, and they skip all further parsing. */
@@ -13,24 +14,19 @@ export interface Spelling {
   readonly port: number | undefined;
 }
 
-const WITH_PORT = /^(?:\[([^\]]*)\](?::(\d{1,5}))?|([^:]*|(?:[^:]+:){7}[^:]+):(\d{1,5}))$/;
-
 /** Takes `DN1.example.:9866` or `[2001:db8::1]:9866` apart. */
 export function parseSpelling(text: string): Spelling {
   const isAddress = PLAIN_ADDRESS.test(text);
   if (isAddress || PLAIN_NAME.test(text))
     return { bare: text, key: text.toLowerCase(), isAddress, port: undefined };
-  // Eight whole groups can take a port without brackets, as Hadoop prints them; `::1:20` cannot.
-  const parts = text.includes(":") ? WITH_PORT.exec(text) : null;
-  const host = parts?.[1] ?? parts?.[3] ?? text;
-  const port = parts?.[2] ?? parts?.[4];
+  const { host, port } = splitPort(text);
   const bare = host.length > 1 && host.endsWith(".") ? host.slice(0, -1) : host;
   const address = javaAddress(bare);
   return {
     bare,
     key: address ?? bare.toLowerCase(),
     isAddress: address !== undefined,
-    port: port === undefined ? undefined : Number(port),
+    port,
   };
 }
 
@@ -59,8 +55,4 @@ export function shortName(key: string): string | undefined {
 export function isSameName(a: string, b: string): boolean {
   const [first, second] = [hostKey(a), hostKey(b)];
   return first === second || shortName(first) === second || first === shortName(second);
-}
-
-export function withPort(host: string, port: number): string {
-  return host.includes(":") ? `[${host}]:${port}` : `${host}:${port}`;
 }

@@ -53,12 +53,6 @@ export function excerpt(text: string): string {
   return `"${text.length > 60 ? `${text.slice(0, 60)}…` : text}"`;
 }
 
-/** The first few of a list, for a message. */
-export function someOf(items: readonly string[], shown = 3): string {
-  const more = items.length > shown ? ` and ${items.length - shown} more` : "";
-  return items.slice(0, shown).join(", ") + more;
-}
-
 /** One word of a POSIX shell that stands for exactly this text. */
 export function quoteShell(text: string): string {
   return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;

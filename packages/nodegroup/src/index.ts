@@ -1,12 +1,12 @@
-import { type Domain, type HostRef, NetworkTopology } from "@topo/core";
+import { type Domain, type HostRef, NetworkTopology, type TopologyOptions } from "@topo/core";
 
 /**
  * The tree for virtual machines: hosts stand at `…/rack/nodegroup/host`, where a node group is
  * the hosts that share a physical machine. A host's rack is its grandparent.
  */
 export class NetworkTopologyWithNodeGroup<Data = unknown> extends NetworkTopology<Data> {
-  override get hasNodeGroups(): boolean {
-    return true;
+  constructor(options?: Omit<TopologyOptions, "nodeGroups">) {
+    super({ ...options, nodeGroups: true });
   }
 
   nodeGroupOf(host: HostRef): Domain<Data> {

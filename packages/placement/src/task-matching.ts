@@ -1,5 +1,5 @@
 import type { Domain, Host } from "@topo/core";
-import { remembered } from "./collections";
+import { remembered } from "topo-internal";
 import { domainAt } from "./domains";
 import { FlowNetwork, SINK, SOURCE } from "./flow";
 

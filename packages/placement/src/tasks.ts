@@ -1,6 +1,6 @@
 import { type Domain, type Host, type HostRef, type NetworkTopology, TopoError } from "@topo/core";
+import { remembered } from "topo-internal";
 import { checkWhole } from "./checks";
-import { remembered } from "./collections";
 import { domainAt, sharedDepth } from "./domains";
 import { distinctHosts } from "./engine/host-set";
 import { matchTasks } from "./task-matching";

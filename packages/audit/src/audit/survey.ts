@@ -11,10 +11,10 @@ import {
   READABLE,
 } from "../listing/block";
 import { type Listing, type Progress, readListings } from "../listing/read";
+import { RestartPlanner } from "../restart/restart";
 import { addExposure } from "./exposure";
 import { Failure } from "./failure";
 import { ListingPosition } from "./loss";
-import { RestartPlanner } from "./restart";
 import { type RuleOptions, Rules } from "./rules";
 import { Shapes } from "./shapes";
 import { isUsual, UsualBlocks } from "./usual";

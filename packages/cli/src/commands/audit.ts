@@ -3,7 +3,7 @@ import { auditListings } from "@topo/audit";
 import { usageError } from "../arguments";
 import { defineCommand, jsonOption } from "../command";
 import type { Context } from "../context";
-import { auditOptionsOf, listingOf, listingOptions } from "../listing-source";
+import { auditOptionsOf, listingOf, listingOptions } from "../sources/listing";
 import { auditView } from "../views/audit";
 
 /**

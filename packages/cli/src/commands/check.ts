@@ -1,9 +1,9 @@
 import { checkInventory, type Finding, parseInventory } from "@topo/inventory";
 import { defineCommand, jsonOption } from "../command";
 import type { Context } from "../context";
-import { checkMapping, type SourceValues, sourceFlag, sourceOptions } from "../source";
 import { readHosts } from "../sources/host-list";
-import { readTable } from "../table-source";
+import { checkMapping, type SourceValues, sourceFlag, sourceOptions } from "../sources/source";
+import { readTable } from "../sources/table";
 import { findingLines } from "../views/findings";
 
 async function checkTable(

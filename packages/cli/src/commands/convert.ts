@@ -4,7 +4,7 @@ import { choiceOption, usageError } from "../arguments";
 import { defineCommand } from "../command";
 import { replaceFile } from "../files";
 import { refuseOverlap } from "../outputs";
-import { loadSourceInventory, sourceOptions } from "../source";
+import { loadSourceInventory, sourceOptions } from "../sources/source";
 
 export const command = defineCommand({
   usage: "--to FORMAT",

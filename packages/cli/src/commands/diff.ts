@@ -9,8 +9,8 @@ import {
   type Source,
   type SourceValues,
   sourceOptions,
-} from "../source";
-import { formatOptions } from "../table-source";
+} from "../sources/source";
+import { formatOptions } from "../sources/table";
 import { diffLines } from "../views/diff";
 
 /** An operand as the flag that names the same source. */

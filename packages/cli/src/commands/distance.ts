@@ -1,7 +1,7 @@
 import { distanceByPath } from "@topo/core";
 import { defineCommand, jsonOption } from "../command";
-import { hostPaths } from "../host-paths";
-import { sourceOptions } from "../source";
+import { hostPaths } from "../sources/host-paths";
+import { sourceOptions } from "../sources/source";
 
 export const command = defineCommand({
   usage: "A B",

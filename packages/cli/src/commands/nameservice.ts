@@ -1,11 +1,11 @@
 import { TopoError } from "@topo/core";
 import { configuredServices, expandService, formatEndpoint } from "@topo/resolvers";
+import { printable } from "topo-internal";
 import { usageError } from "../arguments";
 import { defineCommand, jsonOption, type Values } from "../command";
 import type { Context } from "../context";
-import { confOption, dnsOptions } from "../source";
 import { dnsOf } from "../sources/dns";
-import { printable } from "../text";
+import { confOption, dnsOptions } from "../sources/source";
 
 const options = {
   ...confOption,

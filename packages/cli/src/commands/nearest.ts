@@ -1,9 +1,9 @@
 import { distanceByPath, NetworkTopology, parsePath } from "@topo/core";
+import { printable } from "topo-internal";
 import { defineCommand, jsonOption } from "../command";
-import { hostPaths } from "../host-paths";
 import { randomOption, seedOption } from "../seed";
-import { sourceOptions } from "../source";
-import { printable } from "../text";
+import { hostPaths } from "../sources/host-paths";
+import { sourceOptions } from "../sources/source";
 
 export const command = defineCommand({
   usage: "READER HOST…",

@@ -1,4 +1,4 @@
-import { type HostRef, joinPath, TopoError } from "@topo/core";
+import { type ErrorCode, type HostRef, joinPath, TopoError } from "@topo/core";
 import { decodeText } from "@topo/inventory";
 import {
   createPolicy,
@@ -7,14 +7,14 @@ import {
   type Shortfall,
   STORAGE_POLICY_NAMES,
 } from "@topo/placement";
+import { counted, grouped } from "topo-internal";
 import { choiceOption, numberOption, usageError } from "../arguments";
-import { type Cluster, clusterOptions, loadCluster } from "../cluster";
 import { defineCommand, jsonOption, type Values } from "../command";
 import type { Context } from "../context";
 import { fileLabel, readBytes } from "../files";
-import { findInCluster, listOption, policyOptions, settingsOf } from "../policy-options";
+import { findInTree, listOption, policyOptions, settingsOf } from "../policy-options";
 import { randomOption, seedOption } from "../seed";
-import { counted, grouped } from "../text";
+import { type LoadedTree, loadTree, treeOptions } from "../sources/tree";
 import { placementJson, placementLines } from "../views/placements";
 
 const options = {
@@ -39,12 +39,12 @@ const options = {
   },
   "storage-policy": { value: "NAME", help: STORAGE_POLICY_NAMES.join(", ") },
   ...jsonOption,
-  ...clusterOptions,
+  ...treeOptions,
 } as const;
 
 async function readKeys(context: Context, file: string): Promise<string[]> {
   const lines = decodeText(await readBytes(context, file)).split(/\r\n?|\n/);
-  const refuse = (code: string, message: string, line?: number) =>
+  const refuse = (code: ErrorCode, message: string, line?: number) =>
     new TopoError(code, message, { file: fileLabel(file), line });
   // A key that was decoded wrongly would be given other hosts, with nothing to show for it.
   const garbled = lines.findIndex((line) => line.includes("\0") || line.includes("\uFFFD"));
@@ -57,17 +57,17 @@ async function readKeys(context: Context, file: string): Promise<string[]> {
 }
 
 /** A client need not be a host: a path will do, or an address in one of the table's networks. */
-function findWriter(cluster: Cluster, text: string): HostRef {
+function findWriter(cluster: LoadedTree, text: string): HostRef {
   if (text.startsWith("/")) return cluster.topology.domain(text) ? joinPath(text, "client") : text;
   const location = cluster.inventory.find(text) ? undefined : cluster.inventory.locate(text);
-  return location ? joinPath(location, "client") : findInCluster(cluster, "writer", text);
+  return location ? joinPath(location, "client") : findInTree(cluster, "writer", text);
 }
 
-function requestOf(cluster: Cluster, values: Values<typeof options>, replicas: number) {
+function requestOf(cluster: LoadedTree, values: Values<typeof options>, replicas: number) {
   const hostsOf = (flag: "existing" | "favoured") =>
     values[flag] &&
     listOption(values[flag]).map((text) =>
-      cluster.topology.require(findInCluster(cluster, flag, text)),
+      cluster.topology.require(findInTree(cluster, flag, text)),
     );
   return {
     replicas,
@@ -105,7 +105,7 @@ export const command = defineCommand({
     if (asked !== undefined && asked !== blocks) {
       context.warn(`--keys gives ${counted(blocks, "key")}, so --blocks ${asked} is ignored.`);
     }
-    const cluster = await loadCluster(context, values);
+    const cluster = await loadTree(context, values);
     const { replicas, ...settings } = settingsOf(cluster, values, [name]);
     const policy = createPolicy(name, cluster.topology, { ...settings, random });
     const request = requestOf(cluster, values, replicas);

@@ -1,8 +1,8 @@
 import { inventoryJsonLines, printTopologyLines } from "@topo/inventory";
+import { printable } from "topo-internal";
 import { choiceOption, numberOption, usageError } from "../arguments";
-import { clusterOptions, loadCluster } from "../cluster";
 import { defineCommand, jsonOption } from "../command";
-import { printable } from "../text";
+import { loadTree, treeOptions } from "../sources/tree";
 import { treeLines } from "../views/tree";
 
 const FORMATS = ["tree", "hadoop", "json"] as const;
@@ -19,7 +19,7 @@ export const command = defineCommand({
     format: { value: "NAME", help: "tree (default), hadoop (as dfsadmin -printTopology) or json" },
     depth: { value: "N", help: "Show only the top N levels of the tree" },
     ...jsonOption,
-    ...clusterOptions,
+    ...treeOptions,
   },
   examples: [
     "topo print --table topology.data",
@@ -34,7 +34,7 @@ export const command = defineCommand({
     if (values.depth !== undefined && format !== "tree") {
       throw usageError(`--depth is for the tree, and has no effect on the ${format} format.`);
     }
-    const { inventory, topology } = await loadCluster(context, values);
+    const { inventory, topology } = await loadTree(context, values);
     if (format === "json") await context.print(inventoryJsonLines(inventory));
     else if (format === "hadoop")
       await context.print(printableLines(printTopologyLines(inventory)));

@@ -3,8 +3,8 @@ import { choiceOption, numberOption, usageError } from "../arguments";
 import { defineCommand, jsonOption } from "../command";
 import type { Context } from "../context";
 import { fileLabel, fileSize, readBytes, replaceFile } from "../files";
-import { auditOptionsOf, listingOf, listingOptions } from "../listing-source";
 import { refuseOverlap } from "../outputs";
+import { auditOptionsOf, listingOf, listingOptions } from "../sources/listing";
 import { planSummary, planView, reassignmentText, scriptText } from "../views/repair";
 
 /** A repair reads each listing twice, so one that comes through a pipe is kept in memory. */

@@ -1,8 +1,8 @@
+import { printable } from "topo-internal";
 import { usageError } from "../arguments";
 import { defineCommand, jsonOption } from "../command";
 import type { Context } from "../context";
-import { openSource, sourceOptions } from "../source";
-import { printable } from "../text";
+import { openSource, sourceOptions } from "../sources/source";
 
 export const command = defineCommand({
   usage: "HOST…",

@@ -3,8 +3,8 @@ import type { Inventory } from "@topo/inventory";
 import { usageError } from "../arguments";
 import { defineCommand, jsonOption } from "../command";
 import { writeScriptFiles } from "../script/write-files";
-import { dnsOptions } from "../source";
-import { readTable, tableOptions } from "../table-source";
+import { dnsOptions } from "../sources/source";
+import { readTable, tableOptions } from "../sources/table";
 import { scriptInstructions, scriptSettings } from "../views/script";
 
 export const scriptOptions = {

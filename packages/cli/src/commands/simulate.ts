@@ -1,9 +1,9 @@
 import { POLICY_NAMES, simulate } from "@topo/placement";
+import { counted } from "topo-internal";
 import { choiceOption, numberOption } from "../arguments";
-import { clusterOptions, loadCluster } from "../cluster";
 import { defineCommand, jsonOption } from "../command";
 import { listOption, policyOptions, settingsOf } from "../policy-options";
-import { counted } from "../text";
+import { loadTree, treeOptions } from "../sources/tree";
 import { simulationLines } from "../views/simulation";
 
 const MEBIBYTE = 2 ** 20;
@@ -23,7 +23,7 @@ export const command = defineCommand({
     failing: { value: "PERCENT", help: "The hosts that fail together; at least --replicas (1)" },
     seed: { value: "N", help: "Choose another workload (1)" },
     ...jsonOption,
-    ...clusterOptions,
+    ...treeOptions,
   },
   examples: [
     "topo simulate --table topology.data",
@@ -40,7 +40,7 @@ export const command = defineCommand({
       max: 100,
       whole: false,
     });
-    const cluster = await loadCluster(context, values);
+    const cluster = await loadTree(context, values);
     const simulation = simulate(cluster.topology, {
       ...settingsOf(cluster, values, policies),
       policies,

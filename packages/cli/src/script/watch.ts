@@ -1,10 +1,10 @@
 import { once } from "node:events";
 import type { Inventory } from "@topo/inventory";
 import { openTable } from "@topo/resolvers";
+import { counted } from "topo-internal";
 import { usageError } from "../arguments";
 import type { Context } from "../context";
-import { readOptionsOf } from "../table-source";
-import { counted } from "../text";
+import { readOptionsOf } from "../sources/table";
 import { type ScriptFiles, type ScriptValues, writeScriptFiles } from "./write-files";
 
 const DAY_MS = 86_400_000;

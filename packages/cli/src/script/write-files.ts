@@ -10,6 +10,7 @@ import {
   readHostList,
 } from "@topo/inventory";
 import { lookUpAddresses } from "@topo/resolvers";
+import { counted } from "topo-internal";
 import { usageError } from "../arguments";
 import type { Values } from "../command";
 import type { scriptOptions } from "../commands/script";
@@ -18,7 +19,6 @@ import { readBytes, replaceFile } from "../files";
 import { refuseOverlap } from "../outputs";
 import { dnsOf } from "../sources/dns";
 import { readHosts } from "../sources/host-list";
-import { counted } from "../text";
 
 export type ScriptValues = Values<typeof scriptOptions>;
 

@@ -2,9 +2,9 @@ import { normalizeLocation } from "@topo/core";
 import { describeFinding } from "@topo/inventory";
 import { DEFAULT_RACK, withFallback } from "@topo/resolvers";
 import type { Context } from "../context";
-import type { Answer, SourceValues } from "../source";
-import { loadInventory } from "../table-source";
 import { type OpenMapping, openMapping } from "./mapping";
+import type { Answer, SourceValues } from "./source";
+import { loadInventory } from "./table";
 
 /** A mapping with its fallback. With `--conf`, it warns where Hadoop would answer otherwise. */
 export async function openAnswering(context: Context, values: SourceValues) {

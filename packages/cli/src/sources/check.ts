@@ -9,11 +9,11 @@ import {
 import { probeResolver } from "@topo/resolvers";
 import { usageError } from "../arguments";
 import type { Context } from "../context";
-import type { SourceValues } from "../source";
-import { readTable } from "../table-source";
 import { hadoopDifferences } from "./answering";
 import { hostsToAsk } from "./host-list";
 import { type OpenMapping, openMapping } from "./mapping";
+import type { SourceValues } from "./source";
+import { readTable } from "./table";
 
 // Reserved for documentation, so no real table lists them. They are only ever a script's arguments.
 const STRANGER = "203.0.113.254";

@@ -4,7 +4,7 @@ import { createInventory, type Inventory, type ListedHost, parseHostList } from 
 import { usageError } from "../arguments";
 import type { Context } from "../context";
 import { fileLabel, readBytes } from "../files";
-import type { Source, SourceValues } from "../source";
+import type { Source, SourceValues } from "./source";
 
 export async function readHosts(context: Context, file: string): Promise<ListedHost[]> {
   return parseHostList(await readBytes(context, file), fileLabel(file));

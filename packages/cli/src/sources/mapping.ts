@@ -13,8 +13,8 @@ import {
 } from "@topo/resolvers";
 import { numberOption } from "../arguments";
 import type { Context } from "../context";
-import { type SourceValues, sourceFlag } from "../source";
 import { dnsOf, hadoopDnsOf, timeoutOf } from "./dns";
+import { type SourceValues, sourceFlag } from "./source";
 
 export interface OpenMapping {
   readonly resolver: Resolver;

@@ -1,6 +1,7 @@
 import type { AuditReport, FailureReport, HostReport, Loss } from "@topo/audit";
+import { byteSize, counted, grouped, printable } from "topo-internal";
 import type { Colors } from "../context";
-import { byteSize, columns, counted, grouped, printable } from "../text";
+import { columns } from "./columns";
 import { holdings } from "./holdings";
 import { WORDS } from "./listing-words";
 

@@ -1,6 +1,6 @@
 import type { InventoryDiff } from "@topo/inventory";
+import { grouped, printable } from "topo-internal";
 import type { Colors } from "../context";
-import { grouped, printable } from "../text";
 
 export function* diffLines(diff: InventoryDiff, { green, red, yellow }: Colors): Generator<string> {
   if (!diff.differs) return yield "No differences.";

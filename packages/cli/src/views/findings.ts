@@ -1,7 +1,8 @@
 import { atPlace } from "@topo/core";
 import type { Finding } from "@topo/inventory";
+import { counted, printable } from "topo-internal";
 import type { Colors } from "../context";
-import { counted, printable } from "../text";
+import { withFlags } from "../flags";
 
 interface Report {
   readonly errors: number;
@@ -17,8 +18,8 @@ export function* findingLines(
   for (const finding of findings) {
     const { severity, code, message, fix } = finding;
     const label = severity === "error" ? colors.red("error:") : colors.yellow("warning:");
-    yield `${printable(atPlace("", finding))}${label} ${printable(message)} ${colors.dim(`[${code}]`)}`;
-    yield `  ${printable(fix)}`;
+    yield `${printable(atPlace("", finding))}${label} ${printable(withFlags(message))} ${colors.dim(`[${code}]`)}`;
+    yield `  ${printable(withFlags(fix))}`;
   }
   if (findings.length === 0) yield colors.green("No faults found.");
   else yield `\n${counted(errors, "error")}, ${counted(warnings, "warning")}`;

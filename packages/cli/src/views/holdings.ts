@@ -1,5 +1,6 @@
 import type { AuditReport, Holding } from "@topo/audit";
-import { byteSize, columns, grouped, printable } from "../text";
+import { byteSize, grouped, printable } from "topo-internal";
+import { columns } from "./columns";
 import { WORDS } from "./listing-words";
 
 /** Rows for domains or hosts: what each holds, and what would go with it. */

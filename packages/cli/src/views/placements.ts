@@ -1,6 +1,6 @@
 import type { NetworkTopology } from "@topo/core";
 import type { Placement } from "@topo/placement";
-import { printable } from "../text";
+import { printable } from "topo-internal";
 
 type Placements = Iterable<[key: string | undefined, Placement]>;
 

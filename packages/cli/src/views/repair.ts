@@ -1,5 +1,5 @@
 import type { Move, Reassignment, RepairPlan } from "@topo/audit";
-import { byteSize, counted, grouped, printable } from "../text";
+import { byteSize, counted, grouped, printable } from "topo-internal";
 import { WORDS } from "./listing-words";
 
 export function planSummary(plan: RepairPlan): string[] {

@@ -1,4 +1,4 @@
-import { counted, printable } from "../text";
+import { counted, printable } from "topo-internal";
 
 type Settings = Record<string, Record<string, string>>;
 

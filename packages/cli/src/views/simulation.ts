@@ -1,6 +1,7 @@
 import type { PolicyResult, Simulation } from "@topo/placement";
+import { byteSize, counted, grouped, printable } from "topo-internal";
 import type { Colors } from "../context";
-import { byteSize, columns, counted, grouped, printable } from "../text";
+import { columns } from "./columns";
 
 const BAR_WIDTH = 24;
 

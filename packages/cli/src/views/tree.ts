@@ -1,7 +1,7 @@
 import type { Domain, NetworkTopology } from "@topo/core";
 import type { HostRecord, Inventory } from "@topo/inventory";
+import { counted, printable } from "topo-internal";
 import type { Colors } from "../context";
-import { counted, printable } from "../text";
 
 export interface TreeView {
   readonly topology: NetworkTopology;

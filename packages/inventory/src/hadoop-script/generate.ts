@@ -1,7 +1,7 @@
-import { TopoError } from "@topo/core";
+import { type ErrorCode, TopoError } from "@topo/core";
+import { someOf } from "topo-internal";
 import { refuseFindings } from "../findings";
 import type { ListedHost } from "../readers/workers";
-import { someOf } from "../text";
 import type { Finding, Inventory } from "../types";
 import { admittedAddresses, includeFileText } from "./include-file";
 import { scriptText } from "./script-text";
@@ -44,8 +44,8 @@ export function generateHadoopScript(
 }
 
 function refuseErrors({ findings, hosts, networks, fallback, file }: Inventory): void {
-  const errors = findings.filter(({ severity }) => severity === "error").map(({ code }) => code);
-  refuseFindings(findings, errors);
+  const errors = findings.filter(({ severity }) => severity === "error");
+  refuseFindings(findings, [...new Set(errors.map(({ code }) => code as ErrorCode))]);
   for (const { location, line } of [...hosts, ...networks, { location: fallback, line: 0 }]) {
     if (!location.includes(" ")) continue;
     const message = `Hadoop splits a script's output at blanks, so it cannot take "${location}". Rename it without one.`;

@@ -1,8 +1,9 @@
 // The output of `kubectl get nodes -o json`. A location is the values of some labels.
+
+import { someOf } from "topo-internal";
 import { REGION_LABEL, ROOK_LABELS, ZONE_LABEL } from "../kubernetes-labels";
 import { joinLevels } from "../row-text";
 import type { Reader, Rows } from "../rows";
-import { someOf } from "../text";
 import { isObject, type JsonObject, parseJson } from "./json-document";
 
 const OLD_LABELS = new Map([

@@ -1,10 +1,11 @@
 // The browser build, since the Node one needs Buffer.
 import { CsvError, parse } from "csv-parse/browser/esm/sync";
+import { someOf } from "topo-internal";
 import { cellValue } from "../cells";
 import { findHeader, headerKey } from "../headers";
 import { LIMITS, overLimit } from "../limits";
 import type { Rows } from "../rows";
-import { excerpt, isRuler, someOf } from "../text";
+import { excerpt, isRuler } from "../text";
 
 export interface SheetRow {
   readonly cells: readonly string[];

@@ -1,6 +1,6 @@
 import { locationSegments } from "@topo/core";
+import { someOf } from "topo-internal";
 import { bareName, hasName } from "../record";
-import { someOf } from "../text";
 import { propertyKey, propertyValue } from "./properties";
 import { TABLE_NAME } from "./table";
 import type { Writer } from "./target";

@@ -1,5 +1,5 @@
 // The two columns that Hadoop's TableMapping reads.
-import { someOf } from "../text";
+import { someOf } from "topo-internal";
 import { keyedRows } from "./keyed-rows";
 import { TABLE_NAME, withoutBlanks } from "./table";
 import type { Writer } from "./target";

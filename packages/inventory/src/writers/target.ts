@@ -1,9 +1,10 @@
 import { TopoError } from "@topo/core";
+import { someOf } from "topo-internal";
 import { refuseFindings } from "../findings";
 import { cidrOf } from "../networks";
 import { hasName } from "../record";
 import { splitMachines } from "../shared-machines";
-import { excerpt, someOf } from "../text";
+import { excerpt } from "../text";
 import type { HostRecord, Inventory } from "../types";
 
 export interface WriteOptions {

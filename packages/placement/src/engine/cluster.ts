@@ -1,6 +1,6 @@
 import type { Domain, Host, NetworkTopology, Random } from "@topo/core";
+import { remembered } from "topo-internal";
 import { checkWhole, MAX_REPLICAS } from "../checks";
-import { remembered } from "../collections";
 import type { Constraint, PolicyOptions, Strategy } from "../types";
 import { HostSet } from "./host-set";
 import { Pool } from "./pool";

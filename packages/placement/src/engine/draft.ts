@@ -1,5 +1,5 @@
 import type { Domain, Host } from "@topo/core";
-import { NOTHING } from "../collections";
+import { NOTHING } from "topo-internal";
 import { clientPath, deepestDomain, domainAt, upgradeDomainOf } from "../domains";
 import type { Constraint, Draft, PlacementRequest } from "../types";
 import type { Cluster } from "./cluster";

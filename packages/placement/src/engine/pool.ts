@@ -1,5 +1,5 @@
 import type { Domain, Host, Random } from "@topo/core";
-import { sum } from "../collections";
+import { sum } from "topo-internal";
 import { upgradeDomainOf } from "../domains";
 import { draw } from "../random";
 import type { Constraint } from "../types";

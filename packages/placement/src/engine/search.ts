@@ -1,5 +1,5 @@
 import type { Host } from "@topo/core";
-import { groupBy, remembered } from "../collections";
+import { groupBy, remembered } from "topo-internal";
 import { domainAt, upgradeDomainOf } from "../domains";
 import { FlowNetwork, SINK, SOURCE } from "../flow";
 import { hashText, inHashOrder } from "../hash";

@@ -1,5 +1,5 @@
 import type { Host } from "@topo/core";
-import { sum } from "../collections";
+import { sum } from "topo-internal";
 import type { SurplusOptions } from "../types";
 import { choose } from "./choose";
 import type { Cluster } from "./cluster";

@@ -1,5 +1,5 @@
 import type { Domain, Host, NetworkTopology } from "@topo/core";
-import { remembered } from "../collections";
+import { remembered } from "topo-internal";
 import { inHashOrder } from "../hash";
 import type { Draft, PolicyOptions, Strategy } from "../types";
 import { twoRacks } from "./hdfs";

@@ -1,5 +1,5 @@
 import { type Domain, type Host, type NetworkTopology, TopoError } from "@topo/core";
-import { groupBy, sum } from "../collections";
+import { groupBy, sum } from "topo-internal";
 import { domainAt, isInside } from "../domains";
 import type { Draft, PolicyOptions, Spread } from "../types";
 

@@ -1,4 +1,4 @@
-import { sum } from "../collections";
+import { sum } from "topo-internal";
 import { NO_HOST, type Workload } from "./workload";
 
 /** Each host's replicas over its fair share by weight, so that 1 is even. */

@@ -1,7 +1,7 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { TopoError } from "@topo/core";
+import { type ErrorCode, TopoError } from "@topo/core";
 import { onExit } from "signal-exit";
 import { checkPositive } from "../options";
 import { systemReason } from "../read-file";
@@ -58,7 +58,7 @@ function outputOf(
 ): Promise<string> {
   let timer: NodeJS.Timeout;
   return new Promise<string>((done, fail) => {
-    const stop = (code: string, message: string) => {
+    const stop = (code: ErrorCode, message: string) => {
       killGroup(child);
       fail(new TopoError(code, message, { file }));
     };

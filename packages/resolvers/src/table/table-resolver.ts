@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { TopoError } from "@topo/core";
+import { type ErrorCode, TopoError } from "@topo/core";
 import { type Inventory, type ReadOptions, readInventory } from "@topo/inventory";
 import type { LookupOptions } from "../dns/lookup";
 import { checkPositive } from "../options";
@@ -104,6 +104,6 @@ function checkedEdit(next: Inventory, current: Inventory): Inventory {
   const error = next.findings.find(
     (found) => found.severity === "error" && !tolerated.has(found.code),
   );
-  if (error) throw new TopoError(error.code, `${error.message} ${error.fix}`, error);
+  if (error) throw new TopoError(error.code as ErrorCode, `${error.message} ${error.fix}`, error);
   return next;
 }

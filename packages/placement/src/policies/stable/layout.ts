@@ -1,5 +1,5 @@
 import type { Domain, Host, NetworkTopology } from "@topo/core";
-import { groupBy, remembered, sum } from "../../collections";
+import { groupBy, remembered, sum } from "topo-internal";
 import { domainAt } from "../../domains";
 import { rackFactors } from "./rack-factors";
 import { Ring } from "./ring";

@@ -1,6 +1,6 @@
 // Part of the stored format of `stable`. It uses + - * / alone, in a fixed order, because only
 // those give the same bits in every JavaScript engine.
-import { sum } from "../../collections";
+import { sum } from "topo-internal";
 
 /** A rack within this much of its share is left alone: every correction costs movement. */
 const TOLERANCE = 0.04;

@@ -1,5 +1,5 @@
 import type { Domain, Host } from "@topo/core";
-import { NOTHING } from "../../collections";
+import { NOTHING } from "topo-internal";
 import { domainAt, isInside } from "../../domains";
 import { hashText } from "../../hash";
 import type { Draft } from "../../types";

@@ -8,11 +8,11 @@ import {
   readInventory,
 } from "@topo/inventory";
 import { NetworkTopologyWithNodeGroup } from "@topo/nodegroup";
-import { choiceOption, usageError } from "./arguments";
-import type { Values } from "./command";
-import type { Context } from "./context";
-import { fileLabel, readBytes } from "./files";
-import { counted } from "./text";
+import { counted } from "topo-internal";
+import { choiceOption, usageError } from "../arguments";
+import type { Values } from "../command";
+import type { Context } from "../context";
+import { fileLabel, readBytes } from "../files";
 
 const MAX_WARNINGS = 10;
 

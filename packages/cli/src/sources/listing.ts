@@ -2,13 +2,13 @@ import { readSync } from "node:fs";
 import { open } from "node:fs/promises";
 import { type AuditOptions, type Listing, readHostStatus } from "@topo/audit";
 import { POLICY_NAMES } from "@topo/placement";
-import { choiceOption } from "./arguments";
-import type { Values } from "./command";
-import type { Context } from "./context";
-import { fileLabel, fileSize, readBytes, readChunks } from "./files";
-import { spreadOption } from "./spread";
-import { loadInventory, tableOptions } from "./table-source";
-import { byteSize } from "./text";
+import { byteSize } from "topo-internal";
+import { choiceOption } from "../arguments";
+import type { Values } from "../command";
+import type { Context } from "../context";
+import { fileLabel, fileSize, readBytes, readChunks } from "../files";
+import { spreadOption } from "../spread";
+import { loadInventory, tableOptions } from "./table";
 
 const CHUNK_BYTES = 2 ** 17;
 

@@ -2,10 +2,10 @@
 // is in sources/ and loaded only when a flag asks for it.
 import { TopoError } from "@topo/core";
 import type { Finding, Inventory } from "@topo/inventory";
-import { usageError } from "./arguments";
-import type { Values } from "./command";
-import type { Context } from "./context";
-import { loadInventory, tableOptions } from "./table-source";
+import { usageError } from "../arguments";
+import type { Values } from "../command";
+import type { Context } from "../context";
+import { loadInventory, tableOptions } from "./table";
 
 export const dnsOptions = {
   "dns-server": {
@@ -68,7 +68,7 @@ export function sourceFlag(values: SourceValues): (typeof SOURCE_FLAGS)[number] 
 
 export async function openSource(context: Context, values: SourceValues): Promise<Source> {
   if (sourceFlag(values) !== "table" || values.lookup) {
-    const { openAnswering } = await import("./sources/answering");
+    const { openAnswering } = await import("./answering");
     const { inventory, answer } = await openAnswering(context, values);
     return reporting(context, inventory, answer);
   }
@@ -113,7 +113,7 @@ export async function loadSourceInventory(
 ): Promise<Inventory> {
   const source = await openSource(context, values);
   if (source.inventory && hostsFile === undefined) return source.inventory;
-  const { inventoryOfAnswers } = await import("./sources/host-list");
+  const { inventoryOfAnswers } = await import("./host-list");
   return inventoryOfAnswers(context, values, source, hostsFile);
 }
 
@@ -123,6 +123,6 @@ export async function checkMapping(
   values: SourceValues,
   hostsFile?: string,
 ): Promise<Finding[]> {
-  const { findMappingFaults } = await import("./sources/check");
+  const { findMappingFaults } = await import("./check");
   return findMappingFaults(context, values, hostsFile);
 }

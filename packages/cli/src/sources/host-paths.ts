@@ -1,6 +1,6 @@
 import { joinPath, parsePath } from "@topo/core";
 import { hostKey } from "@topo/inventory";
-import type { Context } from "./context";
+import type { Context } from "../context";
 import { openSource, type SourceValues } from "./source";
 
 /**

@@ -1,0 +1,31 @@
+/** `1234567` as `1,234,567`. `toLocaleString` would add the start of ICU to every run. */
+export function grouped(whole: number): string {
+  return String(whole).replace(/\B(?=(\d{3})+$)/g, ",");
+}
+
+/** `1 host`, `2,000 hosts`. */
+export function counted(count: number, noun: string, plural = `${noun}s`): string {
+  return `${grouped(count)} ${count === 1 ? noun : plural}`;
+}
+
+const UNITS = ["B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
+
+/** `900 B`, `1.5 GiB`. */
+export function byteSize(bytes: number): string {
+  const step = Math.min(UNITS.length - 1, Math.floor(Math.log2(Math.max(1, bytes)) / 10));
+  return `${(bytes / 1024 ** step).toFixed(step === 0 ? 0 : 1)} ${UNITS[step]}`;
+}
+
+/** The first few of a list, for a message: `dn1, dn2, dn3 and 4 more`. */
+export function someOf(items: readonly string[], shown = 3): string {
+  const more = items.length > shown ? ` and ${grouped(items.length - shown)} more` : "";
+  return items.slice(0, shown).join(", ") + more;
+}
+
+/** Spells out control characters, so that a name from a file cannot steer a terminal or end a line. */
+export function printable(text: string): string {
+  return text.replace(
+    /\p{Cc}/gu,
+    (char) => `\\x${char.charCodeAt(0).toString(16).padStart(2, "0")}`,
+  );
+}

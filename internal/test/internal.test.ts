@@ -1,0 +1,24 @@
+import { expect, test } from "vitest";
+import { respellOptions, someOf, splitPort, withPort } from "../src";
+
+test.each([
+  ["dn1", "dn1", undefined],
+  ["dn1:9866", "dn1", 9866],
+  ["[2001:db8::1]:9866", "2001:db8::1", 9866],
+  ["2001:db8:0:0:0:0:0:1:9866", "2001:db8:0:0:0:0:0:1", 9866],
+  ["2001:db8::1:20", "2001:db8::1:20", undefined],
+])("%s has the host %s and the port %s", (text, host, port) => {
+  expect(splitPort(text)).toEqual({ host, port });
+  expect(splitPort(withPort(host, port))).toEqual({ host, port });
+});
+
+test("only options that the reader has are respelled", () => {
+  expect(respellOptions("Set `prefix`, not `constructor`.", { prefix: "--prefix" })).toBe(
+    "Set --prefix, not `constructor`.",
+  );
+});
+
+test("a long list is cut, with the count of the rest", () => {
+  expect(someOf(["a", "b", "c"])).toBe("a, b, c");
+  expect(someOf(["a", "b", "c"], 1)).toBe("a and 2 more");
+});
