@@ -1,13 +1,17 @@
 import { realpathSync } from "node:fs";
 import { usageError } from "./arguments";
 import type { Context } from "./context";
-import { fileSize } from "./files";
+import { fileSize, replaceFile } from "./files";
 
 type Files = readonly (string | undefined)[];
 
+/** False for `-`, which is standard input or output, and for a flag that was not given. */
+export function isFile(file: string | undefined): file is string {
+  return file !== undefined && file !== "-";
+}
+
 /** Refuses to write over a file that the same run reads or writes, under whatever name. */
 export function refuseOverlap(context: Context, inputs: Files, outputs: Files): void {
-  const isFile = (file: string | undefined): file is string => file !== undefined && file !== "-";
   const real = (file: string) => {
     const path = context.path(file);
     return fileSize(context, file) === undefined ? path : realpathSync(path);
@@ -20,4 +24,14 @@ export function refuseOverlap(context: Context, inputs: Files, outputs: Files): 
     }
     taken.add(path);
   }
+}
+
+/** With no file, or `-`, the text goes to standard output. A file is replaced in one step. */
+export function writeOutput(
+  context: Context,
+  file: string | undefined,
+  text: string,
+  options?: { mode?: number },
+): Promise<void> {
+  return isFile(file) ? replaceFile(context, file, text, options) : context.write(text);
 }

@@ -2,10 +2,16 @@ export {
   type Configuration,
   type ConfigurationOptions,
   readConfiguration,
-  type Setting,
 } from "./conf/configuration";
+export {
+  type ConfiguredOptions,
+  type ConfiguredResolver,
+  configuredResolver,
+  type HadoopDifference,
+} from "./conf/configured-resolver";
 export { configuredMapping, type Mapping } from "./conf/mapping";
 export { configuredServices, type ServiceAddress } from "./conf/services";
+export type { Setting } from "./conf/variables";
 export { createDns, type Dns, type DnsOptions } from "./dns/dns";
 export { formatEndpoint } from "./dns/endpoint";
 export { type LookupOptions, lookUpAddresses } from "./dns/lookup";

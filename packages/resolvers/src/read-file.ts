@@ -21,3 +21,9 @@ export async function readBounded(path: string, maxMebibytes: number, file = pat
   }
   return readFile(path).catch(cannotRead);
 }
+
+const MAX_TABLE_MEBIBYTES = 256;
+
+export function readTableFile(path: string, file: string) {
+  return readBounded(path, MAX_TABLE_MEBIBYTES, file);
+}

@@ -1,13 +1,24 @@
-import { normalizeLocation } from "@topo/core";
-import { describeFinding } from "@topo/inventory";
-import { DEFAULT_RACK, withFallback } from "@topo/resolvers";
+import { describeFinding, type Inventory } from "@topo/inventory";
+import { withFallback } from "@topo/resolvers";
 import type { Context } from "../context";
-import { type OpenMapping, openMapping } from "./mapping";
-import type { Answer, SourceValues } from "./source";
+import { openMapping } from "./mapping";
+import type { SourceValues } from "./options";
 import { loadInventory } from "./table";
 
+export interface Answer {
+  readonly name: string;
+  readonly location: string;
+  /** The source does not know the host. */
+  readonly fallback: boolean;
+}
+
+export interface Answering {
+  readonly inventory: Inventory | undefined;
+  answer(names: readonly string[]): Promise<Answer[]>;
+}
+
 /** A mapping with its fallback. With `--conf`, it warns where Hadoop would answer otherwise. */
-export async function openAnswering(context: Context, values: SourceValues) {
+export async function openAnswering(context: Context, values: SourceValues): Promise<Answering> {
   const mapping = await openMapping(context, values, (file) =>
     loadInventory(context, values, file),
   );
@@ -28,26 +39,9 @@ export async function openAnswering(context: Context, values: SourceValues) {
       location: locations[index]!,
       fallback: unknown.has(name),
     }));
-    if (values.conf !== undefined) {
-      for (const { message } of await hadoopDifferences(mapping, answers)) context.warn(message);
-    }
+    for (const { message } of (await mapping.differences?.(answers)) ?? []) context.warn(message);
     return answers;
   }
 
   return { inventory: mapping.inventory, answer };
-}
-
-/** The answers that the configured Hadoop would not give, each with its place in the list. */
-export async function hadoopDifferences(
-  { hadoop, resolver }: OpenMapping,
-  answers: readonly Answer[],
-): Promise<{ index: number; message: string }[]> {
-  const theirs = hadoop
-    ? await hadoop.resolve(answers.map(({ name }) => name))
-    : answers.map(({ location, fallback }) => (fallback ? resolver.fallback : location));
-  return answers.flatMap(({ name, location }, index) => {
-    const other = theirs[index] ?? DEFAULT_RACK;
-    if (other.startsWith("/") && normalizeLocation(other) === location) return [];
-    return { index, message: `Hadoop itself would answer ${other} for ${name}, not ${location}.` };
-  });
 }

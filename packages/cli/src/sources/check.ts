@@ -9,10 +9,9 @@ import {
 import { probeResolver } from "@topo/resolvers";
 import { usageError } from "../arguments";
 import type { Context } from "../context";
-import { hadoopDifferences } from "./answering";
 import { hostsToAsk } from "./host-list";
 import { type OpenMapping, openMapping } from "./mapping";
-import type { SourceValues } from "./source";
+import type { SourceValues } from "./options";
 import { readTable } from "./table";
 
 // Reserved for documentation, so no real table lists them. They are only ever a script's arguments.
@@ -58,9 +57,9 @@ async function tableFaults(
   const locations = await mapping.resolver.resolve(hosts.map(({ name }) => name));
   const located = hosts.flatMap((host, index) => {
     const location = locations[index];
-    return location === undefined ? [] : { ...host, location, fallback: false };
+    return location === undefined ? [] : { ...host, location };
   });
-  const differences = (await hadoopDifferences(mapping, located)).map(
+  const differences = ((await mapping.differences?.(located)) ?? []).map(
     ({ index, message }): Finding => {
       const { file, line } = located[index]!;
       const fix = "Give Hadoop the output of topo script, or of topo convert --to hadoop-table.";

@@ -2,7 +2,7 @@ import { createDns, type Dns } from "@topo/resolvers";
 import { numberOption } from "../arguments";
 import type { Values } from "../command";
 import type { Context } from "../context";
-import type { dnsOptions } from "./source";
+import type { dnsOptions } from "./options";
 
 type DnsValues = Values<typeof dnsOptions>;
 

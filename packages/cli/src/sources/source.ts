@@ -1,49 +1,16 @@
 // Where locations come from. A plain table is answered here; all that needs a process, DNS or XML
-// is in sources/ and loaded only when a flag asks for it.
+// is loaded only when a flag asks for it.
 import { TopoError } from "@topo/core";
-import type { Finding, Inventory } from "@topo/inventory";
+import { createInventory, type Finding, type Inventory, type ListedHost } from "@topo/inventory";
+import { someOf } from "topo-internal";
 import { usageError } from "../arguments";
-import type { Values } from "../command";
 import type { Context } from "../context";
-import { loadInventory, tableOptions } from "./table";
+import type { Answer, Answering } from "./answering";
+import { hostsToAsk } from "./host-list";
+import { type SourceValues, sourceFlag } from "./options";
+import { loadInventory } from "./table";
 
-export const dnsOptions = {
-  "dns-server": {
-    value: "ADDRESS",
-    multiple: true,
-    help: "A DNS server to ask, as address[:port]",
-  },
-  timeout: { value: "SECONDS", help: "The longest wait for one DNS answer (5) or script run (10)" },
-} as const;
-
-export const confOption = {
-  conf: { value: "DIR", help: "Hadoop's configuration folder" },
-} as const;
-
-export const sourceOptions = {
-  ...tableOptions,
-  script: { value: "FILE", help: "Ask a Hadoop topology script" },
-  "batch-size": { value: "N", help: "The most hosts for one run of the script (100)" },
-  ...confOption,
-  "dns-txt": { value: "NAME", help: "Read TXT records at {host}, or at a name like _rack.{host}" },
-  "dns-template": { value: "PATTERN", help: "Read host names like {host}.{rack}.{dc}.example" },
-  "dns-location": {
-    value: "PATH",
-    help: "The order of the template's levels, like /{site}/{cage}",
-  },
-  lookup: { help: "Match hosts that the table does not list by their DNS names and addresses" },
-  "no-lookup": { help: "With --script or --conf, do not turn names into addresses as Hadoop does" },
-  ...dnsOptions,
-} as const;
-
-export type SourceValues = Values<typeof sourceOptions>;
-
-export interface Answer {
-  readonly name: string;
-  readonly location: string;
-  /** The source does not know the host. */
-  readonly fallback: boolean;
-}
+export * from "./options";
 
 export interface Source {
   /** Present when the source can list its hosts. */
@@ -54,38 +21,20 @@ export interface Source {
   locate(names: readonly string[]): Promise<string[]>;
 }
 
-const SOURCE_FLAGS = ["table", "script", "conf", "dns-txt", "dns-template"] as const;
-
-/** The one flag that names the source. */
-export function sourceFlag(values: SourceValues): (typeof SOURCE_FLAGS)[number] {
-  const [flag, other] = SOURCE_FLAGS.filter((name) => values[name] !== undefined);
-  if (other) throw usageError(`Give one source of locations, not both --${flag} and --${other}.`);
-  if (flag) return flag;
-  throw usageError(
-    "Name a source of locations: --table FILE, --script FILE, --conf DIR, --dns-txt NAME or --dns-template PATTERN.",
-  );
+async function open(context: Context, values: SourceValues): Promise<Answering> {
+  if (sourceFlag(values) !== "table" || values.lookup) {
+    return (await import("./answering")).openAnswering(context, values);
+  }
+  const inventory = await loadInventory(context, values);
+  const answer = (name: string): Answer => {
+    const location = inventory.locate(name);
+    return { name, location: location ?? inventory.fallback, fallback: location === undefined };
+  };
+  return { inventory, answer: async (names) => names.map(answer) };
 }
 
 export async function openSource(context: Context, values: SourceValues): Promise<Source> {
-  if (sourceFlag(values) !== "table" || values.lookup) {
-    const { openAnswering } = await import("./answering");
-    const { inventory, answer } = await openAnswering(context, values);
-    return reporting(context, inventory, answer);
-  }
-  const inventory = await loadInventory(context, values);
-  return reporting(context, inventory, async (names) =>
-    names.map((name) => {
-      const location = inventory.locate(name);
-      return { name, location: location ?? inventory.fallback, fallback: location === undefined };
-    }),
-  );
-}
-
-function reporting(
-  context: Context,
-  inventory: Inventory | undefined,
-  answer: (names: readonly string[]) => Promise<Answer[]>,
-): Source {
+  const { inventory, answer } = await open(context, values);
   const resolve: Source["resolve"] = async (names, { strict } = {}) => {
     const answers = await answer(names);
     const unknown = new Map(answers.filter((a) => a.fallback).map((a) => [a.name, a.location]));
@@ -102,6 +51,24 @@ function reporting(
   return { inventory, resolve, locate };
 }
 
+function inventoryOf(
+  hosts: readonly (ListedHost & { location: string })[],
+  table: Inventory | undefined,
+  values: SourceValues,
+): Inventory {
+  const rows = hosts.map(({ name, line, location }) => ({
+    ...table?.find(name),
+    name,
+    line,
+    location,
+  }));
+  return createInventory(rows, {
+    file: hosts[0]?.file ?? table?.file,
+    default: table?.default ?? values.default,
+    nodeGroups: table?.nodeGroups ?? values["node-groups"],
+  });
+}
+
 /**
  * Any source as an inventory: a table as it is, or a mapping's answers for the hosts of
  * `hostsFile`, which with `--conf` defaults to the folder's workers file.
@@ -111,10 +78,38 @@ export async function loadSourceInventory(
   values: SourceValues,
   hostsFile?: string,
 ): Promise<Inventory> {
-  const source = await openSource(context, values);
-  if (source.inventory && hostsFile === undefined) return source.inventory;
-  const { inventoryOfAnswers } = await import("./host-list");
-  return inventoryOfAnswers(context, values, source, hostsFile);
+  const { inventory, locate } = await openSource(context, values);
+  if (inventory && hostsFile === undefined) return inventory;
+  const hosts = await hostsToAsk(context, values, hostsFile);
+  if (!hosts) {
+    throw usageError("A script or DNS cannot list its hosts. Name them with --hosts FILE.");
+  }
+  const locations = await locate(hosts.map(({ name }) => name));
+  const located = hosts.map((host, index) => ({ ...host, location: locations[index]! }));
+  return inventoryOf(located, inventory, values);
+}
+
+/**
+ * Any source as an inventory of a cluster. `listHosts` is called only for a source that must be
+ * asked host by host. A host that the source does not know is left out, so its rack stays unknown.
+ */
+export async function inventoryFor(
+  context: Context,
+  values: SourceValues,
+  listHosts: () => Promise<readonly string[]>,
+): Promise<Inventory> {
+  const { inventory, answer } = await open(context, values);
+  // Hadoop's configuration looks names up, so its table alone may place fewer hosts than it does.
+  if (inventory && !values.lookup && values.conf === undefined) return inventory;
+  const names = [...new Set(await listHosts())];
+  const known = (await answer(names)).filter(({ fallback }) => !fallback);
+  if (inventory && known.every(({ name, location }) => inventory.locate(name) === location)) {
+    return inventory;
+  }
+  if (known.length === 0 && names.length > 0 && values.default === undefined) {
+    context.warn(`The mapping has no rack for any host: ${someOf(names)}.`);
+  }
+  return inventoryOf(known, inventory, values);
 }
 
 /** All that `topo check` finds in a script, a configuration or DNS. */

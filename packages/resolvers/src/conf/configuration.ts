@@ -3,7 +3,7 @@ import { join, resolve } from "node:path";
 import { TopoError } from "@topo/core";
 import type { Property } from "./parse-configuration";
 import { readProperties } from "./read-properties";
-import { type Environment, substitute } from "./variables";
+import { type Environment, type Setting, substitute } from "./variables";
 
 export interface ConfigurationOptions {
   /** The files to read where they exist; later ones override. Default: those a NameNode reads. */
@@ -14,14 +14,6 @@ export interface ConfigurationOptions {
   readonly cwd?: string;
 }
 
-/** A value, with its variables expanded, and the place that set it. */
-export interface Setting {
-  readonly name: string;
-  readonly value: string;
-  readonly file: string;
-  readonly line: number;
-}
-
 export interface Configuration {
   readonly folder: string;
   readonly cwd: string;
@@ -30,6 +22,9 @@ export interface Configuration {
   /** What the files set. Hadoop's built-in defaults are not included. */
   get(name: string): Setting | undefined;
 }
+
+/** In the order that HDFS loads them. */
+export const HDFS_FILES = ["core-site.xml", "hdfs-site.xml", "hdfs-rbf-site.xml"];
 
 /** The old names of the keys that concern topology and nameservices. */
 const RENAMED = new Map([
@@ -47,7 +42,7 @@ export async function readConfiguration(
   folder: string,
   options: ConfigurationOptions = {},
 ): Promise<Configuration> {
-  const { files: wanted = ["core-site.xml", "hdfs-site.xml"], env = process.env } = options;
+  const { files: wanted = HDFS_FILES, env = process.env } = options;
   const cwd = resolve(options.cwd ?? "");
   const files = wanted.filter((name) => existsSync(resolve(cwd, folder, name)));
   if (files.length === 0) {

@@ -2,8 +2,8 @@ import { existsSync } from "node:fs";
 import { isAbsolute, join, resolve } from "node:path";
 import { TopoError } from "@topo/core";
 import type { Finding } from "@topo/inventory";
-import type { Configuration, Setting } from "./configuration";
-import { usableValue } from "./variables";
+import type { Configuration } from "./configuration";
+import { type Setting, usableValue } from "./variables";
 
 /** What a configuration maps hosts with, and the faults in those settings. */
 export type Mapping = { readonly findings: readonly Finding[] } & (

@@ -1,5 +1,11 @@
-import { formatEndpoint, parseEndpoint } from "../dns/endpoint";
-import { type Configuration, type ConfigurationOptions, readConfiguration } from "./configuration";
+import { withPort } from "topo-internal";
+import { parseEndpoint } from "../dns/endpoint";
+import {
+  type Configuration,
+  type ConfigurationOptions,
+  HDFS_FILES,
+  readConfiguration,
+} from "./configuration";
 import { usableValue } from "./variables";
 
 /** One address in the configuration. Clients name a Router as they name a NameNode. */
@@ -23,7 +29,7 @@ export async function configuredServices(
   folder: string,
   options: Omit<ConfigurationOptions, "files"> = {},
 ): Promise<ServiceAddress[]> {
-  const files = ["core-site.xml", "hdfs-site.xml", "yarn-site.xml"];
+  const files = [...HDFS_FILES, "yarn-site.xml"];
   const settings = settingsOf(await readConfiguration(folder, { ...options, files }));
   return [...nameNodes(settings), ...resourceManagers(settings)];
 }
@@ -46,7 +52,7 @@ function nameNodes({ text, list, is }: Settings): ServiceAddress[] {
   const entry = (service: string, address: string): ServiceAddress => ({
     service,
     role: "namenode",
-    endpoint: withPort(address, NAMENODE_PORT),
+    endpoint: endpointOf(address, NAMENODE_PORT),
     resolveNeeded: is(`dfs.client.failover.resolve-needed.${service}`, "true"),
     fullNames: !is(`dfs.client.failover.resolver.useFQDN.${service}`, "false"),
   });
@@ -70,7 +76,7 @@ function resourceManagers({ text, list, is }: Settings): ServiceAddress[] {
   return suffixes(is(key("ha.enabled"), "true") ? list(key("ha.rm-ids")) : []).flatMap((id) => {
     const address = text(key(`address${id}`)) || text(key(`hostname${id}`));
     if (!address) return [];
-    const endpoint = withPort(address, RESOURCE_MANAGER_PORT);
+    const endpoint = endpointOf(address, RESOURCE_MANAGER_PORT);
     return [{ service, role: "resourcemanager", endpoint, resolveNeeded: false, fullNames: true }];
   });
 }
@@ -80,7 +86,7 @@ function suffixes(ids: readonly string[]): string[] {
   return ids.length === 0 ? [""] : ids.map((id) => `.${id}`);
 }
 
-function withPort(address: string, defaultPort: number): string {
+function endpointOf(address: string, defaultPort: number): string {
   const { host, port = defaultPort } = parseEndpoint(address);
-  return formatEndpoint(host, port);
+  return withPort(host, port);
 }

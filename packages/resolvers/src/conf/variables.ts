@@ -1,5 +1,12 @@
 import { TopoError } from "@topo/core";
-import type { Setting } from "./configuration";
+
+/** A value, with its variables expanded, and the place that set it. */
+export interface Setting {
+  readonly name: string;
+  readonly value: string;
+  readonly file: string;
+  readonly line: number;
+}
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 

@@ -2,8 +2,9 @@ import { lookup, lookupService, Resolver } from "node:dns/promises";
 import { isIP, isIPv4 } from "node:net";
 import { TopoError } from "@topo/core";
 import { javaAddress } from "@topo/inventory";
+import { withPort } from "topo-internal";
 import { checkPositive } from "../options";
-import { formatEndpoint, parseEndpoint } from "./endpoint";
+import { parseEndpoint } from "./endpoint";
 
 /** Name look-ups. "No such name" is an empty list; a server's failure or silence throws. */
 export interface Dns {
@@ -79,7 +80,7 @@ function newResolver(servers: readonly string[], timeout: number): Resolver {
 // Node's own check lets a port wrap around, and aborts the process on port 0.
 function checkedServer(server: string): string {
   const { host, port } = parseEndpoint(server);
-  if (isIP(host)) return formatEndpoint(host, port);
+  if (isIP(host)) return withPort(host, port);
   const message = `Give a DNS server as an address or address:port, not "${server}".`;
   throw new TopoError("invalid-option", message);
 }

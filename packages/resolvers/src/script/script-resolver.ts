@@ -1,8 +1,8 @@
-import { TopoError } from "@topo/core";
+import { isUnknownRack, TopoError } from "@topo/core";
 import { checkedLocation } from "../answer";
 import { checkPositive } from "../options";
 import type { Resolver } from "../resolver";
-import { DEFAULT_RACK, isFallbackLocation } from "../wrappers/fallback";
+import { DEFAULT_RACK } from "../wrappers/fallback";
 import { type RunOptions, runScript } from "./run-script";
 
 export interface ScriptOptions extends RunOptions {
@@ -11,8 +11,8 @@ export interface ScriptOptions extends RunOptions {
 }
 
 /**
- * Asks a Hadoop topology script. Its `/default-rack`, or `/default-dc/default-rack` and so on,
- * means that it does not know the host.
+ * Asks a Hadoop topology script. An answer such as `/default-rack` or `/default/rack` means that
+ * the script does not know the host.
  */
 export function scriptResolver(
   file: string,
@@ -27,7 +27,7 @@ export function scriptResolver(
     if (answers.length !== names.length) throw countError(file, names, answers);
     return answers.map((answer, index) => {
       const location = checkedLocation(answer, names[index]!, { file });
-      if (!isFallbackLocation(location)) return location;
+      if (!isUnknownRack(location)) return location;
       // Scripts print `/default-rack` whatever their depth, so it says nothing about the tree.
       if (location !== DEFAULT_RACK) fallback = location;
       return undefined;

@@ -3,7 +3,7 @@ import { type ErrorCode, TopoError } from "@topo/core";
 import { type Inventory, type ReadOptions, readInventory } from "@topo/inventory";
 import type { LookupOptions } from "../dns/lookup";
 import { checkPositive } from "../options";
-import { readBounded } from "../read-file";
+import { readTableFile } from "../read-file";
 import type { Resolver } from "../resolver";
 import { inventoryResolver } from "./inventory-resolver";
 import { isSameContent, repeat, settledChanges } from "./watch-file";
@@ -32,15 +32,13 @@ export interface TableResolver extends Resolver {
   close(): void;
 }
 
-const MAX_TABLE_MEBIBYTES = 256;
-
 /** Answers from a file in any format that `@topo/inventory` reads, and follows its edits. */
 export async function openTable(path: string, options: TableOptions = {}): Promise<TableResolver> {
   const { file = path, watch = true, interval = 500 } = options;
   const { onError = (error) => process.emitWarning(error) } = options;
   checkPositive({ interval });
   const absolute = resolve(path);
-  const read = () => readBounded(absolute, MAX_TABLE_MEBIBYTES, file);
+  const read = () => readTableFile(absolute, file);
   const parse = (content: Buffer) => readInventory(content, { ...options, file });
 
   const first = await read();

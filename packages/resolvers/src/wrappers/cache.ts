@@ -1,8 +1,8 @@
+import { isUnknownRack } from "@topo/core";
 import { hostKey } from "@topo/inventory";
 import { LRUCache } from "lru-cache";
 import { checkPositive } from "../options";
 import type { ReloadableResolver, Resolver } from "../resolver";
-import { isFallbackLocation } from "./fallback";
 
 export interface CacheOptions {
   /** The most answers kept; the least recently used go first. Default 100,000. */
@@ -30,8 +30,7 @@ export function withCache(inner: Resolver, options: CacheOptions = {}): Reloadab
     ...(now && { perf: { now }, ttlResolution: 0 }),
   });
   const underWay = new Map<string, Answer>();
-  const isFallback = (location: string) =>
-    location === inner.fallback || isFallbackLocation(location);
+  const isFallback = (location: string) => location === inner.fallback || isUnknownRack(location);
 
   function ask(names: readonly string[]): void {
     const batch = (async () => inner.resolve(names))();

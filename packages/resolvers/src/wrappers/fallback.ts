@@ -42,10 +42,3 @@ export function withFallback(inner: Resolver, options: FallbackOptions): TotalRe
     reload: async (names) => inner.reload?.(names),
   };
 }
-
-/** Whether a location is one that `fallbackLocation` gives. */
-export function isFallbackLocation(location: string): boolean {
-  if (!location.startsWith("/default-")) return false;
-  const depth = locationDepth(location);
-  return [false, true].some((nodeGroups) => location === fallbackLocation(depth, { nodeGroups }));
-}

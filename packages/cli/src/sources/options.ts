@@ -1,0 +1,50 @@
+import { usageError } from "../arguments";
+import type { Values } from "../command";
+import { tableOptions } from "./table";
+
+export const dnsOptions = {
+  "dns-server": {
+    value: "ADDRESS",
+    multiple: true,
+    help: "A DNS server to ask, as address[:port]",
+  },
+  timeout: { value: "SECONDS", help: "The longest wait for one DNS answer (5) or script run (10)" },
+} as const;
+
+export const confOption = {
+  conf: { value: "DIR", help: "Hadoop's configuration folder" },
+} as const;
+
+export const sourceOptions = {
+  ...tableOptions,
+  script: { value: "FILE", help: "Ask a Hadoop topology script" },
+  "batch-size": { value: "N", help: "The most hosts for one run of the script (100)" },
+  ...confOption,
+  "dns-txt": { value: "NAME", help: "Read TXT records at {host}, or at a name like _rack.{host}" },
+  "dns-template": { value: "PATTERN", help: "Read host names like {host}.{rack}.{dc}.example" },
+  "dns-location": {
+    value: "PATH",
+    help: "The order of the template's levels, like /{site}/{cage}",
+  },
+  lookup: { help: "Match hosts that the table does not list by their DNS names and addresses" },
+  "no-lookup": { help: "With --script or --conf, do not turn names into addresses as Hadoop does" },
+  ...dnsOptions,
+} as const;
+
+export type SourceValues = Values<typeof sourceOptions>;
+
+const SOURCE_FLAGS = ["table", "script", "conf", "dns-txt", "dns-template"] as const;
+
+export function hasSource(values: SourceValues): boolean {
+  return SOURCE_FLAGS.some((name) => values[name] !== undefined);
+}
+
+/** The one flag that names the source. */
+export function sourceFlag(values: SourceValues): (typeof SOURCE_FLAGS)[number] {
+  const [flag, other] = SOURCE_FLAGS.filter((name) => values[name] !== undefined);
+  if (other) throw usageError(`Give one source of locations, not both --${flag} and --${other}.`);
+  if (flag) return flag;
+  throw usageError(
+    "Name a source of locations: --table FILE, --script FILE, --conf DIR, --dns-txt NAME or --dns-template PATTERN.",
+  );
+}
