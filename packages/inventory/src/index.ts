@@ -1,19 +1,13 @@
-export { javaAddress } from "./address";
-export { type CheckOptions, checkInventory } from "./check";
-export { diffInventories, type InventoryDiff } from "./diff";
-export { fallbackLocation } from "./fallback";
-export { describeFinding } from "./findings";
+export { type CheckOptions, checkInventory } from "./check/check";
+export { diffInventories, type InventoryDiff } from "./check/diff";
+export { readAsTableMapping } from "./check/table-mapping";
 export * from "./hadoop-script";
-export { expandHostlist, foldHostlist } from "./hostlist";
-export { createInventory } from "./inventory";
-export { inventoryJsonLines } from "./json";
-export { printTopologyLines } from "./print-topology";
-export { parseInventory, readInventory } from "./read";
-export { type ListedHost, parseHostList, readHostList } from "./readers/workers";
-export type { HostRow } from "./record";
-export { hostKey } from "./spelling";
-export { decodeText, lineCounter, quoteShell } from "./text";
-export { buildTopology } from "./topology";
+export { javaAddress } from "./hosts/address";
+export { fallbackLocation } from "./hosts/fallback";
+export { describeFinding, isFatal, refuseErrors } from "./hosts/findings";
+export type { HostRow } from "./hosts/record";
+export { hostKey } from "./hosts/spelling";
+export { buildTopology } from "./hosts/topology";
 export {
   type Finding,
   type HostRecord,
@@ -22,6 +16,13 @@ export {
   READ_FORMATS,
   type ReadFormat,
   type ReadOptions,
-} from "./types";
-export { WRITE_FORMATS, type WriteFormat, type Written, writeInventory } from "./write";
-export type { WriteOptions } from "./writers/target";
+} from "./hosts/types";
+export { type ListedHost, parseHostList, readHostList } from "./read/formats/workers";
+export { createInventory } from "./read/inventory";
+export { parseInventory, readInventory } from "./read/read";
+export { expandHostlist, foldHostlist } from "./syntax/hostlist";
+export { decodeText, lineCounter, quoteShell } from "./syntax/text";
+export { inventoryJsonLines } from "./write/json-lines";
+export { printTopologyLines } from "./write/print-topology";
+export type { WriteOptions } from "./write/target";
+export { WRITE_FORMATS, type WriteFormat, type Written, writeInventory } from "./write/write";

@@ -20,6 +20,10 @@ it.each([
     ["/r1", "/default-rack", "/default"],
     ["default-rack:2", "default-rack:3"],
   ],
+  [
+    ["/d/r1", "/default/rack", "/d/rack-default", "/default/rack7"],
+    ["default-rack:2", "default-rack:3"],
+  ],
   [[], ["empty-table"]],
 ])("racks %j give %j", async (locations, marks) => {
   expect(await check(tableOf(...locations))).toEqual(marks);

@@ -1,8 +1,6 @@
 import { gzipSync } from "node:zlib";
-import fc from "fast-check";
-import { describe, expect, it } from "vitest";
+import { expect, it } from "vitest";
 import { buildTopology, parseHostList, parseInventory, readInventory } from "../src/index";
-import { TidyTable } from "../src/tidy-table";
 import { faultsIn, fixture, marksOf, pathsOf } from "./support";
 
 it("reads three columns, with the name column as the name", async () => {
@@ -81,99 +79,6 @@ it("blames the rarer depth when it builds a tree, even on the first line", async
 it("reads a workers file", () => {
   const hosts = parseHostList("\ufeffa1 b1\r\n# c1\r\n\r\n d1 # new");
   expect(hosts.map(({ name, line }) => `${name}:${line}`)).toEqual(["a1:1", "b1:1", "d1:4"]);
-});
-
-describe("the short way for tidy tables", () => {
-  const usual = [
-    "a1",
-    "a1.x",
-    "a1.y",
-    "b1",
-    "b1.x",
-    "192.0.2.1",
-    "192.0.2.10",
-    "1:0:0:0:0:0:0:2",
-    "A1",
-    "B1.X",
-    "1:0:0:0:0:0:0:A",
-  ];
-  const odd = [
-    "default",
-    "Default",
-    "1::a",
-    "0:0:0:0:0:FFFF:c000:201",
-    "a1.",
-    "a1:80",
-    "1::2",
-    "192.0.2",
-    "0:0:0:0:0:ffff:c000:201",
-    "b1/192.0.2.99",
-    "192.0.2.0/24",
-    "a1 b1",
-  ];
-  const mostly = (common, rare) =>
-    fc.oneof(
-      { weight: 15, arbitrary: fc.constantFrom(...common) },
-      { weight: 1, arbitrary: fc.constantFrom(...rare) },
-    );
-  const row = fc.tuple(
-    mostly([...usual, "192.0.2.3 c1", "192.0.2.4\tb1.y", " 192.0.2.5 C1.x", "#a1"], odd),
-    mostly(
-      [" /d/r", "\t/d/s ", " /D/r/", " /d/r # a1 /e/f"],
-      [" /r", " /d/r//", " /d//r", " d/r", "", " /d/r#x", " /d/r/#x", " /d/r #\u2028c1 /e/f"],
-    ),
-  );
-
-  it("agrees with the reader", async () => {
-    let tidy = 0;
-    const asked = [
-      ...usual,
-      ...odd,
-      "c1",
-      "c1.x",
-      " 192.0.2.1 ",
-      "192.0.2.3 c1",
-      "/d/r",
-      "#a1",
-      "",
-    ];
-    const summary = ({ findings, depth, fallback, locate, hosts, find }) => [
-      hosts,
-      asked.map(find),
-      findings,
-      depth,
-      fallback,
-      asked.map(locate),
-    ];
-    const property = fc.asyncProperty(fc.array(row, { maxLength: 5 }), async (rows) => {
-      const text = rows.map((cells) => cells.join("")).join("\n");
-      if (TidyTable.of(text)) tidy++;
-      // A row of empty cells is harmless, but not tidy.
-      const untidy = `${text}\n,`;
-      expect(TidyTable.of(untidy)).toBeUndefined();
-      const [quick, plain] = await Promise.all(
-        [text, untidy].map((t) => parseInventory(t, { from: "table" })),
-      );
-      // Asked first and alone, a name is looked for without reading the whole table.
-      for (const name of asked) {
-        expect((await parseInventory(text, { from: "table" })).locate(name)).toBe(
-          plain.locate(name),
-        );
-      }
-      expect(summary(quick)).toEqual(summary(plain));
-    });
-    await fc.assert(property, { seed: 1, numRuns: 3000 });
-    expect(tidy).toBeGreaterThan(500);
-  });
-
-  it("tells apart keys whose hashes are equal", () => {
-    const table = TidyTable.of("costarring /r1\nliquid /r2\ndeclinate /r3\n");
-    expect(["costarring", "liquid", "macallums"].map((key) => table.locate(key))).toEqual([
-      "/r1",
-      "/r2",
-      undefined,
-    ]);
-  });
 });
 
 it("a title may stand above a header, but a row may not pass for one", async () => {

@@ -1,8 +1,8 @@
 import { type ErrorCode, TopoError } from "@topo/core";
 import { someOf } from "topo-internal";
-import { refuseFindings } from "../findings";
-import type { ListedHost } from "../readers/workers";
-import type { Finding, Inventory } from "../types";
+import { refuseFindings } from "../hosts/findings";
+import type { Finding, Inventory } from "../hosts/types";
+import type { ListedHost } from "../read/formats/workers";
 import { admittedAddresses, includeFileText } from "./include-file";
 import { scriptText } from "./script-text";
 import { addressesOf, type FoundAddresses, spellingsOf } from "./spellings";

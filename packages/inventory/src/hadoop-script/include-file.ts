@@ -1,8 +1,8 @@
 import { TopoError } from "@topo/core";
-import { javaAddress } from "../address";
-import type { ListedHost } from "../readers/workers";
-import { hostKey } from "../spelling";
-import type { Inventory } from "../types";
+import { javaAddress } from "../hosts/address";
+import { hostKey } from "../hosts/spelling";
+import type { Inventory } from "../hosts/types";
+import type { ListedHost } from "../read/formats/workers";
 import { GENERATED_MARK } from "./script-text";
 import { addressesOf, type FoundAddresses } from "./spellings";
 

@@ -1,4 +1,4 @@
-import { quoteShell } from "../text";
+import { quoteShell } from "../syntax/text";
 
 /** A key and its location. Neither holds a control character: the readers refuse those. */
 export type Entry = readonly [key: string, location: string];

@@ -1,5 +1,5 @@
-import { addressBits } from "../address";
-import type { NetworkRecord } from "../types";
+import { addressBits } from "../hosts/address";
+import type { NetworkRecord } from "../hosts/types";
 import { type Entry, lookupFunction } from "./lookup-function";
 
 /**

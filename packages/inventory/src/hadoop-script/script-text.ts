@@ -1,5 +1,5 @@
-import { quoteShell } from "../text";
-import type { Inventory } from "../types";
+import type { Inventory } from "../hosts/types";
+import { quoteShell } from "../syntax/text";
 import { type Entry, lookupFunction } from "./lookup-function";
 import { networkFunctions } from "./network-function";
 

@@ -1,7 +1,7 @@
 import { TopoError } from "@topo/core";
-import { hostKeys } from "../record";
-import { shortName } from "../spelling";
-import type { HostRecord, Inventory } from "../types";
+import { hostKeys } from "../hosts/record";
+import { shortName } from "../hosts/spelling";
+import type { HostRecord, Inventory } from "../hosts/types";
 import type { Entry } from "./lookup-function";
 
 /** Addresses, as Java spells them, for names that the table lists without one. */

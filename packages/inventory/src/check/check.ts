@@ -1,0 +1,23 @@
+import { Findings, inLineOrder } from "../hosts/findings";
+import type { Finding, Inventory } from "../hosts/types";
+import type { ListedHost } from "../read/formats/workers";
+import { checkHosts, checkListed } from "./hosts";
+import { checkRacks } from "./racks";
+import { checkTableMapping } from "./table-mapping";
+
+export interface CheckOptions {
+  /** Hosts that must have a location, such as those of a workers file. */
+  readonly hosts?: readonly (string | ListedHost)[];
+}
+
+/** All that is wrong with an inventory, in line order: what reading found, and more. */
+export function checkInventory(inventory: Inventory, { hosts = [] }: CheckOptions = {}): Finding[] {
+  const findings = new Findings(inventory.file);
+  checkRacks(inventory, findings);
+  checkHosts(inventory, findings);
+  checkTableMapping(inventory, findings);
+  return [
+    ...inLineOrder([...inventory.findings, ...findings.list]),
+    ...checkListed(inventory, hosts),
+  ];
+}

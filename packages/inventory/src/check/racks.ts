@@ -1,0 +1,96 @@
+import { isUnknownRack, parsePath } from "@topo/core";
+import type { Findings } from "../hosts/findings";
+import type { Inventory } from "../hosts/types";
+
+interface Rack {
+  readonly path: string;
+  readonly line: number;
+  hosts: number;
+}
+
+function racksOf({ hosts, networks, nodeGroups }: Inventory): Rack[] {
+  const racks = new Map<string, Rack>();
+  const rackAt = ({ location, line }: { location: string; line: number }) => {
+    const path = nodeGroups ? parsePath(location).location || location : location;
+    if (!racks.has(path)) racks.set(path, { path, line, hosts: 0 });
+    return racks.get(path)!;
+  };
+  for (const host of hosts) rackAt(host).hosts++;
+  for (const network of networks) rackAt(network);
+  return [...racks.values()];
+}
+
+/** What is left of a name without letter case, zero padding and separators. `r1-2` is not `r12`. */
+function looksOf(name: string): string {
+  return name
+    .toLowerCase()
+    .replace(/(?<!\d)0+(?=\d)/g, "")
+    .replace(/[\s_.,;:'"-]+/g, "-")
+    .replace(/(?<!\d)-|-(?!\d)/g, "");
+}
+
+function checkSimilar(racks: readonly Rack[], findings: Findings): void {
+  const seen = new Set<string>();
+  const firstByLooks = new Map<string, { path: string; line: number }>();
+  for (const { path: rackPath, line } of racks) {
+    for (let path = rackPath; path !== "" && !seen.has(path); path = parsePath(path).location) {
+      seen.add(path);
+      const { location, name } = parsePath(path);
+      const looks = `${location}/${looksOf(name)}`;
+      const first = firstByLooks.get(looks);
+      if (!first) {
+        firstByLooks.set(looks, { path, line });
+        continue;
+      }
+      const message = `${path} looks like ${first.path} on line ${first.line}, yet they count as two places that fail apart.`;
+      findings.add("similar-racks", line, message, "If they are one, spell them alike.");
+    }
+  }
+}
+
+// HDFS puts two of three replicas on one rack, so a small rack takes far more than its share.
+function checkBalance(racks: readonly Rack[], findings: Findings): void {
+  const largest = racks.reduce((a, b) => (b.hosts > a.hosts ? b : a));
+  const small = racks.filter(
+    ({ hosts }) => hosts > 0 && largest.hosts > Math.max(2 * hosts, hosts + 2),
+  );
+  if (small.length === 0) return;
+  const smallest = small.sort((a, b) => a.hosts - b.hosts)[0]!;
+  const others = small.length > 1 ? ` (racks under half that size: ${small.length})` : "";
+  findings.addForLines(
+    "uneven-racks",
+    small.map(({ line }) => line),
+    `${smallest.path} has ${smallest.hosts} of the hosts and ${largest.path} has ${largest.hosts}${others}, so the small rack's disks can fill first.`,
+    "Even the racks out, or look for hosts listed in the wrong one.",
+  );
+}
+
+export function checkRacks(inventory: Inventory, findings: Findings): void {
+  const racks = racksOf(inventory);
+  const [first] = racks;
+  if (!first) {
+    findings.add(
+      "empty-table",
+      undefined,
+      "It gives no host a location.",
+      "Check that it is the right file.",
+    );
+    return;
+  }
+  if (inventory.nodeGroups && inventory.depth < 2) {
+    const message = `${first.path} has no level for a node group.`;
+    findings.add(
+      "invalid-location",
+      first.line,
+      message,
+      "Write /rack/group, or drop --node-groups.",
+    );
+  }
+  if (racks.length === 1) {
+    const message = `Every host is in ${first.path}, so losing that rack loses every replica.`;
+    findings.add("single-rack", first.line, message, "Give each host its real rack.");
+  }
+  const known = racks.filter(({ path }) => !isUnknownRack(path));
+  checkSimilar(known, findings);
+  if (known.length > 0) checkBalance(known, findings);
+}

@@ -1,0 +1,54 @@
+import type { ReadFormat, ReadOptions } from "../hosts/types";
+import { findHeader, headerKey } from "./sheet/headers";
+
+const HEAD_CHARS = 1 << 16;
+
+const MARKS: readonly [ReadFormat, RegExp][] = [
+  ["ambari", /^[ \t]*\[network_topology\]/im],
+  ["print-topology", /^[ \t]*(?:Rack: +\/|No DataNodes)/m],
+  ["slurm", /^[ \t]*(?:SwitchName|BlockName)[ \t]*=/im],
+  ["kafka", /:\d+[ \t]+\(id: /],
+  // JSON under a comment or a title, which that reader names as the cause.
+  ["json", /^\{\s*"/m],
+  // YAML, which that reader refuses with the right command.
+  ["kubernetes", /^apiVersion: /m],
+];
+
+const CASSANDRA_ROW = /^(?:\S+ *=[^:]+:[^:]+|[^\s=:,]+[\s:]+[^\s:=]+:[^\s:]+)(?:\s#.*)?$/;
+
+function jsonFormat(head: string): ReadFormat {
+  const key = /"(hosts|apiVersion|kind|items)"\s*:/.exec(head)?.[1];
+  return key === undefined || key === "hosts" ? "json" : "kubernetes";
+}
+
+function isNetbox(headers: readonly string[]): boolean {
+  const has = (...names: string[]) => headers.some((header) => names.includes(headerKey(header)));
+  const isDeviceList = has("name") && has("role", "devicerole", "tenant", "manufacturer");
+  return isDeviceList && has("site") && has("rack", "rackname");
+}
+
+/** A header that is not ours to guess still shows in rows of one width under one with no path. */
+function hasUnknownHeader([first = "", second = ""]: readonly string[]): boolean {
+  const width = (line: string) => line.split(/[,;]/).length;
+  return !first.includes("/") && width(first) > 1 && width(first) === width(second);
+}
+
+/** The format of a text, from its first lines. Whatever shows no other is a plain table. */
+export function detectFormat(text: string, options: ReadOptions): ReadFormat {
+  const head = text.slice(0, HEAD_CHARS);
+  const start = head.trimStart();
+  if (/^(?:\{|\[\s*[{\]])/.test(start)) return jsonFormat(head);
+  if (start.startsWith("<")) return "cloudera";
+  for (const [format, mark] of MARKS) if (mark.test(head)) return format;
+
+  const header = findHeader(head, options);
+  if (header) return isNetbox(header.cells) ? "netbox" : "csv";
+  const lines = head
+    .split("\n", 200)
+    .map((line) => line.slice(0, 1000).trim())
+    .filter((line) => !/^(?:[#!]|[\s,;]*$)/.test(line));
+  const pathless = lines.filter((line) => !line.includes("/"));
+  const cassandraRows = pathless.filter((line) => CASSANDRA_ROW.test(line));
+  if (cassandraRows.length > lines.length - pathless.length) return "cassandra";
+  return hasUnknownHeader(lines) && options.prefix === undefined ? "csv" : "table";
+}

@@ -1,0 +1,141 @@
+// Slurm's topology.conf: switches that list nodes or other switches, or blocks that list nodes.
+import { isTopoError, MAX_DEPTH } from "@topo/core";
+import { LIMITS, overLimit } from "../../hosts/limits";
+import { expandHostlist, hostlistSize } from "../../syntax/hostlist";
+import { eachContinuedLine, excerpt } from "../../syntax/text";
+import { joinLevels } from "../row-text";
+import type { Reader, Rows } from "../rows";
+
+interface Switch {
+  readonly name: string;
+  readonly line: number;
+  readonly isLeaf: boolean;
+  /** Its nodes or switches, as written. */
+  readonly list: string;
+  readonly parents: Switch[];
+  /** The start of all its children's names, if they repeat its own: `east-` for `east-r1`. */
+  childPrefix: string;
+}
+
+const KEYS = ["switchname", "switches", "nodes", "linkspeed", "blockname", "blocksizes"];
+const SHAPE = 'Write "SwitchName=NAME Nodes=LIST" or "SwitchName=NAME Switches=LIST".';
+
+function parseSettings(content: string): Map<string, string> | undefined {
+  const setting = /(\w+)\s*=\s*(?:"([^"]*)"|(\S+))\s*/y;
+  const settings = new Map<string, string>();
+  while (setting.lastIndex < content.length) {
+    const [, name = "", quoted, bare = ""] = setting.exec(content) ?? [];
+    const key = name.toLowerCase();
+    if (!KEYS.includes(key) || settings.has(key)) return undefined;
+    settings.set(key, quoted ?? bare);
+  }
+  return settings;
+}
+
+function parseSwitches(text: string, { findings }: Rows): Map<string, Switch> {
+  const switches = new Map<string, Switch>();
+  let names = 0;
+  const uncommented = (content: string) => content.split("#", 1)[0]!.trimEnd();
+  eachContinuedLine(text, uncommented, (content, line) => {
+    const settings = parseSettings(content);
+    const [nodes, children] = [settings?.get("nodes"), settings?.get("switches")];
+    const name = settings?.get("switchname") ?? settings?.get("blockname");
+    if (settings?.size === 1 && (settings.has("blocksizes") || settings.has("blockname"))) return;
+    if (!name || (nodes === undefined) === (children === undefined)) {
+      return findings.malformed(line, `${excerpt(content)} is not a switch.`, SHAPE);
+    }
+    const earlier = switches.get(name);
+    if (earlier) {
+      return findings.malformed(
+        line,
+        `${name} is also defined on line ${earlier.line}.`,
+        "Join the two lines.",
+      );
+    }
+    const list = nodes ?? children!;
+    try {
+      names += hostlistSize(list);
+    } catch (error) {
+      if (!isTopoError(error)) throw error;
+      return findings.malformed(line, error.message, "Write a range like n[01-16].");
+    }
+    if (names > LIMITS.rows) throw overLimit(LIMITS.rows, "names", { file: findings.file, line });
+    switches.set(name, {
+      name,
+      line,
+      isLeaf: nodes !== undefined,
+      list,
+      parents: [],
+      childPrefix: "",
+    });
+  });
+  return switches;
+}
+
+function linkParents(switches: ReadonlyMap<string, Switch>, { findings }: Rows): void {
+  for (const parent of switches.values()) {
+    if (parent.isLeaf) continue;
+    const names = expandHostlist(parent.list);
+    const prefix = `${parent.name}-`;
+    if (names.every((name) => name.startsWith(prefix) && name !== prefix))
+      parent.childPrefix = prefix;
+    for (const name of new Set(names)) {
+      const child = switches.get(name);
+      if (child) child.parents.push(parent);
+      else
+        findings.malformed(
+          parent.line,
+          `${excerpt(name)} is no switch.`,
+          "Define it or delete it.",
+        );
+    }
+  }
+}
+
+/** From the top down, the switches at each level above a leaf. Spines in parallel share a level. */
+function tiersOf(leaf: Switch, rows: Rows): Switch[][] {
+  const tiers: Switch[][] = [];
+  for (let tier = [leaf]; tier.length > 0; tier = [...new Set(tier.flatMap((s) => s.parents))]) {
+    if (tiers.unshift(tier) <= MAX_DEPTH + 1) continue;
+    const message = `The switches above ${leaf.name} form a cycle, or over ${MAX_DEPTH} levels. Correct their lists.`;
+    throw rows.findings.unreadable(tier[0]!.line, message);
+  }
+  return tiers;
+}
+
+const tierName = (tier: readonly Switch[]) =>
+  tier
+    .map(({ name }) => name)
+    .sort()
+    .join("+");
+
+function locationOf(tiers: readonly Switch[][]): string {
+  const levels = tiers.map((tier, level) => {
+    const above = tiers[level - 1];
+    const isOnlyPath = tier.length === 1 && above?.length === 1;
+    return tierName(tier).slice(isOnlyPath ? above[0]!.childPrefix.length : 0);
+  });
+  return joinLevels(levels);
+}
+
+export const read: Reader = (text, rows) => {
+  const switches = parseSwitches(text, rows);
+  linkParents(switches, rows);
+  const leaves = [...switches.values()].filter(({ isLeaf }) => isLeaf);
+  const paths = leaves.map((leaf) => tiersOf(leaf, rows));
+  // A top that everything hangs from is the root, which has no name in a location.
+  const hasRoot =
+    new Set(paths.map((tiers) => tierName(tiers[0]!))).size === 1 && paths[0]!.length > 1;
+  for (const [index, { list, line }] of leaves.entries()) {
+    const location = locationOf(paths[index]!.slice(hasRoot ? 1 : 0));
+    for (const name of expandHostlist(list)) rows.host({ name, location, line });
+  }
+  const shared = [...switches.values()].filter(({ parents }) => parents.length > 1);
+  if (shared.length === 0) return;
+  rows.findings.addForLines(
+    "not-a-tree",
+    shared.map(({ line }) => line),
+    `${shared[0]!.name} hangs from several switches, which count as one: ${excerpt(tierName(shared[0]!.parents))}.`,
+    "Nothing needs to change if they are spines in parallel.",
+  );
+};

@@ -1,0 +1,37 @@
+// Hadoop's `workers` and `dfs.hosts` files: hosts with no locations.
+import { fallbackLocation } from "../../hosts/fallback";
+import { LIMITS, overLimit } from "../../hosts/limits";
+import { eachLine, normalText, withoutComment } from "../../syntax/text";
+import type { Reader } from "../rows";
+
+export interface ListedHost {
+  readonly name: string;
+  readonly file?: string;
+  readonly line?: number;
+}
+
+/** The hosts of a workers file, each with its line. Blanks, commas or semicolons part them. */
+export function parseHostList(input: string | Uint8Array, file?: string): ListedHost[] {
+  const hosts: ListedHost[] = [];
+  eachLine(normalText(input), (content, line) => {
+    for (const [name] of withoutComment(content).matchAll(/[^\s,;"]+/g)) {
+      if (hosts.push({ name, file, line }) <= LIMITS.rows) continue;
+      throw overLimit(LIMITS.rows, "hosts", { file, line });
+    }
+  });
+  return hosts;
+}
+
+/** The hosts of a workers file. */
+export function readHostList(input: string | Uint8Array): string[] {
+  return parseHostList(input).map(({ name }) => name);
+}
+
+export const read: Reader = (text, rows) => {
+  const location = rows.options.default ?? fallbackLocation(1, rows);
+  for (const { name, line } of parseHostList(text, rows.options.file)) {
+    rows.host({ name, location, line });
+  }
+  const message = `A workers file has no racks, so all its hosts are at ${location}.`;
+  rows.findings.add("default-rack", undefined, message, "Write a table that gives their racks.");
+};

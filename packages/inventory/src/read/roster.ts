@@ -1,0 +1,131 @@
+import type { Findings } from "../hosts/findings";
+import { HostIndex } from "../hosts/host-index";
+import { LIMITS, overLimit } from "../hosts/limits";
+import { absorb, type Draft, endpointOf, hasName, hostKeys } from "../hosts/record";
+import { hostKey, isSameName } from "../hosts/spelling";
+
+/** What a spelling matches under, if the row has that spelling. */
+export type Key = string | undefined;
+
+/** The hosts of a file so far. Rows that share a name or an address become one host here. */
+export class Roster {
+  /** Set by formats that list running servers: there, one machine's may stand in several racks. */
+  listsServers = false;
+  readonly index = new HostIndex();
+  #hosts: Draft[] = [];
+  readonly #absorbed = new Set<Draft>();
+  readonly #findings: Findings;
+
+  constructor(findings: Findings) {
+    this.#findings = findings;
+  }
+
+  get hosts(): Draft[] {
+    if (this.#absorbed.size > 0) {
+      this.#hosts = this.#hosts.filter((host) => !this.#absorbed.has(host));
+      this.#absorbed.clear();
+    }
+    return this.#hosts;
+  }
+
+  /** The short way for the usual row: no port, no alias, and keys that are known already. */
+  addPlain(host: Draft, name: Key, address: Key): void {
+    const { byKey } = this.index;
+    if ((name && byKey.has(name)) || (address && byKey.has(address))) {
+      this.add(host);
+      return;
+    }
+    if (name) byKey.set(name, host);
+    if (address) byKey.set(address, host);
+    this.#hosts.push(host);
+  }
+
+  add(host: Draft): void {
+    const keys = hostKeys(host);
+    if (!keys.some((key) => this.index.byKey.has(key))) {
+      this.index.claim(host, keys);
+      this.#hosts.push(host);
+      return;
+    }
+    const same = host.port === undefined ? undefined : this.index.serverAt(keys[0]!, host.port);
+    const earlier = same
+      ? [same]
+      : [...new Set(keys.flatMap((k) => this.index.byKey.get(k) ?? []))];
+    const elsewhere = earlier.find(({ location }) => location !== host.location);
+    const isNeighbour =
+      host.port !== undefined && !same && earlier.every(({ port }) => port !== undefined);
+    if (isNeighbour && (this.listsServers || !elsewhere)) this.#addNeighbour(host, earlier);
+    else if (elsewhere) this.conflict(host, elsewhere);
+    else if (earlier.length > 0) this.#addAgain(host, earlier);
+    else {
+      const message = `${host.name} fits several servers, which stand in different racks.`;
+      this.#findings.add("conflicting-host", host.line, message, "Give it a port.");
+    }
+  }
+
+  /** Makes two listed hosts one. */
+  merge(host: Draft, other: Draft): void {
+    this.#absorb(host, other);
+    this.#absorbed.add(other);
+  }
+
+  isAbsorbed(host: Draft): boolean {
+    return this.#absorbed.has(host);
+  }
+
+  conflict(host: Draft, earlier: Draft): void {
+    const known = hostKeys(earlier);
+    const subject = known.includes(hostKey(host.name))
+      ? host.name
+      : (hostKeys(host).find((key) => known.includes(key)) ?? host.name);
+    const as = hostKey(subject) === hostKey(earlier.name) ? "" : ` (as ${earlier.name})`;
+    this.#findings.add(
+      "conflicting-host",
+      host.line,
+      `${subject} is at ${host.location} here, but at ${earlier.location} on line ${earlier.line}${as}.`,
+      "Correct or delete the row that is wrong.",
+    );
+  }
+
+  // A name is in the tree once, so servers that share one go by their address and port.
+  #addNeighbour(server: Draft, earlier: readonly Draft[]): void {
+    const key = hostKey(server.name);
+    const namesake = earlier.find(({ name }) => name === server.name);
+    const renamed = this.index.byKey.has(key) ? [server, ...(namesake ? [namesake] : [])] : [];
+    for (const host of renamed) {
+      if (host.port === undefined || (!namesake && host.name.endsWith(`:${host.port}`))) continue;
+      if (host.addresses.length > 0 && hasName(host)) host.aliases = [host.name, ...host.aliases];
+      host.name = endpointOf(host);
+    }
+    this.index.share(server, server.port ?? 0);
+    this.#hosts.push(server);
+  }
+
+  #addAgain(row: Draft, earlier: Draft[]): void {
+    const [host, ...others] = earlier.sort((a, b) => a.line - b.line) as [Draft, ...Draft[]];
+    const known = hostKeys(host);
+    const warn = (message: string, fix: string) =>
+      this.#findings.add("duplicate-row", row.line, message, fix);
+    if (hostKeys(row).every((key) => known.includes(key))) {
+      warn(`${row.name} is already listed on line ${host.line}.`, "Delete one of the rows.");
+    } else if (hasName(row) && hasName(host) && !known.some((key) => isSameName(key, row.name))) {
+      warn(
+        `${row.name} shares an address or alias with ${host.name} on line ${host.line}, so they count as one host.`,
+        "If they are two, correct the row.",
+      );
+    }
+    for (const other of others) this.merge(host, other);
+    // A server that is listed again must not take over a name from its neighbour.
+    const isFree = (key: string) => [undefined, host].includes(this.index.byKey.get(key) as Draft);
+    if (hostKeys(row).every(isFree)) this.#absorb(host, row);
+  }
+
+  #absorb(host: Draft, other: Draft): void {
+    absorb(host, other);
+    if (host.addresses.length + host.aliases.length > LIMITS.spellings) {
+      const place = { file: this.#findings.file, line: other.line };
+      throw overLimit(LIMITS.spellings, `names and addresses for ${host.name}`, place);
+    }
+    this.index.claim(host);
+  }
+}

@@ -1,0 +1,4 @@
+import { inventoryJsonLines } from "../json-lines";
+import type { Writer } from "../target";
+
+export const writer: Writer = { holds: "everything", write: inventoryJsonLines };
