@@ -1,56 +1,101 @@
 // Real Kafka brokers on loopback, in one JVM that ends when this process does.
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { randomInt } from "node:crypto";
 import { once } from "node:events";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { hostname, tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
-import { compileJava, runJava } from "./java.mjs";
+import { compileJava } from "./java.mjs";
 
-const SOURCE = fileURLToPath(new URL("../java/kafka/KafkaBrokers.java", import.meta.url));
+const pathOf = (file) => fileURLToPath(new URL(file, import.meta.url));
+const SOURCES = ["KafkaBrokers", "KafkaTools", "SteadyProducer"].map((name) =>
+  pathOf(`../java/kafka/${name}.java`),
+);
+const TOOL = pathOf("kafka-tool.mjs");
+const SERVER = "k1.test:9092";
+const SCRIPTS = {
+  "kafka-broker-api-versions.sh": "BrokerApiVersionsCommand",
+  "kafka-leader-election.sh": "LeaderElectionCommand",
+  "kafka-reassign-partitions.sh": "reassign.ReassignPartitionsCommand",
+  "kafka-topics.sh": "TopicCommand",
+};
 
-/** Starts broker 1, 2 and so on in the given racks, as `kN.test`. Broker 1 is also the controller. */
-export async function startKafka(racks) {
-  const classpath = compileJava("kafka", [SOURCE]);
+/**
+ * Starts broker 1, 2 and so on in the given racks, as `kN.test`; a rack of `undefined` sets none.
+ * Broker 1 is also the controller. Only the first `running` start now. `settings` go to every broker.
+ */
+export async function startKafka(racks, { running = racks.length, settings = {} } = {}) {
+  const classpath = compileJava("kafka", SOURCES);
   const folder = mkdtempSync(join(tmpdir(), "topo-kafka-"));
   const hostsFile = join(folder, "hosts");
   const network = `127.${randomInt(1, 255)}.${randomInt(256)}`;
   const names = racks.map((_, index) => `${network}.${index + 1} k${index + 1}.test\n`);
   writeFileSync(hostsFile, `127.0.0.1 localhost ${hostname()}\n${names.join("")}`);
-  const files = racks.map((rack, index) => writeProperties(folder, index + 1, rack));
+  const files = racks.map((rack, index) => writeProperties(folder, index + 1, rack, settings));
   const flags = [`-Djdk.net.hosts.file=${hostsFile}`, "-XX:TieredStopAtLevel=1", "-cp", classpath];
-  const jvm = spawn("java", [...flags, "KafkaBrokers", ...files], { stdio: ["pipe", "pipe", 2] });
-  const exited = once(jvm, "exit");
-  const cluster = {
+  const children = [];
+  const java = (...args) => {
+    const child = spawn("java", [...flags, ...args], { stdio: ["pipe", "pipe", 2] });
+    children.push({ child, exited: once(child, "exit") });
+    const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
+    const nextLine = async () => (await lines.next()).value ?? "";
+    return { send: (line) => child.stdin.write(`${line}\n`), nextLine };
+  };
+  const stop = async () => {
+    for (const { child } of children) child.kill("SIGKILL");
+    await Promise.all(children.map(({ exited }) => exited));
+    rmSync(folder, { recursive: true, force: true });
+  };
+
+  const brokers = java("KafkaBrokers", ...files.slice(0, running));
+  const greeting = await brokers.nextLine();
+  const port = /^ready (\d+)$/.exec(greeting)?.[1];
+  if (!port) {
+    await stop();
+    throw new Error(`The brokers did not start: ${greeting}`);
+  }
+  return {
     folder,
+    server: SERVER,
+    /** A folder of Kafka's scripts, for PATH. */
+    bin: writeScripts(join(folder, "bin"), port),
     /** Runs a class of org.apache.kafka.tools against the cluster, and returns its output. */
     tool: (name, ...args) =>
-      runJava(
-        classpath,
-        `org.apache.kafka.tools.${name}`,
-        ["--bootstrap-server", "k1.test:9092", ...args],
-        { hostsFile },
-      ),
-    stopBroker: (id) => jvm.stdin.write(`${id - 1}\n`),
-    async stop() {
-      jvm.kill("SIGKILL");
-      await exited;
-      rmSync(folder, { recursive: true, force: true });
+      execFileSync(process.execPath, [TOOL, port, name, "--bootstrap-server", SERVER, ...args], {
+        encoding: "utf8",
+      }),
+    startBroker: (id) => brokers.send(`start ${files[id - 1]}`),
+    stopBroker: (id) => brokers.send(`stop ${files[id - 1]}`),
+    /** Starts writing with acks=all. The function it gives stops that, and counts what was lost. */
+    async produce(...topics) {
+      const producer = java("SteadyProducer", SERVER, ...topics);
+      await producer.nextLine();
+      return async () => {
+        producer.send("stop");
+        return JSON.parse(await producer.nextLine());
+      };
     },
+    stop,
   };
-  for await (const line of createInterface(jvm.stdout)) if (line === "ready") return cluster;
-  await cluster.stop();
-  throw new Error("The brokers did not start");
 }
 
-function writeProperties(folder, id, rack) {
+function writeScripts(bin, port) {
+  mkdirSync(bin);
+  for (const [name, tool] of Object.entries(SCRIPTS)) {
+    const text = `#!/bin/sh\nexec '${process.execPath}' '${TOOL}' ${port} ${tool} "$@"\n`;
+    writeFileSync(join(bin, name), text, { mode: 0o755 });
+  }
+  return bin;
+}
+
+function writeProperties(folder, id, rack, settings) {
   const file = join(folder, `${id}.properties`);
   const listener = `PLAINTEXT://k${id}.test:9092`;
   const properties = {
     "node.id": id,
-    "broker.rack": rack,
+    ...(rack !== undefined && { "broker.rack": rack }),
     "process.roles": id === 1 ? "broker,controller" : "broker",
     listeners: id === 1 ? `${listener},CONTROLLER://k1.test:9093` : listener,
     "controller.listener.names": "CONTROLLER",
@@ -59,6 +104,7 @@ function writeProperties(folder, id, rack) {
     "log.cleaner.dedupe.buffer.size": 2 ** 21,
     // A busy machine must not get a broker fenced.
     "broker.session.timeout.ms": 60_000,
+    ...settings,
   };
   const lines = Object.entries(properties).map(([key, value]) => `${key}=${value}\n`);
   writeFileSync(file, lines.join(""));
