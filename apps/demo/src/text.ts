@@ -1,17 +1,23 @@
-export const number = (value: number): string =>
-  value.toLocaleString("en-US", { maximumFractionDigits: 2 });
-
-/** `plural(2, "rack")` is "2 racks". */
-export const plural = (count: number, noun: string): string =>
-  `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+import { respellOptions } from "topo-internal";
 
 export const percent = (share: number): string =>
   share > 0 && share < 0.001
     ? "<0.1%"
     : share.toLocaleString("en-US", { style: "percent", maximumFractionDigits: 1 });
 
-export function size(bytes: number): string {
-  const units = ["B", "KiB", "MiB", "GiB", "TiB", "PiB"];
-  const step = Math.min(units.length - 1, Math.floor(Math.log2(Math.max(1, bytes)) / 10));
-  return `${number(bytes / 1024 ** step)} ${units[step]}`;
-}
+/** The control that sets each option of the libraries, or the file that supplies it. */
+const CONTROLS = {
+  brokers: "the broker list (“Open a file”)",
+  columns: "“Columns” in Table settings",
+  default: "“Default location” in Table settings",
+  from: "the Format menu above the table",
+  inventory: "a rack table (“Open a file”)",
+  levels: "“Levels” in Table settings",
+  nodeGroups: "“Node groups”",
+  prefix: "“Prefix” in Table settings",
+  status: "a dfsadmin report (“Open a file”)",
+  where: "“Filter” in Table settings",
+};
+
+/** A library's message, with its options named as the page's controls. */
+export const withControls = (message: string): string => respellOptions(message, CONTROLS);

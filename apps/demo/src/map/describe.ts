@@ -1,5 +1,5 @@
 import type { Host } from "@topo/core";
-import { plural } from "../text";
+import { counted } from "topo-internal";
 import type { HostNote, Tree } from "../work/tree-text";
 import { type Item, isHost, pathBetween } from "./item";
 
@@ -14,7 +14,7 @@ export function kindOf(tree: Tree, item: Item): string {
 /** What follows an item's name wherever it is listed. */
 export function describe(tree: Tree, item: Item): string {
   if (!isHost(item)) {
-    return `${kindOf(tree, item)} ${item.path} · ${plural(item.members.length, "host")}`;
+    return `${kindOf(tree, item)} ${item.path} · ${counted(item.members.length, "host")}`;
   }
   const { also, line } = (item as Host<HostNote>).data ?? {};
   const facts = [item.location, also, line && `line ${line}`, !item.inService && "out of service"];

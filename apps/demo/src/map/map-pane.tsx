@@ -1,6 +1,6 @@
 import { Toggle } from "../parts/controls";
 import { JobStatus, Notice } from "../parts/status";
-import { tree } from "../state/cluster";
+import { tree } from "../state/drawn";
 import {
   audited,
   auditing,

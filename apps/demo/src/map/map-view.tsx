@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { counted } from "topo-internal";
 import { dark } from "../state/theme";
-import { plural } from "../text";
 import type { Tree } from "../work/tree-text";
 import { Camera } from "./camera";
 import { Controls } from "./controls";
@@ -42,7 +42,7 @@ export function MapView({ tree, marks, onPick }: Props) {
       <div class="map-tools">
         <Search tree={tree} onChoose={(item) => controls?.choose(item)} />
         <p class="map-totals">
-          {plural(tree.hostCount, "host")} in {plural(tree.rackCount, "rack")}
+          {counted(tree.hostCount, "host")} in {counted(tree.rackCount, "rack")}
         </p>
         <button type="button" aria-label="Zoom out" onClick={() => controls?.press("-")}>
           −

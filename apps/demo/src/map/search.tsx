@@ -1,6 +1,6 @@
 import { useSignal } from "@preact/signals";
 import { useMemo } from "preact/hooks";
-import { number } from "../text";
+import { grouped } from "topo-internal";
 import type { Tree } from "../work/tree-text";
 import { describe } from "./describe";
 import { type Item, isHost } from "./item";
@@ -89,7 +89,7 @@ export function Search({ tree, onChoose }: { tree: Tree; onChoose: (item: Item) 
             </div>
           ))}
         </div>
-        <p role="status">{found.length === 0 ? "No match" : `${number(found.length)} found`}</p>
+        <p role="status">{found.length === 0 ? "No match" : `${grouped(found.length)} found`}</p>
       </div>
     </div>
   );

@@ -1,7 +1,7 @@
 import { computed, signal } from "@preact/signals";
 import { pipelineHops } from "@topo/placement";
 import { Job } from "../work/job";
-import { tree, treeText } from "./cluster";
+import { tree, treeText } from "./drawn";
 import { pickedHost, policy, setting, step } from "./picks";
 
 export const writer = pickedHost(0.04);

@@ -1,7 +1,7 @@
 import { computed, signal } from "@preact/signals";
 import type { PolicyName } from "@topo/placement";
 import { type Item, lineage } from "../map/item";
-import { tree, treeText } from "./cluster";
+import { tree, treeText } from "./drawn";
 
 export type StepName = "distance" | "write" | "read" | "fail" | "compare";
 

@@ -1,8 +1,9 @@
 import type { PolicyResult, Simulation } from "@topo/placement";
+import { counted, grouped } from "topo-internal";
 import { BarChart } from "../parts/bar-chart";
 import { JobStatus, Notice } from "../parts/status";
 import { setting, step } from "../state/picks";
-import { number, percent, plural } from "../text";
+import { percent } from "../text";
 import { Job } from "../work/job";
 import { BASELINE, PolicyFields } from "./policy-fields";
 import type { Step } from "./step";
@@ -21,7 +22,7 @@ const measuresOf = ({ blocks, blockSize, failingHosts }: Simulation): Measure[] 
     title: "Blocks lost with a rack",
     note: "when the worst one fails",
     of: ({ rackLoss }) => rackLoss.blocks,
-    format: number,
+    format: grouped,
   },
   {
     title: "Cross-rack hops",
@@ -33,11 +34,11 @@ const measuresOf = ({ blocks, blockSize, failingHosts }: Simulation): Measure[] 
     title: "Blocks lost with a data centre",
     note: "when the worst one fails",
     of: ({ dataCentreLoss }) => dataCentreLoss?.blocks,
-    format: number,
+    format: grouped,
   },
   {
     title: "Chance of any loss",
-    note: `when ${plural(failingHosts, "host")} fail at random`,
+    note: `when ${counted(failingHosts, "host")} fail at random`,
     of: ({ lossChance }) => lossChance,
     format: percent,
   },
@@ -84,7 +85,7 @@ function Charts({ simulation }: { simulation: Simulation }) {
   return (
     <>
       <small>
-        {plural(blocks, "block")} of {plural(replicas, "replica")} each
+        {counted(blocks, "block")} of {counted(replicas, "replica")} each
       </small>
       {short.map(({ policy, shortfall }) => (
         <Notice key={policy} tone="warning">

@@ -2,7 +2,7 @@ import { computed, signal } from "@preact/signals";
 import { kindOf, nearness } from "../map/describe";
 import { isHost, pathBetween } from "../map/item";
 import { HostLine } from "../parts/status";
-import { tree } from "../state/cluster";
+import { tree } from "../state/drawn";
 import { pickedHost } from "../state/picks";
 import type { Step } from "./step";
 

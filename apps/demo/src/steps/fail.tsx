@@ -2,7 +2,7 @@ import { computed } from "@preact/signals";
 import { kindOf } from "../map/describe";
 import { type Item, isHost, lineage } from "../map/item";
 import { FileButton } from "../parts/controls";
-import { tree } from "../state/cluster";
+import { tree } from "../state/drawn";
 import { listingFile } from "../state/listing";
 import { openFile } from "../state/opening";
 import { failed, failedPaths, toggleFailure } from "../state/picks";

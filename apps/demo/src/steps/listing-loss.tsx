@@ -1,10 +1,10 @@
 import type { AuditReport, FailureReport } from "@topo/audit";
+import { byteSize, counted, grouped } from "topo-internal";
 import { BarChart } from "../parts/bar-chart";
 import { JobStatus, Notice } from "../parts/status";
-import { tree } from "../state/cluster";
+import { tree } from "../state/drawn";
 import { audited, auditRequest } from "../state/listing";
 import { failed, toggleFailure } from "../state/picks";
-import { number, plural, size } from "../text";
 import { Job } from "../work/job";
 
 const RACKS_SHOWN = 8;
@@ -41,15 +41,15 @@ export function ListingLoss() {
 function Failure({ failure, system }: { failure: FailureReport; system: AuditReport["system"] }) {
   const { loss, hosts, doubts } = failure;
   const words = WORDS[system];
-  const amount = system === "hdfs" ? `${size(loss.bytes)} ` : "";
+  const amount = system === "hdfs" ? `${byteSize(loss.bytes)} ` : "";
   return (
     <>
       <p class="figure">
-        <strong>{plural(loss.blocks, words.block)} lost</strong>
-        {loss.blocks > 0 && `${amount}in ${plural(loss.files, words.file)}, `}
-        with {plural(hosts.length, "host")} down.{" "}
+        <strong>{counted(loss.blocks, words.block)} lost</strong>
+        {loss.blocks > 0 && `${amount}in ${counted(loss.files, words.file)}, `}
+        with {counted(hosts.length, "host")} down.{" "}
         {loss.singleReplicaBlocks > 0 &&
-          `${number(loss.singleReplicaBlocks)} asked for one replica.`}
+          `${grouped(loss.singleReplicaBlocks)} asked for one replica.`}
       </p>
       <Warnings notices={doubts} />
       {loss.blocks > 0 && (
@@ -68,11 +68,11 @@ function Health({ report }: { report: AuditReport }) {
   return (
     <>
       <strong>
-        Now: {plural(blocks, WORDS[system].block)} in {plural(files, WORDS[system].file)}
+        Now: {counted(blocks, WORDS[system].block)} in {counted(files, WORDS[system].file)}
       </strong>
       <Notice tone={report.ok ? "good" : "bad"}>
-        {number(misReplicated)} mis-replicated, {number(underReplicated)} under-replicated,{" "}
-        {number(missing)}&nbsp;missing
+        {grouped(misReplicated)} mis-replicated, {grouped(underReplicated)} under-replicated,{" "}
+        {grouped(missing)}&nbsp;missing
       </Notice>
       <Warnings notices={report.warnings} />
     </>
@@ -90,7 +90,7 @@ function RackRisks({ report }: { report: AuditReport }) {
     ),
   }));
   const note =
-    racks.length > RACKS_SHOWN ? `The worst of ${number(racks.length)} racks` : undefined;
+    racks.length > RACKS_SHOWN ? `The worst of ${grouped(racks.length)} racks` : undefined;
   return <BarChart title="Lost if one rack fails" note={note} bars={bars} />;
 }
 
@@ -102,4 +102,4 @@ function Warnings({ notices }: { notices: AuditReport["warnings"] }) {
   ));
 }
 
-const bar = (label: string, value: number) => ({ label, value, text: number(value) });
+const bar = (label: string, value: number) => ({ label, value, text: grouped(value) });

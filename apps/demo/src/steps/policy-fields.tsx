@@ -1,6 +1,6 @@
 import { POLICY_NAMES, type PolicyName } from "@topo/placement";
 import { Choice, Toggle } from "../parts/controls";
-import { tree } from "../state/cluster";
+import { tree } from "../state/drawn";
 import { policy, replicas, spreadOverDataCentres } from "../state/picks";
 
 export const POLICY_NOTES: Record<PolicyName, string> = {

@@ -4,7 +4,7 @@ import { nearness } from "../map/describe";
 import { isHost } from "../map/item";
 import { HostLine, JobStatus } from "../parts/status";
 import { block, placing } from "../state/block";
-import { tree } from "../state/cluster";
+import { tree } from "../state/drawn";
 import { pickedHost } from "../state/picks";
 import type { Step } from "./step";
 

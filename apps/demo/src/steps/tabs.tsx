@@ -1,5 +1,5 @@
 import { computed } from "@preact/signals";
-import { tree } from "../state/cluster";
+import { tree } from "../state/drawn";
 import { type StepName, step } from "../state/picks";
 import { compare } from "./compare";
 import { distance } from "./distance";

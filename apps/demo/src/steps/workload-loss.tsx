@@ -1,8 +1,9 @@
+import { counted, grouped } from "topo-internal";
 import { BarChart } from "../parts/bar-chart";
 import { JobStatus, Notice } from "../parts/status";
 import { listingFile } from "../state/listing";
 import { failed, policy, setting, step } from "../state/picks";
-import { number, percent, plural } from "../text";
+import { percent } from "../text";
 import { Job } from "../work/job";
 import { BASELINE, PolicyFields } from "./policy-fields";
 
@@ -28,9 +29,9 @@ export function WorkloadLoss() {
         {own && (
           <>
             <p class="figure">
-              <strong>{plural(own.lost, "block")} lost</strong>
-              of {number(own.blocks)} that {own.policy} placed, with{" "}
-              {plural(own.failedHosts, "host")} down.{" "}
+              <strong>{counted(own.lost, "block")} lost</strong>
+              of {grouped(own.blocks)} that {own.policy} placed, with{" "}
+              {counted(own.failedHosts, "host")} down.{" "}
               {own.degraded > 0 &&
                 `${percent(own.degraded / own.blocks)} live on with fewer replicas.`}
             </p>
@@ -41,7 +42,7 @@ export function WorkloadLoss() {
               bars={costs.map(({ policy, lost }) => ({
                 label: policy,
                 value: lost,
-                text: number(lost),
+                text: grouped(lost),
                 baseline: policy === BASELINE,
               }))}
             />

@@ -1,9 +1,9 @@
 import { computed } from "@preact/signals";
+import { counted } from "topo-internal";
 import { isHost } from "../map/item";
 import { HostLine, JobStatus, Notice } from "../parts/status";
 import { block, blockNumber, placing, writer } from "../state/block";
 import { policy } from "../state/picks";
-import { plural } from "../text";
 import { POLICY_NOTES, PolicyFields } from "./policy-fields";
 import type { Step } from "./step";
 
@@ -36,7 +36,8 @@ function Pipeline({ writer, hosts, hops, shortfall }: Block) {
   return (
     <>
       <p class="figure">
-        <strong>{plural(crossings, "cross-rack hop")}</strong> for {plural(hosts.length, "replica")}
+        <strong>{counted(crossings, "cross-rack hop")}</strong> for{" "}
+        {counted(hosts.length, "replica")}
       </p>
       <ol class="chain" aria-label="Pipeline">
         <li>

@@ -1,9 +1,9 @@
 import { useSignal } from "@preact/signals";
 import type { Finding } from "@topo/inventory";
 import { useEffect, useRef } from "preact/hooks";
+import { counted } from "topo-internal";
 import { JobStatus, Notice } from "../parts/status";
 import { opened, tableCheck, tableText } from "../state/table";
-import { plural } from "../text";
 import type { Editor } from "./editor";
 import { ReadSettings } from "./read-settings";
 
@@ -65,8 +65,8 @@ export function TablePane() {
 
 function Tally({ findings }: { findings: readonly Finding[] }) {
   const errors = findings.filter(isError).length;
-  const warnings = plural(findings.length - errors, "warning");
-  if (errors > 0) return <Notice tone="bad">{`${plural(errors, "error")}, ${warnings}`}</Notice>;
+  const warnings = counted(findings.length - errors, "warning");
+  if (errors > 0) return <Notice tone="bad">{`${counted(errors, "error")}, ${warnings}`}</Notice>;
   if (findings.length > 0) return <Notice tone="warning">{warnings}</Notice>;
   return <Notice tone="good">No findings</Notice>;
 }

@@ -1,9 +1,9 @@
 import { type AuditReport, auditListing } from "@topo/audit";
 import { isTopoError } from "@topo/core";
 import { decodeText, readInventory } from "@topo/inventory";
+import type { ReportProgress } from "./messages";
 import type { Table } from "./table-jobs";
 import { treeToText } from "./tree-text";
-import type { Report } from "./worker";
 
 const HEAD_BYTES = 2 ** 16;
 const CHUNK_BYTES = 2 ** 22;
@@ -46,7 +46,10 @@ export interface AuditRequest {
   readonly fail?: readonly string[];
 }
 
-export async function audit({ file, table, nodeGroups, fail }: AuditRequest, progress: Report) {
+export async function audit(
+  { file, table, nodeGroups, fail }: AuditRequest,
+  progress: ReportProgress,
+) {
   const report = await auditListing(chunksOf(file), {
     file: file.name,
     inventory: table && (await readInventory(table.text, { ...table.options, file: table.title })),

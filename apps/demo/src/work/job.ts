@@ -1,5 +1,6 @@
 import { batch, effect, signal } from "@preact/signals";
-import type { JobError, Jobs, Reply } from "./worker";
+import type { JobError, Reply } from "./messages";
+import type { Jobs } from "./worker";
 
 type Input<Name extends keyof Jobs> = Parameters<Jobs[Name]>[0];
 

@@ -7,8 +7,8 @@ import {
   simulate,
   type Workload,
 } from "@topo/placement";
+import type { ReportProgress } from "./messages";
 import { type Tree, treeFromText } from "./tree-text";
-import type { Report } from "./worker";
 
 export interface Setting {
   readonly treeText: string;
@@ -36,7 +36,7 @@ export function placeBlock(input: Setting & { policy: PolicyName; writer: string
 
 export function failWorkloads(
   input: Setting & { policies: readonly PolicyName[]; fail: readonly string[] },
-  report: Report,
+  report: ReportProgress,
 ) {
   const { treeText, replicas, spreadDepth, policies, fail } = input;
   const { tree, workloads } = restore(treeText);
@@ -51,6 +51,6 @@ export function failWorkloads(
   });
 }
 
-export function compare({ treeText, replicas, spreadDepth }: Setting, onProgress: Report) {
+export function compare({ treeText, replicas, spreadDepth }: Setting, onProgress: ReportProgress) {
   return simulate(restore(treeText).tree, { replicas, spreadDepth, onProgress });
 }
