@@ -12,6 +12,11 @@ it.each(readdirSync(root).filter((name) => name !== "README.md"))("%s", async (n
   const { exit, stdout, stderr } = await topo(expected.args, { cwd });
   expect(exit, stderr).toBe(expected.exit);
   if (expected.stdout) expect(stdout.match(/\S+/g) ?? []).toEqual(expected.stdout);
+  if (expected.stdoutExcludes) expect(stdout.trim()).not.toBe("");
+  for (const text of expected.stdoutExcludes ?? []) {
+    expect(stdout.replace(/\s/g, "")).not.toContain(text);
+  }
+  if (expected.json) expect(JSON.parse(stdout)).toMatchObject(expected.json);
   for (const text of expected.stderrIncludes ?? []) expect(stderr).toContain(text);
   for (const code of expected.codes ?? []) {
     expect(JSON.parse(stdout).findings.map((finding) => finding.code)).toContain(code);

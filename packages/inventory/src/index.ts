@@ -17,6 +17,10 @@ export {
   type ReadFormat,
   type ReadOptions,
 } from "./hosts/types";
+export { readDataNodes } from "./read/datanodes/read";
+export { withoutNameServices } from "./read/datanodes/router";
+export type { DataNodeStatus } from "./read/datanodes/status";
+export { detectFormat } from "./read/detect";
 export { type ListedHost, parseHostList, readHostList } from "./read/formats/workers";
 export { createInventory } from "./read/inventory";
 export { parseInventory, readInventory } from "./read/read";

@@ -28,10 +28,14 @@ type Changes = Omit<InventoryDiff, "differs" | "needsRestart">;
 type IsSame = (a: string, b: string) => boolean;
 
 /** Formats with fewer levels, where `/east/r1` has to be spelled `east-r1`. */
-const FLATTENING: readonly ReadFormat[] = ["kafka", "slurm", "cassandra"];
+const FLATTENING: readonly ReadFormat[] = ["kafka", "slurm", "cassandra", "nodetool"];
 /** Formats that list what exists, and so have no rules to compare. */
 const LISTINGS: readonly ReadFormat[] = [
   "print-topology",
+  "dfsadmin-report",
+  "router-report",
+  "jmx",
+  "nodetool",
   "kafka",
   "kubernetes",
   "slurm",

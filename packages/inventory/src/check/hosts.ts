@@ -12,7 +12,7 @@ function checkUnknownRacks(inventory: Inventory, findings: Findings): void {
   const reported = new Set(
     inventory.findings
       .filter(({ code }) => code === "unmapped-host")
-      .flatMap(({ line, lines }) => lines ?? line),
+      .flatMap(({ line, lines }) => lines ?? line ?? 0),
   );
   for (const [location, listed] of groupBy(inventory.hosts, (host) => host.location)) {
     const hosts = isUnknownRack(location, inventory)

@@ -42,7 +42,7 @@ export class Findings {
   /** One finding that stands for many rows. */
   addForLines(code: FindingCode, lines: readonly number[], message: string, fix: string): void {
     this.add(code, lines[0], message, fix);
-    if (lines.length > 1) this.list.push({ ...this.list.pop()!, lines });
+    if (lines.length > 1 && lines[0]) this.list.push({ ...this.list.pop()!, lines });
   }
 
   malformed(line: number | undefined, message: string, fix: string): undefined {

@@ -5,6 +5,9 @@ const HEAD_CHARS = 1 << 16;
 
 const MARKS: readonly [ReadFormat, RegExp][] = [
   ["ambari", /^[ \t]*\[network_topology\]/im],
+  // A report has `Rack:` lines too, so it comes before printTopology.
+  ["dfsadmin-report", /^[ \t]*(?:(?:Live|Dead) datanodes[ :]|Datanodes available:)/m],
+  ["nodetool", /^[ \t]*Datacenter: .*\s+={5}/m],
   ["print-topology", /^[ \t]*(?:Rack: +\/|No DataNodes)/m],
   ["slurm", /^[ \t]*(?:SwitchName|BlockName)[ \t]*=/im],
   ["kafka", /:\d+[ \t]+\(id: /],
@@ -17,7 +20,8 @@ const MARKS: readonly [ReadFormat, RegExp][] = [
 const CASSANDRA_ROW = /^(?:\S+ *=[^:]+:[^:]+|[^\s=:,]+[\s:]+[^\s:=]+:[^\s:]+)(?:\s#.*)?$/;
 
 function jsonFormat(head: string): ReadFormat {
-  const key = /"(hosts|apiVersion|kind|items)"\s*:/.exec(head)?.[1];
+  const key = /"(hosts|apiVersion|kind|items|beans|LiveNodes)"\s*:/.exec(head)?.[1];
+  if (key === "beans" || key === "LiveNodes") return "jmx";
   return key === undefined || key === "hosts" ? "json" : "kubernetes";
 }
 
@@ -34,7 +38,7 @@ function hasUnknownHeader([first = "", second = ""]: readonly string[]): boolean
 }
 
 /** The format of a text, from its first lines. Whatever shows no other is a plain table. */
-export function detectFormat(text: string, options: ReadOptions): ReadFormat {
+export function detectFormat(text: string, options: ReadOptions = {}): ReadFormat {
   const head = text.slice(0, HEAD_CHARS);
   const start = head.trimStart();
   if (/^(?:\{|\[\s*[{\]])/.test(start)) return jsonFormat(head);

@@ -20,13 +20,17 @@ const READERS: Record<ReadFormat, () => Promise<{ read: Reader }>> = {
   netbox: () => import("./formats/netbox"),
   json: () => import("./formats/json"),
   "print-topology": () => import("./formats/print-topology"),
+  "dfsadmin-report": () => import("./formats/datanodes"),
+  "router-report": () => import("./formats/datanodes"),
+  jmx: () => import("./formats/datanodes"),
+  nodetool: () => import("./formats/nodetool"),
   kubernetes: () => import("./formats/kubernetes"),
   slurm: () => import("./formats/slurm"),
   kafka: () => import("./formats/kafka"),
 };
 
 /** Formats whose lines mean nothing, and which count their own rows. */
-const DOCUMENTS: readonly ReadFormat[] = ["json", "kubernetes", "cloudera"];
+const DOCUMENTS: readonly ReadFormat[] = ["json", "jmx", "kubernetes", "cloudera"];
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: zip, gzip and the like start with these
 const BINARY_START = /^.{0,8}[\0-\x08].{0,60}[\0-\x08]/s;

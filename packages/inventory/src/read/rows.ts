@@ -1,3 +1,5 @@
+import { isUnknownRack } from "@topo/core";
+import { someOf } from "topo-internal";
 import { javaAddress, resemblesAddress } from "../hosts/address";
 import { Findings } from "../hosts/findings";
 import { LIMITS, overLimit } from "../hosts/limits";
@@ -30,6 +32,7 @@ export class Rows {
   statedDefault: { location: string; line: number } | undefined;
   nodeGroups: boolean;
   #count = 0;
+  #racklessFix: string | undefined;
   #lastWritten: string | undefined;
   #lastLocation = "";
 
@@ -61,15 +64,21 @@ export class Rows {
   }
 
   /** A running server whose rack its system does not know. It ends up at the fallback location. */
-  rackless(row: Omit<HostRow, "location">): void {
+  rackless(row: Omit<HostRow, "location">, fix: string): void {
     this.#countRow(row.line ?? 0);
+    this.#racklessFix = fix;
     this.#hostAt(NO_RACK_YET, { ...row, location: NO_RACK_YET });
   }
 
   /** The fallback has the depth of the other rows, so it is known only when all are read. */
   placeRackless(fallback: string): void {
-    for (const host of this.roster.hosts)
-      if (host.location === NO_RACK_YET) host.location = fallback;
+    if (this.#racklessFix === undefined) return;
+    const hosts = this.roster.hosts.filter(({ location }) => location === NO_RACK_YET);
+    for (const host of hosts) host.location = fallback;
+    if (hosts.length === 0 || !isUnknownRack(fallback, this)) return;
+    const message = `The rack of ${someOf(hosts.map(({ name }) => name))} is unknown.`;
+    const lines = hosts.map(({ line }) => line);
+    this.findings.addForLines("unmapped-host", lines, message, this.#racklessFix);
   }
 
   #hostAt(location: string, row: HostRow): undefined {

@@ -1,6 +1,5 @@
 // The output of `kafka-broker-api-versions`. Each broker has a line `HOST:PORT (id: N rack: R)`,
 // which goes on with `-> (` and its APIs, or with `-> ERROR: …` if it did not answer.
-import { someOf } from "topo-internal";
 import { parseSpelling } from "../../hosts/spelling";
 import { eachLine, excerpt } from "../../syntax/text";
 import type { Reader } from "../rows";
@@ -13,7 +12,6 @@ export const read: Reader = (text, rows) => {
   const { findings } = rows;
   rows.roster.listsServers = true;
   const endpoints = new Map<number, string>();
-  const rackless: { brokerId: number; line: number }[] = [];
   eachLine(text, (content, line) => {
     if (content[0] === "#" || !/^\S+\s+\(id:/.test(content)) return;
     const [, host, port, id, rack = "", fenced, answer = "("] = BROKER.exec(content) ?? [];
@@ -36,19 +34,10 @@ export const read: Reader = (text, rows) => {
       ...(!isUp && { inService: false }),
     };
     const location = rack.trim();
-    if (location !== "null" && location !== "") return rows.host({ ...broker, location });
-    rows.rackless(broker);
-    rackless.push(broker);
+    if (location !== "null" && location !== "") rows.host({ ...broker, location });
+    else rows.rackless(broker, "Set broker.rack on every broker.");
   });
   if (endpoints.size + findings.list.length === 0) {
     throw findings.unreadable(undefined, `It lists no broker. ${AGAIN}`);
   }
-  if (rackless.length === 0 || rows.options.default !== undefined) return;
-  const ids = someOf(rackless.map(({ brokerId }) => String(brokerId)));
-  findings.addForLines(
-    "unmapped-host",
-    rackless.map(({ line }) => line),
-    `The rack of ${rackless.length > 1 ? "brokers" : "broker"} ${ids} is unknown.`,
-    "Set broker.rack on every broker.",
-  );
 };

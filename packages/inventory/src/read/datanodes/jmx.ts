@@ -1,18 +1,13 @@
 import { TopoError } from "@topo/core";
-import { type HostStatus, hostState, isAddressWithPort } from "./host-status";
-
-type Fields = Readonly<Record<string, unknown>>;
-
-function isObject(value: unknown): value is Fields {
-  return typeof value === "object" && value !== null;
-}
+import { isObject, type JsonObject } from "../json-document";
+import { type DataNodeEntry, isAddressWithPort, stateOf } from "./status";
 
 function damaged(cause: string, file: string | undefined): TopoError {
   const next = "Give the NameNode's page /jmx?qry=Hadoop:service=NameNode,name=NameNodeInfo";
   return new TopoError("damaged-report", `${cause} ${next}`, { file });
 }
 
-function parseObject(text: unknown, what: string, file: string | undefined): Fields {
+function parseObject(text: unknown, what: string, file: string | undefined): JsonObject {
   try {
     const value: unknown = JSON.parse(text as string);
     if (isObject(value)) return value;
@@ -22,10 +17,11 @@ function parseObject(text: unknown, what: string, file: string | undefined): Fie
   throw damaged(`${what} is not a whole JSON object.`, file);
 }
 
-function statusOf(key: string, node: unknown, isDead: boolean, file?: string): HostStatus {
-  const { xferaddr, location, adminState, lastContact, capacity, used, remaining } = Object(node);
+function statusOf(key: string, node: unknown, isDead: boolean, file?: string): DataNodeEntry {
+  const { xferaddr, location, adminState, lastContact, capacity, used, remaining, upgradeDomain } =
+    Object(node);
   const silentSeconds = Number(lastContact);
-  const state = hostState(String(adminState ?? "In Service"), { isDead, silentSeconds });
+  const state = stateOf(String(adminState ?? "In Service"), { isDead, silentSeconds });
   if (!isAddressWithPort(xferaddr) || !state)
     throw damaged(`The entry of ${key} is garbled.`, file);
   const bytes = (count: unknown) => (typeof count === "number" && count >= 0 ? count : undefined);
@@ -37,11 +33,13 @@ function statusOf(key: string, node: unknown, isDead: boolean, file?: string): H
     capacity: bytes(capacity),
     used: bytes(used),
     remaining: bytes(remaining),
+    upgradeDomain: typeof upgradeDomain === "string" ? upgradeDomain : undefined,
+    line: 0,
   };
 }
 
 /** Reads the NameNodeInfo bean, whose lists of hosts are JSON inside a JSON string. */
-export function readJmx(text: string, file?: string): HostStatus[] {
+export function readJmx(text: string, file?: string): DataNodeEntry[] {
   const page = parseObject(text, "This", file);
   const beans: unknown[] = Array.isArray(page.beans) ? page.beans : [page];
   const bean = beans.filter(isObject).find(({ LiveNodes }) => typeof LiveNodes === "string");
