@@ -138,7 +138,7 @@ describe("spellings", () => {
       "900 bytes, 1 block(s):",
       "900 bytes, 1 block(s), OPENFORWRITE:",
     ).replace(" len=900", `${state} len=900`);
-    expect(await audit(open)).toEqual(await audit(HEALTHY));
+    expect(await audit(open)).toMatchObject({ blocks: 41, open: 1, missing: 0 });
   });
 
   test("a file system with no blocks", async () => {

@@ -66,19 +66,20 @@ function blockCounter() {
   };
   return async (bytes) => {
     let blocks = 0;
-    await readListings([{ chunks: [bytes] }], hosts, { file() {}, block: () => blocks++ });
-    return blocks;
+    const sink = { file() {}, block: () => blocks++ };
+    const summaries = await readListings([{ chunks: bytes }], hosts, sink);
+    return summaries.some(({ doubts }) => doubts.length > 0) ? "doubted" : blocks;
   };
 }
 
-test("a damaged fsck listing is refused, or still has all its blocks", async () => {
+test("a damaged fsck listing is refused or doubted, or still has all its blocks", async () => {
   const [damage, count] = [damager(1), blockCounter()];
   const whole = await Promise.all(listings.map((text) => count(Buffer.from(text))));
   let refused = 0;
   for (let run = 0; run < RUNS; run++) {
     const bytes = damage(listings[run % listings.length]);
     const result = count(bytes);
-    if ((await codeOf(result)) !== "accepted") refused++;
+    if ((await codeOf(result)) !== "accepted" || (await result) === "doubted") refused++;
     else if ((await result) !== whole[run % listings.length]) expect.fail(`Misread: ${bytes}`);
   }
   expect(refused).toBeGreaterThan(RUNS / 2);
@@ -93,7 +94,7 @@ test("a damaged Kafka listing is refused, or has whole topics", async () => {
     if ((await codeOf(result)) === "accepted") counts.add(await result);
   }
   // Its topics have three partitions and one, and nothing tells how many topics there are.
-  expect([...counts].filter((blocks) => ![1, 3, 4].includes(blocks))).toEqual([]);
+  expect([...counts].filter((blocks) => ![1, 3, 4, "doubted"].includes(blocks))).toEqual([]);
   expect(counts).toContain(4);
 });
 

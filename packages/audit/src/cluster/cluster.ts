@@ -14,6 +14,7 @@ const REPLICA_STATES: Readonly<Record<HostState, number>> = {
   leaving: HEALTHY & ~DEPENDABLE,
   decommissioned: HEALTHY & ~DEPENDABLE,
   maintenance: COPY,
+  "out-of-service": 0,
   dead: 0,
   unlisted: 0,
 };

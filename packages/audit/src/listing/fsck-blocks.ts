@@ -1,8 +1,8 @@
-import { Block, type HostDirectory, MAX_REPLICAS } from "./block";
+import { Block, MAX_REPLICAS } from "./block";
 import { type Phrase, phrase, textIn } from "./bytes";
 import { COLON, type Cursor, MAX_PHRASE, NEWLINE, OPEN_BRACKET } from "./cursor";
 import type { FileLine } from "./fsck-file-line";
-import { ReplicaList } from "./fsck-replicas";
+import type { ReplicaList } from "./fsck-replicas";
 
 const BLOCK_ID = phrase("blk_");
 const LENGTH = phrase(" len=");
@@ -26,6 +26,15 @@ const COPIES_UNIT = 4;
 /** Reads the lines of one file: first fsck's warnings about its blocks, then the blocks. */
 export class BlockLines {
   readonly block = new Block(() => textIn(this.#cursor.view, this.#nameStart, this.#nameEnd));
+  // What the last block line said beyond `block`.
+  isCalledMissing = false;
+  isCalledCorrupt = false;
+  /** Hadoop 3 lists the block that is being written apart, and may not count it. */
+  isUnderConstruction = false;
+  /** Up to Hadoop 2.7, the state of a block that is being written. */
+  braces = "";
+  /** From Hadoop 2.8, a replica on a decommissioning host keeps a block from being missing. */
+  countsLeavingHosts = false;
   /** The block pool's name and its colon, which nearly every line repeats. */
   #pool: Phrase = phrase("BP-:");
   readonly #cursor: Cursor;
@@ -37,9 +46,9 @@ export class BlockLines {
   #nameStart = 0;
   #nameEnd = 0;
 
-  constructor(cursor: Cursor, hosts: HostDirectory) {
+  constructor(cursor: Cursor, replicas: ReplicaList) {
     this.#cursor = cursor;
-    this.#replicas = new ReplicaList(cursor, hosts);
+    this.#replicas = replicas;
   }
 
   get blockPool(): string {
@@ -91,12 +100,18 @@ export class BlockLines {
     if (isMissing) cursor.skipBlanks();
     const live = this.#readLiveCount();
     if (live < 0 && !isMissing) return "malformed";
-    this.#describe(file, live);
+    block.count = 0;
+    block.unverified = 0;
+    block.open = this.isUnderConstruction || this.braces !== "";
+    block.striped = file.coding !== undefined;
     cursor.skipBlanks();
     if (cursor.takeByte(OPEN_BRACKET)) {
       if (!this.#replicas.read(block, this.#id, live)) return "malformed";
       cursor.skipBlanks();
     } else if (!isMissing && cursor.peek() === NEWLINE) return "no-list";
+    this.#describe(file, live);
+    this.isCalledMissing = isMissing;
+    this.isCalledCorrupt = block.corrupt;
     if (isMissing || block.corrupt) block.count = 0;
     // Hadoop 2.7 calls a block with no replica corrupt as well.
     if (isMissing) block.corrupt = false;
@@ -105,20 +120,20 @@ export class BlockLines {
 
   #readLiveCount(): number {
     const cursor = this.#cursor;
-    const isComplete = cursor.take(LIVE) || cursor.take(LIVE_IN_HADOOP_2);
-    this.block.open = !isComplete && cursor.take(EXPECTED);
-    return isComplete || this.block.open ? cursor.number() : -1;
+    this.isUnderConstruction = false;
+    if (cursor.take(LIVE)) this.countsLeavingHosts = true;
+    else if (cursor.take(EXPECTED)) this.isUnderConstruction = true;
+    else if (!cursor.take(LIVE_IN_HADOOP_2)) return -1;
+    return cursor.number();
   }
 
-  #describe({ coding, replication }: FileLine, live: number): void {
+  #describe({ coding, replication, open }: FileLine, live: number): void {
     const { block } = this;
     const warnings = this.#warnings.size === 0 ? 0 : this.#takeWarnings();
-    block.count = 0;
-    block.unverified = 0;
+    block.fileOpen = open;
     block.flagged = (warnings & FLAGGED) !== 0;
     block.corrupt = (warnings & CORRUPT) !== 0;
     block.copiesFound = warnings < COPIES_UNIT ? MAX_REPLICAS : (warnings >> 2) - 1;
-    block.striped = coding !== undefined;
     if (coding) {
       // A group shorter than one stripe has fewer data parts, but all its parity.
       const cells = block.open ? coding.data : Math.ceil(block.bytes / coding.cellBytes);
@@ -153,9 +168,12 @@ export class BlockLines {
     this.#nameEnd = cursor.at;
     if (!cursor.takeByte(UNDERSCORE)) return false;
     cursor.lowBits();
-    return (
-      cursor.peek() !== OPEN_BRACE || (cursor.seek(CLOSE_BRACE) && cursor.takeByte(CLOSE_BRACE))
-    );
+    this.braces = "";
+    if (cursor.peek() !== OPEN_BRACE) return true;
+    const start = cursor.at;
+    if (!cursor.seek(CLOSE_BRACE)) return false;
+    this.braces = textIn(cursor.view, start, ++cursor.at);
+    return true;
   }
 
   // The name holds the NameNode's address, which has colons of its own in IPv6.

@@ -1,4 +1,5 @@
 import { type ErrorPlace, TopoError } from "@topo/core";
+import { printable } from "topo-internal";
 
 export const FSCK_COMMAND = "hdfs fsck / -files -blocks -racks";
 
@@ -14,4 +15,9 @@ export function cutShort(place: ErrorPlace): TopoError {
 
 export function flagLeftOut(cause: string, place: ErrorPlace): TopoError {
   return new TopoError("missing-flag", `${cause} Run: ${FSCK_COMMAND}`, place);
+}
+
+export function failed(line: string, place: ErrorPlace): TopoError {
+  const message = `fsck did not finish: ${printable(line)}. Fix that, then run: ${FSCK_COMMAND}`;
+  return new TopoError("failed-listing", message, place);
 }

@@ -10,6 +10,12 @@ const BYTES = phrase(" bytes, ");
 const BLOCKS = phrase(" block(s)");
 const OPEN = phrase(", OPENFORWRITE");
 
+export function fileNameOf(path: string): FileName {
+  const { view, length } = phrase(path);
+  const directoryEnd = phrase(path.slice(0, path.lastIndexOf("/"))).length;
+  return { view, start: 0, directoryEnd, end: length };
+}
+
 /** A part's index is the low four bits of its block id. */
 export const MAX_PARTS = 16;
 
@@ -43,6 +49,7 @@ export class FileLine implements FileName {
   directoryEnd = 0;
   end = 0;
   blocks = 0;
+  open = false;
   /** 0 where the line does not say. */
   replication = 0;
   coding: ErasureCoding | undefined;
@@ -91,7 +98,7 @@ export class FileLine implements FileName {
     if (!cursor.takeByte(COMMA) || !cursor.takeByte(SPACE)) return false;
     this.blocks = cursor.number();
     if (this.blocks < 0 || !cursor.take(BLOCKS)) return false;
-    if (cursor.peek() === COMMA) cursor.take(OPEN);
+    this.open = cursor.peek() === COMMA && cursor.take(OPEN);
     return cursor.takeByte(COLON);
   }
 

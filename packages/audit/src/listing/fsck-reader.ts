@@ -1,51 +1,52 @@
-import { type ErrorPlace, TopoError } from "@topo/core";
 import type { BlockSink, FileName, HostDirectory, ListingSummary } from "./block";
 import { phrase, textIn } from "./bytes";
 import { COLON, type Cursor, DOT, isDigit, NEWLINE, SLASH, SPACE } from "./cursor";
 import { BlockLines } from "./fsck-blocks";
-import { cutShort, damaged, FSCK_COMMAND, flagLeftOut } from "./fsck-errors";
-import { FileLine } from "./fsck-file-line";
-import { checkTotals, FoundCounts, readSummaryLine, type StatedCounts } from "./fsck-summary";
+import { damaged, flagLeftOut } from "./fsck-errors";
+import { FileLine, fileNameOf } from "./fsck-file-line";
+import { FsckFiles } from "./fsck-files";
+import { OpenBlocks } from "./fsck-open-blocks";
+import { ReplicaList } from "./fsck-replicas";
+import { FsckRuns } from "./fsck-runs";
 
 const OK = phrase("  OK");
 const DIRECTORY = phrase(" <dir>");
 const CORRUPT = phrase(": CORRUPT blockpool ");
-const STATUS = /^Status: (?:HEALTHY|CORRUPT)$/;
-const LAST_LINE = /^The filesystem under path '(.*)' is (HEALTHY|CORRUPT)$/;
-const FAILED = /^(?:Fsck on path '.*' FAILED|Path '.*' does not exist)$/;
+/** What fsck says of a file as a whole. Its block lines say the same in full. */
+const FILE_VERDICT = /^(?:OK|(?:MISSING|CORRUPT) \d+ blocks of total size \d+ B)?$/;
+/** Among the files, an unknown line with one of these may tell of a fault that no count shows. */
+const ALARMING = /\bblk_-?\d|\b(?:MISSING|CORRUPT|FAILED|[Rr]eplica(?:s|ted)?)\b|Exception\b/;
+const HARMLESS_LOG_LINE = /^\[?\d[\d/:,. T-]{7,}\]? +(?:TRACE|DEBUG|INFO|WARN)\b/;
 const MAX_PATH_LENGTH = 8000;
 
 /**
  * Reads the output of `hdfs fsck -files -blocks`, or several in a row. Lines that are not fsck's
- * are passed over. That hides no damage: blocks are numbered, each file says how many it has, and
+ * are passed over. That hides no block: blocks are numbered, each file says how many it has, and
  * the summary says how many files and blocks there are.
  */
 export class FsckReader {
   readonly #cursor: Cursor;
-  readonly #sink: BlockSink;
   readonly #label: string | undefined;
+  readonly #runs: FsckRuns;
+  readonly #files: FsckFiles;
+  readonly #blocks: BlockLines;
   /** The current file, and a spare, so that a line which turns out to be no file spoils nothing. */
   #file: FileLine;
   #nextFile: FileLine;
-  readonly #blocks: BlockLines;
-  readonly #summaries: ListingSummary[] = [];
-  #found = new FoundCounts();
-  #stated: StatedCounts | undefined;
-  #hasBegun = false;
-  /** 0 outside a file. */
-  #fileLine = 0;
-  #blocksInFile = 0;
-  #hasOpenBlock = false;
   /** The start of a path that holds a line break. */
   #brokenPath = "";
 
   constructor(cursor: Cursor, hosts: HostDirectory, sink: BlockSink, label: string | undefined) {
+    const replicas = new ReplicaList(cursor, hosts);
+    const here = () => this.#here();
     this.#cursor = cursor;
-    this.#sink = sink;
     this.#label = label;
     this.#file = new FileLine(cursor);
     this.#nextFile = new FileLine(cursor);
-    this.#blocks = new BlockLines(cursor, hosts);
+    this.#blocks = new BlockLines(cursor, replicas);
+    this.#runs = new FsckRuns(here, () => this.#files.endRun());
+    const openBlocks = new OpenBlocks(replicas, hosts, sink);
+    this.#files = new FsckFiles(this.#blocks, openBlocks, this.#runs, sink, here);
   }
 
   readLines(): void {
@@ -59,17 +60,15 @@ export class FsckReader {
       cursor.at = start;
       if (!this.#readPathLine(start)) this.#readText(cursor.textFrom(start));
     }
+    this.#files.keepName();
   }
 
   finish(): ListingSummary[] {
-    if (this.#hasBegun) throw cutShort({ file: this.#label });
-    if (this.#summaries.length > 0) return this.#summaries;
-    const next = `Give the output of "${FSCK_COMMAND}" or of "kafka-topics.sh --describe".`;
-    throw new TopoError("not-a-listing", `This lists no blocks. ${next}`, { file: this.#label });
+    return this.#runs.finish();
   }
 
   #readWarning(): boolean {
-    return this.#fileLine > 0 && this.#blocks.readWarning();
+    return this.#files.isInFile() && this.#blocks.readWarning();
   }
 
   #readBlock(): boolean {
@@ -79,17 +78,7 @@ export class FsckReader {
     const start = cursor.at;
     const outcome = this.#blocks.readBlock(this.#file);
     if (outcome !== "read") return this.#refuseBlock(outcome, start);
-    if (this.#fileLine === 0 || index !== this.#blocksInFile) {
-      throw damaged(`Block ${index} is out of order: lines above it are lost.`, this.#here());
-    }
-    const { block } = this.#blocks;
-    if (block.open) this.#hasOpenBlock = true;
-    else {
-      this.#blocksInFile++;
-      if (block.count === 0) this.#found.unreadable++;
-      if (Math.min(block.count, block.copiesFound) < block.target) this.#found.underReplicated++;
-    }
-    this.#sink.block(block);
+    this.#files.addBlock(index);
     return true;
   }
 
@@ -110,107 +99,54 @@ export class FsckReader {
     const file = this.#nextFile;
     if (!file.read(start)) {
       cursor.at = colon;
-      return this.#fileLine > 0 && cursor.take(CORRUPT) && this.#blocks.readCorruption();
+      if (!this.#files.isInFile() || !cursor.take(CORRUPT)) return false;
+      this.#brokenPath = "";
+      return this.#blocks.readCorruption();
     }
     const name = cursor.bytes[start] === SLASH && !this.#brokenPath ? file : this.#mendPath(file);
-    this.#endFile();
+    this.#files.begin(file, name, cursor.line);
     this.#nextFile = this.#file;
     this.#file = file;
-    this.#beginFile(name);
-    if (cursor.take(OK)) return true;
-    cursor.skipBlanks();
-    this.#blocks.readWarning();
+    this.#brokenPath = "";
+    if (!cursor.take(OK)) this.#readFileVerdict();
     return true;
+  }
+
+  #readFileVerdict(): void {
+    const cursor = this.#cursor;
+    cursor.skipBlanks();
+    const start = cursor.at;
+    if (this.#blocks.readWarning()) return;
+    const text = cursor.textFrom(start);
+    if (!FILE_VERDICT.test(text)) this.#doubtLine(text);
   }
 
   #mendPath({ view, start, end }: FileName): FileName {
     if (this.#brokenPath === "") throw damaged("The file line has no path.", this.#here());
-    const path = `${this.#brokenPath}\n${textIn(view, start, end)}`;
-    const whole = phrase(path);
-    const directoryEnd = phrase(path.slice(0, path.lastIndexOf("/"))).length;
-    return { view: whole.view, start: 0, directoryEnd, end: whole.length };
-  }
-
-  #beginFile(name: FileName): void {
-    if (this.#stated) throw cutShort(this.#here());
-    this.#hasBegun = true;
-    this.#brokenPath = "";
-    this.#fileLine = this.#cursor.line;
-    this.#blocksInFile = 0;
-    this.#hasOpenBlock = false;
-    this.#found.files++;
-    this.#found.blocks += this.#file.blocks;
-    this.#sink.file(name);
-  }
-
-  #endFile(): void {
-    if (this.#fileLine === 0) return;
-    const { blocks } = this.#file;
-    const listed = this.#blocksInFile;
-    // The count may include the block that is being written.
-    const isWhole = listed === blocks || (this.#hasOpenBlock && listed === blocks - 1);
-    if (!isWhole || !this.#blocks.endFile()) {
-      const place = { file: this.#label, line: this.#fileLine };
-      if (listed === 0) throw flagLeftOut("The file's blocks are not listed.", place);
-      if (isWhole) throw damaged("A warning names a block that the file does not list.", place);
-      throw damaged(`The file has ${blocks} blocks, but ${listed} are listed.`, place);
-    }
-    this.#fileLine = 0;
+    return fileNameOf(`${this.#brokenPath}\n${textIn(view, start, end)}`);
   }
 
   #readText(line: string): void {
-    const last = LAST_LINE.exec(line);
-    if (last) this.#endListing(last[1]!, last[2] === "CORRUPT");
-    else if (this.#stated) readSummaryLine(line, this.#stated);
-    // Without -files, Hadoop 2 prints a dot for each file and no line break after the last.
-    else if (STATUS.test(line.replace(/^\.+/, ""))) this.#beginSummary();
-    else this.#notePathPiece(line);
-    if (FAILED.test(line)) {
-      const message = `fsck did not finish: ${line}. Mend that, then run: ${FSCK_COMMAND}`;
-      throw new TopoError("failed-listing", message, this.#here());
-    }
-    if (!line.startsWith("FSCK started by ")) return;
-    if (this.#hasBegun) throw cutShort(this.#here());
-    this.#hasBegun = true;
+    if (line === "Under Construction Block:") this.#files.announceOpenBlock();
+    else if (this.#runs.read(line)) this.#brokenPath = "";
+    else if (this.#notePathPiece(line) || FILE_VERDICT.test(line)) return;
+    else if (ALARMING.test(line) && !HARMLESS_LOG_LINE.test(line)) this.#doubtLine(line);
   }
 
   // No path has a colon, and nearly every log line has one.
-  #notePathPiece(line: string): void {
-    const isPiece = !/:|<(?:dir|symlink)>$/.test(line) && this.#brokenPath.length < MAX_PATH_LENGTH;
-    if (!isPiece) this.#brokenPath = "";
-    else if (this.#brokenPath) this.#brokenPath += `\n${line}`;
-    else if (line[0] === "/") this.#brokenPath = line;
+  #notePathPiece(line: string): boolean {
+    const isPath = !line.includes(":") && (this.#brokenPath !== "" || line[0] === "/");
+    const goesOn = !/<(?:dir|symlink)>$/.test(line) && this.#brokenPath.length < MAX_PATH_LENGTH;
+    if (!isPath || !goesOn) this.#brokenPath = "";
+    else this.#brokenPath += this.#brokenPath ? `\n${line}` : line;
+    return isPath;
   }
 
-  #beginSummary(): void {
-    this.#endFile();
-    this.#hasBegun = true;
-    this.#stated = {};
+  #doubtLine(text: string): void {
+    this.#runs.doubts.raiseForLine("unknown-line", text, this.#cursor.line);
   }
 
-  #endListing(path: string, isCorrupt: boolean): void {
-    checkTotals({ ...this.#stated, isCorrupt }, this.#found, this.#here());
-    const { liveHosts, racks, misReplicated, unlistedFiles } = this.#stated!;
-    const { files, blocks } = this.#found;
-    this.#summaries.push({
-      system: "hdfs",
-      file: this.#label,
-      path,
-      ...(blocks > 0 && { blockPool: this.#blocks.blockPool }),
-      hadoop: this.#file.replication > 0 || this.#file.coding ? 3 : 2,
-      files,
-      blocks,
-      liveHosts,
-      racks,
-      misReplicated,
-      unlistedFiles,
-    });
-    this.#found = new FoundCounts();
-    this.#stated = undefined;
-    this.#hasBegun = false;
-  }
-
-  #here(): ErrorPlace {
+  #here() {
     return { file: this.#label, line: this.#cursor.line };
   }
 }

@@ -1,16 +1,41 @@
-import type { ErrorPlace } from "@topo/core";
+import { type ErrorPlace, STORAGE_TYPES } from "@topo/core";
 import { damaged, flagLeftOut } from "./fsck-errors";
 
 /** The counts of fsck's summary. Hadoop 3 gives most of them twice, and the two are added. */
 const LABELS = {
   blocks: /^Total (?:blocks|block groups) \(validated\):\s*(\d+)/,
   files: /^Total files:\s*(\d+)/,
-  unlistedFiles: /^Total files:.*\(Files currently being written: (\d+)/,
+  // Hadoop 2 has this on the line of symlinks, and Hadoop 3 on that of files.
+  unlistedFiles: /\(Files currently being written: (\d+)/,
   underReplicated: /^Under-(?:replicated blocks|erasure-coded block groups):\s*(\d+)/,
   misReplicated: /^(?:Mis-replicated blocks|Unsatisfactory placement block groups):\s*(\d+)/,
   liveHosts: /^Number of data-nodes:\s*(\d+)/,
   racks: /^Number of racks:\s*(\d+)/,
+  unlistedBytes: /\(Total open files size: (\d+)/,
+  // Of the two tables of -storagepolicies, only that of the wrongly stored names a second policy.
+  wrongStorage: /^[A-Z_]+:\d\S*\s+[A-Z][A-Z_]*\s+(\d+)\s+[\d.,]+%$/,
+  // Only a release that has `-replicate` prints this.
+  queued: /^Blocks queued for replication:\s*(\d+)/,
 } as const;
+
+/** The other counts that some release prints. The block lines show all that these could add. */
+const OTHER_LABEL = new RegExp(
+  `^(?:${[
+    "Total (?:size|dirs|symlinks)",
+    "(?:Minimally |Over-)(?:replicated blocks|erasure-coded block groups)",
+    "Default replication factor",
+    "Average block (?:replication|group size)",
+    "(?:Missing|Corrupt) (?:blocks|block groups|files|size|replicas|internal blocks)",
+    "Missing blocks \\(with replication factor 1\\)",
+    "(?:Decommission(?:ed|ing)|EnteringMaintenance|InMaintenance)(?:Replicas| internal blocks)",
+    "UNDER MIN REPL'D BLOCKS|MINIMAL BLOCK REPLICATION|dfs.namenode.replication.min",
+    "UNRECOVERABLE BLOCK GROUPS",
+    // The rows of -storagepolicies, such as `DISK:3(HOT)`.
+    STORAGE_TYPES.join("|"),
+  ].join("|")}):`,
+  "i",
+);
+const COUNT_ABOVE_ZERO = /^[A-Za-z][\w .'()-]*:\s*[1-9][\d.]*(?:\s|$)/;
 
 export type StatedCounts = { -readonly [Name in keyof typeof LABELS]?: number };
 
@@ -20,13 +45,20 @@ export class FoundCounts {
   blocks = 0;
   underReplicated = 0;
   unreadable = 0;
+  hadoop: 2 | 3 = 2;
+  blockPool: string | undefined;
 }
 
-export function readSummaryLine(line: string, stated: StatedCounts): void {
+/** False for a count above 0 that no known release prints. */
+export function readSummaryLine(line: string, stated: StatedCounts): boolean {
+  let isKnown = OTHER_LABEL.test(line) || !COUNT_ABOVE_ZERO.test(line);
   for (const name of Object.keys(LABELS) as (keyof StatedCounts)[]) {
     const count = LABELS[name].exec(line)?.[1];
-    if (count !== undefined) stated[name] = (stated[name] ?? 0) + Number(count);
+    if (count === undefined) continue;
+    stated[name] = (stated[name] ?? 0) + Number(count);
+    isKnown = true;
   }
+  return isKnown;
 }
 
 /** Whatever was dropped, filtered out or garbled on the way shows as a gap between the two. */

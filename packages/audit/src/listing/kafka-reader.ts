@@ -1,34 +1,28 @@
 import { TopoError } from "@topo/core";
 import {
+  ADDING,
   Block,
   type BlockSink,
   type HostDirectory,
+  IN_SYNC,
   type ListingSummary,
-  MAX_REPLICAS,
+  OBSERVER,
+  OFFLINE,
   PLACED,
+  REMOVING,
 } from "./block";
 import { phrase } from "./bytes";
 import type { Cursor } from "./cursor";
+import { Doubts } from "./doubts";
+import { type PartitionLine, readPartitionLine } from "./kafka-partition-line";
 
 const KAFKA_COMMAND = "kafka-topics.sh --bootstrap-server HOST:PORT --describe";
 
-const TOPIC_LINE = /^\s*Topic: ?([\w.-]+)\s+(?:TopicId: ?\S+\s+)?PartitionCount: ?(\d+)\s/;
-const PARTITION_LINE = /^\s*Topic: ?([\w.-]+)\s+Partition: ?(\d{1,9})\s+Leader: ?(none|-?\d+)\s/;
-// A list may be empty, and `Replicas:` is also the tail of two other keys.
-const listAfter = (key: string) => new RegExp(`${key}:[ \\t]?(\\d+(?:,\\d+)*)?(?:\\s|$)`);
-const REPLICAS = listAfter("(?<!ing )Replicas");
-const IN_SYNC = listAfter("\\sIsr");
-const REMOVING = listAfter("Removing Replicas");
+const TOPIC_LINE = /^\s*Topic: ?([\w.-]+)\s+(?:TopicId: ?(\S+)\s+)?PartitionCount: ?(\d+)\s/;
 const MIN_IN_SYNC = /[\s,:]min\.insync\.replicas=(\d+)/;
-
-export function isKafkaListing(sample: string): boolean {
-  return /^[ \t]*Topic: ?\S+\s+(?:TopicId|Partition(?:Count)?):/m.test(sample);
-}
-
-function idsAfter(key: RegExp, line: string): number[] | undefined {
-  const match = key.exec(line);
-  return match ? (match[1]?.split(",").map(Number) ?? []) : undefined;
-}
+const CONSTRAINTS = /[\s,:]confluent\.placement\.constraints=\{/;
+/** Nothing counts the topics, so any sign that the tool gave up may mean that some are left out. */
+const FAILURE = /^\s*(?:\[[\d :,-]+\] (?:ERROR|FATAL) |Exception in thread |Killed$|Terminated$)/;
 
 interface Topic {
   readonly name: string;
@@ -43,11 +37,13 @@ export class KafkaReader {
   readonly #hosts: HostDirectory;
   readonly #sink: BlockSink;
   readonly #label: string | undefined;
-  readonly #block = new Block(() => String(this.#partition));
+  readonly #block: Block = new Block(() => String(this.#block.partition));
   readonly #topicNames: Set<string>;
+  readonly #topics: string[] = [];
+  readonly #topicIds: string[] = [];
+  readonly #topicsWithoutMinIsr: string[] = [];
+  readonly #doubts = new Doubts();
   #topic: Topic | undefined;
-  #partition = 0;
-  #topics = 0;
   #partitions = 0;
 
   /** `topicNames` holds the topics that other files have listed. */
@@ -69,30 +65,46 @@ export class KafkaReader {
     const cursor = this.#cursor;
     for (; cursor.at < cursor.end; cursor.nextLine()) {
       const line = cursor.textFrom(cursor.at);
-      const partition = PARTITION_LINE.exec(line);
+      const partition = readPartitionLine(line);
       const topic = !partition && TOPIC_LINE.exec(line);
+      if (partition === "garbled") throw this.#damaged("The lists of replicas are garbled or cut.");
       if (partition) this.#readPartition(partition, line);
-      else if (topic) this.#beginTopic(topic[1]!, Number(topic[2]), line);
+      else if (topic) this.#beginTopic(topic, line);
       else if (/^\s*Topic:|\sIsr:|^FSCK /.test(line))
         throw this.#damaged("The line is garbled or cut.");
       else if (line.startsWith("Error while executing topic command")) {
         throw this.#damaged("kafka-topics did not finish.");
-      }
+      } else if (FAILURE.test(line)) this.#doubts.raiseForLine("failed-run", line, cursor.line);
     }
   }
 
   finish(): ListingSummary[] {
     this.#endTopic();
-    return [{ system: "kafka", file: this.#label, files: this.#topics, blocks: this.#partitions }];
+    return [
+      {
+        system: "kafka",
+        file: this.#label,
+        files: this.#topics.length,
+        blocks: this.#partitions,
+        topics: this.#topics,
+        topicIds: this.#topicIds,
+        topicsWithoutMinIsr: this.#topicsWithoutMinIsr,
+        doubts: this.#doubts.take(),
+      },
+    ];
   }
 
-  #beginTopic(name: string, partitionCount: number, line: string): void {
+  #beginTopic([, name = "", id, count]: RegExpExecArray, line: string): void {
+    const partitionCount = Number(count);
     this.#endTopic();
     if (this.#topicNames.has(name)) throw this.#damaged(`Topic ${name} is listed twice.`);
     this.#topicNames.add(name);
     this.#topic = { name, line: this.#cursor.line, partitionCount, partitions: new Set() };
-    this.#topics++;
+    this.#topics.push(name);
+    if (id) this.#topicIds.push(id);
     this.#block.writeQuorum = Number(MIN_IN_SYNC.exec(line)?.[1] ?? 0);
+    if (this.#block.writeQuorum === 0) this.#topicsWithoutMinIsr.push(name);
+    this.#block.constrained = CONSTRAINTS.test(line);
     const { view, length } = phrase(name);
     this.#sink.file({ view, start: 0, directoryEnd: length, end: length });
   }
@@ -105,41 +117,39 @@ export class KafkaReader {
     throw this.#damaged(cause, line);
   }
 
-  #readPartition([, name, partition, leader]: RegExpExecArray, line: string): void {
+  #readPartition(listed: PartitionLine, line: string): void {
+    const { topic: name, partition } = listed;
     const topic = this.#topic;
     if (!topic || topic.name !== name) {
       throw this.#damaged(`Topic ${name} has no line of its own, so partitions may be left out.`);
     }
-    this.#partition = Number(partition);
-    if (topic.partitions.has(this.#partition)) {
+    if (topic.partitions.has(partition)) {
       throw this.#damaged(`Partition ${partition} of ${name} is listed twice.`);
     }
-    topic.partitions.add(this.#partition);
+    topic.partitions.add(partition);
     this.#partitions++;
-    this.#readReplicas(line, leader !== "none" && leader !== "-1");
+    if (!listed.isUnderstood) this.#doubts.raiseForLine("unknown-line", line, this.#cursor.line);
+    this.#fillBlock(listed);
     this.#sink.block(this.#block);
   }
 
-  #readReplicas(line: string, hasLeader: boolean): void {
-    const replicas = idsAfter(REPLICAS, line) ?? [];
-    const inSync = idsAfter(IN_SYNC, line);
-    const removing = idsAfter(REMOVING, line) ?? [];
-    const isWhole =
-      replicas.length > removing.length &&
-      replicas.length <= MAX_REPLICAS &&
-      new Set(replicas).size === replicas.length &&
-      inSync?.concat(removing).every((id) => replicas.includes(id));
-    if (!isWhole) throw this.#damaged("The lists of replicas are garbled or cut.");
+  #fillBlock({ partition, leader, replicas, roles }: PartitionLine): void {
     const block = this.#block;
+    block.partition = partition;
     block.count = replicas.length;
-    block.target = replicas.length - removing.length;
+    block.target = Math.max(1, roles.filter((role) => (role & (REMOVING | OBSERVER)) === 0).length);
+    block.reassigning = roles.some((role) => role & (ADDING | REMOVING));
+    block.leader = -1;
     for (const [index, id] of replicas.entries()) {
+      const role = roles[index]!;
       // An offline partition keeps its last replica in the list of those in sync.
-      const isCopy = hasLeader && inSync!.includes(id);
+      const isCopy = leader >= 0 && (role & (IN_SYNC | OFFLINE)) === IN_SYNC;
       const host = this.#hosts.broker(id);
       const state = isCopy ? this.#hosts.replicaStates[host]! & ~PLACED : 0;
+      if (id === leader) block.leader = host;
       block.hosts[index] = host;
-      block.states[index] = state | (removing.includes(id) ? 0 : PLACED);
+      block.roles[index] = role;
+      block.states[index] = state | (role & REMOVING ? 0 : PLACED);
     }
   }
 

@@ -8,8 +8,7 @@ const MAX_LINE_BYTES = 2 ** 18;
 let spare: Uint8Array | undefined;
 
 /**
- * Gathers chunks into runs of whole lines, and gives the same cursor at the start of each. Only the
- * last run is short, so the first is a fair sample of the file.
+ * Gathers chunks into runs of whole lines, and gives the same cursor at the start of each.
  */
 export async function* lineRuns(chunks: AsyncIterable<Uint8Array>, file: string | undefined) {
   const bytes = spare ?? new Uint8Array(MAX_LINE_BYTES + MAX_PHRASE);

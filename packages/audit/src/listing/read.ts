@@ -1,11 +1,12 @@
 import { type ErrorPlace, isTopoError, TopoError } from "@topo/core";
-import type { BlockSink, HostDirectory, ListingSummary } from "./block";
+import type { BlockSink, HostDirectory, ListedSystem, ListingSummary } from "./block";
 import { textIn } from "./bytes";
 import type { Cursor } from "./cursor";
+import { systemShownBy } from "./detect";
 import { FsckReader } from "./fsck-reader";
-import { isKafkaListing, KafkaReader } from "./kafka-reader";
+import { KafkaReader } from "./kafka-reader";
 import { lineRuns } from "./lines";
-import { type Chunks, unpack } from "./unpack";
+import { bytesOf, type Chunks, unpack } from "./unpack";
 
 /** The output of `hdfs fsck` or `kafka-topics --describe`, plain or gzip. */
 export interface Listing {
@@ -22,7 +23,7 @@ export interface Progress {
 
 async function* counting({ chunks, file }: Listing, onProgress?: (progress: Progress) => void) {
   let bytes = 0;
-  for await (const chunk of chunks) {
+  for await (const chunk of bytesOf(chunks)) {
     yield chunk;
     bytes += chunk.length;
     onProgress?.({ file, bytes });
@@ -59,6 +60,7 @@ export async function readListings(
   for (const listing of listings) {
     const { file } = listing;
     let reader: FsckReader | KafkaReader | undefined;
+    let system: ListedSystem | undefined;
     let sample = "";
     let position: Cursor | undefined;
     try {
@@ -67,10 +69,14 @@ export async function readListings(
         file,
       )) {
         position = cursor;
-        sample ||= textIn(cursor.view, 0, cursor.end);
-        reader ??= isKafkaListing(sample)
-          ? new KafkaReader(cursor, hosts, sink, file, topicNames)
-          : new FsckReader(cursor, hosts, sink, file);
+        if (!system) {
+          sample = textIn(cursor.view, 0, cursor.end);
+          system = systemShownBy(sample);
+          if (system) sink.begin?.(system);
+          if (system === "kafka") reader = new KafkaReader(cursor, hosts, sink, file, topicNames);
+        }
+        // Until a line shows the system there are only log lines, which either reader passes over.
+        reader ??= new FsckReader(cursor, hosts, sink, file);
         reader.readLines();
       }
       position = undefined;

@@ -1,14 +1,22 @@
 import { isTopoError, TopoError } from "@topo/core";
 
-export type Chunks = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
+/** A listing's content: all of it as text or bytes, or a piece at a time, as a stream gives it. */
+export type Chunks =
+  string | Uint8Array | AsyncIterable<Uint8Array | string> | Iterable<Uint8Array | string>;
+
+export async function* bytesOf(chunks: Chunks): AsyncGenerator<Uint8Array, void> {
+  const encoder = new TextEncoder();
+  const isWhole = typeof chunks === "string" || ArrayBuffer.isView(chunks);
+  for await (const chunk of isWhole ? [chunks] : chunks) {
+    yield typeof chunk === "string" ? encoder.encode(chunk) : chunk;
+  }
+}
 
 const MARK_BYTES = 3;
 
 /** The first few bytes of a stream, and the whole stream again. */
 async function peek(chunks: Chunks): Promise<[number[], AsyncGenerator<Uint8Array>]> {
-  const rest = (async function* () {
-    yield* chunks;
-  })();
+  const rest = bytesOf(chunks);
   const taken: Uint8Array[] = [];
   const mark: number[] = [];
   while (mark.length < MARK_BYTES) {

@@ -1,0 +1,63 @@
+import { type ErrorPlace, TopoError } from "@topo/core";
+import type { Doubts } from "./doubts";
+import { FSCK_COMMAND, failed } from "./fsck-errors";
+
+const CHECKING = /^Checking (\S+) at \S+$/;
+const CANNOT_QUERY = /^Cannot query (\S+): /;
+/** A Router names a NameNode as `ROUTER->SERVICE:NAMENODE:ADDRESS-STATE`. */
+const NAME_SERVICE = /->([^:]+):/;
+
+const nameServiceOf = (nameNode: string) => NAME_SERVICE.exec(nameNode)?.[1] ?? nameNode;
+
+/** Reads what a federation's Router prints around the listings of its name services. */
+export class RouterLines {
+  readonly #doubts: Doubts;
+  #state: "absent" | "running" | "ended" = "absent";
+  /** The name service that the Router has asked, until its answer is complete. */
+  #asked: { name: string; line: number | undefined } | undefined;
+
+  constructor(doubts: Doubts) {
+    this.#doubts = doubts;
+  }
+
+  /** False for a line that is not the Router's. */
+  read(text: string, place: ErrorPlace): boolean {
+    const { line } = place;
+    const asked = CHECKING.exec(text)?.[1];
+    const silent = CANNOT_QUERY.exec(text)?.[1];
+    if (text.startsWith("Federated FSCK started by ")) {
+      this.finish(place);
+      this.#state = "running";
+    } else if (text.startsWith("Federated FSCK ended at ")) {
+      this.#doubtUnanswered();
+      this.#state = "ended";
+    } else if (asked !== undefined && (this.#state === "running" || NAME_SERVICE.test(asked))) {
+      this.#doubtUnanswered();
+      this.#state = "running";
+      this.#asked = { name: nameServiceOf(asked), line };
+    } else if (text.startsWith("Cannot query ")) {
+      this.#asked = { name: nameServiceOf(silent ?? text.slice("Cannot query ".length)), line };
+      this.#doubtUnanswered();
+    } else if (this.#state === "ended" && text.startsWith("Fsck ")) throw failed(text, place);
+    else return false;
+    return true;
+  }
+
+  /** The name service whose answer has just ended, if a Router asked for it. */
+  takeAnswer(): string | undefined {
+    const name = this.#asked?.name;
+    this.#asked = undefined;
+    return name;
+  }
+
+  finish(place: ErrorPlace): void {
+    if (this.#state !== "running") return;
+    const cause = 'The Router\'s listing was cut short: it lacks the line "Federated FSCK ended".';
+    throw new TopoError("truncated-listing", `${cause} Run to its end: ${FSCK_COMMAND}`, place);
+  }
+
+  #doubtUnanswered(): void {
+    if (this.#asked) this.#doubts.raise("silent-name-service", this.#asked.name, this.#asked.line);
+    this.#asked = undefined;
+  }
+}
