@@ -251,6 +251,9 @@ importers:
       d3-zoom:
         specifier: ^3.0.1
         version: 3.0.1
+      fflate:
+        specifier: ^0.8.4
+        version: 0.8.4
       preact:
         specifier: ^11.3.0
         version: 11.3.0
@@ -384,9 +387,6 @@ importers:
       '@topo/inventory':
         specifier: workspace:^
         version: link:../inventory
-      '@topo/nodegroup':
-        specifier: workspace:^
-        version: link:../nodegroup
       '@topo/placement':
         specifier: workspace:^
         version: link:../placement

@@ -2,7 +2,7 @@
 import { appendFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
-import { afterAll, beforeAll, expect, it, vi } from "vitest";
+import { afterAll, beforeAll, expect, it, onTestFinished, vi } from "vitest";
 import { topo } from "../../packages/cli/test/run-topo";
 import { startHdfs, waitFor } from "../support/hdfs-cluster.mjs";
 
@@ -14,16 +14,19 @@ const row = (node, location) => `${address(node)} dn${node}.test ${location}\n`;
 
 let hdfs;
 
-async function writeScript() {
-  const { exit, stdout, stderr } = await topo("script --table racks --out topology.sh --json", {
-    cwd,
-  });
+async function writeScript(...flags) {
+  const { exit, stdout, stderr } = await topo(
+    [..."script --table racks --out topology.sh --json".split(" "), ...flags],
+    {
+      cwd,
+    },
+  );
   expect(exit, stderr).toBe(0);
   return Object.assign({}, ...Object.values(JSON.parse(stdout).settings));
 }
 
-async function deploy() {
-  await writeScript();
+async function deploy(...flags) {
+  await writeScript(...flags);
   expect((await hdfs.run("dfsadmin", "-refreshNodes")).status).toBe(0);
 }
 
@@ -113,6 +116,52 @@ it("agrees with topo resolve on the cluster's own configuration", async () => {
   expect(result).toMatchObject({ stdout: "/west/r2\n/east/r1\n", stderr: "" });
 });
 
+const everyNode = [11, 12, 13, 14, 15].map(address);
+
+async function expectAllLiveAfterRefresh() {
+  expect((await hdfs.run("dfsadmin", "-refreshNodes")).status).toBe(0);
+  // A DataNode that is shut out learns of it at its next heartbeat, and takes no block after that.
+  await hdfs.writeFile("/everywhere", { replication: 5 });
+  const { stdout } = await hdfs.run("fsck", "/everywhere", "-files", "-blocks", "-locations");
+  for (const node of everyNode) expect(stdout).toContain(`[${node}:`);
+  expect((await hdfs.liveDataNodes()).sort()).toEqual(everyNode);
+  await hdfs.run("dfs", "-rm", "/everywhere");
+}
+
+it.each([
+  ["a deleted row", (text) => text.replace(row(12, "/east/r10"), "")],
+  ["a blank address", (text) => text.replace(`${address(12)} `, "")],
+  [
+    "rows replaced by a CIDR row",
+    (text) => text.replace(/^.*\/west.*\n/gm, "127.0.0.14/31 /west/r1\n"),
+  ],
+])("shuts no DataNode out after %s", async (_, slip) => {
+  const good = readFileSync(table, "utf8");
+  onTestFinished(() => writeFileSync(table, good));
+  writeFileSync(table, slip(good));
+  const { exit, stderr } = await topo("script --table racks --out topology.sh --force", { cwd });
+  expect({ exit, stderr }).toMatchObject({
+    exit: 2,
+    stderr: expect.stringContaining("would leave"),
+  });
+  await expectAllLiveAfterRefresh();
+});
+
+it("shuts no DataNode out after half a table under --watch", async () => {
+  const good = readFileSync(table, "utf8");
+  const stop = new AbortController();
+  let said = "";
+  const io = { cwd, signal: stop.signal, stderr: { write: (text) => (said += text) } };
+  const running = topo("script --table racks --out topology.sh --watch", io);
+  await waitFor("the watcher", () => said.includes("Watching"));
+  writeFileSync(table, row(11, "/east/r1"));
+  await waitFor("its refusal", () => said.includes("would leave"));
+  await expectAllLiveAfterRefresh();
+  stop.abort();
+  await running;
+  writeFileSync(table, good);
+});
+
 it("keeps a moved host, and a former client, on the old answer until it restarts", async () => {
   await hdfs.writeFile("/from-16", { writer: address(16) });
   await hdfs.stopDataNodes(address(14));
@@ -126,4 +175,11 @@ it("keeps a moved host, and a former client, on the old answer until it restarts
   await hdfs.restartNameNode();
   await hdfs.waitUntilLive(address(14), address(16));
   expect(await racks()).toEqual(["/west/r9", "/west/r3"]);
+});
+
+it("shuts out the one DataNode that --remove names", async () => {
+  writeFileSync(table, readFileSync(table, "utf8").replace(row(13, "/east/r2"), ""));
+  await deploy("--remove", "dn13");
+  await hdfs.waitUntilDead(address(13));
+  expect((await hdfs.liveDataNodes()).sort()).toEqual([11, 12, 14, 15, 16].map(address));
 });

@@ -7,10 +7,8 @@ import { folderWith, topo } from "../../packages/cli/test/run-topo";
 
 const bin = fileURLToPath(new URL("../../packages/cli/bin/topo.cjs", import.meta.url));
 const small = "10.0.0.1 /old\n";
-const large = Array.from(
-  { length: 20_000 },
-  (_, i) => `10.0.${i >> 8}.${i & 255} /r${i >> 5}\n`,
-).join("");
+const addresses = Array.from({ length: 20_000 }, (_, i) => `10.0.${i >> 8}.${i & 255}`);
+const large = addresses.map((address, i) => `${address} /r${i >> 5}\n`).join("");
 const write = (table) => `script --table ${table} --out out/topology.sh`;
 const contents = (cwd) =>
   ["topology.sh", "dfs.hosts"].map((file) => readFileSync(join(cwd, "out", file), "utf8"));
@@ -20,19 +18,21 @@ const contents = (cwd) =>
 const DIE_AT_LIMIT = 'process.on("SIGXFSZ", Boolean).off("SIGXFSZ", Boolean);';
 
 it.each(["the script", "dfs.hosts"])("leaves whole files when it is killed in %s", async (file) => {
-  const cwd = folderWith({ small, large, "die.cjs": DIE_AT_LIMIT, "out/keep": "" });
-  await topo(write("large"), { cwd });
-  const [newScript, newHosts] = contents(cwd);
+  // One CIDR row keeps the script shorter than dfs.hosts, so that a limit can fall between them.
+  const large = "wide --hosts workers";
+  const files = { small, wide: "10.0.0.0/8 /new\n", workers: addresses.join("\n"), "out/keep": "" };
+  const [newScript, newHosts] = contents((await topo(write(large), { files })).cwd);
+  const cwd = folderWith({ ...files, "die.cjs": DIE_AT_LIMIT });
   await topo(write("small"), { cwd });
   const [oldScript, oldHosts] = contents(cwd);
 
   const inScript = file === "the script";
   const limits = ["--core=0", `--fsize=${newScript.length + (inScript ? -1000 : 1000)}`];
-  const writer = [process.execPath, "-r", "./die.cjs", bin, ...write("large").split(" ")];
+  const writer = [process.execPath, "-r", "./die.cjs", bin, ...write(large).split(" ")];
   const { signal } = spawnSync("prlimit", [...limits, ...writer], { cwd });
   expect(signal).toBe("SIGXFSZ");
   expect(contents(cwd)).toEqual([inScript ? oldScript : newScript, oldHosts]);
-  await topo(write("large"), { cwd });
+  await topo(write(large), { cwd });
   expect(contents(cwd)).toEqual([newScript, newHosts]);
 });
 

@@ -79,3 +79,11 @@ export function choiceOption<Choice extends string>(
   if (choice !== undefined) return choice;
   throw usageError(`--${flag} takes one of ${choices.join(", ")}, not "${text}".`);
 }
+
+/** The hosts and paths of a flag that may be repeated, or hold a list with commas. */
+export function hostsOption(texts: readonly string[]): string[] {
+  // A rack's name may hold a comma, but hardly one that a slash follows.
+  return texts
+    .flatMap((text) => text.split(text[0] === "/" ? /,(?=\/)/ : ","))
+    .map((item) => item.trim());
+}

@@ -1,3 +1,4 @@
+// biome-ignore-all lint/suspicious/noTemplateCurlyInString: shell variables look the same
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -56,11 +57,125 @@ it.each([
   expect([textOf(cwd, "topology.sh"), textOf(cwd, "dfs.hosts")]).toEqual(before);
 });
 
-it("replaces a hand-kept dfs.hosts only with --force, and says who drops out", async () => {
-  const cwd = folderWith({ racks, "dfs.hosts": "192.0.2.1\n192.0.2.7\n" });
+const filesIn = (cwd) => [textOf(cwd, "topology.sh"), textOf(cwd, "dfs.hosts")];
+const third = "192.0.2.3 dn3.example /d1/r2\n";
+
+/** Deploys three hosts, then runs again on an edited table. */
+async function afterEdit(table, flags = "") {
+  const { cwd } = await topo(WRITE, { files: { racks: racks + third } });
+  const before = filesIn(cwd);
+  writeFileSync(join(cwd, "racks"), table);
+  return { before, ...(await topo(`${WRITE} ${flags}`.trim(), { cwd })) };
+}
+
+it.each([
+  ["a deleted row", racks, ""],
+  [
+    "a blank address cell",
+    "ip,host,rack\n192.0.2.1,dn1,/d1/r1\n192.0.2.2,dn2,/d1/r2\n,dn3,/d1/r2\n",
+    "",
+  ],
+  ["a changed address", racks + third.replace(".3 ", ".33 "), ""],
+  ["rows replaced by a CIDR row", "192.0.2.0/24 /d1/r1\n", ""],
+  ["--force", racks, "--force"],
+  ["--remove of another host", "192.0.2.1 dn1 /d1/r1\n", "--remove dn2"],
+  ["--remove of a rack with a shorter name", racks, "--remove /d1/r"],
+])("lets no DataNode leave dfs.hosts by %s", async (_, table, flags) => {
+  const { cwd, before, exit, stdout, stderr } = await afterEdit(table, flags);
+  expect({ exit, stdout }).toEqual({ exit: 2, stdout: "" });
+  expect(stderr).toContain("192.0.2.3 (dn3.example in /d1/r2)");
+  expect(stderr).toMatch(/decommission it first, then name it with --remove/);
+  expect(filesIn(cwd)).toEqual(before);
+});
+
+it.each(["dn2 DN3", "192.0.2.2,dn3.example:9866", "/d1/r2", "/d1/r2/dn2 --remove 192.0.2.3"])(
+  "removes the hosts of --remove %s",
+  async (names) => {
+    const { cwd, stdout, stderr } = await afterEdit("192.0.2.1 dn1 /d1/r1\n", `--remove ${names}`);
+    expect(stderr).toBe("");
+    expect(stdout).toContain("Removed: 192.0.2.2, 192.0.2.3.");
+    expect(stdout).not.toContain("Restart");
+    expect(admittedIn(cwd)).toEqual(["192.0.2.1"]);
+  },
+);
+
+it.each([
+  [racks + third, "--remove dn3", "still admits 192.0.2.3"],
+  ["192.0.2.0/24 /d1/r1\n", "--remove /d1", "left empty"],
+])("refuses a removal that would not do what it says", async (table, flags, cause) => {
+  const { cwd, before, stderr } = await afterEdit(table, flags);
+  expect(stderr).toContain(cause);
+  expect(filesIn(cwd)).toEqual(before);
+});
+
+it("replaces a hand-kept dfs.hosts only with --force, and drops only whom --remove names", async () => {
+  const kept = "dn1\n192.0.2.2:9866\n192.0.2.7\nold.example\n";
+  const cwd = folderWith({ racks, "dfs.hosts": kept });
   expect((await topo(WRITE, { cwd })).stderr).toContain("--force");
+  expect((await topo(`${WRITE} --force`, { cwd })).stderr).toContain(": 192.0.2.7, old.example. ");
   expect(readdirSync(cwd).sort()).toEqual(["dfs.hosts", "racks"]);
-  expect((await topo(`${WRITE} --force`, { cwd })).stderr).toContain("no longer lists 192.0.2.7.");
+  expect(textOf(cwd, "dfs.hosts")).toBe(kept);
+  await topo(`${WRITE} --force --remove 192.0.2.7 old`, { cwd });
+  expect(admittedIn(cwd)).toEqual(["192.0.2.1", "192.0.2.2"]);
+});
+
+it.each([
+  [`${racks}10.0.0.0/8 /d1/r3\n`, "CIDR"],
+  ["10.0.0.0/8 /d1/r3\n", "CIDR"],
+  [`${racks}dn3 /d1/r3\n`, "No address is known for dn3"],
+])("writes the script alone for %j, and says why", async (table, cause) => {
+  const { cwd, exit, stdout, stderr } = await topo(WRITE, { files: { racks: table } });
+  expect(exit).toBe(0);
+  expect(readdirSync(cwd).sort()).toEqual(["racks", "topology.sh"]);
+  expect(stdout).toContain("net.topology.script.file.name");
+  expect(stdout).not.toContain("dfs.hosts");
+  expect(stderr).toContain(cause);
+});
+
+it("asks for a restart and a repair when a host's rack changes", async () => {
+  const { stdout } = await afterEdit(racks + third.replace("r2", "r7"));
+  expect(stdout).toMatch(
+    /dn3.example from \/d1\/r2 to \/d1\/r7.*Restart each NameNode.*topo repair/s,
+  );
+  expect(stdout).not.toContain("-refreshNodes");
+});
+
+it.each([
+  ["10.0.0.0/8 /d1/r4\n", "10.0.0.0/8"],
+  ["10.0.0.0/8 /d1/r3\n10.1.0.0/16 /d1/r4\n", "10.1.0.0/16"],
+  ["10.0.0.0/8 /d1/r3\n10.0.1.9 dn9 /d1/r4\n", "dn9"],
+])("sees that %j moves hosts out of a CIDR row", async (table, name) => {
+  const { cwd } = await topo(WRITE, { files: { racks: `${racks}10.0.0.0/8 /d1/r3\n` } });
+  writeFileSync(join(cwd, "racks"), racks + table);
+  const { changes } = JSON.parse((await topo(`${WRITE} --json`, { cwd })).stdout);
+  expect(changes.moved).toEqual([{ name, from: "/d1/r3", to: "/d1/r4" }]);
+});
+
+it("gives the changes and the warnings as JSON", async () => {
+  const table = "192.0.2.1 dn1 /d1/r9\n192.0.2.2 dn2 /d1/r2\n192.0.2.4 dn4 /d1/r2\ndn5 /d1/r2\n";
+  expect(JSON.parse((await afterEdit(table, "--json --remove dn3")).stdout)).toMatchObject({
+    changes: {
+      added: ["192.0.2.4"],
+      removed: ["192.0.2.3"],
+      moved: [{ name: "dn1", from: "/d1/r1", to: "/d1/r9" }],
+    },
+    warnings: [{ code: "not-admitted", line: 4, fix: expect.stringContaining("--lookup") }],
+  });
+});
+
+it("takes the racks from another script, unless that does not know a DataNode", async () => {
+  const old =
+    '#!/bin/sh\nfor h; do case $h in *.9) echo /default/rack ;; *) echo "/d/r${h##*.}" ;; esac; done\n';
+  const cwd = folderWith({ "old.sh": old, two: "192.0.2.1\n192.0.2.2\n", stranger: "192.0.2.9\n" });
+  const write = (hosts) =>
+    topo(`script --script old.sh --hosts ${hosts} --out topology.sh`, { cwd });
+  expect(await write("stranger")).toMatchObject({
+    exit: 2,
+    stderr: expect.stringContaining("192.0.2.9"),
+  });
+  await write("two");
+  expect(ask(cwd, "192.0.2.2")).toBe("/d/r2\n");
+  expect(admittedIn(cwd)).toEqual(["192.0.2.1", "192.0.2.2"]);
 });
 
 it.each([
@@ -71,6 +186,8 @@ it.each([
   ["script --table racks --out absent/topology.sh", "Cannot write"],
   ["script --table racks --out racks/topology.sh", "Cannot write"],
   ["script --table - --out topology.sh --watch", "--watch needs"],
+  ["script --table racks --out topology.sh --watch --remove dn1", "never removes"],
+  ["script --table racks --out topology.sh --include-file -", "can be -"],
 ])("refuses %s", async (args, cause) => {
   const result = await topo(args, { files: { racks } });
   expect(result).toMatchObject({ exit: 2, stdout: "", stderr: expect.stringContaining(cause) });
@@ -94,6 +211,10 @@ it("with --watch, writes each good edit and reports each bad one", async () => {
   writeFileSync(join(cwd, "racks"), `${racks}192.0.2.3 dn3 /d1/r3\n`);
   await hears("(3 addresses)");
   expect(ask(cwd, "192.0.2.3")).toBe("/d1/r3\n");
+  expect(admittedIn(cwd)).toContain("192.0.2.3");
+
+  writeFileSync(join(cwd, "racks"), racks);
+  await hears("would leave this file: 192.0.2.3");
   expect(admittedIn(cwd)).toContain("192.0.2.3");
 
   stop.abort();

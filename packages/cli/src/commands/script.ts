@@ -1,57 +1,65 @@
 import { dirname, join } from "node:path";
 import type { Inventory } from "@topo/inventory";
-import { usageError } from "../arguments";
-import { defineCommand, jsonOption } from "../command";
+import { hostsOption, usageError } from "../arguments";
+import { defineCommand } from "../command";
+import type { Context } from "../context";
+import { isFile } from "../outputs";
+import { type ScriptValues, scriptOptions } from "../script/options";
 import { writeScriptFiles } from "../script/write-files";
-import { dnsOptions } from "../sources/source";
-import { readTable, tableOptions } from "../sources/table";
-import { scriptInstructions, scriptSettings } from "../views/script";
+import { loadSourceInventory, sourceFlag } from "../sources/source";
+import { readTable } from "../sources/table";
+import { scriptInstructions } from "../views/script";
 
-export const scriptOptions = {
-  ...tableOptions,
-  out: { value: "FILE", help: "The script to write" },
-  "include-file": {
-    value: "FILE",
-    help: "The dfs.hosts file to write (dfs.hosts beside the script)",
-  },
-  hosts: { value: "FILE", help: "The DataNodes that dfs.hosts admits (all hosts of the table)" },
-  lookup: { help: "Look up now the addresses that the table lacks" },
-  ...dnsOptions,
-  watch: { help: "Keep running, and write both files again after each good edit of the table" },
-  force: { help: "Replace a dfs.hosts file that topo did not write" },
-  ...jsonOption,
-} as const;
+function loadHosts(context: Context, values: ScriptValues): Promise<Inventory> {
+  if (sourceFlag(values) === "table") return readTable(context, values);
+  // A host that the source does not know must not be written down as if it had a rack.
+  return loadSourceInventory(context, values, values.hosts, {
+    strict: values.default === undefined,
+  });
+}
 
 export const command = defineCommand({
-  usage: "",
-  operands: { min: 0, max: 0 },
-  description:
-    "Writes a topology script that needs only a POSIX shell, and the dfs.hosts file that keeps\nunlisted DataNodes off a false rack. A table with errors is refused and the old files stay.",
+  usage: "--out FILE",
+  operands: { min: 0, max: Infinity },
+  description: [
+    "Writes a topology script for a NameNode, and the dfs.hosts file that lists its DataNodes.",
+    "The script needs only a POSIX shell. If the table has an error, or a DataNode would leave",
+    "dfs.hosts and --remove does not name it, the old files stay and the exit status is 2.",
+  ].join("\n"),
   options: scriptOptions,
   examples: [
     "topo script --table topology.data --out /etc/hadoop/conf/topology.sh",
     "topo script --table racks.csv --hosts workers --lookup --out topology.sh",
+    "topo script --table topology.data --out topology.sh --remove dn7 /east/rack2",
     "topo script --table topology.data --out topology.sh --watch",
   ],
-  async run(context, values) {
-    const { out: script } = values;
-    if (script === undefined || script === "-") {
-      throw usageError("Name the script's file with --out FILE; dfs.hosts is written beside it.");
+  async run(context, given, operands) {
+    if (operands[0] !== undefined && !given.remove) {
+      throw usageError(`Unexpected argument ${operands[0]}; a table is named with --table FILE.`);
     }
-    const files = {
-      script,
-      includeFile: values["include-file"] ?? join(dirname(script), "dfs.hosts"),
+    const values = {
+      ...given,
+      remove: given.remove && hostsOption([...given.remove, ...operands]),
+      // A script or DNS gives locations only, and the NameNode needs addresses.
+      lookup: given.lookup || (sourceFlag(given) !== "table" && !given["no-lookup"]),
     };
-    const writeFirst = async (inventory: Inventory) => {
-      const admitted = await writeScriptFiles(context, values, inventory, files);
-      const settings = scriptSettings(context.path(script), context.path(files.includeFile));
-      const report = { ...files, admitted, fallback: inventory.fallback, settings };
+    const { out: script, "include-file": includeFile = join(dirname(script ?? ""), "dfs.hosts") } =
+      values;
+    if (!isFile(script) || !isFile(includeFile)) {
+      throw usageError(
+        "Name the script's file with --out FILE. Neither it nor dfs.hosts can be -.",
+      );
+    }
+    const files = { script, includeFile };
+    const write = async (inventory: Inventory) => {
+      const report = await writeScriptFiles(context, values, inventory, files);
       await (values.json ? context.printJson(report) : context.print(scriptInstructions(report)));
+      return report;
     };
     if (values.watch) {
       const { watchTable } = await import("../script/watch");
-      await watchTable(context, values, files, writeFirst);
-    } else await writeFirst(await readTable(context, values));
+      await watchTable(context, values, files, write);
+    } else await write(await loadHosts(context, { ...values, lookup: given.lookup }));
     return 0;
   },
 });

@@ -1,11 +1,13 @@
 import { once } from "node:events";
 import type { Inventory } from "@topo/inventory";
 import { openTable } from "@topo/resolvers";
-import { counted } from "topo-internal";
 import { usageError } from "../arguments";
 import type { Context } from "../context";
+import { isFile } from "../outputs";
 import { readOptionsOf } from "../sources/table";
-import { type ScriptFiles, type ScriptValues, writeScriptFiles } from "./write-files";
+import { changeLines, type ScriptReport } from "../views/script";
+import type { ScriptValues } from "./options";
+import { type ScriptFiles, writeScriptFiles } from "./write-files";
 
 const DAY_MS = 86_400_000;
 
@@ -14,11 +16,16 @@ export async function watchTable(
   context: Context,
   values: ScriptValues,
   files: ScriptFiles,
-  writeFirst: (inventory: Inventory) => Promise<void>,
+  writeFirst: (inventory: Inventory) => Promise<ScriptReport>,
 ): Promise<void> {
   const { table: file } = values;
-  if (file === undefined || file === "-" || values.hosts === "-") {
+  if (!isFile(file) || values.hosts === "-") {
     throw usageError("--watch needs files it can read again: give --table FILE, and no -.");
+  }
+  if (values.remove) {
+    throw usageError(
+      "--watch never removes a host. Run topo script --remove once, without --watch.",
+    );
   }
   const table = await openTable(context.path(file), {
     ...readOptionsOf(values),
@@ -30,11 +37,10 @@ export async function watchTable(
   try {
     const first = writeFirst(table.inventory);
     table.onChange(async (inventory) => {
-      await first;
-      const admitted = await writeScriptFiles(context, values, inventory, files);
-      context.note(
-        `Wrote ${files.script} and ${files.includeFile} (${counted(admitted, "address", "addresses")}). Now run: hdfs dfsadmin -refreshNodes`,
-      );
+      // Half a table can look complete, so an edit never starts a dfs.hosts.
+      const scriptAlone = (await first).includeFile === undefined;
+      const report = await writeScriptFiles(context, values, inventory, { ...files, scriptAlone });
+      for (const line of changeLines(report)) context.note(line);
     });
     await first;
     context.note(`Watching ${file}. Stop with Ctrl-C.`);

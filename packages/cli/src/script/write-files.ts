@@ -1,66 +1,72 @@
 import { existsSync, statSync } from "node:fs";
-import { TopoError } from "@topo/core";
 import {
-  decodeText,
   describeFinding,
-  GENERATED_MARK,
-  generateHadoopScript,
   type Inventory,
   type ListedHost,
-  readHostList,
+  updateHadoopScript,
 } from "@topo/inventory";
 import { lookUpAddresses } from "@topo/resolvers";
-import { counted } from "topo-internal";
 import { usageError } from "../arguments";
-import type { Values } from "../command";
-import type { scriptOptions } from "../commands/script";
 import type { Context } from "../context";
 import { readBytes, replaceFile } from "../files";
 import { refuseOverlap } from "../outputs";
 import { dnsOf } from "../sources/dns";
 import { readHosts } from "../sources/host-list";
-
-export type ScriptValues = Values<typeof scriptOptions>;
+import { type ScriptReport, scriptSettings } from "../views/script";
+import type { ScriptValues } from "./options";
 
 export interface ScriptFiles {
   readonly script: string;
   readonly includeFile: string;
+  /** Write no dfs.hosts, and leave the one that is there. */
+  readonly scriptAlone?: boolean;
 }
 
-/** Writes both files, or throws and leaves the old ones. Gives the number of addresses admitted. */
+/** Writes the files, or throws and leaves the old ones. */
 export async function writeScriptFiles(
   context: Context,
   values: ScriptValues,
   inventory: Inventory,
   files: ScriptFiles,
-): Promise<number> {
-  const outputs = [files.script, files.includeFile];
-  refuseOverlap(context, [values.table, values.hosts], outputs);
-  for (const file of outputs) refuseSpecial(context, file);
+): Promise<ScriptReport> {
+  refuseOverlap(
+    context,
+    [values.table, values.script, values.hosts],
+    [files.script, files.includeFile],
+  );
   const dataNodes = values.hosts === undefined ? undefined : await readHosts(context, values.hosts);
-  const addresses = values.lookup ? await lookUp(values, inventory, dataNodes) : undefined;
-  const generated = generateHadoopScript(inventory, { addresses, dataNodes });
-  const before = await previousEntries(context, files.includeFile, values.force);
+  const update = await updateHadoopScript(inventory, {
+    dataNodes,
+    addresses: values.lookup ? await lookUp(values, inventory, dataNodes) : undefined,
+    script: await deployed(context, files.script),
+    includeFile: await deployed(context, files.includeFile),
+    file: files.includeFile,
+    remove: values.remove,
+    force: values.force,
+  });
+  const includeText = files.scriptAlone ? undefined : update.includeFile;
 
   // The script goes first: a DataNode admitted before the script knows it would get the fallback.
-  await replaceFile(context, files.script, generated.script, { mode: 0o755 });
-  await replaceFile(context, files.includeFile, generated.includeFile, { mode: 0o644 });
+  await replaceFile(context, files.script, update.script, { mode: 0o755 });
+  if (includeText) await replaceFile(context, files.includeFile, includeText, { mode: 0o644 });
 
-  for (const finding of generated.findings) context.warn(describeFinding(finding));
-  const after = new Set(readHostList(generated.includeFile));
-  const dropped = before.filter((entry) => !after.has(entry));
-  if (dropped.length > 0) {
-    const others = dropped.length > 1 ? ` and ${counted(dropped.length - 1, "other")}` : "";
-    context.warn(
-      `${files.includeFile} no longer lists ${dropped[0]}${others}. At -refreshNodes, a DataNode that is not listed is shut down.`,
-    );
-  }
-  return generated.admitted.length;
+  for (const finding of update.findings) context.warn(describeFinding(finding));
+  const includeFile = includeText && files.includeFile;
+  return {
+    script: files.script,
+    includeFile,
+    admitted: includeText ? update.admitted.length : 0,
+    fallback: inventory.fallback,
+    settings: scriptSettings(context.path(files.script), includeFile && context.path(includeFile)),
+    changes: includeText ? update.changes : { ...update.changes, added: [] },
+    warnings: update.findings,
+  };
 }
 
-function refuseSpecial(context: Context, file: string): void {
+async function deployed(context: Context, file: string): Promise<Uint8Array | undefined> {
   const path = context.path(file);
-  if (!existsSync(path) || statSync(path).isFile()) return;
+  if (!existsSync(path)) return undefined;
+  if (statSync(path).isFile()) return readBytes(context, file);
   throw usageError(`${file} is not a regular file. Choose another with --out or --include-file.`);
 }
 
@@ -71,15 +77,4 @@ async function lookUp(values: ScriptValues, inventory: Inventory, dataNodes: Lis
   ].map(({ name }) => name);
   const found = await lookUpAddresses(names, { dns: dnsOf(values) });
   return new Map(names.map((name, index) => [name, found[index]!]));
-}
-
-// The user never named this file, so one that somebody keeps by hand must not be lost.
-async function previousEntries(context: Context, file: string, force = false): Promise<string[]> {
-  if (!existsSync(context.path(file))) return [];
-  const text = decodeText(await readBytes(context, file));
-  const entries = readHostList(text);
-  if (force || entries.length === 0 || text.startsWith(GENERATED_MARK)) return entries;
-  const message =
-    "It lists hosts, and topo did not write it. Replace it with --force, or write another with --include-file.";
-  throw new TopoError("file-exists", message, { file });
 }

@@ -77,15 +77,19 @@ export async function loadSourceInventory(
   context: Context,
   values: SourceValues,
   hostsFile?: string,
+  options?: { strict?: boolean },
 ): Promise<Inventory> {
-  const { inventory, locate } = await openSource(context, values);
+  const { inventory, resolve } = await openSource(context, values);
   if (inventory && hostsFile === undefined) return inventory;
   const hosts = await hostsToAsk(context, values, hostsFile);
   if (!hosts) {
     throw usageError("A script or DNS cannot list its hosts. Name them with --hosts FILE.");
   }
-  const locations = await locate(hosts.map(({ name }) => name));
-  const located = hosts.map((host, index) => ({ ...host, location: locations[index]! }));
+  const answers = await resolve(
+    hosts.map(({ name }) => name),
+    options,
+  );
+  const located = hosts.map((host, index) => ({ ...host, location: answers[index]!.location }));
   return inventoryOf(located, inventory, values);
 }
 

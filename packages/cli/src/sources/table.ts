@@ -1,4 +1,4 @@
-import { NetworkTopology, type TopologyOptions } from "@topo/core";
+import type { NetworkTopology, TopologyOptions } from "@topo/core";
 import {
   buildTopology,
   describeFinding,
@@ -7,7 +7,6 @@ import {
   type ReadOptions,
   readInventory,
 } from "@topo/inventory";
-import { NetworkTopologyWithNodeGroup } from "@topo/nodegroup";
 import { counted } from "topo-internal";
 import { choiceOption, usageError } from "../arguments";
 import type { Values } from "../command";
@@ -96,12 +95,6 @@ export async function loadInventory(
   return inventory;
 }
 
-/** The tree of an inventory: with node groups if the options or the file say so. */
-export function topologyOf(inventory: Inventory, options?: TopologyOptions): NetworkTopology {
-  const Tree = inventory.nodeGroups ? NetworkTopologyWithNodeGroup : NetworkTopology;
-  return buildTopology(inventory, new Tree(options));
-}
-
 export async function loadTopology(
   context: Context,
   values: TableValues,
@@ -109,7 +102,7 @@ export async function loadTopology(
 ): Promise<{ inventory: Inventory; topology: NetworkTopology }> {
   const inventory = await readTable(context, values);
   // Built first, so that mixed depth is one error and not a warning as well.
-  const topology = topologyOf(inventory, options);
+  const topology = buildTopology(inventory, options);
   warnOfFindings(context, inventory);
   return { inventory, topology };
 }

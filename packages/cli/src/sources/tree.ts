@@ -1,9 +1,9 @@
 import type { NetworkTopology } from "@topo/core";
-import type { Inventory } from "@topo/inventory";
+import { buildTopology, type Inventory } from "@topo/inventory";
 import type { Values } from "../command";
 import type { Context } from "../context";
 import { loadSourceInventory, sourceFlag, sourceOptions } from "./source";
-import { loadTopology, topologyOf } from "./table";
+import { loadTopology } from "./table";
 
 export const treeOptions = {
   ...sourceOptions,
@@ -23,5 +23,5 @@ export async function loadTree(
   if (sourceFlag(values) === "table" && values.hosts === undefined)
     return loadTopology(context, values);
   const inventory = await loadSourceInventory(context, values, values.hosts);
-  return { inventory, topology: topologyOf(inventory) };
+  return { inventory, topology: buildTopology(inventory) };
 }

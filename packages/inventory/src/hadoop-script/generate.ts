@@ -1,11 +1,11 @@
-import { type ErrorCode, TopoError } from "@topo/core";
-import { someOf } from "topo-internal";
-import { refuseFindings } from "../hosts/findings";
+import { TopoError } from "@topo/core";
+import { refuseErrors } from "../hosts/findings";
 import type { Finding, Inventory } from "../hosts/types";
 import type { ListedHost } from "../read/formats/workers";
-import { admittedAddresses, includeFileText } from "./include-file";
+import { admittedAddresses, includeFileText, omissions } from "./include-file";
+import { recordText } from "./record";
 import { scriptText } from "./script-text";
-import { addressesOf, type FoundAddresses, spellingsOf } from "./spellings";
+import { addressesOf, type FoundAddresses, locator } from "./spellings";
 
 export interface HadoopScriptOptions {
   /** Addresses that were looked up for names which have none in the table. */
@@ -17,8 +17,11 @@ export interface HadoopScriptOptions {
 export interface HadoopScript {
   /** A POSIX shell script for `net.topology.script.file.name`. */
   readonly script: string;
-  /** The matching file for `dfs.hosts`. */
-  readonly includeFile: string;
+  /**
+   * The matching file for `dfs.hosts`. Undefined when the table cannot name every DataNode, since
+   * the NameNode would shut the others out; a finding `not-admitted` then says why.
+   */
+  readonly includeFile: string | undefined;
   /** The addresses in that file. */
   readonly admitted: readonly string[];
   /** The table's own warnings, and those about rows that the NameNode cannot use. */
@@ -28,27 +31,37 @@ export interface HadoopScript {
 /** Writes an inventory as a self-contained topology script. One with errors is refused. */
 export function generateHadoopScript(
   inventory: Inventory,
-  { addresses = new Map(), dataNodes }: HadoopScriptOptions = {},
+  options: HadoopScriptOptions = {},
 ): HadoopScript {
-  refuseErrors(inventory);
-  refuseWithoutAddresses(inventory, addresses);
-  const script = scriptText(spellingsOf(inventory, addresses), inventory);
-  const admitted = admittedAddresses(inventory, addresses, dataNodes);
-  if (dataNodes && admitted.length === 0) {
-    const message = "The list of DataNodes is empty, and an empty dfs.hosts admits every host.";
-    throw new TopoError("no-hosts", message);
-  }
-  const omitted = dataNodes ? [] : omissions(inventory, addresses, admitted);
-  const findings = [...inventory.findings, ...omitted];
-  return { script, includeFile: includeFileText(admitted), admitted, findings };
+  return draftScript(inventory, options, false).generated;
 }
 
-function refuseErrors({ findings, hosts, networks, fallback, file }: Inventory): void {
-  const errors = findings.filter(({ severity }) => severity === "error");
-  refuseFindings(findings, [...new Set(errors.map(({ code }) => code as ErrorCode))]);
+/** Where a `dfs.hosts` is in force already, hosts that it cannot list are no worse off for a new one. */
+export function draftScript(
+  inventory: Inventory,
+  { addresses = new Map(), dataNodes }: HadoopScriptOptions,
+  isInForce: boolean,
+): { generated: HadoopScript; locate: Inventory["locate"] } {
+  refuseErrors(inventory.findings);
+  refuseSpaces(inventory);
+  refuseWithoutAddresses(inventory, addresses);
+  const locate = locator(inventory, addresses);
+  const omitted = dataNodes ? [] : omissions(inventory, addresses);
+  const isWanted = isInForce || omitted.length === 0;
+  const admitted = isWanted ? admittedAddresses(inventory, addresses, dataNodes) : [];
+  const generated = {
+    script: scriptText(inventory, addresses, locate) + recordText(inventory, addresses),
+    includeFile: isWanted ? includeFileText(admitted) : undefined,
+    admitted,
+    findings: [...inventory.findings, ...omitted],
+  };
+  return { generated, locate };
+}
+
+function refuseSpaces({ hosts, networks, fallback, file }: Inventory): void {
   for (const { location, line } of [...hosts, ...networks, { location: fallback, line: 0 }]) {
     if (!location.includes(" ")) continue;
-    const message = `Hadoop splits a script's output at blanks, so it cannot take "${location}". Rename it without one.`;
+    const message = `Hadoop splits a script's output at spaces, so it cannot take "${location}". Rename it without a space.`;
     throw new TopoError("invalid-location", message, { file, line: line || undefined });
   }
 }
@@ -61,34 +74,7 @@ function refuseWithoutAddresses({ hosts, networks, file }: Inventory, found: Fou
   const next =
     found.size > 0
       ? "DNS has none either; add them."
-      : "Add them, or look them up now with --lookup.";
+      : "Add them, or have them looked up with `addresses`.";
   const message = `It gives no addresses, and a NameNode asks by address. ${next}`;
   throw new TopoError("no-addresses", message, { file });
-}
-
-function omissions(inventory: Inventory, found: FoundAddresses, admitted: readonly string[]) {
-  const { hosts, networks, file } = inventory;
-  const findings: Finding[] = [];
-  const warn = (line: number, message: string, fix: string) =>
-    findings.push({ code: "not-admitted", severity: "warning", message, fix, file, line });
-  const bare = hosts.filter((host) => addressesOf(host, found).length === 0);
-  if (bare[0]) {
-    warn(
-      bare[0].line,
-      `No address is known for ${someOf(bare.map(({ name }) => name))}, so dfs.hosts cannot admit them.`,
-      "Add their addresses, or look them up with --lookup.",
-    );
-  }
-  if (networks[0]) {
-    const effect =
-      admitted.length > 0
-        ? "a DataNode that only such a row covers will be refused"
-        : "it is empty and admits every host";
-    warn(
-      networks[0].line,
-      `dfs.hosts cannot hold CIDR rows, so ${effect}.`,
-      "List all DataNodes with --hosts FILE.",
-    );
-  }
-  return findings;
 }

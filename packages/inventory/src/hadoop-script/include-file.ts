@@ -1,7 +1,8 @@
 import { TopoError } from "@topo/core";
+import { someOf } from "topo-internal";
 import { javaAddress } from "../hosts/address";
 import { hostKey } from "../hosts/spelling";
-import type { Inventory } from "../hosts/types";
+import type { Finding, Inventory } from "../hosts/types";
 import type { ListedHost } from "../read/formats/workers";
 import { GENERATED_MARK } from "./script-text";
 import { addressesOf, type FoundAddresses } from "./spellings";
@@ -15,27 +16,60 @@ export function admittedAddresses(
   found: FoundAddresses,
   dataNodes: readonly ListedHost[] | undefined,
 ): string[] {
+  if (dataNodes?.length === 0) {
+    const message = "The list of DataNodes is empty, and an empty dfs.hosts admits every host.";
+    throw new TopoError("no-hosts", message);
+  }
   const addresses = dataNodes
     ? dataNodes.flatMap((node) => placedAddresses(node, inventory, found))
     : inventory.hosts.flatMap((host) => addressesOf(host, found));
   return [...new Set(addresses)];
 }
 
+/** The addresses that a name or an address stands for, as far as the table and the look-ups tell. */
+export function addressesFor(
+  name: string,
+  inventory: Inventory,
+  found: FoundAddresses,
+): readonly string[] {
+  const address = javaAddress(hostKey(name));
+  if (address) return [address];
+  const host = inventory.find(name);
+  return host ? addressesOf(host, found) : (found.get(name) ?? []);
+}
+
 function placedAddresses(node: ListedHost, inventory: Inventory, found: FoundAddresses) {
-  const host = inventory.find(node.name);
-  const address = javaAddress(hostKey(node.name));
-  const candidates = address ? [address] : (found.get(node.name) ?? []);
-  const placed =
-    host && !address
-      ? addressesOf(host, found)
-      : candidates.filter((candidate) => inventory.locate(candidate) !== undefined);
+  const placed = addressesFor(node.name, inventory, found).filter(
+    (address) => inventory.find(node.name) ?? inventory.locate(address),
+  );
   if (placed.length > 0) return placed;
-  const message = `The table gives ${node.name} no address with a rack. Add a row with its address, or let names be looked up with --lookup.`;
+  const message = `The table gives ${node.name} no address with a rack. Add a row with its address, or have names looked up with \`addresses\`.`;
   throw new TopoError("unmapped-host", message, node);
+}
+
+/** Why the table alone cannot name every DataNode. With none of these, its addresses are all of them. */
+export function omissions(inventory: Inventory, found: FoundAddresses): Finding[] {
+  const { hosts, networks, file } = inventory;
+  const bare = hosts.filter((host) => addressesOf(host, found).length === 0);
+  const causes = [
+    bare[0] && {
+      line: bare[0].line,
+      message: `No address is known for ${someOf(bare.map(({ name }) => name))}, and dfs.hosts lists DataNodes by address.`,
+      fix: "Add their addresses, or have them looked up with `addresses`.",
+    },
+    networks[0] && {
+      line: networks[0].line,
+      message: "A CIDR row does not say which hosts are DataNodes, and dfs.hosts must list each.",
+      fix: "List all DataNodes with `dataNodes`.",
+    },
+  ];
+  return causes.flatMap((cause) =>
+    cause ? { code: "not-admitted", severity: "warning", ...cause, file } : [],
+  );
 }
 
 /** Hadoop reads each entry as a URI's authority, so an IPv6 address needs brackets. */
 export function includeFileText(addresses: readonly string[]): string {
   const entries = addresses.map((address) => (address.includes(":") ? `[${address}]` : address));
-  return `${[GENERATED_MARK, ...entries].join("\n")}\n`;
+  return `${GENERATED_MARK}\n${entries.join("\n")}\n`;
 }

@@ -1,2 +1,7 @@
 export { generateHadoopScript, type HadoopScript, type HadoopScriptOptions } from "./generate";
-export { GENERATED_MARK } from "./script-text";
+export {
+  type MovedHost,
+  type ScriptChanges,
+  type ScriptUpdateOptions,
+  updateHadoopScript,
+} from "./update";

@@ -1,19 +1,22 @@
 import { addressBits } from "../hosts/address";
 import type { NetworkRecord } from "../hosts/types";
-import { type Entry, lookupFunction } from "./lookup-function";
+import { lookupFunction } from "./lookup-function";
 
 /**
- * Shell functions, of which `by_network` sets `location` from the longest CIDR row that holds an
+ * Shell functions, of which `by_network` sets `found` from the longest CIDR row that holds an
  * address. It builds one key for each prefix length in use, as `keyOf` does for the rows.
  */
-export function networkFunctions(longestFirst: readonly NetworkRecord[]): string {
+export function networkFunctions(
+  longestFirst: readonly NetworkRecord[],
+  codeOf: (location: string | undefined) => string | undefined,
+): string {
   if (longestFirst.length === 0) return "by_network() { false; }";
   const lengths = (bits: number) => {
     const family = longestFirst.filter(({ address }) => addressBits(address) === bits);
     return [...new Set(family.map(({ prefixLength }) => prefixLength))].join(" ");
   };
-  const entries = longestFirst.map((network): Entry => [keyOf(network), network.location]);
-  return `${lookupFunction("by_network_key", entries)}
+  const locations = new Map(longestFirst.map((network) => [keyOf(network), network.location]));
+  return `${lookupFunction("by_network_key", [...locations.keys()], (key) => codeOf(locations.get(key)))}
 
 by_network() {
   case $1 in

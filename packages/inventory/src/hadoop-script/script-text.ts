@@ -1,9 +1,10 @@
 import type { Inventory } from "../hosts/types";
 import { quoteShell } from "../syntax/text";
-import { type Entry, lookupFunction } from "./lookup-function";
+import { lookupFunction } from "./lookup-function";
 import { networkFunctions } from "./network-function";
+import { type FoundAddresses, spellingsOf } from "./spellings";
 
-/** The second line of every script, by which one is told from a hand-written file. */
+/** Stands at the top of both files, and tells them from hand-written ones. */
 export const GENERATED_MARK =
   "# Written by topo script. Edit the table and run it again; edits here are lost.";
 
@@ -13,11 +14,26 @@ const LIKE_AN_ADDRESS = new RegExp(`^[${ADDRESS_CHARACTERS}]*$`);
 
 /**
  * The script runs under the NameNode's write lock, so it starts no other process for a known host.
- * A shell parses only as far as it runs, so a call with addresses never pays for the names.
+ * Its time goes into parsing its own text. So a key stands beside a short code for its location, and
+ * the names come last: a shell parses only as far as it runs, and a NameNode asks by address.
  */
-export function scriptText(entries: readonly Entry[], { networks, fallback }: Inventory): string {
-  const addresses = entries.filter(([key]) => LIKE_AN_ADDRESS.test(key));
-  const names = entries.filter(([key]) => !LIKE_AN_ADDRESS.test(key));
+export function scriptText(
+  { hosts, networks, fallback }: Inventory,
+  found: FoundAddresses,
+  locate: Inventory["locate"],
+): string {
+  const addresses: string[] = [];
+  const names: string[] = [];
+  for (const host of hosts) {
+    for (const key of spellingsOf(host, found)) {
+      (LIKE_AN_ADDRESS.test(key) ? addresses : names).push(key);
+    }
+  }
+  const locations = [...new Set([...hosts, ...networks].map(({ location }) => location))];
+  const codes = new Map<string | undefined, string>(
+    locations.map((location, index) => [location, index.toString(36)]),
+  );
+  const codeAt = (key: string) => codes.get(locate(key));
   return `#!/bin/sh
 ${GENERATED_MARK}
 # Prints a location for each address or host name, for net.topology.script.file.name.
@@ -29,12 +45,12 @@ tab='\t'
 newline='
 '
 
-# search KEY PREFIX ROWS: each row is a location and the ends of its keys, between tabs.
+# search KEY PREFIX ROWS: each row is a value, then the ends of its keys with a tab before each.
 search() {
   case $1 in "$2"*) end=$tab\${1#"$2"}$tab ;; *) return 1 ;; esac
   IFS=$newline
   for row in $3; do
-    case $row in *"$end"*) location=\${row%%"$tab"*}; return 0 ;; esac
+    case $row$tab in *"$end"*) found=\${row%%"$tab"*}; return 0 ;; esac
   done
   return 1
 }
@@ -45,8 +61,8 @@ answer() {
     case $host in
       *[!${ADDRESS_CHARACTERS}]*) by_other "$host" ;;
       *) by_address "$host" || by_network "$host" ;;
-    esac || location=$fallback unknown="$unknown $host"
-    answers=$answers$location$newline
+    esac && location_of "$found" || found=$fallback unknown="$unknown $host"
+    answers=$answers$found$newline
   done
   printf %s "$answers"
   # In the background, so that a stuck system log cannot hold up the NameNode.
@@ -56,14 +72,16 @@ answer() {
   exit
 }
 
-${lookupFunction("by_address", addresses)}
+${lookupFunction("location_of", [...codes.values()], (code) => locations[Number.parseInt(code, 36)])}
 
-${networkFunctions(networks)}
+${lookupFunction("by_address", addresses, codeAt)}
+
+${networkFunctions(networks, (location) => codes.get(location))}
 
 IFS=:
 case "$*" in *[!${ADDRESS_CHARACTERS}]*) ;; *) answer "$@" ;; esac
 
-${lookupFunction("by_name", names)}
+${lookupFunction("by_name", names, codeAt)}
 
 by_other() {
   case $1 in

@@ -2,7 +2,6 @@ import { TopoError } from "@topo/core";
 import { hostKeys } from "../hosts/record";
 import { shortName } from "../hosts/spelling";
 import type { HostRecord, Inventory } from "../hosts/types";
-import type { Entry } from "./lookup-function";
 
 /** Addresses, as Java spells them, for names that the table lists without one. */
 export type FoundAddresses = ReadonlyMap<string, readonly string[]>;
@@ -11,26 +10,28 @@ export function addressesOf(host: HostRecord, found: FoundAddresses): readonly s
   return host.addresses.length > 0 ? host.addresses : (found.get(host.name) ?? []);
 }
 
-/** Every spelling that Hadoop may pass, with the library's own answer for it. */
-export function spellingsOf(inventory: Inventory, found: FoundAddresses): Entry[] {
-  const locations = new Map<string, string>();
+/** Every spelling of a host that Hadoop may pass. */
+export function spellingsOf(host: HostRecord, found: FoundAddresses): Set<string> {
+  const keys = hostKeys(host);
+  const shortNames = keys.flatMap((key) => shortName(key) ?? []);
+  return new Set([...keys, host.name, ...host.aliases, ...shortNames, ...addressesOf(host, found)]);
+}
+
+/** The table's own answers, and those for the addresses that were looked up. */
+export function locator(inventory: Inventory, found: FoundAddresses): Inventory["locate"] {
+  const lookedUp = new Map<string, string>();
   for (const host of inventory.hosts) {
-    const keys = hostKeys(host);
-    const shortNames = keys.flatMap((key) => shortName(key) ?? []);
-    for (const spelling of new Set([...keys, host.name, ...host.aliases, ...shortNames])) {
-      const location = inventory.locate(spelling);
-      if (location !== undefined) locations.set(spelling, location);
-    }
-  }
-  for (const host of inventory.hosts) {
+    const isOwn = host.addresses.length > 0;
     for (const address of addressesOf(host, found)) {
-      const isShared = host.addresses.includes(address) && !locations.has(address);
-      if (isShared || (locations.get(address) ?? host.location) !== host.location) {
-        const message = `${host.name} at ${host.location} has the address ${address}, which is in another rack too. A NameNode tells hosts apart by address alone; give each its own.`;
+      const other = isOwn
+        ? inventory.locate(address)
+        : (lookedUp.get(address) ?? inventory.find(address)?.location ?? host.location);
+      if (other !== host.location) {
+        const message = `${host.name} at ${host.location} has the address ${address}, which is in another rack too. A NameNode tells hosts apart by address alone, so give each host its own.`;
         throw new TopoError("conflicting-host", message, { file: inventory.file, line: host.line });
       }
-      locations.set(address, host.location);
+      if (!isOwn) lookedUp.set(address, host.location);
     }
   }
-  return [...locations];
+  return (spelling) => lookedUp.get(spelling) ?? inventory.locate(spelling);
 }

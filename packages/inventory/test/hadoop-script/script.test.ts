@@ -56,9 +56,9 @@ describe("the include file", () => {
     expect(generated.findings).toEqual([]);
   });
 
-  it("leaves out, and reports, what the script could not place", async () => {
+  it("is not written when the table cannot name every DataNode", async () => {
     const generated = await generate("10.0.0.1 dn1 /r1\ndn2 /r2\n10.1.0.0/16 /r3\n");
-    expect(entries(generated)).toEqual(["10.0.0.1"]);
+    expect(generated).toMatchObject({ includeFile: undefined, admitted: [] });
     expect(generated.findings).toMatchObject(
       [2, 3].map((line) => ({ code: "not-admitted", line })),
     );
@@ -78,7 +78,10 @@ describe("the include file", () => {
 
 it("uses addresses that were looked up, before CIDR rows", async () => {
   const addresses = new Map([["dn1", ["10.0.0.1"]]]);
-  const generated = await generate("dn1 /r1\n10.0.0.0/8 /r2\n", { addresses });
+  const generated = await generate("dn1 /r1\n10.0.0.0/8 /r2\n", {
+    addresses,
+    dataNodes: [{ name: "dn1" }],
+  });
   expect(scriptRunner().run(generated.script, ["10.0.0.1", "10.0.0.2"])).toEqual(["/r1", "/r2"]);
   expect(entries(generated)).toEqual(["10.0.0.1"]);
 });

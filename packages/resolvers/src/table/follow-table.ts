@@ -1,4 +1,4 @@
-import { type Host, type HostInit, NetworkTopology, TopoError } from "@topo/core";
+import { type Host, type HostInit, type NetworkTopology, TopoError } from "@topo/core";
 import { buildTopology, type HostRecord, type Inventory } from "@topo/inventory";
 import type { TableResolver } from "./table-resolver";
 
@@ -40,10 +40,7 @@ function checkFits(
   isListed: (name: string) => boolean,
 ) {
   // A trial on an empty tree of the same kind finds what would stop the update halfway.
-  const trial = buildTopology(
-    inventory,
-    new NetworkTopology({ nodeGroups: topology.hasNodeGroups }),
-  );
+  const trial = buildTopology(inventory, { nodeGroups: topology.hasNodeGroups });
   if (trial.hostCount === 0 || trial.depth === topology.depth) return;
   const other = topology.root.members.find(({ name }) => !isListed(name));
   if (!other) return;

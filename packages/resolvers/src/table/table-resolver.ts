@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
-import { type ErrorCode, TopoError } from "@topo/core";
-import { type Inventory, type ReadOptions, readInventory } from "@topo/inventory";
+import { TopoError } from "@topo/core";
+import { type Inventory, type ReadOptions, readInventory, refuseErrors } from "@topo/inventory";
 import type { LookupOptions } from "../dns/lookup";
 import { checkPositive } from "../options";
 import { readTableFile } from "../read-file";
@@ -99,9 +99,6 @@ function checkedEdit(next: Inventory, current: Inventory): Inventory {
     throw new TopoError("empty-table", "It lists no hosts.", { file: next.file });
   }
   const tolerated = new Set(current.findings.map(({ code }) => code));
-  const error = next.findings.find(
-    (found) => found.severity === "error" && !tolerated.has(found.code),
-  );
-  if (error) throw new TopoError(error.code as ErrorCode, `${error.message} ${error.fix}`, error);
+  refuseErrors(next.findings.filter(({ code }) => !tolerated.has(code)));
   return next;
 }

@@ -1,0 +1,64 @@
+// At the next -refreshNodes, a DataNode that has left dfs.hosts is shut down, and its blocks are not
+// copied first. So no entry leaves unless the operator has named it.
+import { normalizeLocation, TopoError } from "@topo/core";
+import { counted, someOf } from "topo-internal";
+import { hostKey, isSameName } from "../hosts/spelling";
+import type { Finding, Inventory } from "../hosts/types";
+
+const HOSTS_IN_A_MESSAGE = 50;
+
+/** An entry of dfs.hosts, with what a table says of it. */
+export interface Entry {
+  readonly entry: string;
+  readonly name: string | undefined;
+  readonly location: string | undefined;
+}
+
+/** `tables` are asked in turn. */
+export function describeEntry(entry: string, tables: readonly (Inventory | undefined)[]): Entry {
+  const table = tables.find((candidate) => candidate?.locate(entry) !== undefined);
+  return { entry, name: table?.find(entry)?.name, location: table?.locate(entry) };
+}
+
+function matcher(text: string): (host: Entry) => boolean {
+  const isHost = (host: Entry, wanted: string) =>
+    isSameName(host.entry, wanted) || (host.name !== undefined && isSameName(host.name, wanted));
+  if (!text.startsWith("/")) return (host) => isHost(host, text);
+  const inside = `${normalizeLocation(text)}/`;
+  return (host) => `${host.location}/${host.name}/`.startsWith(inside);
+}
+
+function listOf(hosts: readonly Entry[]): string {
+  const labels = hosts.map(({ entry, name, location }) => {
+    const details = [name && hostKey(name) !== hostKey(entry) && name, location].filter(Boolean);
+    return details.length > 0 ? `${entry} (${details.join(" in ")})` : entry;
+  });
+  return someOf(labels, HOSTS_IN_A_MESSAGE);
+}
+
+/** Throws unless `remove` names all that leave. Warns of a name that removes nothing. */
+export function checkRemoval(
+  leaving: readonly Entry[],
+  staying: readonly Entry[],
+  remove: readonly string[],
+  file: string | undefined,
+): Finding[] {
+  const tests = remove.map((text) => ({ text, matches: matcher(text) }));
+  const unnamed = leaving.filter((host) => !tests.some(({ matches }) => matches(host)));
+  if (unnamed.length > 0) {
+    const message = `${counted(unnamed.length, "host")} would leave this file: ${listOf(unnamed)}. At the next -refreshNodes, the NameNode shuts such a DataNode down without copying its blocks. If that is a slip, restore the rows and their addresses, or list the DataNodes with \`dataNodes\`. To retire a host, decommission it first, then name it with \`remove\`.`;
+    throw new TopoError("host-removed", message, { file });
+  }
+  return tests
+    .filter(({ matches }) => !leaving.some(matches))
+    .map(({ text, matches }) => {
+      const kept = staying.filter(matches);
+      if (kept.length > 0) {
+        const message = `\`remove\` names ${text}, but the table still admits ${listOf(kept)}. Once a host is decommissioned, delete its row too.`;
+        throw new TopoError("invalid-option", message);
+      }
+      const message = `\`remove\` names ${text}, which dfs.hosts does not list.`;
+      const fix = "If it was removed earlier, there is nothing to do.";
+      return { code: "not-listed", severity: "warning", message, fix };
+    });
+}

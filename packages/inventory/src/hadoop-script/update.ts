@@ -1,0 +1,119 @@
+import { TopoError } from "@topo/core";
+import type { Inventory } from "../hosts/types";
+import { readHostList } from "../read/formats/workers";
+import { decodeText } from "../syntax/text";
+import { draftScript, type HadoopScript, type HadoopScriptOptions } from "./generate";
+import { addressesFor } from "./include-file";
+import { readRecord } from "./record";
+import { checkRemoval, describeEntry } from "./removal";
+import { GENERATED_MARK } from "./script-text";
+
+export interface ScriptUpdateOptions extends HadoopScriptOptions {
+  /** The content of the files that are deployed now, where they exist. */
+  readonly script?: string | Uint8Array;
+  readonly includeFile?: string | Uint8Array;
+  /** What messages call the deployed `dfs.hosts`. */
+  readonly file?: string;
+  /** The hosts and racks that may leave `dfs.hosts`, because they have been decommissioned. */
+  readonly remove?: readonly string[];
+  /** Replace a `dfs.hosts` that topo did not write. */
+  readonly force?: boolean;
+}
+
+export interface MovedHost {
+  /** A host's name, or a CIDR row. */
+  readonly name: string;
+  readonly from: string;
+  readonly to: string;
+}
+
+export interface ScriptChanges {
+  /** Entries of `dfs.hosts`. */
+  readonly added: readonly string[];
+  readonly removed: readonly string[];
+  /** Undefined when there is no earlier script that says where its hosts stood. */
+  readonly moved: readonly MovedHost[] | undefined;
+}
+
+/** Like `generateHadoopScript`, but it replaces deployed files, and shuts no DataNode out unasked. */
+export async function updateHadoopScript(
+  inventory: Inventory,
+  options: ScriptUpdateOptions = {},
+): Promise<HadoopScript & { readonly changes: ScriptChanges }> {
+  const { addresses: found = new Map(), remove = [], file } = options;
+  const entries = deployedEntries(options);
+  const { generated, locate } = draftScript(inventory, options, entries.length > 0);
+  const before = await readRecord(decodeText(options.script ?? ""));
+
+  const { admitted } = generated;
+  const added = new Set(admitted);
+  const stays = new Set(entries.length > 0 ? admitted : []);
+  const removed = entries.filter((entry) => {
+    const addresses = addressesFor(entry, inventory, found);
+    for (const address of addresses) added.delete(address);
+    return addresses.length === 0 || !addresses.every((address) => stays.has(address));
+  });
+  const warnings = checkRemoval(
+    removed.map((entry) => describeEntry(entry, [before, inventory])),
+    remove.length > 0 ? admitted.map((entry) => describeEntry(entry, [inventory])) : [],
+    remove,
+    file,
+  );
+  if (entries.length > 0 && admitted.length === 0) {
+    const message =
+      "It would be left empty, and an empty dfs.hosts admits every host. List the DataNodes with `dataNodes`.";
+    throw new TopoError("no-hosts", message, { file });
+  }
+  const moved = before && movedHosts(before, inventory, locate, new Set(removed));
+  const changes = { added: [...added], removed, moved };
+  return { ...generated, findings: [...generated.findings, ...warnings], changes };
+}
+
+function deployedEntries({ includeFile = "", force, file }: ScriptUpdateOptions): string[] {
+  const text = decodeText(includeFile);
+  if (/^\s*\[?\s*\{/.test(text)) {
+    const message =
+      "It is the JSON of CombinedHostFileManager, and topo writes only the plain list. Write that to another file with `includeFile`.";
+    throw new TopoError("file-exists", message, { file });
+  }
+  const entries = readHostList(text);
+  if (force || entries.length === 0 || text.startsWith(GENERATED_MARK)) return entries;
+  const message =
+    "It lists hosts, and topo did not write it. Replace it with `force`, or write another with `includeFile`.";
+  throw new TopoError("file-exists", message, { file });
+}
+
+function movedHosts(
+  before: Inventory,
+  after: Inventory,
+  locate: Inventory["locate"],
+  removed: ReadonlySet<string>,
+): MovedHost[] {
+  const moved = new Map<string, MovedHost>();
+  const compare = (name: string, from: string | undefined, to = after.fallback) => {
+    if (from !== undefined && from !== to) moved.set(name, { name, from, to });
+  };
+  const gone = new Set([...removed].map((entry) => before.find(entry)));
+  for (const host of before.hosts) {
+    if (gone.has(host)) continue;
+    for (const address of host.addresses) compare(host.name, host.location, locate(address));
+  }
+  // A new row moves a host too, if a CIDR row placed it before.
+  for (const { name, addresses, location } of before.networks.length > 0 ? after.hosts : []) {
+    for (const address of addresses) {
+      if (!before.find(address)) compare(name, before.locate(address), location);
+    }
+  }
+  const [old, current] = [rangesOf(before), rangesOf(after)];
+  for (const [name, { address, location }] of old) {
+    compare(name, location, current.get(name)?.location ?? after.locate(address));
+  }
+  for (const [name, { address, location }] of current) {
+    if (!old.has(name) && !before.find(address)) compare(name, before.locate(address), location);
+  }
+  return [...moved.values()];
+}
+
+function rangesOf({ networks }: Inventory) {
+  return new Map(networks.map((row) => [`${row.address}/${row.prefixLength}`, row]));
+}
