@@ -1,6 +1,14 @@
-export { auditListing, auditListings } from "./audit/audit";
-export type { AuditOptions } from "./audit/survey";
-export type { HostState, ListingSummary } from "./listing/block";
+// A report is also a table of hosts, so its parser is the inventory's.
+export {
+  type DataNodeStatus as HostStatus,
+  readDataNodes as readHostStatus,
+} from "@topo/inventory";
+export { auditListing, auditListings, auditRecords } from "./audit/audit";
+export type { AuditOptions, SurveyOptions } from "./audit/options";
+export type { ReplicaRecord } from "./audit/records";
+export { listedAddresses } from "./cluster/machines";
+export type { HostState, ListedSystem, ListingDoubt, ListingSummary } from "./listing/block";
+export { listingSystem } from "./listing/detect";
 export type { Listing, Progress } from "./listing/read";
 export type { Chunks } from "./listing/unpack";
 export { REPAIR_METHODS, type RepairMethod } from "./repair/hdfs-commands";
@@ -18,6 +26,7 @@ export type {
   Notice,
   Reracking,
   RestartPlan,
+  Scope,
+  Verdict,
+  Words,
 } from "./report";
-export type { HostStatus } from "./status/host-status";
-export { readHostStatus } from "./status/read";

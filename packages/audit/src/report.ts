@@ -1,5 +1,31 @@
 import type { HostState, ListingSummary } from "./listing/block";
 
+/** What a system calls things, in the singular. */
+export interface Words {
+  readonly block: string;
+  readonly file: string;
+  readonly host: string;
+  readonly directory: string;
+}
+
+/** What the listings cover. No answer holds beyond it. */
+export interface Scope {
+  /** Block pools, or Kafka's topic ids. Reports with none in common are of different clusters. */
+  readonly clusterIds: readonly string[];
+  /** The paths that fsck was given, sorted. */
+  readonly paths: readonly string[];
+  readonly topics?: readonly string[];
+  /** To follow a noun in a sentence: `under /data`. */
+  readonly description: string;
+}
+
+/**
+ * The state of the cluster as it is, from best to worst.
+ * - `unverified`: no fault was found, but something unknown may hide one.
+ * - `at-risk`: a block is mis-replicated or under-replicated.
+ */
+export type Verdict = "healthy" | "unverified" | "at-risk" | "data-missing";
+
 /** The files directly in one directory, or one Kafka topic. */
 export interface DirectoryLoss {
   readonly path: string;
@@ -37,6 +63,9 @@ export interface HostReport extends Holding {
   /** From the table, the report or the broker list. */
   readonly hostname?: string;
   readonly state: HostState;
+  /** The Kafka partitions that it leads. */
+  readonly leaders?: number;
+  readonly upgradeDomain?: string;
 }
 
 export interface DomainReport extends Holding {
@@ -44,6 +73,8 @@ export interface DomainReport extends Holding {
   /** Every level above the racks is a `data-centre`. */
   readonly kind: "data-centre" | "rack" | "node-group";
   readonly hosts: number;
+  /** Blocks that it takes besides `loss`, if the hosts of unknown rack turn out to stand in it. */
+  readonly mayAlsoLose: number;
 }
 
 export interface BlockName {
@@ -60,6 +91,8 @@ export interface FailureReport {
   /** The names of the hosts that `fail` matched. */
   readonly hosts: readonly string[];
   readonly loss: Loss;
+  /** A few of the blocks in `loss`. */
+  readonly examples: readonly BlockName[];
   /** With `listLost`. */
   readonly lostBlocks?: readonly BlockName[];
   /** Why stopping the hosts may do more harm than `loss` says. */
@@ -75,7 +108,12 @@ export interface RestartPlan {
 
 export interface Notice {
   readonly code: string;
+  /** Names the blocks or hosts concerned, and what would settle the matter. */
   readonly message: string;
+  /** How many blocks it concerns, and a few of them. */
+  readonly blocks?: number;
+  readonly examples?: readonly BlockName[];
+  readonly hosts?: readonly string[];
 }
 
 export interface Reracking {
@@ -87,9 +125,18 @@ export interface Reracking {
 
 /** Plain data. For Kafka, read partition for block and topic for file. */
 export interface AuditReport {
-  /** False when a block is mis-replicated, under-replicated or missing, or a failure is not safe. */
+  /** Of this format. The first release wrote none. */
+  readonly version: 1;
+  /** True when the verdict is `healthy` and the failure, if one was asked about, is safe. */
   readonly ok: boolean;
+  readonly verdict: Verdict;
   readonly system: ListingSummary["system"];
+  readonly words: Words;
+  /** False for Kafka, where every count of bytes is 0. */
+  readonly hasSizes: boolean;
+  /** When the oldest listing was made, in ISO 8601. */
+  readonly listedAt?: string;
+  readonly scope: Scope;
   readonly blocks: number;
   readonly files: number;
   readonly bytes: number;
@@ -97,6 +144,14 @@ export interface AuditReport {
   readonly underReplicated: number;
   /** Blocks that cannot be read. They count nowhere else. */
   readonly missing: number;
+  /** Blocks that are healthy only if something unknown turns out well. `doubts` says what. */
+  readonly unverified: number;
+  /** A few blocks of each count. */
+  readonly examples: Readonly<
+    Record<"misReplicated" | "underReplicated" | "missing" | "unverified", readonly BlockName[]>
+  >;
+  /** Why blocks are unverified, and what the listings do not show. With any, `ok` is false. */
+  readonly doubts: readonly Notice[];
   /** The part of `missing` whose replicas exist but are corrupt. */
   readonly corrupt: number;
   /** Blocks still being written. They can be lost, but are not judged. */
@@ -113,8 +168,11 @@ export interface AuditReport {
   /** With a table that moves hosts. */
   readonly reracking?: Reracking;
   readonly restart: RestartPlan;
-  /** Names of hosts that the table lacks. They stand in its fallback rack. */
+  /** Hosts that may stand in any rack. They count in no entry of `domains`. */
+  readonly unknownRackHosts: readonly string[];
+  /** Hosts that the table or the broker list lacks. */
   readonly unmappedHosts: readonly string[];
+  /** Hosts whose location is a placeholder, such as `/default-rack`. */
   readonly defaultRackHosts: readonly string[];
   readonly warnings: readonly Notice[];
   readonly domains: readonly DomainReport[];

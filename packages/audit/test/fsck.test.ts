@@ -33,7 +33,7 @@ describe.each([
     });
     expect(report).toMatchObject(counts);
     expect(lostIn(report)).toEqual(lost);
-    await expect(audit(listing)).rejects.toThrow(/^listing.txt:\d+: .*Add --table or --report/);
+    await expect(audit(listing)).rejects.toThrow(/^listing.txt: .*Add `inventory` or `status`/);
   });
 });
 

@@ -16,13 +16,12 @@ test("only replicas in sync are copies, and a move is judged by where it ends", 
   });
 });
 
-test("an offline partition is reassigned too, and reported as not mended", async () => {
+test("an offline partition is left as it is, and reported as not mended", async () => {
   const { reassignment, lowerBound, leftovers } = await repair(TOPICS, { brokers });
   expect(reassignment.partitions).toMatchObject([
     { topic: "orders", partition: 1, replicas: [1, 5, 4] },
-    { topic: "audit.log", partition: 0, replicas: [3, expect.toBeOneOf([1, 2, 5, 6])] },
   ]);
-  expect([lowerBound, leftovers[0].code]).toEqual([2, "missing"]);
+  expect([lowerBound, leftovers[0].code]).toEqual([1, "missing"]);
 });
 
 test.each([
@@ -53,7 +52,7 @@ test.each([
 
 describe("the broker list", () => {
   test("is needed, and may be given as the table", async () => {
-    await expect(audit(TOPICS)).rejects.toThrow("Add --brokers");
+    await expect(audit(TOPICS)).rejects.toThrow("Add `brokers`");
     expect(await audit(TOPICS, { inventory: brokers })).toEqual(await audit(TOPICS, { brokers }));
   });
 

@@ -12,6 +12,7 @@ const RACKS_SHOWN = 8;
 const WORDS = {
   hdfs: { block: "block", file: "file", worst: "Directories" },
   kafka: { block: "partition", file: "topic", worst: "Topics" },
+  records: { block: "record", file: "group", worst: "Groups" },
 };
 
 const failing = new Job("audit", () => {

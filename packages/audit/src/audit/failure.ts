@@ -1,95 +1,129 @@
-import type { Cluster } from "../cluster/cluster";
-import type { Member } from "../cluster/member";
+import { remembered } from "topo-internal";
+import type { Fleet } from "../cluster/fleet";
+import { inTreeOrder, namesOf } from "../cluster/member";
 import { Selection } from "../cluster/selection";
-import { type Block, DEPENDABLE, type FileName, READABLE } from "../listing/block";
-import { textIn } from "../listing/bytes";
+import { type Block, DEPENDABLE, READABLE, STORAGE_TYPES } from "../listing/block";
 import type { BlockName, FailureReport, Notice } from "../report";
 import { type ListingPosition, LossTally } from "./loss";
+import { type Doubt, doubtNotice, EXAMPLES } from "./notices";
 
-const DOUBTS = {
-  "unverified-replicas": (blocks: number) =>
-    `Some blocks (${blocks}) would depend on replicas that may be corrupt or leaving. List again with -replicaDetails -maintenance.`,
-  "undependable-hosts": (blocks: number) =>
-    `Some blocks (${blocks}) would depend on hosts that are stale, leaving service or not reported as live.`,
-  "unplaced-hosts": (blocks: number) =>
-    `Some blocks (${blocks}) would depend on hosts whose rack is unknown, and which may stop too. Put those in the table.`,
-  "below-min-isr": (partitions: number) =>
-    `Some partitions (${partitions}) would fall below min.insync.replicas, and refuse writes with acks=all.`,
-};
+const STAYS = 0;
+/** Its rack is unknown, so it may stand in a domain that stops. */
+const MAY_STOP = 1;
+const STOPS = 2;
 
-type Doubt = keyof typeof DOUBTS;
+interface Tally {
+  blocks: number;
+  readonly examples: BlockName[];
+  readonly hosts: Set<number>;
+}
 
 /** Works out what stopping a set of hosts and domains would take. */
 export class Failure {
-  readonly #cluster: Cluster;
+  readonly #fleet: Fleet;
   readonly #selection: Selection;
   readonly #loss = new LossTally();
-  readonly #doubts = new Map<Doubt, number>();
-  readonly #lostBlocks: BlockName[] | undefined;
+  readonly #doubts = new Map<Doubt, Tally>();
+  readonly #lost: BlockName[] = [];
+  readonly #listsLost: boolean;
   /** By host. */
-  readonly #stays: boolean[] = [];
-  readonly #surelyStays: boolean[] = [];
-  readonly #staying = (host: number) => this.#stays[host]!;
-  readonly #surelyStaying = (host: number) => this.#surelyStays[host]!;
-  #file = "";
+  readonly #fates: number[] = [];
+  readonly #mayStay = (host: number) => this.#fates[host] !== STOPS;
+  readonly #surelyStays = (host: number) => this.#fates[host] === STAYS;
 
-  constructor(cluster: Cluster, names: readonly string[], listLost: boolean) {
-    this.#cluster = cluster;
-    this.#selection = new Selection(cluster, names);
-    this.#lostBlocks = listLost ? [] : undefined;
-  }
-
-  file({ view, start, end }: FileName): void {
-    if (this.#lostBlocks) this.#file = textIn(view, start, end);
+  constructor(fleet: Fleet, names: readonly string[], listLost: boolean) {
+    this.#fleet = fleet;
+    this.#selection = new Selection(fleet, names);
+    this.#listsLost = listLost;
   }
 
   /** Takes a block that can be read now. */
   add(block: Block, position: ListingPosition): void {
-    this.#learnHosts();
-    if (block.countOn(READABLE, this.#staying) < block.needed) {
+    const worst = this.#worstFate(block);
+    // What this failure leaves as it is, for better or worse, is no reason against it.
+    if (worst === STAYS) return;
+    if (block.countOn(READABLE, this.#mayStay) < block.needed) {
       this.#loss.add(block, position);
-      this.#lostBlocks?.push({ file: this.#file, block: block.name() });
+      if (this.#listsLost || this.#lost.length < EXAMPLES) this.#lost.push(position.nameOf(block));
       return;
     }
-    const doubt = this.#doubtAbout(block);
-    if (doubt) this.#doubts.set(doubt, (this.#doubts.get(doubt) ?? 0) + 1);
+    if (!this.#doubtAbout(block, this.#surelyStays)) return;
+    const doubt = worst === STOPS ? this.#doubtAbout(block, this.#mayStay) : undefined;
+    this.#note(doubt ?? "unplaced-hosts", block, position);
   }
 
   /** `gaps` are what the listing is known not to show. */
-  report(members: readonly Member[], gaps: readonly Notice[]): FailureReport {
-    this.#selection.checkAllMatch();
+  report(gaps: readonly Notice[]): FailureReport {
+    const { system, members } = this.#fleet;
+    const hosts = this.#selection.hosts();
+    // Only now is it known whether the paths are those of domains or of single hosts.
+    if (!this.#selection.hasDomain) this.#doubts.delete("unplaced-hosts");
     const loss = this.#loss.total();
     const doubts = [...this.#doubts]
-      .map(([code, blocks]): Notice => ({ code, message: DOUBTS[code](blocks) }))
+      .map(([code, tally]) => {
+        const behind = inTreeOrder([...tally.hosts].map((host) => members[host]!));
+        return doubtNotice(system, code, { ...tally, hosts: behind });
+      })
       .concat(gaps);
     return {
       safe: loss.blocks === 0 && doubts.length === 0,
-      hosts: members.filter((host) => this.#selection.has(host)).map(({ name }) => name),
+      hosts: namesOf(inTreeOrder(hosts)),
       loss,
-      ...(this.#lostBlocks && { lostBlocks: this.#lostBlocks }),
+      examples: this.#lost.slice(0, EXAMPLES),
+      ...(this.#listsLost && { lostBlocks: this.#lost }),
       doubts,
     };
   }
 
-  #doubtAbout(block: Block): Doubt | undefined {
-    const { needed, unverified, writeQuorum } = block;
-    const sure = block.countOn(DEPENDABLE, this.#surelyStaying);
-    if (sure - unverified >= needed && sure >= writeQuorum) return undefined;
-    // What this failure leaves as it is, for better or worse, is no reason against it.
-    if (block.countOn(READABLE, (host) => !this.#surelyStays[host]) === 0) return undefined;
-    const left = block.countOn(DEPENDABLE, this.#staying);
-    if (left < needed) return "undependable-hosts";
-    if (left - unverified < needed) return "unverified-replicas";
-    return left < writeQuorum ? "below-min-isr" : "unplaced-hosts";
+  #worstFate({ count, hosts, states }: Block): number {
+    const { members } = this.#fleet;
+    const fates = this.#fates;
+    while (fates.length < members.length) {
+      const host = members[fates.length]!;
+      const unnamed = !host.rack && this.#selection.hasPaths ? MAY_STOP : STAYS;
+      fates.push(this.#selection.has(host) ? STOPS : unnamed);
+    }
+    let worst = STAYS;
+    for (let index = 0; index < count; index++) {
+      if (states[index]! & READABLE) worst = Math.max(worst, fates[hosts[index]!]!);
+    }
+    return worst;
   }
 
-  #learnHosts(): void {
-    const { members } = this.#cluster;
-    while (this.#stays.length < members.length) {
-      const host = members[this.#stays.length]!;
-      const stays = !this.#selection.has(host);
-      this.#stays.push(stays);
-      this.#surelyStays.push(stays && !this.#selection.mayHave(host));
+  #doubtAbout(block: Block, stays: (host: number) => boolean): Doubt | undefined {
+    const quorum = this.#fleet.system.writeQuorum(block);
+    const left = block.countOn(DEPENDABLE, stays);
+    if (left < block.needed) {
+      const isInMemory = (type: number, index: number) =>
+        STORAGE_TYPES[type] === "RAM_DISK" && stays(block.hosts[index]!);
+      return block.storage.subarray(0, block.count).some(isInMemory)
+        ? "volatile-replicas"
+        : "undependable-hosts";
+    }
+    if (left - block.unverified < block.needed) return "unverified-replicas";
+    if (quorum === undefined) return "unknown-min-isr";
+    if (left >= quorum) return undefined;
+    return block.countOn(READABLE, stays) < quorum ? "below-min-isr" : "undependable-hosts";
+  }
+
+  #note(doubt: Doubt, block: Block, position: ListingPosition): void {
+    const tally = remembered(this.#doubts, doubt, () => ({
+      blocks: 0,
+      examples: [],
+      hosts: new Set<number>(),
+    }));
+    if (tally.blocks++ < EXAMPLES) tally.examples.push(position.nameOf(block));
+    for (let index = 0; index < block.count; index++) {
+      const host = block.hosts[index]!;
+      const state = block.states[index]!;
+      if (state & READABLE && isBehind(doubt, this.#fates[host]!, state)) tally.hosts.add(host);
     }
   }
+}
+
+/** Whether a doubt is about the host of a replica. */
+function isBehind(doubt: Doubt, fate: number, state: number): boolean {
+  if (doubt === "unplaced-hosts") return fate === MAY_STOP;
+  if (doubt === "below-min-isr" || doubt === "unknown-min-isr") return fate === STOPS;
+  return fate !== STOPS && (doubt === "unverified-replicas" || (state & DEPENDABLE) === 0);
 }

@@ -1,7 +1,7 @@
 import type { Block, FileName } from "../listing/block";
 import { bytesIn, sameBytes, textIn, viewOf } from "../listing/bytes";
 import { SLASH } from "../listing/cursor";
-import type { DirectoryLoss, Loss } from "../report";
+import type { BlockName, DirectoryLoss, Loss } from "../report";
 
 const WORST_DIRECTORIES = 5;
 
@@ -31,9 +31,11 @@ export class ListingPosition {
   file = 0;
   directory: OpenDirectory = { length: 0, tallies: [] };
   readonly #above: OpenDirectory[] = [];
+  /** The current file's path. */
   #path = viewOf(new Uint8Array(256));
+  #pathLength = 0;
 
-  enter({ view, start, directoryEnd }: FileName): void {
+  enter({ view, start, directoryEnd, end }: FileName): void {
     this.file++;
     const length = directoryEnd - start;
     for (let held = this.directory.length; held > 0; held = this.directory.length) {
@@ -41,11 +43,28 @@ export class ListingPosition {
       if (fits && sameBytes(view, start, this.#path, 0, held)) break;
       this.#leave();
     }
+    this.#keepPath(view, start, end - start, this.directory.length);
     if (this.directory.length === length) return;
-    if (length > this.#path.byteLength) this.#path = viewOf(new Uint8Array(length * 2));
-    bytesIn(this.#path, 0, length).set(bytesIn(view, start, directoryEnd));
     this.#above.push(this.directory);
     this.directory = { length, tallies: [] };
+  }
+
+  nameOf(block: Block): BlockName {
+    return { file: textIn(this.#path, 0, this.#pathLength), block: block.name() };
+  }
+
+  /** The first `kept` bytes are in place already. */
+  #keepPath(view: DataView, start: number, length: number, kept: number): void {
+    if (length > this.#path.byteLength) {
+      const longer = new Uint8Array(length * 2);
+      longer.set(bytesIn(this.#path, 0, kept));
+      this.#path = viewOf(longer);
+    }
+    const path = this.#path;
+    let at = kept;
+    for (; at + 4 <= length; at += 4) path.setInt32(at, view.getInt32(start + at, true), true);
+    for (; at < length; at++) path.setUint8(at, view.getUint8(start + at));
+    this.#pathLength = length;
   }
 
   finish(): void {

@@ -1,87 +1,148 @@
-import { createPolicy, type Policy, type PolicyName } from "@topo/placement";
-import type { Cluster } from "../cluster/cluster";
-import { largest } from "../cluster/complete";
+import type { NetworkTopology } from "@topo/core";
+import {
+  createPolicy,
+  type PolicyName,
+  type PolicyOptions,
+  type Requirement,
+} from "@topo/placement";
+import { remembered } from "topo-internal";
+import { type Census, largest } from "../cluster/census";
+import type { Fleet } from "../cluster/fleet";
 import type { ListingSummary } from "../listing/block";
 import type { Shape } from "./shapes";
 
 export interface RuleOptions {
   /**
-   * Judges replicated blocks. Default `hdfs`, or `rack-fault-tolerant` for Kafka or with
-   * `spreadDepth`. Erasure-coded groups are always judged by `rack-fault-tolerant`.
+   * Judges replicated blocks. Default `hdfs` for HDFS, and otherwise `rack-fault-tolerant`, which
+   * always judges erasure-coded groups.
    */
   readonly policy?: PolicyName;
-  /** The level that blocks must spread over, 1 being the top. Default racks. */
+  /** A level that blocks must spread over besides the racks, 1 being the top. */
   readonly spreadDepth?: number;
 }
 
-/** At least `distinct` domains at a depth. */
-export interface Requirement {
-  readonly depth: number;
-  readonly distinct: number;
-}
+/** What the health of a block may depend on without being known. */
+export type ShapeDoubt =
+  "unplaced-hosts" | "unseen-racks" | "undependable-hosts" | "unverified-replicas";
+
+/** The default of `dfs.namenode.upgrade.domain.factor`. */
+const UPGRADE_DOMAIN_FACTOR = 3;
 
 /** The policies of @topo/placement, applied to shapes. */
 export class Rules {
-  readonly #replicated: Policy;
-  readonly #striped: Policy;
-  readonly #requirements = new Map<number, Requirement[]>();
-  readonly #isKafka: boolean;
-  readonly #isOwnPolicy: boolean;
-  readonly #hasOwnRacks: boolean;
   /** No block can have more replicas than this. */
   readonly hostCount: number;
+  readonly #fleet: Fleet;
+  readonly #options: RuleOptions;
+  /** What the policy asks for with the fewest racks that there may be, and with the most. */
+  readonly #least: (shape: Shape) => readonly Requirement[];
+  readonly #most: (shape: Shape) => readonly Requirement[];
+  readonly #isOwnPolicy: boolean;
+  readonly #hasOwnRacks: boolean;
+  readonly #hasUnknownRacks: boolean;
 
-  constructor(cluster: Cluster, listings: readonly ListingSummary[], options: RuleOptions) {
-    const { topology, members } = cluster;
-    const { policy, spreadDepth } = options;
-    const holders = members.filter(({ state }) => state !== "unlisted" && state !== "dead");
-    this.#isKafka = listings[0]!.system === "kafka";
-    const usual = this.#isKafka || spreadDepth !== undefined ? "rack-fault-tolerant" : "hdfs";
-    this.#replicated = createPolicy(policy ?? usual, topology, { spreadDepth });
-    this.#striped = createPolicy("rack-fault-tolerant", topology, { spreadDepth });
-    this.#isOwnPolicy = policy === undefined && spreadDepth === undefined;
+  constructor(
+    fleet: Fleet,
+    census: Census,
+    listings: readonly ListingSummary[],
+    options: RuleOptions,
+  ) {
+    const holders = fleet.members.filter(({ state }) => state !== "unlisted" && state !== "dead");
+    this.#fleet = fleet;
+    this.#options = options;
+    this.#least = this.#requirementsOn(census.fewest);
+    this.#most = this.#requirementsOn(census.most);
+    this.#isOwnPolicy = options.policy === undefined && options.spreadDepth === undefined;
     this.#hasOwnRacks = holders.every(({ ownLocation, location }) => ownLocation === location);
+    this.#hasUnknownRacks = holders.some(({ rack }) => !rack);
     this.hostCount = Math.max(holders.length, largest(listings, "liveHosts"));
   }
 
-  /** Widest level first. */
-  requirements({ striped, target }: Shape): readonly Requirement[] {
-    const key = striped ? -target : target;
-    let found = this.#requirements.get(key);
-    if (!found) {
-      found = (striped ? this.#striped : this.#replicated)
-        .requirements(target)
-        .flatMap(({ depth, distinct }) => (depth === undefined ? [] : { depth, distinct }))
-        .sort((a, b) => a.depth - b.depth);
-      this.#requirements.set(key, found);
-    }
-    return found;
+  /** What to give `createPolicy` or `planMoves` for replicated or for erasure-coded blocks. */
+  policyFor(striped: boolean): { name: PolicyName; options: PolicyOptions } {
+    const { system, upgradeDomains } = this.#fleet;
+    const { policy = system.policy, spreadDepth } = this.#options;
+    if (striped) return { name: "rack-fault-tolerant", options: { spreadDepth } };
+    const factor = upgradeDomains.size > 0 ? UPGRADE_DOMAIN_FACTOR : 0;
+    return { name: policy, options: { spreadDepth, upgradeDomains: factor } };
   }
 
+  /** What the block must meet however the unknown racks turn out. */
+  requirements(shape: Shape): readonly Requirement[] {
+    return this.#least(shape);
+  }
+
+  /** True only if the block breaks the policy wherever the hosts of unknown rack stand. */
   isMisReplicated(shape: Shape): boolean {
     if (shape.missing) return false;
+    if (this.#domainsShort(shape) > 0) return true;
     // fsck knows which replicas are corrupt, and whether the NameNode has a stricter policy.
-    const fsckKnowsMore = this.#isOwnPolicy && (this.#hasOwnRacks || shape.unverified);
-    return (shape.flagged && fsckKnowsMore) || this.#domainsShort(shape) > 0;
+    const fsckKnowsMore = this.#isOwnPolicy && (this.#hasOwnRacks || shape.unverified > 0);
+    // But it takes a placeholder for a rack.
+    const isGuess = this.#hasUnknownRacks && this.#mayFallShort(shape, 0);
+    return shape.flagged && fsckKnowsMore && !isGuess;
   }
 
-  /** A Kafka replica that lags is still assigned, and catches up by itself. */
+  /** Why a block with no fault in its placement is not known to be healthy either. */
+  doubtAbout(shape: Shape): ShapeDoubt | undefined {
+    const { missing, copies, target, silent, unknown, unverified } = shape;
+    if (missing || this.isMisReplicated(shape)) return undefined;
+    if (this.#mayFallShort(shape, 0))
+      return this.#hasUnknownRacks ? "unplaced-hosts" : "unseen-racks";
+    const mayBeGone = this.#fleet.system.lagsCatchUp ? 0 : silent;
+    const mayLackCopies = copies >= target && copies - silent < target;
+    if (mayLackCopies || this.#mayFallShort(shape, mayBeGone)) return "undependable-hosts";
+    const isJudgedByFsck = this.#isOwnPolicy && this.#hasOwnRacks && unknown + silent === 0;
+    const isUnsure = !isJudgedByFsck && this.#mayFallShort(shape, mayBeGone + unverified);
+    return isUnsure ? "unverified-replicas" : undefined;
+  }
+
+  judge(shape: Shape): "ok" | "unverified" | "mis-replicated" {
+    if (this.isMisReplicated(shape)) return "mis-replicated";
+    return this.doubtAbout(shape) ? "unverified" : "ok";
+  }
+
   copiesShort({ copies, target }: Shape): number {
-    return this.#isKafka ? 0 : Math.max(0, Math.min(target, this.hostCount) - copies);
+    if (this.#fleet.system.lagsCatchUp) return 0;
+    return Math.max(0, Math.min(target, this.hostCount) - copies);
   }
 
-  /** A lower bound: a new replica adds one copy, and at most one domain at each level. */
+  /**
+   * No repair of the block copies fewer replicas. Each new replica makes up for one that is lacking,
+   * and reaches at most one more rack, one more data centre and so on.
+   */
   leastMoves(shape: Shape): number {
-    // An offline partition can be reassigned, and moves once it has a leader again.
-    if (shape.missing && !this.#isKafka) return 0;
+    if (shape.missing || shape.constrained) return 0;
     return Math.max(this.copiesShort(shape), this.#domainsShort(shape));
   }
 
+  /** At best, each replica of unknown rack is in a domain of its own. */
   #domainsShort(shape: Shape): number {
-    let most = 0;
-    for (const { depth, distinct } of this.requirements(shape)) {
-      most = Math.max(most, distinct - (shape.spread[depth] ?? 0));
-    }
-    return most;
+    const shortfalls = this.#least(shape).map(({ depth, distinct }) =>
+      depth === undefined
+        ? distinct - shape.upgradeDomains
+        : distinct - (shape.spread[depth] ?? 0) - shape.unknown,
+    );
+    return Math.max(0, ...shortfalls);
+  }
+
+  /** At worst, none of them adds a domain, and each of `gone` replicas takes one away. */
+  #mayFallShort(shape: Shape, gone: number): boolean {
+    return this.#most(shape).some(({ depth, distinct }) => {
+      const known = depth === undefined ? shape.upgradeDomains : (shape.spread[depth] ?? 0);
+      return Math.max(1, known - gone) < distinct;
+    });
+  }
+
+  #requirementsOn(tree: NetworkTopology): (shape: Shape) => readonly Requirement[] {
+    const [replicated, coded] = [false, true].map((striped) => {
+      const { name, options } = this.policyFor(striped);
+      return createPolicy(name, tree, options);
+    });
+    const known = new Map<number, readonly Requirement[]>();
+    return ({ striped, target }) =>
+      remembered(known, striped ? -target : target, () =>
+        (striped ? coded : replicated)!.requirements(target),
+      );
   }
 }

@@ -1,11 +1,13 @@
-import type { HostRecord } from "@topo/inventory";
+import { type StorageType, TopoError } from "@topo/core";
+import type { DataNodeStatus, HostRecord } from "@topo/inventory";
 import { LossTally } from "../audit/loss";
 import type { HostState } from "../listing/block";
-import type { HostStatus } from "../status/host-status";
 
 /** A host or a domain, with what the audit counts there. */
 export class Place {
   readonly loss = new LossTally();
+  /** Blocks that go with a domain only if hosts of unknown rack stand in it; see `Exposure`. */
+  mayAlsoLose = 0;
   /** For a walk over one block's hosts: the last walk to come by, and how many times it did. */
   lastWalk = 0;
   visits = 0;
@@ -14,9 +16,15 @@ export class Place {
     readonly id: number,
     readonly path: string,
     readonly depth: number,
-    /** Undefined just below the root. */
+    /** Undefined just below the root, and for a host of unknown rack. */
     readonly parent: Place | undefined,
   ) {}
+
+  contains(inner: Place): boolean {
+    let at: Place | undefined = inner;
+    while (at && at !== this) at = at.parent;
+    return at === this;
+  }
 }
 
 /** What the inputs say of a host. */
@@ -25,28 +33,65 @@ export interface Identity {
   readonly name: string;
   readonly hostname?: string;
   readonly record?: HostRecord;
-  readonly status?: HostStatus;
+  readonly status?: DataNodeStatus;
   /** Where the cluster itself has the host. */
   readonly ownLocation?: string;
-  /** Undefined when nothing places the host. */
+  /** Where the inputs put the host, which may be a placeholder. Undefined when none lists it. */
   readonly knownLocation?: string;
   state: HostState;
 }
 
-/** A host in the tree. `replicas` and `bytes` are known once the listings have been read. */
+/** A host of the fleet. The counts are known once the listings have been read. */
 export interface Member extends Identity {
   readonly id: number;
-  readonly location: string;
+  /** A placeholder when the rack is unknown. */
+  location: string;
   readonly place: Place;
-  readonly rack: Place;
+  /** Undefined when it is unknown: the host may then stand in any rack. */
+  readonly rack: Place | undefined;
+  upgradeDomain: string | undefined;
   replicas: number;
   bytes: number;
+  leaders: number;
+  /** It holds a replica that can be read. */
+  serves: boolean;
+  /** The storage types that the listing shows it to have. */
+  listedStorage: readonly StorageType[];
 }
 
 export function isRunning({ state }: Member): boolean {
   return state !== "dead" && state !== "maintenance" && state !== "unlisted";
 }
 
-export function isInDefaultRack({ rack }: Member): boolean {
-  return rack.path.endsWith("/default-rack");
+/** The listing counts the host's replicas, but the host may be down. */
+export function isSilent({ state }: Member): boolean {
+  return state === "stale" || state === "out-of-service";
+}
+
+export function namesOf(hosts: readonly Member[]): string[] {
+  return hosts.map(({ name }) => name);
+}
+
+/** Orders `rack2` before `rack10`, and keeps each domain's hosts together. */
+function sortKey({ location, name }: Member): string {
+  const padded = (text: string) => text.replace(/\d+/g, (digits) => digits.padStart(12, "0"));
+  const segments = [...location.split("/"), name];
+  return segments.map((segment) => `${padded(segment)}\x01${segment}`).join("\0");
+}
+
+export function inTreeOrder(members: readonly Member[]): Member[] {
+  return members
+    .map((member) => ({ member, key: sortKey(member) }))
+    .sort((a, b) => (a.key < b.key ? -1 : 1))
+    .map(({ member }) => member);
+}
+
+/** Whether the input that fills a field knows any of the listed hosts, if there are some. */
+export function listedIn(listed: readonly Member[], field: keyof Identity): boolean {
+  return listed.length === 0 || listed.some((host) => host[field] !== undefined);
+}
+
+export function unrelated([example]: readonly Member[], input: string, file?: string): TopoError {
+  const message = `No host of the listing, such as ${example!.name}, is in ${input}`;
+  return new TopoError("unrelated-inputs", message, { file });
 }

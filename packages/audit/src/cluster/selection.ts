@@ -1,83 +1,112 @@
 import { normalizeLocation, parsePath, TopoError } from "@topo/core";
-import { hostKey, type Inventory } from "@topo/inventory";
-import type { Cluster } from "./cluster";
-import { isInDefaultRack, type Member } from "./member";
+import { type HostRecord, hostKey } from "@topo/inventory";
+import { remembered, splitPort } from "topo-internal";
+import type { Fleet } from "./fleet";
+import type { Member } from "./member";
 
-type Test = (host: Member) => boolean;
-
-const portOf = (text: string) => /(?:^[^:]*|\]|^(?:[^:]+:){7}[^:]+):(\d+)$/.exec(text)?.[1];
-
-/** Matches generously: stopping one host too many can only turn a yes into a no. */
-function hostTest(text: string, inventory: Inventory | undefined): Test {
-  const key = hostKey(text);
-  const port = portOf(text);
-  const record = inventory?.find(text);
-  return (host) => {
-    const ownPort = portOf(host.name) ?? host.record?.port?.toString();
-    if (port !== undefined && ownPort !== undefined && port !== ownPort) return false;
-    if (record && record === host.record) return true;
-    const names = [
-      host.name,
-      host.hostname,
-      host.status?.hostname,
-      ...(host.record?.addresses ?? []),
-    ];
-    return names.some((name) => {
-      const own = hostKey(name ?? "");
-      return (
-        name !== undefined && (own === key || (/^[a-z]/.test(key) && own.startsWith(`${key}.`)))
-      );
-    });
-  };
+/** One of the names that the user gave. */
+interface Wanted {
+  readonly text: string;
+  readonly port: number | undefined;
+  /** For a path: where the host must stand, should the path end in a host. */
+  readonly location: string | undefined;
 }
 
-function isWithin({ location }: Member, path: string): boolean {
-  return `${location}/`.startsWith(`${path}/`);
+/** `dn1.east.example` also goes by `dn1.east` and `dn1`. An address has no short forms. */
+function keysOf(name: string): string[] {
+  const key = hostKey(name);
+  if (!/^[a-z]/.test(key)) return [key];
+  return key.split(".").map((_, at, labels) => labels.slice(0, at + 1).join("."));
 }
 
-function pathTest(text: string, inventory: Inventory | undefined): Test {
-  const path = normalizeLocation(text);
-  const { name, location } = parsePath(path);
-  const isNamed = hostTest(name, inventory);
-  return (host) => isWithin(host, path) || (host.location === location && isNamed(host));
-}
-
-/** The hosts and domains that the user wants to stop. */
+/**
+ * Hosts and domains that the user names, to stop or to drain. It matches generously, since stopping
+ * one host too many can only turn a yes into a no.
+ */
 export class Selection {
-  readonly #cluster: Cluster;
-  readonly #targets: readonly { text: string; matches: Test }[];
+  /** True once a path has matched as a domain, in which a host of unknown rack may stand too. */
+  hasDomain = false;
+  readonly #fleet: Fleet;
+  readonly #wanted: Wanted[] = [];
+  readonly #byHost = new Map<string | HostRecord, Wanted[]>();
+  readonly #byPath = new Map<string, Wanted[]>();
+  /** By host. */
+  readonly #matches: Wanted[][] = [];
 
-  constructor(cluster: Cluster, names: readonly string[]) {
-    this.#cluster = cluster;
-    this.#targets = names.map((name) => {
-      const text = name.trim();
-      return { text, matches: (text[0] === "/" ? pathTest : hostTest)(text, cluster.inventory) };
-    });
+  constructor(fleet: Fleet, names: readonly string[]) {
+    this.#fleet = fleet;
+    for (const text of names.map((name) => name.trim())) {
+      const path = text[0] === "/" ? normalizeLocation(text) : undefined;
+      const { name, location } =
+        path === undefined ? { name: text, location: undefined } : parsePath(path);
+      const wanted = { text, location, port: splitPort(name).port };
+      this.#wanted.push(wanted);
+      if (path !== undefined) remembered(this.#byPath, path, () => []).push(wanted);
+      for (const key of [hostKey(name), fleet.options.inventory?.find(name)]) {
+        if (key !== undefined) remembered(this.#byHost, key, () => []).push(wanted);
+      }
+    }
+  }
+
+  get hasPaths(): boolean {
+    return this.#byPath.size > 0;
   }
 
   has(host: Member): boolean {
-    return this.#targets.some(({ matches }) => matches(host));
+    return this.#matchesOf(host).length > 0;
   }
 
-  /** A host whose rack is unknown may stand in any domain. */
-  mayHave(host: Member): boolean {
-    const isUnplaced = host.knownLocation === undefined || isInDefaultRack(host);
-    return isUnplaced && this.#targets.some(({ text }) => text[0] === "/");
-  }
-
-  /** A name that stops nothing would make any failure look harmless. */
-  checkAllMatch(): void {
-    const { members } = this.#cluster;
+  /** The names that match no host, once the listings are read. */
+  unmatched(): string[] {
+    const { members } = this.#fleet;
     const listed = members.filter(({ state }) => state !== "unlisted");
     // Where a listed host has no row, a row that seems unused may be that host by another address.
     const candidates = listed.every(({ record }) => record) ? members : listed;
-    const stray = this.#targets.find(({ matches }) => !candidates.some(matches));
-    if (!stray) return;
-    const [example] = listed;
-    const next = example
-      ? `Name a host like ${example.name} or a domain like ${example.rack.path}; --table or --report links names to addresses.`
+    const matched = new Set(candidates.flatMap((host) => this.#matchesOf(host)));
+    return this.#wanted.filter((wanted) => !matched.has(wanted)).map(({ text }) => text);
+  }
+
+  /** Every host that is named. It throws for a name that matches none, which would look harmless. */
+  hosts(): Member[] {
+    const { members } = this.#fleet;
+    const [stray] = this.unmatched();
+    if (stray === undefined) return members.filter((host) => this.has(host));
+    const listed = members.filter(({ state }) => state !== "unlisted");
+    const rack = listed.find(({ rack }) => rack)?.rack;
+    const domain = rack ? ` or a domain like ${rack.path}` : " (no host has a known rack)";
+    const next = listed[0]
+      ? `Name a host like ${listed[0].name}${domain}. To use host names, add \`inventory\` or \`status\`.`
       : "The listing has no replicas.";
-    const message = `"${stray.text}" matches no host or domain of the listing. ${next}`;
+    const message = `"${stray}" matches no host or domain of the listing. ${next}`;
     throw new TopoError("unknown-host", message);
   }
+
+  #matchesOf(host: Member): Wanted[] {
+    this.#matches[host.id] ??= [...this.#asHost(host), ...this.#asDomain(host)];
+    return this.#matches[host.id]!;
+  }
+
+  #asHost({ name, hostname, status, record, location }: Member): Wanted[] {
+    const port = splitPort(name).port ?? record?.port;
+    const names = new Set([name, hostname, status?.hostname, ...(record?.addresses ?? [])]);
+    const keys = [...names].flatMap((own) => (own === undefined ? [] : keysOf(own)));
+    return [...keys, ...(record ? [record] : [])]
+      .flatMap((key) => this.#byHost.get(key) ?? [])
+      .filter((wanted) => (wanted.location ?? location) === location)
+      .filter((wanted) => port === undefined || (wanted.port ?? port) === port);
+  }
+
+  #asDomain({ location }: Member): Wanted[] {
+    if (!this.hasPaths) return [];
+    const found = location
+      .split("/")
+      .flatMap((_, at, names) => this.#byPath.get(names.slice(0, at + 1).join("/")) ?? []);
+    this.hasDomain ||= found.length > 0;
+    return found;
+  }
+}
+
+/** The hosts that names, addresses, broker ids and paths stand for, once the listings are read. */
+export function selectHosts(fleet: Fleet, names: readonly string[]): Member[] {
+  return new Selection(fleet, names).hosts();
 }

@@ -129,7 +129,7 @@ export type ListedSystem = "hdfs" | "kafka";
 /** Takes what a reader finds: each file, then its blocks. */
 export interface BlockSink {
   /** Called before the first host or block of each listing. */
-  begin?(system: ListedSystem): void;
+  begin?(system: ListingSummary["system"]): void;
   file(name: FileName): void;
   block(block: Block): void;
 }
@@ -179,7 +179,7 @@ export interface ListingDoubt {
 
 /** What one run of fsck or kafka-topics covered, and what it said of itself. */
 export interface ListingSummary {
-  readonly system: "hdfs" | "kafka";
+  readonly system: ListedSystem | "records";
   readonly file?: string;
   readonly files: number;
   readonly blocks: number;

@@ -1,11 +1,8 @@
-import type { AuditOptions } from "../audit/survey";
+import type { SurveyOptions } from "../audit/options";
 import type { ListingSummary } from "../listing/block";
 import type { Notice } from "../report";
 
 export type { Leftover, Move, Reassignment, RepairPlan } from "../repair/plan";
-
-/** What says where the hosts stand, how they are, and which policy to keep. */
-export type SurveyOptions = Omit<AuditOptions, "fail" | "listLost" | "ignoreSingleReplica">;
 
 export interface RepairOptions extends SurveyOptions {
   /** The most moves in one plan. Default one million. */

@@ -1,7 +1,11 @@
-import type { Requirement } from "../audit/rules";
 import type { Member, Place } from "../cluster/member";
 import { type Block, COPY, PLACED, READABLE } from "../listing/block";
 import type { LeastLoaded } from "./least-loaded";
+
+interface Requirement {
+  readonly depth: number;
+  readonly distinct: number;
+}
 
 /** A new replica on `to`; once it is whole, the one on `from` goes. */
 export interface Step {
@@ -130,7 +134,7 @@ export class BlockRepair {
   *#exclusionsForCopy(): Generator<Place[]> {
     for (const depth of this.#shortDepths()) yield this.#domainsAt(depth);
     if (this.#block.striped) {
-      const racks = this.replicas.map(({ host }) => host.rack);
+      const racks = this.replicas.flatMap(({ host }) => host.rack ?? []);
       for (let most = 1; most <= racks.length; most++) {
         yield racks.filter((rack) => this.#countIn(rack) >= most);
       }

@@ -1,5 +1,4 @@
-import { inTreeOrder } from "../audit/holdings";
-import type { Member, Place } from "../cluster/member";
+import { inTreeOrder, type Member, type Place } from "../cluster/member";
 
 const NONE = -1;
 

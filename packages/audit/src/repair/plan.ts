@@ -1,5 +1,5 @@
 import type { ListingSummary } from "../listing/block";
-import type { BlockName, Notice } from "../report";
+import type { BlockName, Notice, Words } from "../report";
 
 /** One new replica. Moves are in the order to make them. */
 export interface Move extends BlockName {
@@ -34,6 +34,7 @@ export interface RepairPlan {
   /** True when the moves leave no fault. */
   readonly complete: boolean;
   readonly system: ListingSummary["system"];
+  readonly words: Words;
   /** No full repair has fewer moves. */
   readonly lowerBound: number;
   readonly bytes: number;

@@ -41,7 +41,7 @@ export class Planner implements BlockSink {
     this.#survey = survey;
     this.#limit = limit;
     this.#isKafka = survey.listings[0]!.system === "kafka";
-    this.#shapes = new Shapes(survey.cluster);
+    this.#shapes = new Shapes(survey.fleet);
     this.#loads = new LeastLoaded(survey.targets);
   }
 
@@ -51,7 +51,7 @@ export class Planner implements BlockSink {
 
   block(block: Block): void {
     if (block.open) return;
-    const { rules, cluster } = this.#survey;
+    const { rules, fleet } = this.#survey;
     const file = this.#file;
     const { shape } = this.#shapes.tallyOf(block, block.countIn(READABLE) < block.needed);
     file.striped = block.striped;
@@ -67,7 +67,13 @@ export class Planner implements BlockSink {
       this.#leave(block, "limit");
       return;
     }
-    const repair = new BlockRepair(block, cluster.members, rules.requirements(shape), this.#loads);
+    const requirements = rules
+      .requirements(shape)
+      .flatMap(({ depth, distinct }) =>
+        depth === undefined || shape.unknown > 0 ? [] : { depth, distinct },
+      )
+      .sort((a, b) => a.depth - b.depth);
+    const repair = new BlockRepair(block, fleet.members, requirements, this.#loads);
     const hasCopies = repair.addCopies(rules.copiesShort(shape)) && !staysShort;
     // Kafka's first replica is the preferred leader.
     const isSpread = repair.spread(this.#isKafka ? 1 : 0);

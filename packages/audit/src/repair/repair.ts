@@ -1,7 +1,8 @@
 import { TopoError } from "@topo/core";
-import { reportOn } from "../audit/audit";
 import { noticesThatApply, total } from "../audit/notices";
-import { type AuditOptions, type Survey, survey } from "../audit/survey";
+import type { SurveyOptions } from "../audit/options";
+import { requireRacks, type Survey, survey } from "../audit/survey";
+import { reportOn } from "../audit/verdict";
 import { type Listing, readListings } from "../listing/read";
 import type { AuditReport, Notice } from "../report";
 import { type RepairMethod, replicateCommand, setrepCommand } from "./hdfs-commands";
@@ -10,8 +11,7 @@ import { type FileWork, Planner } from "./planner";
 
 const DEFAULT_LIMIT = 1_000_000;
 
-export interface RepairOptions
-  extends Omit<AuditOptions, "fail" | "listLost" | "ignoreSingleReplica"> {
+export interface RepairOptions extends SurveyOptions {
   /** The most moves in one plan. Default one million. */
   readonly limit?: number;
   /** For HDFS. Default `replicate`, or `setrep` for a listing from Hadoop 2. */
@@ -27,9 +27,10 @@ export async function planRepair(
   options: RepairOptions = {},
 ): Promise<RepairPlan> {
   const found = await survey(open(), options);
+  requireRacks(found);
   const audit = reportOn(found);
   const planner = new Planner(found, options.limit ?? DEFAULT_LIMIT);
-  const again = await readListings(open(), found.cluster, planner, options.onProgress);
+  const again = await readListings(open(), found.fleet, planner, options.onProgress);
   if (total(again, "blocks") !== audit.blocks) {
     throw new TopoError("damaged-listing", "The listing changed while it was read. Plan again.");
   }
@@ -38,6 +39,7 @@ export async function planRepair(
   return {
     complete: leftovers.size === 0,
     system: audit.system,
+    words: audit.words,
     lowerBound: audit.toCopy.replicas,
     bytes: moves.reduce((sum, { bytes }) => sum + bytes, 0),
     moves,
@@ -51,7 +53,7 @@ export async function planRepair(
 
 function hdfsAdvice(
   { listings, rules, targets }: Survey,
-  { reracking }: AuditReport,
+  { reracking }: Pick<AuditReport, "reracking">,
   files: readonly FileWork[],
   {
     method = listings.some(({ hadoop }) => hadoop === 3) ? "replicate" : "setrep",

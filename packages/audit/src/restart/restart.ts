@@ -1,7 +1,9 @@
-import type { Cluster } from "../cluster/cluster";
-import type { Member } from "../cluster/member";
+import type { Survey } from "../audit/survey";
+import type { Fleet } from "../cluster/fleet";
+import { inTreeOrder, isRunning, type Member, namesOf } from "../cluster/member";
 import { type Block, DEPENDABLE, MAX_REPLICAS, READABLE } from "../listing/block";
 import type { RestartPlan } from "../report";
+import { isMissing } from "../systems/missing";
 import { HostPairs } from "./host-pairs";
 
 /**
@@ -13,7 +15,7 @@ import { HostPairs } from "./host-pairs";
  * every rack; both are tried, and the shorter plan wins.
  */
 export class RestartPlanner {
-  readonly #cluster: Cluster;
+  readonly #fleet: Fleet;
   readonly #acrossRacks = new HostPairs();
   readonly #withinRacks = new HostPairs();
   readonly #blocked = new Set<number>();
@@ -21,13 +23,20 @@ export class RestartPlanner {
   readonly #hosts = new Int32Array(MAX_REPLICAS);
   readonly #racks = new Int32Array(MAX_REPLICAS);
 
-  constructor(cluster: Cluster) {
-    this.#cluster = cluster;
+  constructor(
+    fleet: Fleet,
+    readonly options: { readonly ignoreSingleReplica?: boolean },
+  ) {
+    this.#fleet = fleet;
   }
 
-  add(block: Block): void {
+  file(): void {}
+
+  block(block: Block): void {
+    if (isMissing(block) || (this.options.ignoreSingleReplica && block.asksForOneReplica())) return;
+    const writeQuorum = this.#fleet.system.writeQuorum(block) ?? block.countIn(READABLE);
     const count = this.#gather(block);
-    const quorum = count >= block.writeQuorum ? block.writeQuorum : 0;
+    const quorum = block.countIn(READABLE) >= writeQuorum ? writeQuorum : 0;
     const keep = Math.max(block.needed, quorum) + block.unverified;
     if (count > keep) {
       this.#groupAcrossRacks(count, count - keep);
@@ -39,27 +48,16 @@ export class RestartPlanner {
     }
   }
 
-  /** What `add` comes to for three healthy replicas: one pair of each kind. */
-  addUsual({ hosts }: Block): void {
-    const { rackIds } = this.#cluster;
-    const a = hosts[0]!;
-    const b = hosts[1]!;
-    const c = hosts[2]!;
-    const isWithA = rackIds[b] === rackIds[a];
-    this.#acrossRacks.add(a, isWithA ? c : b);
-    if (isWithA) this.#withinRacks.add(a, b);
-    else this.#withinRacks.add(c, rackIds[c] === rackIds[a] ? a : b);
-  }
-
-  /** `members` are the hosts that run, rack by rack. */
-  plan(members: readonly Member[]): RestartPlan {
+  plan({ gaps }: Survey): RestartPlan {
+    const members = inTreeOrder(this.#fleet.members).filter(isRunning);
+    if (gaps.length > 0) return { batches: [], blocked: namesOf(members) };
     const isBlocked = ({ id }: Member) => this.#blocked.has(id);
     const free = members.filter((member) => !isBlocked(member)).map(({ id }) => id);
     const across = this.#acrossRacks.split(free);
     const within = this.#withinRacks.split(free);
     const batches = within.length < across.length ? within : across;
     return {
-      batches: batches.map((batch) => batch.map((id) => this.#cluster.members[id]!.name)),
+      batches: batches.map((batch) => batch.map((id) => this.#fleet.members[id]!.name)),
       blocked: members.filter(isBlocked).map(({ name }) => name),
     };
   }
@@ -67,7 +65,7 @@ export class RestartPlanner {
   #gather(block: Block): number {
     const hosts = this.#hosts;
     const racks = this.#racks;
-    const { rackIds } = this.#cluster;
+    const { rackIds } = this.#fleet;
     let count = 0;
     let parts = 0;
     for (let index = 0; index < block.count; index++) {

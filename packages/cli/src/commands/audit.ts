@@ -3,7 +3,7 @@ import { auditListings } from "@topo/audit";
 import { usageError } from "../arguments";
 import { defineCommand, jsonOption } from "../command";
 import type { Context } from "../context";
-import { auditOptionsOf, listingOf, listingOptions } from "../sources/listing";
+import { listingOptions, openListings } from "../sources/listing";
 import { auditView } from "../views/audit";
 
 /**
@@ -48,15 +48,13 @@ export const command = defineCommand({
   async run(context, values, operands) {
     if (values["list-lost"] && !values.fail) throw usageError("--list-lost needs --fail PATH.");
     const { files, fail } = splitOperands(context, operands, values.fail);
-    const report = await auditListings(
-      files.map((file) => listingOf(context, file)),
-      {
-        ...(await auditOptionsOf(context, values, files)),
-        fail,
-        listLost: values["list-lost"],
-        ignoreSingleReplica: values["ignore-single-replica"],
-      },
-    );
+    const { open, options } = await openListings(context, values, files);
+    const report = await auditListings(open(), {
+      ...options,
+      fail,
+      listLost: values["list-lost"],
+      ignoreSingleReplica: values["ignore-single-replica"],
+    });
     for (const { message } of report.warnings) context.warn(message);
     if (values.json) await context.printJson(report);
     else await context.print(auditView(report, context.colors, { all: values.all }));

@@ -1,18 +1,10 @@
-import { type Listing, planRepair, REPAIR_METHODS, type RepairPlan } from "@topo/audit";
+import { planRepair, REPAIR_METHODS, type RepairPlan } from "@topo/audit";
 import { choiceOption, numberOption, usageError } from "../arguments";
 import { defineCommand, jsonOption } from "../command";
-import type { Context } from "../context";
-import { fileLabel, fileSize, readBytes, replaceFile } from "../files";
+import { replaceFile } from "../files";
 import { refuseOverlap } from "../outputs";
-import { auditOptionsOf, listingOf, listingOptions } from "../sources/listing";
+import { listingOptions, openListings } from "../sources/listing";
 import { planSummary, planView, reassignmentText, scriptText } from "../views/repair";
-
-/** A repair reads each listing twice, so one that comes through a pipe is kept in memory. */
-async function reopenable(context: Context, file: string): Promise<() => Listing> {
-  if (fileSize(context, file) !== undefined) return () => listingOf(context, file);
-  const chunks = [await readBytes(context, file)];
-  return () => ({ chunks, file: fileLabel(file) });
-}
 
 function fileText({ commands, reassignment }: RepairPlan): string | undefined {
   return commands ? scriptText(commands) : reassignment && reassignmentText(reassignment);
@@ -45,10 +37,9 @@ export const command = defineCommand({
     const options = {
       limit: numberOption("limit", values.limit, { min: 1, max: 2_000_000 }),
       method: choiceOption("method", values.method, REPAIR_METHODS),
-      ...(await auditOptionsOf(context, values, files)),
     };
-    const openers = await Promise.all(files.map((file) => reopenable(context, file)));
-    const plan = await planRepair(() => openers.map((open) => open()), options);
+    const input = await openListings(context, values, files, { rereads: true });
+    const plan = await planRepair(input.open, { ...input.options, ...options });
     const text = fileText(plan);
     // With nothing to move the file is emptied, so that an older plan cannot be run by mistake.
     if (out !== undefined) await replaceFile(context, out, text ?? "");

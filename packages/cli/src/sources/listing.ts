@@ -1,48 +1,35 @@
-import { readSync } from "node:fs";
-import { open } from "node:fs/promises";
-import { type AuditOptions, type Listing, readHostStatus } from "@topo/audit";
+import { statSync } from "node:fs";
+import { type Listing, listedAddresses, readHostStatus, type SurveyOptions } from "@topo/audit";
 import { POLICY_NAMES } from "@topo/placement";
-import { byteSize } from "topo-internal";
-import { choiceOption } from "../arguments";
+import { byteSize, splitPort } from "topo-internal";
+import { choiceOption, numberOption } from "../arguments";
 import type { Values } from "../command";
 import type { Context } from "../context";
-import { fileLabel, fileSize, readBytes, readChunks } from "../files";
+import { fileLabel, fileSize, readBytes } from "../files";
 import { spreadOption } from "../spread";
-import { loadInventory, tableOptions } from "./table";
+import { ListingFiles } from "./listing-files";
+import { hasSource, inventoryFor, sourceOptions } from "./source";
+import { readTable } from "./table";
 
-const CHUNK_BYTES = 2 ** 17;
+// To `topo plan`, --batch-size is the size of a stage.
+const { "batch-size": _, ...locationOptions } = sourceOptions;
 
-/** What `audit` and `repair` take besides the listings. */
+/** What `audit`, `repair`, `plan` and `restart` take besides the listings. */
 export const listingOptions = {
   report: { value: "FILE", help: "Liveness and capacity: dfsadmin -report, or the NameNode's JMX" },
   brokers: { value: "FILE", help: "Kafka's broker list, from kafka-broker-api-versions" },
+  "min-isr": { value: "N", help: "min.insync.replicas, for topics whose listing does not show it" },
   policy: {
     value: "NAME",
     help: "Judge by this policy. Default hdfs; for Kafka rack-fault-tolerant",
   },
-  spread: { value: "LEVEL", help: "Blocks must spread over this: rack, data-centre or a depth" },
-  ...tableOptions,
+  spread: { value: "LEVEL", help: "Blocks must also spread over this: data-centre or a depth" },
+  ...locationOptions,
 } as const;
 
-/** One small buffer stays in the processor's cache, where a stream's new ones keep the collector busy. */
-async function* readInPlace(context: Context, file: string): AsyncGenerator<Uint8Array> {
-  const handle = fileSize(context, file) && (await open(context.path(file)).catch(() => undefined));
-  if (!handle) return yield* readChunks(context, file);
-  try {
-    const buffer = new Uint8Array(CHUNK_BYTES);
-    for (let size = readSync(handle.fd, buffer); size > 0; size = readSync(handle.fd, buffer)) {
-      yield buffer.subarray(0, size);
-    }
-  } finally {
-    await handle.close();
-  }
-}
+type ListingValues = Values<typeof listingOptions>;
 
-export function listingOf(context: Context, file: string): Listing {
-  return { chunks: readInPlace(context, file), file: fileLabel(file) };
-}
-
-function progressReporter(context: Context, files: readonly string[]): AuditOptions["onProgress"] {
+function progressReporter(context: Context, files: readonly string[]): SurveyOptions["onProgress"] {
   const sizes = new Map(files.map((file) => [fileLabel(file), fileSize(context, file)]));
   return ({ file = "", bytes }) => {
     const size = sizes.get(file);
@@ -51,23 +38,63 @@ function progressReporter(context: Context, files: readonly string[]): AuditOpti
   };
 }
 
-export async function auditOptionsOf(
+/** When the oldest file was written. A pipe is being written now. */
+function writtenAt(context: Context, files: readonly string[]): Date {
+  const timeOf = (file: string) =>
+    fileSize(context, file) === undefined ? Date.now() : statSync(context.path(file)).mtimeMs;
+  return new Date(Math.min(...files.map(timeOf)));
+}
+
+/** The report or the broker list names every host; only without them is the listing read for it. */
+async function hostsToLocate(
+  values: ListingValues,
+  listings: ListingFiles,
+  { status, brokers }: SurveyOptions,
+): Promise<string[]> {
+  if (brokers) return brokers.hosts.map(({ name }) => name);
+  // The NameNode asks its script about addresses, while DNS has racks under names.
+  const wantsNames = (values["dns-txt"] ?? values["dns-template"]) !== undefined;
+  if (status) {
+    return status.map(
+      ({ address, hostname }) => (wantsNames && hostname) || splitPort(address).host,
+    );
+  }
+  await listings.keepPipes();
+  return listedAddresses(listings.open());
+}
+
+/**
+ * Reads all inputs but the listings, and asks a script or DNS about the cluster's hosts. With
+ * `rereads`, `open` may be called more than once even for a pipe.
+ */
+export async function openListings(
   context: Context,
-  values: Values<typeof listingOptions>,
+  values: ListingValues,
   files: readonly string[],
-): Promise<AuditOptions> {
-  const { table, report, brokers } = values;
+  { rereads = false } = {},
+): Promise<{ open: () => Listing[]; options: SurveyOptions }> {
+  const { report, brokers, prefix } = values;
+  const listings = new ListingFiles(context, files);
   const readStatus = async (file: string) =>
     readHostStatus(await readBytes(context, file), { file: fileLabel(file) });
-  const readBrokers = (file: string) =>
-    loadInventory(context, { from: "kafka", prefix: values.prefix }, file);
-  return {
+  const options: SurveyOptions = {
     policy: choiceOption("policy", values.policy, POLICY_NAMES),
     spreadDepth: spreadOption(values.spread),
+    minIsr: numberOption("min-isr", values["min-isr"], { min: 1 }),
+    default: values.default,
     nodeGroups: values["node-groups"],
-    inventory: table === undefined ? undefined : await loadInventory(context, values),
     status: report === undefined ? undefined : await readStatus(report),
-    brokers: brokers === undefined ? undefined : await readBrokers(brokers),
+    brokers:
+      brokers === undefined
+        ? undefined
+        : await readTable(context, { from: "kafka", prefix }, brokers),
+    listedAt: writtenAt(context, files),
     onProgress: progressReporter(context, files),
   };
+  const source = { ...values, "batch-size": undefined };
+  const inventory = hasSource(source)
+    ? await inventoryFor(context, source, () => hostsToLocate(values, listings, options))
+    : undefined;
+  if (rereads) await listings.keepPipes();
+  return { open: listings.open, options: { ...options, inventory } };
 }

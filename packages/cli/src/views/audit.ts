@@ -3,7 +3,6 @@ import { byteSize, counted, grouped, printable } from "topo-internal";
 import type { Colors } from "../context";
 import { columns } from "./columns";
 import { holdings } from "./holdings";
-import { WORDS } from "./listing-words";
 
 /** With these, the verdict on a cluster of any size fits one screen. */
 const ROWS_OF_A_KIND = { "data-centre": 3, rack: 6, "node-group": 3 };
@@ -24,10 +23,9 @@ interface View {
 const indent = (lines: readonly string[]) => lines.map((line) => `  ${line}`);
 
 function sizeOf(
-  { system }: AuditReport,
+  { system, words }: AuditReport,
   { blocks, bytes, files }: Omit<Loss, "singleReplicaBlocks" | "worstDirectories">,
 ) {
-  const words = WORDS[system];
   const size = system === "hdfs" ? ` (${byteSize(bytes)})` : "";
   return `${counted(blocks, words.block)}${size} in ${counted(files, words.file)}`;
 }
@@ -41,7 +39,7 @@ function scopeOf({ report, shorten }: View): string {
 function verdict(view: View): string[] {
   const { report, colors } = view;
   const { misReplicated, underReplicated, missing, corrupt, singleReplica, toCopy, open } = report;
-  const words = WORDS[report.system];
+  const words = report.words;
   const isSound = misReplicated + underReplicated + missing === 0;
   const hosts = report.hosts.filter(({ state }) => state !== "unlisted").length;
   const size = report.system === "hdfs" ? ` (${byteSize(toCopy.bytes)})` : "";
@@ -70,9 +68,8 @@ function verdict(view: View): string[] {
   ];
 }
 
-function reracking({ report: { reracking, system }, names }: View): string[] {
+function reracking({ report: { reracking, system, words }, names }: View): string[] {
   if (!reracking) return [];
-  const words = WORDS[system];
   const { moved, newlyMisReplicated } = reracking;
   const exposed = `That leaves ${counted(newlyMisReplicated, `more ${words.block}`)} mis-replicated than fsck found.`;
   return [
@@ -116,14 +113,14 @@ function balance({ report, names }: View): string[] {
     return inState.length > 0 ? `  ${state}: ${names(inState)}` : [];
   });
   return [
-    `Replicas on a live ${WORDS[report.system].host}: from ${least} to ${most}, mean ${grouped(Math.round(mean))}`,
+    `Replicas on a live ${report.words.host}: from ${least} to ${most}, mean ${grouped(Math.round(mean))}`,
     ...states,
   ];
 }
 
 function restarts({ report, shorten, names }: View): string[] {
   const { batches, blocked } = report.restart;
-  const words = WORDS[report.system];
+  const words = report.words;
   const shown = shorten(batches, BATCHES).map((batch, index) => `${index + 1}: ${names(batch)}`);
   if (shown.length < batches.length)
     shown.push(`and ${grouped(batches.length - shown.length)} more`);
@@ -138,7 +135,7 @@ function restarts({ report, shorten, names }: View): string[] {
 
 function failure(view: View, { safe, hosts, loss, doubts, lostBlocks = [] }: FailureReport) {
   const { report, colors, names } = view;
-  const words = WORDS[report.system];
+  const words = report.words;
   const harm = loss.blocks > 0 ? `NO, that loses ${sizeOf(report, loss)}` : "NO, not safely:";
   const answer = safe
     ? colors.green(`YES, no ${words.block}${scopeOf(view)} is lost`)

@@ -1,11 +1,10 @@
 import type { AuditReport, Holding } from "@topo/audit";
 import { byteSize, grouped, printable } from "topo-internal";
 import { columns } from "./columns";
-import { WORDS } from "./listing-words";
 
 /** Rows for domains or hosts: what each holds, and what would go with it. */
 export function holdings(report: AuditReport, rows: readonly [string, Holding][]) {
-  const words = WORDS[report.system];
+  const words = report.words;
   const replicas = report.hosts.reduce((sum, host) => sum + host.replicas, 0);
   const hasSingles = report.singleReplica.blocks > 0;
   const hasSpace = rows.some(([, { capacity }]) => capacity);

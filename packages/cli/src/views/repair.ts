@@ -1,10 +1,8 @@
 import type { Move, Reassignment, RepairPlan } from "@topo/audit";
 import { byteSize, counted, grouped, printable } from "topo-internal";
-import { WORDS } from "./listing-words";
 
 export function planSummary(plan: RepairPlan): string[] {
-  const { moves, files, lowerBound, bytes, leftovers, system } = plan;
-  const words = WORDS[system];
+  const { moves, files, lowerBound, bytes, leftovers, system, words } = plan;
   const size = system === "hdfs" ? `, ${byteSize(bytes)} to copy` : "";
   const work = `${counted(moves.length, "move")} in ${counted(files.length, words.file)}${size}`;
   const isIdle = moves.length === 0 && lowerBound === 0;

@@ -1,0 +1,83 @@
+import { isUnknownRack } from "@topo/core";
+import { counted, grouped } from "topo-internal";
+import type { Fleet } from "../cluster/fleet";
+import type { Member } from "../cluster/member";
+import type { Notice } from "../report";
+import { noticesThatApply, someHosts, total } from "./notices";
+import type { Survey } from "./survey";
+
+/** Hosts that no input lists, and those that an input puts at a placeholder. */
+export function withoutRack({ outline }: Fleet, members: readonly Member[]) {
+  const nodeGroups = outline.hasNodeGroups;
+  return {
+    unmapped: members.filter(({ knownLocation }) => knownLocation === undefined),
+    inDefaultRack: members.filter(
+      ({ knownLocation, location, rack }) =>
+        knownLocation !== undefined &&
+        (!rack || (knownLocation !== location && isUnknownRack(knownLocation, { nodeGroups }))),
+    ),
+  };
+}
+
+function consequence({ system }: Fleet, [host]: readonly Member[], hasRacks: boolean): string {
+  if (host?.rack) return `They are taken to stand in ${host.location}.`;
+  const oneRack = " If the cluster really is one rack, say so by setting `default` to /rack1.";
+  return `They may stand in any rack. ${system.advice.racks}${hasRacks ? "" : oneRack}`;
+}
+
+/** `misplacedOrMissing` is the audit's count of blocks that fsck would call mis-replicated. */
+export function warningsOf(
+  found: Survey,
+  members: readonly Member[],
+  misplacedOrMissing: number,
+): Notice[] {
+  const { fleet, system, listings, tallies } = found;
+  const { unmapped, inDefaultRack } = withoutRack(fleet, members);
+  const hasRacks = members.some(({ rack }) => rack);
+  const hosts = (some: readonly Member[]) => counted(some.length, system.words.host);
+  const unreported = members.some(({ status }) => status)
+    ? members.filter(({ status, state }) => !status && state !== "unlisted")
+    : [];
+  const unverified = tallies.count((shape) => shape.unverified > 0 && !shape.missing).blocks;
+  const excused = total(listings, "misReplicated") - misplacedOrMissing;
+  const wrongStorage = total(listings, "wrongStorage");
+  return noticesThatApply([
+    [
+      "unmapped-host",
+      unmapped.length > 0,
+      `Nothing gives the rack of ${hosts(unmapped)}: ${someHosts(unmapped)}. ${consequence(fleet, unmapped, hasRacks)}`,
+    ],
+    [
+      "default-rack",
+      inDefaultRack.length > 0,
+      `${inDefaultRack[0]?.knownLocation} is a placeholder, not a rack, for ${hosts(inDefaultRack)}: ${someHosts(inDefaultRack)}. ${consequence(fleet, inDefaultRack, hasRacks)}`,
+    ],
+    [
+      "unreported-host",
+      unreported.length > 0,
+      `The report lacks ${hosts(unreported)}, which may therefore be dead: ${someHosts(unreported)}.`,
+    ],
+    [
+      "unverified-replicas",
+      unverified > 0,
+      `fsck lists replicas that are not live for ${counted(unverified, "block")}, so losses may be larger than shown. List again with -replicaDetails -maintenance.`,
+    ],
+    [
+      "wrong-storage",
+      wrongStorage > 0,
+      `fsck finds ${counted(wrongStorage, "block")} on other storage types than the storage policy asks for. To move them, run: hdfs mover`,
+    ],
+    [
+      "fsck-disagrees",
+      excused > 0,
+      `fsck calls more blocks mis-replicated (${grouped(excused)} more): the NameNode has other racks or another policy than this audit was given.`,
+    ],
+  ]);
+}
+
+export function scopeWarning({ listings }: Survey): Notice[] {
+  const isPartial = listings.every(({ path = "/" }) => path !== "/");
+  const message =
+    "The answer holds only for the paths listed. For the whole cluster, run fsck on /.";
+  return noticesThatApply([["partial-listing", isPartial, message]]);
+}

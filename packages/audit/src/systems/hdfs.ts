@@ -1,0 +1,80 @@
+import { counted, someOf } from "topo-internal";
+import { type Identity, listedIn, unrelated } from "../cluster/member";
+import { isMissing } from "./missing";
+import type { Inputs, System } from "./system";
+
+const distinct = (values: readonly (string | undefined)[]) =>
+  [...new Set(values)].filter((value) => value !== undefined).sort();
+
+export function hdfs({ inventory, status: reported = [] }: Inputs): System {
+  const statuses = new Map(reported.map((host) => [host.address, host]));
+
+  function identify(address: string, listedLocation?: string): Identity {
+    const status = statuses.get(address);
+    const ownLocation = listedLocation ?? status?.location;
+    const record = inventory?.find(address) ?? inventory?.find(status?.hostname ?? address);
+    const recordName = record?.addresses.includes(record.name) ? undefined : record?.name;
+    return {
+      name: address,
+      hostname: recordName ?? status?.hostname,
+      record,
+      status,
+      ownLocation,
+      knownLocation: inventory ? (record?.location ?? inventory.locate(address)) : ownLocation,
+      // A report that lacks the host may have been cut before its list of the dead.
+      state: status?.state ?? (statuses.size > 0 ? "stale" : "live"),
+    };
+  }
+
+  return {
+    name: "hdfs",
+    words: { block: "block", file: "file", host: "host", directory: "directory" },
+    hasSizes: true,
+    hasLeaders: false,
+    policy: "hdfs",
+    lagsCatchUp: false,
+    advice: {
+      racks: inventory
+        ? "Give each a rack in the table."
+        : "Add `inventory` or `status`, or have the NameNode name the racks: hdfs fsck / -files -blocks -racks",
+      liveness: `Wait until they are back or their replicas are copied, then list again${statuses.size > 0 ? "" : " and add `status`"}.`,
+    },
+    identify,
+    *knownHosts(listed, file) {
+      if (statuses.size > 0 && !listedIn(listed, "status")) {
+        throw unrelated(listed, "the report. Give the report of the same cluster.", file);
+      }
+      if (inventory && inventory.default === undefined && !listedIn(listed, "knownLocation")) {
+        const next = "Put addresses in the table, or add `status` to link them to names.";
+        throw unrelated(listed, `the table. ${next}`, file);
+      }
+      const taken = new Set(listed.map(({ record }) => record));
+      for (const address of statuses.keys()) {
+        const host = identify(address);
+        taken.add(host.record);
+        yield host;
+      }
+      for (const record of inventory?.hosts ?? []) {
+        const { name, addresses, location } = record;
+        // A row with a name alone may well be a listed host once more, as two-column tables have it.
+        const [address] = addresses;
+        if (address === undefined || taken.has(record)) continue;
+        const hostname = name === address ? undefined : name;
+        yield { name: address, hostname, record, knownLocation: location, state: "unlisted" };
+      }
+    },
+    writeQuorum: () => 0,
+    isMovable: (block) => !block.open && !isMissing(block),
+    scope(listings) {
+      const paths = distinct(listings.map(({ path }) => path));
+      const clusterIds = distinct(listings.map(({ blockPool }) => blockPool));
+      // A Router passes over a name service with no active NameNode, and does not say so.
+      const services = distinct(listings.map(({ nameService }) => nameService));
+      const within =
+        services.length > 0
+          ? ` in ${counted(services.length, "name service")} (${someOf(services)})`
+          : "";
+      return { clusterIds, paths, description: `under ${someOf(paths)}${within}` };
+    },
+  };
+}

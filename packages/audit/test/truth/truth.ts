@@ -1,0 +1,108 @@
+// A true cluster with the inputs that topo gets of it, and plain statements of what is true there.
+import { readInventory } from "@topo/inventory";
+import { readHostStatus } from "../../src/index";
+import { isIn } from "../random-cluster";
+import { trueHdfs } from "./hdfs-cluster";
+import { fsckOf, reportOf, tableOf } from "./hdfs-print";
+import { brokersOf, topicsOf, trueKafka } from "./kafka-cluster";
+
+/** `TOPO_TRUTH_CLUSTERS=100000` runs the long version, and `TOPO_TRUTH_FROM` is the first seed. */
+export const SEEDS = Array.from(
+  { length: Number(process.env.TOPO_TRUTH_CLUSTERS ?? 500) },
+  (_, at) => at + Number(process.env.TOPO_TRUTH_FROM ?? 0),
+);
+
+/**
+ * Each gives `{ hosts, blocks, roll, text, options }`. A host has its true `location` and `isUp`;
+ * a block has `replicas` of `{ host, part, isCorrupt, lags }`, `target`, `needed` and `minIsr`.
+ */
+export const CASES = {
+  async hdfs(seed, kind) {
+    const cluster = trueHdfs(seed, kind);
+    const { report, table } = cluster.view;
+    const hasRows = cluster.hosts.some(({ isInTable }) => isInTable);
+    const options = {
+      status: report ? await readHostStatus(reportOf(cluster)) : undefined,
+      inventory: table && hasRows ? await readInventory(tableOf(cluster)) : undefined,
+    };
+    return { ...cluster, text: fsckOf(cluster), options };
+  },
+  async kafka(seed, kind) {
+    const cluster = trueKafka(seed, kind);
+    const options = {
+      brokers: await readInventory(brokersOf(cluster)),
+      minIsr: cluster.view.minIsr,
+    };
+    return { ...cluster, text: topicsOf(cluster), options };
+  },
+};
+
+const distinct = (values) => new Set(values).size;
+
+export const isLive = ({ host, isCorrupt, lags }) => host.isUp && !isCorrupt && !lags;
+
+/** Whole copies, or distinct parts. */
+export const copiesIn = (replicas) => distinct(replicas.map(({ host, part }) => part ?? host));
+
+export const racksOf = (replicas) => distinct(replicas.map(({ host }) => host.location));
+
+export const upgradeDomainsOf = (replicas) =>
+  distinct(replicas.map(({ host }) => host.upgradeDomain ?? host));
+
+/** The hosts that some names and paths stand for in truth. */
+export function hostsNamed({ hosts }, names) {
+  return hosts.filter(({ name, location }) =>
+    names.some((text) => text === name || isIn(location, text)),
+  );
+}
+
+/** The blocks that can be read, or written with acks=all, now but not without these hosts. */
+export function harmedWithout({ blocks }, stopped) {
+  return blocks.filter(({ replicas, needed, minIsr = 0 }) => {
+    const live = replicas.filter(isLive);
+    const before = copiesIn(live);
+    const after = copiesIn(live.filter(({ host }) => !stopped.includes(host)));
+    return [needed, minIsr].some((least) => before >= least && after < least);
+  });
+}
+
+/** The finished blocks that lack a copy, a rack or an upgrade domain. */
+export function faultsIn({ blocks, hosts }, system) {
+  const inService = hosts.filter(({ isUp, condition }) => isUp && condition !== "leaving");
+  const racks = distinct(inService.map(({ location }) => location));
+  return blocks.filter(({ replicas, target, coding, needed, open }) => {
+    const live = replicas.filter(isLive);
+    // A host in maintenance is expected back, so HDFS counts its copies.
+    const resting = replicas.filter(
+      ({ host, isCorrupt }) => host.condition === "maintenance" && !isCorrupt,
+    );
+    const placed = [...live, ...replicas.filter(({ isObserver }) => isObserver)];
+    const wanted = Math.min(system === "hdfs" && !coding ? 2 : target, target, racks);
+    const judgesUpgradeDomains = !coding && hosts.some(({ upgradeDomain }) => upgradeDomain);
+    const isSound =
+      copiesIn(live) >= needed &&
+      copiesIn([...live, ...resting]) >= target &&
+      racksOf(placed) >= wanted &&
+      (!judgesUpgradeDomains || upgradeDomainsOf(placed) >= Math.min(3, target));
+    return !open && !isSound;
+  });
+}
+
+/** Refusing to answer harms nobody, but only these refusals are fair on a generated cluster. */
+const FAIR_REFUSALS = ["unknown-host", "unrelated-inputs", "no-racks"];
+
+/** Runs a check on each seed's cluster. A failure names the seed and shows the listing. */
+export async function forEachCase(system, kind, check) {
+  let refused = 0;
+  for (const seed of SEEDS) {
+    const cluster = await CASES[system](seed, kind);
+    try {
+      await check(cluster);
+    } catch (error) {
+      if (FAIR_REFUSALS.includes(error.code) && ++refused < 10 + SEEDS.length / 3) continue;
+      const hosts = cluster.hosts.map((host) => JSON.stringify(host)).join("\n");
+      error.message = `Seed ${seed}: ${error.message}\n${JSON.stringify(cluster.view)}\n${hosts}\n${cluster.text}`;
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,50 @@
+import { describe, expect, test } from "vitest";
+import { audit } from "../support";
+import { CASES, faultsIn, forEachCase, harmedWithout, hostsNamed, SEEDS } from "./truth";
+
+/** One or two hosts or domains, by their true names. */
+function someToStop({ hosts, roll }) {
+  const domains = hosts.flatMap(({ location }) => [location, location.replace(/(.)\/.*/, "$1")]);
+  return roll.some([...hosts.map(({ name }) => name), ...new Set(domains)], 1 + roll.below(2));
+}
+
+describe.each(Object.keys(CASES))("%s", (system) => {
+  test("every yes, healthy verdict and restart batch holds in the truth", async () => {
+    const seen = { yes: 0, healthy: 0, batches: 0, harmful: 0, faulty: 0 };
+    await forEachCase(system, {}, async (cluster) => {
+      const fail = someToStop(cluster);
+      const report = await audit(cluster.text, { ...cluster.options, fail });
+      const harmed = harmedWithout(cluster, hostsNamed(cluster, fail));
+      const faults = faultsIn(cluster, system);
+      if (report.failure.safe) expect(harmed, `yes to ${fail}`).toEqual([]);
+      if (report.verdict === "healthy") expect(faults, "healthy").toEqual([]);
+      for (const batch of report.restart.batches) {
+        expect(harmedWithout(cluster, hostsNamed(cluster, batch)), `batch ${batch}`).toEqual([]);
+      }
+      for (const { message, hosts = [] } of [...report.doubts, ...report.failure.doubts]) {
+        expect(message).not.toMatch(/undefined|: \./);
+        expect(hostsNamed(cluster, hosts)).toHaveLength(
+          hosts.filter((name) => name.match(/:|^\d+$/)).length,
+        );
+      }
+      seen.yes += Number(report.failure.safe);
+      seen.healthy += Number(report.verdict === "healthy");
+      seen.batches += Number(report.restart.batches.length > 0);
+      seen.harmful += Number(harmed.length > 0);
+      seen.faulty += Number(faults.length > 0);
+    });
+    for (const [what, count] of Object.entries(seen))
+      expect(count, what).toBeGreaterThan(SEEDS.length / 10);
+  });
+
+  test("a clean cluster is healthy, restarts whole, and gets a yes wherever that is true", async () => {
+    await forEachCase(system, { clean: true }, async (cluster) => {
+      const fail = someToStop(cluster);
+      const report = await audit(cluster.text, { ...cluster.options, fail });
+      expect(report).toMatchObject({ verdict: "healthy", unverified: 0, doubts: [] });
+      expect(report.restart.blocked).toEqual([]);
+      const harmed = harmedWithout(cluster, hostsNamed(cluster, fail));
+      expect(report.failure.safe, `${fail}`).toBe(harmed.length === 0);
+    });
+  });
+});
