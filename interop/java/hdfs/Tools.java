@@ -6,6 +6,7 @@ import java.util.Arrays;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FsShell;
 import org.apache.hadoop.hdfs.HdfsConfiguration;
+import org.apache.hadoop.hdfs.server.balancer.Balancer;
 import org.apache.hadoop.hdfs.tools.DFSAdmin;
 import org.apache.hadoop.hdfs.tools.DFSck;
 import org.apache.hadoop.hdfs.tools.DebugAdmin;
@@ -17,6 +18,14 @@ import org.apache.hadoop.util.ToolRunner;
 /** Runs the classes behind Hadoop's `hdfs` command, without a JVM's start for each call. */
 final class Tools {
   record Result(int status, String stdout, String stderr) {}
+
+  /** One tool in a JVM of its own. */
+  public static void main(String[] args) throws Exception {
+    String[] rest = Arrays.copyOfRange(args, 1, args.length);
+    if (args[0].equals("balancer")) Balancer.main(rest);
+    Configuration conf = new HdfsConfiguration();
+    System.exit(ToolRunner.run(conf, tool(args[0], conf), rest));
+  }
 
   /** One at a time, because the tools print to the JVM's own streams. */
   static synchronized Result run(String[] args) {

@@ -14,11 +14,16 @@ function compileServer() {
   return compileJava("hadoop", sources);
 }
 
-function writeHdfsExecutable(binFolder, socketPath) {
-  const words = [process.execPath, nearby("command.mjs"), socketPath];
-  const command = words.map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(" ");
+const shellWords = (words) => words.map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(" ");
+
+/** A tool that waits gets a JVM of its own, so that it holds up no other and a signal ends it. */
+function writeHdfsExecutable(binFolder, socketPath, javaArgs) {
+  const script = `#!/bin/sh
+case "$*" in "dfs -setrep -w "* | balancer*) exec java ${shellWords(javaArgs)} Tools "$@" ;; esac
+exec ${shellWords([process.execPath, nearby("command.mjs"), socketPath])} "$@"
+`;
   mkdirSync(binFolder);
-  writeFileSync(join(binFolder, "hdfs"), `#!/bin/sh\nexec ${command} "$@"\n`, { mode: 0o755 });
+  writeFileSync(join(binFolder, "hdfs"), script, { mode: 0o755 });
 }
 
 /** The daemons insist on their web pages, which the jars lack. /jmx and /fsck need none. */
@@ -40,10 +45,10 @@ export async function startJvm({ folder, confFolder, binFolder, hostsFile, logFi
     ...[`-Djdk.net.hosts.file=${hostsFile}`, "-Djava.net.preferIPv4Stack=true"],
     ...["-Dsun.net.inetaddr.ttl=0", "-Dsun.net.inetaddr.negative.ttl=0"],
     ...[`-Dlog4j.configuration=file:${nearby("log4j.properties")}`, `-Dtopo.log=${logFile}`],
-    ...["-cp", classpath.join(delimiter), "ClusterServer", socketPath],
+    ...["-cp", classpath.join(delimiter)],
   ];
-  writeHdfsExecutable(binFolder, socketPath);
-  const java = spawn("java", args, { cwd: folder, stdio: ["pipe", "pipe", "inherit"] });
+  writeHdfsExecutable(binFolder, socketPath, args);
+  const java = spawn("java", [...args, "ClusterServer", socketPath], { cwd: folder, stdio: ["pipe", "pipe", "inherit"] });
   const exit = once(java, "exit");
   await Promise.race([once(java.stdout, "data"), exit]);
   if (java.exitCode !== null) throw new Error(`Java ended with status ${java.exitCode}`);
