@@ -48,7 +48,10 @@ export async function startJvm({ folder, confFolder, binFolder, hostsFile, logFi
     ...["-cp", classpath.join(delimiter)],
   ];
   writeHdfsExecutable(binFolder, socketPath, args);
-  const java = spawn("java", [...args, "ClusterServer", socketPath], { cwd: folder, stdio: ["pipe", "pipe", "inherit"] });
+  const java = spawn("java", [...args, "ClusterServer", socketPath], {
+    cwd: folder,
+    stdio: ["pipe", "pipe", "inherit"],
+  });
   const exit = once(java, "exit");
   await Promise.race([once(java.stdout, "data"), exit]);
   if (java.exitCode !== null) throw new Error(`Java ended with status ${java.exitCode}`);
