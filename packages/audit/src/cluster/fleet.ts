@@ -189,9 +189,8 @@ export class Fleet implements HostDirectory {
     this.#byName.set(name, member);
     this.replicaStates[id] = REPLICA_STATES[state];
     this.rackIds[id] = rack?.id ?? NO_RACK;
-    // A broker list marks a broker that did not answer in the same way; that one is stale.
-    const isRetired = record?.inService === false && record.brokerId === undefined;
-    if (isRetired) this.noteState(id, "out-of-service");
+    // A broker list marks a broker that did not answer in the same way, and that one stays stale.
+    if (record?.inService === false && state !== "stale") this.noteState(id, "out-of-service");
     const upgradeDomain = record?.upgradeDomain ?? status?.upgradeDomain;
     if (upgradeDomain !== undefined) this.noteUpgradeDomain(id, upgradeDomain);
     return member;

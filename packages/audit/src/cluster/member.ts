@@ -1,5 +1,5 @@
 import { type StorageType, TopoError } from "@topo/core";
-import type { DataNodeStatus, HostRecord } from "@topo/inventory";
+import type { DataNodeStatus, HostRecord, Inventory } from "@topo/inventory";
 import { LossTally } from "../audit/loss";
 import type { HostState } from "../listing/block";
 
@@ -89,6 +89,12 @@ export function inTreeOrder(members: readonly Member[]): Member[] {
 /** Whether the input that fills a field knows any of the listed hosts, if there are some. */
 export function listedIn(listed: readonly Member[], field: keyof Identity): boolean {
   return listed.length === 0 || listed.some((host) => host[field] !== undefined);
+}
+
+/** A table that has rows, and yet places none of the listed hosts. */
+export function isForeign(table: Inventory | undefined, listed: readonly Member[]): boolean {
+  const rows = table ? table.hosts.length + table.networks.length : 0;
+  return rows > 0 && !listedIn(listed, "knownLocation");
 }
 
 export function unrelated([example]: readonly Member[], input: string, file?: string): TopoError {

@@ -1,5 +1,5 @@
 import { counted, someOf } from "topo-internal";
-import { type Identity, listedIn, unrelated } from "../cluster/member";
+import { type Identity, isForeign, listedIn, unrelated } from "../cluster/member";
 import { isMissing } from "./missing";
 import type { Inputs, System } from "./system";
 
@@ -44,7 +44,7 @@ export function hdfs({ inventory, status: reported = [] }: Inputs): System {
       if (statuses.size > 0 && !listedIn(listed, "status")) {
         throw unrelated(listed, "the report. Give the report of the same cluster.", file);
       }
-      if (inventory && inventory.default === undefined && !listedIn(listed, "knownLocation")) {
+      if (isForeign(inventory, listed)) {
         const next = "Put addresses in the table, or add `status` to link them to names.";
         throw unrelated(listed, `the table. ${next}`, file);
       }

@@ -1,6 +1,6 @@
 import type { HostRecord } from "@topo/inventory";
 import { counted, someOf } from "topo-internal";
-import { type Identity, listedIn, unrelated } from "../cluster/member";
+import { type Identity, isForeign, listedIn, unrelated } from "../cluster/member";
 import { isMissing } from "./missing";
 import type { Inputs, System } from "./system";
 
@@ -48,7 +48,7 @@ export function kafka({ inventory, brokers: list = inventory, minIsr }: Inputs):
       if (brokers.size > 0 && !listedIn(listed, "hostname")) {
         throw unrelated(listed, "the broker list. Give the list of the same cluster.", file);
       }
-      if (brokers.size > 0 && table?.default === undefined && !listedIn(listed, "knownLocation")) {
+      if (brokers.size > 0 && isForeign(table, listed)) {
         throw unrelated(listed, "the table. Put the brokers' host names in it.", file);
       }
       // With no broker list, only a replica in sync shows that a broker is up.

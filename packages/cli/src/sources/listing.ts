@@ -81,7 +81,6 @@ export async function openListings(
     policy: choiceOption("policy", values.policy, POLICY_NAMES),
     spreadDepth: spreadOption(values.spread),
     minIsr: numberOption("min-isr", values["min-isr"], { min: 1 }),
-    default: values.default,
     nodeGroups: values["node-groups"],
     status: report === undefined ? undefined : await readStatus(report),
     brokers:
@@ -96,5 +95,7 @@ export async function openListings(
     ? await inventoryFor(context, source, () => hostsToLocate(values, listings, options))
     : undefined;
   if (rereads) await listings.keepPipes();
-  return { open: listings.open, options: { ...options, inventory } };
+  // A table has tidied the flag, as it does its own rows.
+  const stated = values.default && (inventory?.default ?? values.default);
+  return { open: listings.open, options: { ...options, inventory, default: stated } };
 }
