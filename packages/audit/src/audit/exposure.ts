@@ -1,6 +1,7 @@
 import type { Fleet } from "../cluster/fleet";
 import type { Place } from "../cluster/member";
 import { type Block, READABLE } from "../listing/block";
+import type { Footprint } from "./footprint";
 import type { ListingPosition } from "./loss";
 
 /** Adds each block to the loss of every host and domain whose failure alone would take it. */
@@ -13,37 +14,38 @@ export class Exposure {
     this.#fleet = fleet;
   }
 
-  /** Takes a block that has `readable` replicas or parts, which is enough to read it. */
-  add(block: Block, readable: number, position: ListingPosition): void {
-    const { members, parents } = this.#fleet;
-    const walk = this.#fleet.newWalk();
-    const fatal = readable - block.needed + 1;
-    // One host holds one replica at most, but may hold several parts.
-    const hostMayBeFatal = fatal === 1 || block.striped;
-    // A part that is held twice may have its twin elsewhere, so visits alone do not decide.
-    const hasSpares = block.striped && block.count > readable;
-    let hasUnknownRack = false;
-    for (let index = 0; index < block.count; index++) {
-      if ((block.states[index]! & READABLE) === 0) continue;
-      const host = block.hosts[index]!;
-      const parent = parents[host];
-      if (parent === undefined) hasUnknownRack = true;
-      for (
-        let place = hostMayBeFatal ? members[host]!.place : parent;
-        place;
-        place = place.parent
-      ) {
-        place.visits = place.lastWalk === walk ? place.visits + 1 : 1;
-        place.lastWalk = walk;
-        if (place.visits !== fatal) continue;
-        if (!hasSpares || this.#survives(block, place) === "no") place.loss.add(block, position);
-      }
+  /** Takes a block that can be read now. */
+  add(block: Block, footprint: Footprint, position: ListingPosition): void {
+    const { readable, crowded, crowdedCount } = footprint;
+    // A part that is held twice may have its twin elsewhere, so a crowd alone does not decide.
+    const hasTwins = block.striped && block.count > readable;
+    for (let index = 0; index < crowdedCount; index++) {
+      const domain = crowded[index]!;
+      if (!hasTwins || this.#survives(block, domain) === "no") domain.loss.add(block, position);
     }
-    if (hasUnknownRack) this.#addDoubts(block);
+    // One host holds one replica at most, but may hold several parts.
+    if (readable === 1 || block.striped) this.#addToHosts(block, readable - block.needed, position);
+    if (footprint.hasUnknownRack) this.#addDoubts(block);
   }
 
   mayAlsoLose(domain: Place): number {
     return this.#onUnknownRacks + domain.mayAlsoLose;
+  }
+
+  #addToHosts(block: Block, spare: number, position: ListingPosition): void {
+    const { members } = this.#fleet;
+    const { count, hosts, states } = block;
+    for (let index = 0; index < count; index++) {
+      if ((states[index]! & READABLE) === 0) continue;
+      const host = hosts[index]!;
+      let earlier = 0;
+      for (let other = 0; other < index; other++) {
+        if (hosts[other] === host && states[other]! & READABLE) earlier++;
+      }
+      if (earlier !== spare) continue;
+      const { place } = members[host]!;
+      if (this.#survives(block, place) === "no") place.loss.add(block, position);
+    }
   }
 
   /** A domain that holds none of the block is not visited: `#onUnknownRacks` stands for those. */
@@ -52,13 +54,13 @@ export class Exposure {
     const onKnownRacks = block.countOn(READABLE, (host) => parents[host] !== undefined);
     const anywhere = onKnownRacks < block.needed ? 1 : 0;
     this.#onUnknownRacks += anywhere;
-    const walk = this.#fleet.newWalk();
+    const domains: Place[] = [];
     for (let index = 0; index < block.count; index++) {
       let place = parents[block.hosts[index]!];
-      for (; place && place.lastWalk !== walk; place = place.parent) {
-        place.lastWalk = walk;
-        place.mayAlsoLose += (this.#survives(block, place) === "maybe" ? 1 : 0) - anywhere;
-      }
+      for (; place && !domains.includes(place); place = place.parent) domains.push(place);
+    }
+    for (const domain of domains) {
+      domain.mayAlsoLose += (this.#survives(block, domain) === "maybe" ? 1 : 0) - anywhere;
     }
   }
 

@@ -3,8 +3,12 @@ import type { Member, Place } from "../cluster/member";
 import type { DomainReport, HostReport } from "../report";
 import type { Survey } from "./survey";
 
+function hasSpace({ status, state }: Member): boolean {
+  return Boolean(status?.capacity) && state !== "dead";
+}
+
 function spaceOf(members: readonly Member[]): { capacity?: number; used?: number } {
-  const reported = members.filter(({ status, state }) => status?.capacity && state !== "dead");
+  const reported = members.filter(hasSpace);
   const total = (field: "capacity" | "used") =>
     sum(reported.map(({ status }) => status![field] ?? 0));
   return reported.length > 0 ? { capacity: total("capacity"), used: total("used") } : {};
@@ -14,8 +18,19 @@ export function hostReports({ system }: Survey, members: readonly Member[]): Hos
   return members.map((member) => {
     const { name, hostname, location, state, upgradeDomain, replicas, bytes, place } = member;
     const leaders = system.hasLeaders ? member.leaders : undefined;
-    const held = { replicas, leaders, bytes, ...spaceOf([member]) };
-    return { name, hostname, location, upgradeDomain, state, ...held, loss: place.loss.total() };
+    const loss = place.loss.total();
+    const report = {
+      name,
+      hostname,
+      location,
+      upgradeDomain,
+      state,
+      replicas,
+      leaders,
+      bytes,
+      loss,
+    };
+    return hasSpace(member) ? { ...report, ...spaceOf([member]) } : report;
   });
 }
 

@@ -1,9 +1,7 @@
-import { MAX_DEPTH } from "@topo/core";
 import type { Fleet } from "../cluster/fleet";
-import { isSilent } from "../cluster/member";
-import { type Block, COPY, DEPENDABLE, PLACED } from "../listing/block";
+import { type Block, PLACED } from "../listing/block";
 import type { BlockName } from "../report";
-import { isMissing } from "../systems/missing";
+import { Footprint } from "./footprint";
 
 /** All that a policy needs to know of a block. */
 export interface Shape {
@@ -41,7 +39,11 @@ class Branch {
   tally: ShapeTally | undefined;
 
   child(key: number): Branch {
-    this.next[key] ??= new Branch();
+    return this.next[key] ?? this.#grow(key);
+  }
+
+  #grow(key: number): Branch {
+    this.next[key] = new Branch();
     return this.next[key];
   }
 }
@@ -54,63 +56,59 @@ export class Shapes {
   readonly tallies: ShapeTally[] = [];
   readonly #fleet: Fleet;
   readonly #root = new Branch();
-  readonly #spread = new Int32Array(MAX_DEPTH + 1);
+  readonly #footprint: Footprint;
 
   constructor(fleet: Fleet) {
     this.#fleet = fleet;
+    this.#footprint = new Footprint(fleet);
   }
 
   /** The same object for all blocks of one shape. */
-  tallyOf(block: Block, missing = isMissing(block)): ShapeTally {
-    const { parents, members, outline, upgradeDomains } = this.#fleet;
-    const { striped, target, flagged, constrained, unverified, count, states, hosts } = block;
-    const { depth } = outline;
-    const spread = this.#spread;
-    const walk = this.#fleet.newWalk();
-    let placed = 0;
-    let unknown = 0;
-    let silent = 0;
-    for (let level = 1; level <= depth; level++) spread[level] = 0;
-    for (let index = 0; index < count; index++) {
-      const state = states[index]!;
-      const host = hosts[index]!;
-      if ((state & (COPY | DEPENDABLE)) === COPY && isSilent(members[host]!)) silent++;
-      if ((state & PLACED) === 0) continue;
-      let place = parents[host];
-      placed++;
-      if (place === undefined) unknown++;
-      for (; place && place.lastWalk !== walk; place = place.parent) {
-        place.lastWalk = walk;
-        spread[place.depth]!++;
-      }
-    }
-    const copies = block.copies();
+  tallyOf(block: Block, footprint = this.#footprint.measure(block)): ShapeTally {
+    const { depth, upgradeDomains } = this.#fleet;
+    const { striped, target, flagged, constrained, unverified, needed } = block;
+    const { readable, copies, placed, unknown, silent, spread } = footprint;
     const shared = upgradeDomains.size > 0 ? this.#sharingUpgradeDomains(block) : 0;
-    const kind = (striped ? 1 : 0) | (missing ? 2 : 0) | (flagged ? 4 : 0) | (constrained ? 8 : 0);
-    // Most blocks have none of the rarer counts, and skip their branches.
-    const isPlain = placed === copies && unknown + unverified + silent + shared === 0;
-    let branch = this.#root
-      .child(isPlain ? kind : kind | 16)
-      .child(target)
-      .child(copies);
-    if (!isPlain)
-      branch = branch.child(placed).child(unknown).child(unverified).child(silent).child(shared);
-    for (let level = 1; level <= depth; level++) branch = branch.child(spread[level]!);
-    if (!branch.tally) {
-      const counts = { placed, unknown, unverified, silent, upgradeDomains: placed - shared };
-      const shape = {
-        striped,
-        target,
-        copies,
-        missing,
-        constrained,
-        flagged,
-        ...counts,
-        spread: [...spread.subarray(0, depth + 1)],
-      };
-      branch.tally = { shape, blocks: 0, replicaBytes: 0, examples: [] };
-      this.tallies.push(branch.tally);
+    const kind =
+      (striped ? 1 : 0) | (readable < needed ? 2 : 0) | (flagged ? 4 : 0) | (constrained ? 8 : 0);
+    let branch = this.#root.child(target);
+    // Most blocks differ in nothing but their spread, and skip the branches for all else.
+    if (
+      kind + unknown + unverified + silent + shared === 0 &&
+      copies === target &&
+      placed === target
+    ) {
+      branch = branch.child(0);
+    } else {
+      branch = branch
+        .child(1 + kind)
+        .child(copies)
+        .child(placed)
+        .child(unknown);
+      branch = branch.child(unverified).child(silent).child(shared);
     }
+    for (let level = 1; level <= depth; level++) branch = branch.child(spread[level]!);
+    return branch.tally ?? this.#addTally(branch, block, footprint, placed - shared);
+  }
+
+  #addTally(
+    branch: Branch,
+    block: Block,
+    footprint: Footprint,
+    upgradeDomains: number,
+  ): ShapeTally {
+    const { striped, target, flagged, constrained, unverified, needed } = block;
+    const { readable, copies, placed, unknown, silent } = footprint;
+    const spread = [...footprint.spread.subarray(0, this.#fleet.depth + 1)];
+    const marks = { striped, missing: readable < needed, constrained, flagged };
+    const counts = { target, copies, placed, unknown, unverified, silent, upgradeDomains };
+    branch.tally = {
+      shape: { ...marks, ...counts, spread },
+      blocks: 0,
+      replicaBytes: 0,
+      examples: [],
+    };
+    this.tallies.push(branch.tally);
     return branch.tally;
   }
 

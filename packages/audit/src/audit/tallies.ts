@@ -1,18 +1,12 @@
 import { sum } from "topo-internal";
-import { type Fleet, MAX_LISTED_HOSTS } from "../cluster/fleet";
-import {
-  type Block,
-  type BlockSink,
-  COPY,
-  type FileName,
-  PLACED,
-  READABLE,
-  STORAGE_TYPES,
-} from "../listing/block";
+import type { Fleet } from "../cluster/fleet";
+import type { Block, BlockSink, FileName } from "../listing/block";
 import type { BlockName } from "../report";
 import type { System } from "../systems/system";
 import { Exposure } from "./exposure";
 import { Failure } from "./failure";
+import { Footprint } from "./footprint";
+import { HostCounts } from "./host-counts";
 import { ListingPosition } from "./loss";
 import { EXAMPLES } from "./notices";
 import { type Shape, Shapes } from "./shapes";
@@ -23,15 +17,6 @@ export interface FailureOptions {
   /** Name every block that `fail` would take. This alone takes memory by the block. */
   readonly listLost?: boolean;
 }
-
-// Each host has these four numbers side by side, so that a replica touches one line of the cache.
-const REPLICAS = 0;
-const BYTES = 1;
-const LEADERS = 2;
-/** Every state that its replicas have, and above those a bit for each of `STORAGE_TYPES`. */
-const SEEN = 3;
-const FIRST_STORAGE_BIT = 256;
-const FIELDS = 4;
 
 /** Counts everything about the blocks that pass, and keeps none of them. */
 export class Tallies implements BlockSink {
@@ -45,13 +30,15 @@ export class Tallies implements BlockSink {
   readonly #fleet: Fleet;
   readonly #watcher: BlockSink | undefined;
   readonly #position = new ListingPosition();
-  readonly #held = new Float64Array(MAX_LISTED_HOSTS * FIELDS);
+  readonly #hostCounts = new HostCounts();
+  readonly #footprint: Footprint;
   #lastSingleReplicaFile = 0;
 
   /** `watcher` is shown every file and block too. */
   constructor(fleet: Fleet, { fail = [], listLost = false }: FailureOptions, watcher?: BlockSink) {
     this.#fleet = fleet;
     this.#watcher = watcher;
+    this.#footprint = new Footprint(fleet);
     this.shapes = new Shapes(fleet);
     this.exposure = new Exposure(fleet);
     this.failure = fail.length > 0 ? new Failure(fleet, fail, listLost) : undefined;
@@ -68,33 +55,22 @@ export class Tallies implements BlockSink {
   }
 
   block(block: Block): void {
-    const readable = block.countIn(READABLE);
-    const isMissing = readable < block.needed;
+    const footprint = this.#footprint.measure(block);
     this.bytes += block.bytes;
-    this.#addToHosts(block);
+    this.#hostCounts.add(block);
     if (block.open) this.open++;
-    else this.#addShape(block, isMissing);
+    else this.#addShape(block, footprint);
     if (block.corrupt) this.corrupt++;
     this.#watcher?.block(block);
-    if (isMissing) return;
+    if (footprint.readable < block.needed) return;
     if (block.asksForOneReplica()) this.#addSingleReplica(block);
-    this.exposure.add(block, readable, this.#position);
+    this.exposure.add(block, footprint, this.#position);
     this.failure?.add(block, this.#position);
   }
 
   finish(): void {
     this.#position.finish();
-    for (const member of this.#fleet.members) {
-      const at = member.id * FIELDS;
-      member.replicas = this.#held[at + REPLICAS]!;
-      member.bytes = this.#held[at + BYTES]!;
-      const seen = this.#held[at + SEEN]!;
-      member.serves = (seen & READABLE) !== 0;
-      member.listedStorage = STORAGE_TYPES.flatMap((type, index) =>
-        type && seen & (FIRST_STORAGE_BIT << index) ? type : [],
-      );
-      member.leaders = this.#held[at + LEADERS]!;
-    }
+    this.#hostCounts.copyTo(this.#fleet.members);
   }
 
   /** How many of the finished blocks have a shape that passes a test, and a few of them. */
@@ -106,24 +82,10 @@ export class Tallies implements BlockSink {
     };
   }
 
-  #addShape(block: Block, isMissing: boolean): void {
-    const tally = this.shapes.tallyOf(block, isMissing);
+  #addShape(block: Block, footprint: Footprint): void {
+    const tally = this.shapes.tallyOf(block, footprint);
     if (tally.blocks++ < EXAMPLES) tally.examples.push(this.#position.nameOf(block));
     tally.replicaBytes += block.replicaBytes();
-  }
-
-  #addToHosts(block: Block): void {
-    const held = this.#held;
-    const bytes = block.replicaBytes();
-    for (let index = 0; index < block.count; index++) {
-      const state = block.states[index]!;
-      const at = block.hosts[index]! * FIELDS;
-      held[at + SEEN]! |= state | (FIRST_STORAGE_BIT << block.storage[index]!);
-      if ((state & (COPY | PLACED)) === 0) continue;
-      held[at + REPLICAS]!++;
-      held[at + BYTES]! += bytes;
-    }
-    if (block.leader >= 0) held[block.leader * FIELDS + LEADERS]!++;
   }
 
   #addSingleReplica({ bytes }: Block): void {

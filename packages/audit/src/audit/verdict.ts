@@ -1,4 +1,4 @@
-import { inTreeOrder, isSilent, type Member, namesOf } from "../cluster/member";
+import { isSilent, type Member, namesOf } from "../cluster/member";
 import type { AuditReport, Notice, Verdict } from "../report";
 import { domainReports, hostReports } from "./holdings";
 import { doubtNotice, total } from "./notices";
@@ -59,7 +59,7 @@ function verdictOn(missing: number, faulty: number, doubts: number): Verdict {
 /** All of the report but the restart batches. */
 export function reportOn(found: Survey): Omit<AuditReport, "restart"> {
   const { fleet, system, listings, tallies, rules, gaps, listedAt } = found;
-  const members = inTreeOrder(fleet.members);
+  const members = fleet.inOrder;
   const domains = domainReports(found, members);
   const racks = domains.filter(({ kind }) => kind === "rack");
   const failure = tallies.failure?.report(gaps);
@@ -78,7 +78,7 @@ export function reportOn(found: Survey): Omit<AuditReport, "restart"> {
     doubts.length,
   );
   const reracking = rerackingOf(found, members);
-  const { unmapped, inDefaultRack } = withoutRack(fleet, members);
+  const { unmapped, inDefaultRack } = withoutRack(fleet);
   const objections = reracking
     ? Infinity
     : misReplicated.blocks + missing.blocks + unverified.blocks;

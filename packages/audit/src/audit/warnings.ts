@@ -7,7 +7,9 @@ import { noticesThatApply, someHosts, total } from "./notices";
 import type { Survey } from "./survey";
 
 /** Hosts that no input lists, and those that an input puts at a placeholder. */
-export function withoutRack({ outline }: Fleet, members: readonly Member[]) {
+export function withoutRack({ outline, inOrder }: Fleet) {
+  // A host that is allowed to join but never has is reported as dead, with no rack.
+  const members = inOrder.filter(({ state, replicas }) => state !== "dead" || replicas > 0);
   const nodeGroups = outline.hasNodeGroups;
   return {
     unmapped: members.filter(({ knownLocation }) => knownLocation === undefined),
@@ -32,7 +34,7 @@ export function warningsOf(
   misplacedOrMissing: number,
 ): Notice[] {
   const { fleet, system, listings, tallies } = found;
-  const { unmapped, inDefaultRack } = withoutRack(fleet, members);
+  const { unmapped, inDefaultRack } = withoutRack(fleet);
   const hasRacks = members.some(({ rack }) => rack);
   const hosts = (some: readonly Member[]) => counted(some.length, system.words.host);
   const unreported = members.some(({ status }) => status)

@@ -13,7 +13,7 @@ import { hdfs } from "../systems/hdfs";
 import { kafka } from "../systems/kafka";
 import { records } from "../systems/records";
 import type { Inputs, System } from "../systems/system";
-import { type Identity, type Member, Place } from "./member";
+import { type Identity, inTreeOrder, type Member, Place } from "./member";
 
 /** The largest known clusters have about 10,000. Planning restarts takes memory by the square. */
 export const MAX_LISTED_HOSTS = 50_000;
@@ -48,23 +48,25 @@ export class Fleet implements HostDirectory {
   /** Set by `begin`, before the first host. */
   system!: System;
   readonly members: Member[] = [];
-  /** The domains that are known to hold a host, each after those above it. */
-  readonly domains = new Map<string, Place>();
-  /** Set by `complete`. */
-  topology!: NetworkTopology;
+  /** Set by `complete`: the members, with each domain's together. */
+  inOrder: readonly Member[] = NOTHING;
+  /** The levels of a location. It is 0 until some host has a rack. */
+  depth = 0;
   // What every block looks up by host is kept apart from the members, to stay in the processor's cache.
   readonly replicaStates = new Uint8Array(MAX_LISTED_HOSTS);
   readonly rackIds = new Int32Array(MAX_LISTED_HOSTS);
   /** 0 for a host with none, which as in Hadoop is an upgrade domain of its own. */
   readonly upgradeDomainIds = new Int32Array(MAX_LISTED_HOSTS);
   readonly parents: (Place | undefined)[] = [];
-  /** One host for each known location. Its depth is 0 until some host has a rack. */
+  /** One host for each known location. */
   readonly outline: NetworkTopology;
   readonly upgradeDomains = new Map<string, number>();
   readonly #byName = new Map<string, Member>();
   /** Null for a placeholder. */
   readonly #racks = new Map<string, { parent: Place; rack: Place } | null>();
-  #walks = 0;
+  readonly #domains = new Map<string, Place>();
+  #targets: readonly Member[] = NOTHING;
+  #topology: NetworkTopology | undefined;
 
   constructor(readonly options: FleetOptions) {
     const nodeGroups = options.nodeGroups ?? options.inventory?.nodeGroups;
@@ -73,11 +75,6 @@ export class Fleet implements HostDirectory {
 
   begin(system: System["name"]): void {
     this.system ??= SYSTEMS[system](this.options);
-  }
-
-  /** A number that no `Place.lastWalk` holds yet. */
-  newWalk(): number {
-    return ++this.#walks;
   }
 
   /** The id of a host that holds replicas. */
@@ -127,24 +124,39 @@ export class Fleet implements HostDirectory {
     }
   }
 
-  /** Builds `topology`, in which the targets alone are in service. */
+  /** Gives the placeholders the depth of the racks, which only now is known. */
   complete(targets: readonly Member[]): void {
     const { hasNodeGroups: nodeGroups } = this.outline;
-    const depth = this.outline.depth || locationDepth(this.members[0]?.location ?? "");
-    const serving = new Set(targets);
-    this.topology = new NetworkTopology({ nodeGroups });
+    const depth =
+      this.depth || Math.max(nodeGroups ? 2 : 1, locationDepth(this.members[0]?.location ?? ""));
     for (const member of this.members) {
-      const { name, record, upgradeDomain } = member;
-      if (!member.rack && locationDepth(member.location) !== depth) {
-        member.location = fallbackLocation(depth, { nodeGroups });
-      }
-      const { location, listedStorage } = member;
+      if (member.rack || locationDepth(member.location) === depth) continue;
+      member.location = fallbackLocation(depth, { nodeGroups });
+    }
+    this.inOrder = inTreeOrder(this.members);
+    this.#targets = targets;
+  }
+
+  /** After `complete`: every member, of which the targets alone are in service. Only plans need it. */
+  get topology(): NetworkTopology {
+    if (this.#topology) return this.#topology;
+    const serving = new Set(this.#targets);
+    this.#topology = new NetworkTopology({ nodeGroups: this.outline.hasNodeGroups });
+    for (const member of this.members) {
+      const { name, location, record, upgradeDomain, listedStorage } = member;
       const types = new Set([...(record?.storageTypes ?? NOTHING), ...listedStorage]);
       const storageTypes = types.size > 0 ? [...types] : undefined;
-      const weight = record?.weight;
       const inService = serving.has(member);
-      this.topology.add({ name, location, inService, upgradeDomain, weight, storageTypes });
+      this.#topology.add({
+        name,
+        location,
+        inService,
+        upgradeDomain,
+        weight: record?.weight,
+        storageTypes,
+      });
     }
+    return this.#topology;
   }
 
   #addListed(identity: Identity): number {
@@ -201,12 +213,13 @@ export class Fleet implements HostDirectory {
     return remembered(this.#racks, location, () => {
       if (isUnknownRack(location, { nodeGroups: outline.hasNodeGroups })) return null;
       const host = outline.get(name) ?? outline.add({ name, location });
+      this.depth = outline.depth;
       return { parent: this.#placeOf(host.parent), rack: this.#placeOf(outline.rackOf(host)) };
     });
   }
 
   #placeOf({ path, depth, parent }: Domain): Place {
     const above = depth > 1 ? this.#placeOf(parent!) : undefined;
-    return remembered(this.domains, path, () => new Place(this.domains.size, path, depth, above));
+    return remembered(this.#domains, path, () => new Place(this.#domains.size, path, depth, above));
   }
 }

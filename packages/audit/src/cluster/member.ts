@@ -1,5 +1,6 @@
 import { type StorageType, TopoError } from "@topo/core";
 import type { DataNodeStatus, HostRecord, Inventory } from "@topo/inventory";
+import { groupBy } from "topo-internal";
 import { LossTally } from "../audit/loss";
 import type { HostState } from "../listing/block";
 
@@ -8,9 +9,8 @@ export class Place {
   readonly loss = new LossTally();
   /** Blocks that go with a domain only if hosts of unknown rack stand in it; see `Exposure`. */
   mayAlsoLose = 0;
-  /** For a walk over one block's hosts: the last walk to come by, and how many times it did. */
-  lastWalk = 0;
-  visits = 0;
+  /** Scratch for `Footprint`, which leaves it at 0. */
+  replicas = 0;
 
   constructor(
     readonly id: number,
@@ -72,18 +72,29 @@ export function namesOf(hosts: readonly Member[]): string[] {
   return hosts.map(({ name }) => name);
 }
 
-/** Orders `rack2` before `rack10`, and keeps each domain's hosts together. */
-function sortKey({ location, name }: Member): string {
-  const padded = (text: string) => text.replace(/\d+/g, (digits) => digits.padStart(12, "0"));
-  const segments = [...location.split("/"), name];
-  return segments.map((segment) => `${padded(segment)}\x01${segment}`).join("\0");
+/** Orders `rack2` before `rack10`. */
+function sortKey(name: string): string {
+  // Each number follows its length, so a longer one sorts later.
+  const numbered = name.replace(
+    /\d+/g,
+    (digits) => String.fromCharCode(0x30 + digits.length) + digits,
+  );
+  return `${numbered}\x01${name}`;
 }
 
-export function inTreeOrder(members: readonly Member[]): Member[] {
-  return members
-    .map((member) => ({ member, key: sortKey(member) }))
+function sortedBy<Item>(items: readonly Item[], keyOf: (item: Item) => string): Item[] {
+  return items
+    .map((item) => ({ item, key: keyOf(item) }))
     .sort((a, b) => (a.key < b.key ? -1 : 1))
-    .map(({ member }) => member);
+    .map(({ item }) => item);
+}
+
+/** Keeps each domain's hosts together. */
+export function inTreeOrder(members: readonly Member[]): Member[] {
+  const groups = [...groupBy(members, ({ location }) => location)];
+  return sortedBy(groups, ([location]) => location.split("/").map(sortKey).join("\0")).flatMap(
+    ([, hosts]) => sortedBy(hosts, ({ name }) => sortKey(name)),
+  );
 }
 
 /** Whether the input that fills a field knows any of the listed hosts, if there are some. */

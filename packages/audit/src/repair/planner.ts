@@ -1,6 +1,6 @@
 import { Shapes } from "../audit/shapes";
 import type { Survey } from "../audit/survey";
-import { type Block, type BlockSink, type FileName, READABLE } from "../listing/block";
+import type { Block, BlockSink, FileName } from "../listing/block";
 import { textIn } from "../listing/bytes";
 import type { BlockName } from "../report";
 import { BlockRepair, type Step } from "./block-repair";
@@ -53,7 +53,7 @@ export class Planner implements BlockSink {
     if (block.open) return;
     const { rules, fleet } = this.#survey;
     const file = this.#file;
-    const { shape } = this.#shapes.tallyOf(block, block.countIn(READABLE) < block.needed);
+    const { shape } = this.#shapes.tallyOf(block);
     file.striped = block.striped;
     file.replication = Math.max(file.replication, shape.missing ? Infinity : shape.target);
     const least = rules.leastMoves(shape);
