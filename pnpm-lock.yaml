@@ -356,6 +356,9 @@ importers:
       '@topo/resolvers':
         specifier: workspace:^
         version: link:../packages/resolvers
+      playwright-core:
+        specifier: 1.66.1
+        version: 1.66.1
       publint:
         specifier: 0.3.25
         version: 0.3.25

@@ -7,10 +7,19 @@ import org.apache.hadoop.net.NodeBase;
 
 /** Hadoop's side of suites/tree.mjs. Arguments: a file of "name location", a file of host indexes. */
 public final class TreeBench {
+  private static final int ROUND = 4096;
+  private static int[] picks;
+  private static int position;
+
+  /** The first of the picks for one round, which may use four for each operation. */
+  private static int next() {
+    position = (position + 4 * ROUND) % picks.length;
+    return position;
+  }
+
   public static void main(String[] args) throws Exception {
     List<String[]> rows = Files.lines(Path.of(args[0])).map(line -> line.split(" ")).toList();
-    int[] picks = Files.lines(Path.of(args[1])).mapToInt(Integer::parseInt).toArray();
-    int rounds = picks.length - 3;
+    picks = Files.lines(Path.of(args[1])).mapToInt(Integer::parseInt).toArray();
 
     Timing.report("build", () -> {
       Timing.sink = build(rows).getNumOfLeaves();
@@ -18,11 +27,11 @@ public final class TreeBench {
     });
 
     NetworkTopology tree = build(rows);
-    String[] paths = new String[picks.length];
-    String[] outside = new String[picks.length];
-    Node[] hosts = new Node[picks.length];
-    for (int i = 0; i < picks.length; i++) {
-      String[] row = rows.get(picks[i]);
+    String[] paths = new String[rows.size()];
+    String[] outside = new String[rows.size()];
+    Node[] hosts = new Node[rows.size()];
+    for (int i = 0; i < rows.size(); i++) {
+      String[] row = rows.get(i);
       paths[i] = row[1] + "/" + row[0];
       outside[i] = "~" + row[1];
       hosts[i] = tree.getNode(paths[i]);
@@ -30,46 +39,54 @@ public final class TreeBench {
 
     Timing.report("look-up", () -> {
       long sum = 0;
-      for (int i = 0; i < rounds; i++) if (tree.getNode(paths[i]) != null) sum++;
+      for (int i = 0, p = next(); i < ROUND; i++) {
+        if (tree.getNode(paths[picks[p++]]) != null) sum++;
+      }
       Timing.sink = sum;
-      return rounds;
+      return ROUND;
     });
     Timing.report("distance", () -> {
       long sum = 0;
-      for (int i = 0; i < rounds; i++) sum += tree.getDistance(hosts[i], hosts[i + 1]);
+      for (int i = 0, p = next(); i < ROUND; i++) {
+        sum += tree.getDistance(hosts[picks[p++]], hosts[picks[p++]]);
+      }
       Timing.sink = sum;
-      return rounds;
+      return ROUND;
     });
     Timing.report("random choice", () -> {
       long sum = 0;
-      for (int i = 0; i < rounds; i++) if (tree.chooseRandom("") != null) sum++;
+      for (int i = 0; i < ROUND; i++) if (tree.chooseRandom("") != null) sum++;
       Timing.sink = sum;
-      return rounds;
+      return ROUND;
     });
     Timing.report("choice outside a rack, two excluded", () -> {
       long sum = 0;
-      for (int i = 0; i < rounds; i++) {
-        if (tree.chooseRandom(outside[i], List.of(hosts[i + 1], hosts[i + 2])) != null) sum++;
+      for (int i = 0, p = next(); i < ROUND; i++) {
+        String scope = outside[picks[p++]];
+        if (tree.chooseRandom(scope, List.of(hosts[picks[p++]], hosts[picks[p++]])) != null) sum++;
       }
       Timing.sink = sum;
-      return rounds;
+      return ROUND;
     });
     Timing.report("sort three replicas", () -> {
       long sum = 0;
-      for (int i = 0; i < rounds; i++) {
-        Node[] replicas = {hosts[i + 1], hosts[i + 2], hosts[i + 3]};
-        tree.sortByDistance(hosts[i], replicas, 3);
-        if (replicas[0] == hosts[i + 1]) sum++;
+      for (int i = 0, p = next(); i < ROUND; i++) {
+        Node[] replicas = {hosts[picks[p++]], hosts[picks[p++]], hosts[picks[p++]]};
+        Node first = replicas[0];
+        tree.sortByDistance(hosts[picks[p++]], replicas, 3);
+        if (replicas[0] == first) sum++;
       }
       Timing.sink = sum;
-      return rounds;
+      return ROUND;
     });
     Timing.report("remove and add", () -> {
-      for (int i = 0; i < rounds; i++) {
-        tree.remove(hosts[i]);
-        tree.add(hosts[i]);
+      for (int i = 0, p = next(); i < ROUND; i++) {
+        int pick = picks[p++];
+        tree.remove(hosts[pick]);
+        hosts[pick] = new NodeBase(rows.get(pick)[0], rows.get(pick)[1]);
+        tree.add(hosts[pick]);
       }
-      return rounds;
+      return ROUND;
     });
   }
 

@@ -29,3 +29,23 @@ export function printable(text: string): string {
     (char) => `\\x${char.charCodeAt(0).toString(16).padStart(2, "0")}`,
   );
 }
+
+const SPANS = [
+  ["day", 86_400],
+  ["h", 3600],
+  ["min", 60],
+  ["s", 1],
+] as const;
+
+/** `45 s`, `3 h 20 min`, `2 days 4 h`: the two largest units, rounded up. */
+export function duration(seconds: number): string {
+  const spanOf = (length: number) => SPANS.findIndex(([, size]) => length >= size || size === 1);
+  const step = SPANS[spanOf(seconds) + 1]?.[1] ?? 1;
+  let left = Math.ceil(seconds / step) * step;
+  const parts = SPANS.flatMap(([unit, size]) => {
+    const count = Math.floor(left / size);
+    left -= count * size;
+    return count === 0 ? [] : counted(count, unit, unit === "day" ? "days" : unit);
+  });
+  return parts.join(" ") || "0 s";
+}

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { respellOptions, someOf, splitPort, withPort } from "../src";
+import { duration, respellOptions, someOf, splitPort, withPort } from "../src";
 
 test.each([
   ["dn1", "dn1", undefined],
@@ -22,3 +22,11 @@ test("a long list is cut, with the count of the rest", () => {
   expect(someOf(["a", "b", "c"])).toBe("a, b, c");
   expect(someOf(["a", "b", "c"], 1)).toBe("a and 2 more");
 });
+
+test.each([
+  [0, "0 s"],
+  [44.2, "45 s"],
+  [3599.5, "1 h"],
+  [11_990, "3 h 20 min"],
+  [187_000, "2 days 4 h"],
+])("%s seconds are %s", (seconds, text) => expect(duration(seconds)).toBe(text));

@@ -180,6 +180,6 @@ it("keeps a moved host, and a former client, on the old answer until it restarts
 it("shuts out the one DataNode that --remove names", async () => {
   writeFileSync(table, readFileSync(table, "utf8").replace(row(13, "/east/r2"), ""));
   await deploy("--remove", "dn13");
-  await hdfs.waitUntilDead(address(13));
+  await waitFor("dn13 to go", async () => !(await hdfs.liveDataNodes()).includes(address(13)));
   expect((await hdfs.liveDataNodes()).sort()).toEqual([11, 12, 14, 15, 16].map(address));
 });

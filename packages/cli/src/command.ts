@@ -34,6 +34,12 @@ export interface Command<Specs extends Options = Options> {
   /** Whole command lines. */
   readonly examples: readonly string[];
   run(context: Context, values: Values<Specs>, operands: string[]): Promise<ExitCode>;
+  /** Reports a failure, bad flags included, in the command's own way; undefined leaves it to `run`. */
+  reportFailure?(
+    context: Context,
+    args: readonly string[],
+    message: string,
+  ): Promise<ExitCode | undefined>;
 }
 
 /** Types a command's values from its options. */

@@ -2,6 +2,7 @@ import { isTopoError } from "@topo/core";
 import { version } from "../package.json";
 import { parseArguments, usageError } from "./arguments";
 import { Context } from "./context";
+import { withFlags } from "./flags";
 import { commandHelp, generalHelp } from "./help";
 import type { Io } from "./io";
 import { commands } from "./registry";
@@ -27,8 +28,18 @@ async function dispatch([name, ...args]: readonly string[], context: Context): P
     await context.print(commandHelp(name, command));
     return 0;
   }
-  const { values, operands } = parseArguments(name, command, args);
-  return command.run(context, values, operands);
+  try {
+    const { values, operands } = parseArguments(name, command, args);
+    return await command.run(context, values, operands);
+  } catch (error) {
+    const status = await command.reportFailure?.(context, args, withFlags(messageOf(error)));
+    if (status === undefined) throw error;
+    return status;
+  }
+}
+
+function messageOf(error: unknown): string {
+  return isTopoError(error) ? error.message : `Unexpected failure: ${error}`;
 }
 
 /** Runs one command line, given without the program's name, and returns its exit status. */
@@ -37,7 +48,7 @@ export async function run(argv: readonly string[], io: Io = {}): Promise<number>
   try {
     return await dispatch(argv, context);
   } catch (error) {
-    context.error(isTopoError(error) ? error.message : `Unexpected failure: ${error}`);
+    context.error(messageOf(error));
     return 2;
   } finally {
     context.clearProgress();
