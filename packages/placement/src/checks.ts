@@ -9,6 +9,11 @@ export function checkWhole(name: string, value: number, min: number, max = Infin
   throw new TopoError("invalid-option", `${name} must be a whole number ${range}; got ${value}.`);
 }
 
+export function checkAmount(name: string, value: number): void {
+  if (Number.isFinite(value) && value >= 0) return;
+  throw new TopoError("invalid-option", `${name} must be a number of 0 or more; got ${value}.`);
+}
+
 export function checkFraction(name: string, value: number): void {
   if (value >= 0 && value <= 1) return;
   throw new TopoError("invalid-option", `${name} must be from 0 to 1; got ${value}.`);

@@ -1,7 +1,11 @@
 export { MAX_REPLICAS } from "./checks";
 export { STORAGE_POLICY_NAMES, type StoragePolicyName } from "./engine/storage";
 export { type Hop, pipelineHops } from "./hops";
-export { createPolicy, POLICY_NAMES, type PolicyName } from "./policy";
+export { createMender } from "./plan/create-mender";
+export { MEASURES, planMoves } from "./plan/plan-moves";
+export type * from "./plan/types";
+export { POLICY_NAMES, type PolicyName } from "./policies/by-name";
+export { createPolicy } from "./policy";
 export { seededRandom } from "./random";
 export { orderReplicas, type ReadOptions } from "./reads";
 export { assessFailure, type FailureCost } from "./simulation/failure";

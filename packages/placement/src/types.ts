@@ -12,7 +12,7 @@ export interface PolicyOptions<Data = unknown> {
   readonly usage?: (host: Host<Data>) => number;
   /** How often the emptier of two hosts wins. Default 0.6, as in Hadoop. */
   readonly emptierPreference?: number;
-  /** `rack-fault-tolerant` and `stable`: the level to spread over, 1 being the top. Default racks. */
+  /** A level to spread over as widely as possible, 1 being the top. It adds to the rack rule. */
   readonly spreadDepth?: number;
   /** `copyset`: how many other hosts share data with one host. Default 10. */
   readonly scatterWidth?: number;
@@ -110,8 +110,10 @@ export interface Spread {
   readonly depth: number;
   /** The fewest inner nodes of that level to use. The engine lowers it to those in service. */
   readonly distinct: number;
-  /** The most replicas to put in one of them. Only `choose` applies it, as in Hadoop. */
+  /** The most replicas to put in one of them. As in Hadoop, it limits new replicas only. */
   readonly cap?: number;
+  /** Every level below must be spread over too, and a plan evens out what is lopsided. */
+  readonly even?: boolean;
 }
 
 /** A placement under way. It accepts only hosts that meet every constraint. */
@@ -141,7 +143,8 @@ export interface Draft<Data = unknown> {
 /** What sets one policy apart. The engine adds the constraints and fills what `fill` leaves. */
 export interface Strategy<Data = unknown> {
   readonly name: string;
-  spread(replication: number): Spread;
+  /** `racks` is the number of known racks that can take replicas. */
+  spread(replication: number, racks: number): Spread;
   /** Adds the hosts that the policy prefers. It runs again when storage falls back. */
   fill(draft: Draft<Data>): void;
   /** Hosts come from the key and the weights alone, and keep the order they were added in. */

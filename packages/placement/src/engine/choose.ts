@@ -1,7 +1,7 @@
 import type { Host } from "@topo/core";
 import { sharedDepth } from "../domains";
 import type { Placement, PlacementRequest } from "../types";
-import type { Cluster } from "./cluster";
+import type { PolicyContext } from "./context";
 import { BlockDraft } from "./draft";
 import { listOf } from "./host-set";
 import { searchPlacement } from "./search";
@@ -27,7 +27,7 @@ function orderAsPipeline<Data>(hosts: Host<Data>[], sender: Host<Data>): void {
 }
 
 function addFavoured<Data>(
-  { topology, strategy }: Cluster<Data>,
+  { topology, strategy }: PolicyContext<Data>,
   draft: BlockDraft<Data>,
   favoured: NonNullable<PlacementRequest["favoured"]>,
 ): void {
@@ -41,15 +41,15 @@ function addFavoured<Data>(
 
 // The rules on the tree alone form a matroid, so adding any admitted host until none is left
 // reaches the largest placement. Only upgrade domains call for a search.
-function fill<Data>({ strategy }: Cluster<Data>, draft: BlockDraft<Data>): void {
+function fill<Data>({ strategy }: PolicyContext<Data>, draft: BlockDraft<Data>): void {
   strategy.fill(draft);
   while (draft.missing > 0 && draft.add(draft.pick()));
 }
 
-function complete<Data>(cluster: Cluster<Data>, draft: BlockDraft<Data>): void {
+function complete<Data>(context: PolicyContext<Data>, draft: BlockDraft<Data>): void {
   if (draft.storage) {
     draft.fallBack(draft.storage);
-    fill(cluster, draft);
+    fill(context, draft);
   }
   if (draft.missing > 0 && draft.rules.upgradeDomains > 0 && !draft.isOutOfUpgradeDomains) {
     draft.replaceChosen(searchPlacement(draft));
@@ -57,17 +57,17 @@ function complete<Data>(cluster: Cluster<Data>, draft: BlockDraft<Data>): void {
 }
 
 export function choose<Data>(
-  cluster: Cluster<Data>,
+  context: PolicyContext<Data>,
   request: PlacementRequest<Data>,
 ): Placement<Data> {
-  const draft = new BlockDraft(cluster, request);
-  if (request.favoured) addFavoured(cluster, draft, request.favoured);
-  fill(cluster, draft);
-  if (draft.missing > 0) complete(cluster, draft);
+  const draft = new BlockDraft(context, request);
+  if (request.favoured) addFavoured(context, draft, request.favoured);
+  fill(context, draft);
+  if (draft.missing > 0) complete(context, draft);
   const shortfall = draft.missing > 0 && explainShortfall(draft);
   const { existing, storage } = draft;
   const hosts = existing.length === 0 ? draft.hosts : draft.hosts.slice(existing.length);
-  if (!cluster.strategy.keyed) orderAsPipeline(hosts, draft.writer ?? draft.hosts[0]!);
+  if (!context.strategy.keyed) orderAsPipeline(hosts, draft.writer ?? draft.hosts[0]!);
   const placement =
     request.storagePolicy && storage
       ? { hosts, storageTypes: assignTypes(storage, hosts, existing) }

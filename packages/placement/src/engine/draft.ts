@@ -2,10 +2,10 @@ import type { Domain, Host } from "@topo/core";
 import { NOTHING } from "topo-internal";
 import { clientPath, deepestDomain, domainAt, upgradeDomainOf } from "../domains";
 import type { Constraint, Draft, PlacementRequest } from "../types";
-import type { Cluster } from "./cluster";
+import type { PolicyContext } from "./context";
 import { distinctHosts, HostSet } from "./host-set";
 import type { Pool } from "./pool";
-import type { Rules } from "./rules";
+import { countSpanned, type Rules } from "./rules";
 import { pickHost } from "./sampling";
 import {
   ANY_TYPE,
@@ -37,12 +37,12 @@ export class BlockDraft<Data> implements Draft<Data> {
   private admitted: Host<Data> | undefined = undefined;
 
   constructor(
-    readonly cluster: Cluster<Data>,
+    readonly context: PolicyContext<Data>,
     private readonly request: PlacementRequest<Data>,
   ) {
-    const { topology } = cluster;
+    const { topology } = context;
     const { existing, exclude, writer, storagePolicy } = request;
-    this.rules = cluster.rules(request.replicas);
+    this.rules = context.rules(request.replicas);
     this.existing = existing ? distinctHosts(topology, existing) : NOTHING;
     this.missing = Math.max(0, request.replicas - this.existing.length);
     this.writer = writer === undefined ? undefined : topology.get(writer);
@@ -52,7 +52,7 @@ export class BlockDraft<Data> implements Draft<Data> {
         : (this.writer?.parent ?? deepestDomain(topology, clientPath(topology, writer)));
     this.excluded = exclude ? new HostSet(topology, exclude) : undefined;
     this.storage =
-      storagePolicy === undefined ? cluster.storage : storagePolicyNamed(storagePolicy);
+      storagePolicy === undefined ? context.storage : storagePolicyNamed(storagePolicy);
     if (existing) for (const host of this.existing) this.record(host);
     this.updateTypes();
   }
@@ -63,7 +63,7 @@ export class BlockDraft<Data> implements Draft<Data> {
   }
 
   get pool(): Pool<Data> {
-    return this.cluster.pool(this.types);
+    return this.context.pool(this.types);
   }
 
   get candidates(): readonly Host<Data>[] {
@@ -78,7 +78,7 @@ export class BlockDraft<Data> implements Draft<Data> {
 
   /** Why a host is of no use to this request, wherever the other replicas stand. */
   unfitness(host: Host<Data>): Constraint | undefined {
-    const unfitness = this.cluster.unfitness(host, this.types);
+    const unfitness = this.context.unfitness(host, this.types);
     if (unfitness !== undefined) return unfitness;
     if (this.excluded?.has(host)) return "excluded";
     const { filter } = this.request;
@@ -94,6 +94,12 @@ export class BlockDraft<Data> implements Draft<Data> {
       if (rules.nodeGroups && this.countIn(host.parent) > 0) return "node-groups";
       const crowding = this.crowding(neighbours);
       if (crowding !== undefined) return crowding;
+    } else if (this.isUnknown(host) && rules.distinct > 1 && this.needsNewDomain) {
+      return rules.level;
+    }
+    if (rules.otherLevels.length > 0) {
+      const unmet = this.levelOutOfReach([...this.hosts, host], this.hosts);
+      if (unmet !== undefined) return unmet;
     }
     const needsNew = this.upgradeDomainCount < rules.upgradeDomains;
     return needsNew && this.sharesUpgradeDomain(host) ? "upgrade-domains" : undefined;
@@ -128,7 +134,7 @@ export class BlockDraft<Data> implements Draft<Data> {
   }
 
   pick(scope?: Domain<Data>, avoid: readonly Domain<Data>[] = NOTHING): Host<Data> | undefined {
-    return pickHost(this, scope ?? this.cluster.root, avoid);
+    return pickHost(this, scope ?? this.context.root, avoid);
   }
 
   /** Lets the remaining replicas use the storage policy's fallback types. */
@@ -137,8 +143,9 @@ export class BlockDraft<Data> implements Draft<Data> {
     this.hasFallenBack = true;
   }
 
-  /** Swaps the hosts added so far for others that are known to meet the rules together. */
+  /** Swaps the hosts added so far for the result of a search, which heeds only the policy's level. */
   replaceChosen(chosen: readonly Host<Data>[]): void {
+    if (this.levelOutOfReach([...this.existing, ...chosen], this.existing)) return;
     this.hosts.length = 0;
     this.domainCount = 0;
     this.upgradeDomainCount = 0;
@@ -148,8 +155,8 @@ export class BlockDraft<Data> implements Draft<Data> {
 
   private record(host: Host<Data>): void {
     const { depth, distinct, upgradeDomains } = this.rules;
-    if (this.domainCount < distinct && this.countIn(domainAt(host, depth)) === 0)
-      this.domainCount++;
+    const mayBeNew = this.domainCount < distinct && !this.isUnknown(host);
+    if (mayBeNew && this.countIn(domainAt(host, depth)) === 0) this.domainCount++;
     if (upgradeDomains > 0 && !this.sharesUpgradeDomain(host)) this.upgradeDomainCount++;
     this.hosts.push(host);
     this.admitted = undefined;
@@ -163,8 +170,27 @@ export class BlockDraft<Data> implements Draft<Data> {
   /** The rule against one more replica in a domain that has some. */
   private crowding(neighbours: number): Constraint | undefined {
     const { cap, distinct, level } = this.rules;
-    if (distinct - this.domainCount >= Math.max(1, this.missing)) return level;
+    if (distinct > 1 && this.needsNewDomain) return level;
     return neighbours >= cap ? "rack-cap" : undefined;
+  }
+
+  private get needsNewDomain(): boolean {
+    return this.rules.distinct - this.domainCount >= Math.max(1, this.missing);
+  }
+
+  /** A key's hosts must never change, so to a keyed policy a placeholder is a rack like any other. */
+  isUnknown(host: Host<Data>): boolean {
+    return this.rules.census.isUnknown(host) && !this.context.strategy.keyed;
+  }
+
+  /** One of the other levels that `hosts` can no longer meet, and come less close to than `before`. */
+  private levelOutOfReach(hosts: readonly Host<Data>[], before: readonly Host<Data>[]) {
+    const { otherLevels, census, replication } = this.rules;
+    return otherLevels.find((level) => {
+      const best = (some: readonly Host<Data>[]) =>
+        Math.max(1, countSpanned(some, level, census) + replication - some.length);
+      return best(hosts) < Math.min(level.distinct, best(before));
+    })?.constraint;
   }
 
   private sharesUpgradeDomain(host: Host<Data>): boolean {

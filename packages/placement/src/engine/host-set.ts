@@ -1,5 +1,9 @@
 import type { Domain, Host, HostRef, NetworkTopology } from "@topo/core";
 
+function domainNamed<Data>(topology: NetworkTopology<Data>, ref: HostRef) {
+  return typeof ref === "string" && ref[0] === "/" ? topology.domain(ref) : undefined;
+}
+
 /** Hosts named one by one or by the path of an inner node above them. */
 export class HostSet<Data> {
   readonly domains = new Set<Domain<Data>>();
@@ -7,11 +11,18 @@ export class HostSet<Data> {
 
   constructor(topology: NetworkTopology<Data>, refs: Iterable<HostRef>) {
     for (const ref of listOf(refs)) {
-      const domain = typeof ref === "string" && ref[0] === "/" ? topology.domain(ref) : undefined;
+      const domain = domainNamed(topology, ref);
       const host = domain ? undefined : topology.get(ref);
       if (domain) this.domains.add(domain);
       if (host) this.#hosts.add(host);
     }
+  }
+
+  /** For a list where a mistyped name would give a wrong answer: each entry must be in the tree. */
+  static ofPresent<Data>(topology: NetworkTopology<Data>, refs: Iterable<HostRef>): HostSet<Data> {
+    const listed = [...listOf(refs)];
+    for (const ref of listed) if (!domainNamed(topology, ref)) topology.require(ref);
+    return new HostSet(topology, listed);
   }
 
   has(host: Host<Data>): boolean {

@@ -1,49 +1,103 @@
-import type { Host, NetworkTopology } from "@topo/core";
+import { type Host, type NetworkTopology, TopoError } from "@topo/core";
+import { someOf } from "topo-internal";
+import { checkFraction, checkWhole, MAX_REPLICAS } from "../checks";
 import { domainAt, upgradeDomainOf } from "../domains";
-import type { Requirement, Strategy, Verdict } from "../types";
+import type { PolicyOptions, Requirement, Strategy, Verdict } from "../types";
+import type { RackCensus } from "./census";
 
 /** Every rule for one replica count on one state of the tree. */
 export interface Rules {
   readonly replication: number;
+  /** The level of the policy's own rule, to which `distinct` and `cap` apply. */
   readonly level: "racks" | "domains";
   readonly depth: number;
   readonly distinct: number;
   readonly cap: number;
+  /** Replicas must be shared out as evenly as the hosts allow, at `depth` and each level below. */
+  readonly even: boolean;
+  /** What `spreadDepth` requires of the other levels. */
+  readonly otherLevels: readonly Requirement[];
   readonly nodeGroups: boolean;
   readonly upgradeDomains: number;
+  /** All that `verify` checks, widest level first. */
   readonly requirements: readonly Requirement[];
+  readonly census: RackCensus<unknown>;
 }
 
-function domainsInService(topology: NetworkTopology<unknown>, depth: number): number {
-  if (depth === topology.rackDepth) return topology.inServiceRackCount;
-  let level = [topology.root];
-  while (level[0] && level[0].depth < depth) {
-    level = level.flatMap((domain) => [...domain.children.values()]);
-  }
-  return level.filter((domain) => domain.inServiceCount > 0).length;
+export function checkPolicyOptions<Data>(options: PolicyOptions<Data>): void {
+  const { upgradeDomains = 0, spreadDepth = 1, scatterWidth = 1, emptierPreference = 0 } = options;
+  checkWhole("upgradeDomains", upgradeDomains, 0);
+  checkWhole("spreadDepth", spreadDepth, 1);
+  checkWhole("scatterWidth", scatterWidth, 1);
+  checkFraction("emptierPreference", emptierPreference);
+}
+
+/** The level that `spreadDepth` names. Default racks. */
+export function spreadDepthOf<Data>(
+  { rackDepth, hostCount }: NetworkTopology<Data>,
+  { spreadDepth = rackDepth }: PolicyOptions<Data>,
+): number {
+  if (spreadDepth <= rackDepth || hostCount === 0) return spreadDepth;
+  throw new TopoError(
+    "invalid-option",
+    `Cannot spread over level ${spreadDepth}: the racks are level ${rackDepth}. Choose that or a lower number.`,
+  );
 }
 
 export function rulesFor<Data>(
   topology: NetworkTopology<Data>,
   strategy: Strategy<Data>,
+  options: PolicyOptions<Data>,
+  census: RackCensus<Data>,
   replication: number,
-  upgradeFactor: number,
 ): Rules {
-  const spread = strategy.spread(replication);
-  const { depth, cap = replication } = spread;
-  const level = depth === topology.rackDepth ? "racks" : "domains";
-  const distinct = topology.hasEverBeenMultiRack
-    ? Math.min(spread.distinct, replication, domainsInService(topology, depth))
-    : 0;
+  checkWhole("The number of replicas", replication, 0, MAX_REPLICAS);
+  const { rackDepth, hasEverBeenMultiRack } = topology;
+  const { keyed = false } = strategy;
+  const spread = strategy.spread(replication, census.domainsAt(rackDepth).length);
+  const { depth, cap = replication, even = false } = spread;
+  const levelAt = (at: number) => (at === rackDepth ? "racks" : "domains");
+  const reachable = (wanted: number, at: number, placeholders = false) =>
+    hasEverBeenMultiRack
+      ? Math.min(wanted, replication, census.domainsAt(at, { placeholders }).length)
+      : 0;
+
+  const wanted = new Map([[depth, spread.distinct]]);
+  // `spreadDepth` adds to the policy's own rule, unless the policy has none.
+  if (options.spreadDepth !== undefined && spread.distinct > 0) {
+    wanted.set(spreadDepthOf(topology, options), replication);
+  }
+  for (let at = depth + 1; even && at <= rackDepth; at++) {
+    // A key's hosts never change, so only what its equal shares are sure to reach can be required.
+    const sure = reachable(wanted.get(at - 1)!, at - 1) * census.fewestChildren(at);
+    wanted.set(at, keyed ? sure || 0 : replication);
+  }
+  const levels = [...wanted]
+    .sort(([a], [b]) => a - b)
+    .map(
+      ([at, count]) =>
+        ({ constraint: levelAt(at), depth: at, distinct: reachable(count, at) }) as const,
+    );
   const nodeGroups = topology.hasNodeGroups && !strategy.ignoresNodeGroups;
-  const upgradeDomains = Math.min(upgradeFactor, replication);
+  const upgradeDomains = Math.min(options.upgradeDomains ?? 0, replication);
   const all: Requirement[] = [
-    { constraint: level, depth, distinct },
+    ...levels,
     { constraint: "node-groups", depth: topology.depth, distinct: nodeGroups ? replication : 0 },
     { constraint: "upgrade-domains", distinct: upgradeDomains },
   ];
-  const requirements = all.filter((requirement) => requirement.distinct > 0);
-  return { replication, level, depth, distinct, cap, nodeGroups, upgradeDomains, requirements };
+  return {
+    replication,
+    level: levelAt(depth),
+    depth,
+    distinct: reachable(wanted.get(depth)!, depth, keyed),
+    cap,
+    even,
+    otherLevels: keyed ? [] : levels.filter((level) => level.depth !== depth),
+    nodeGroups,
+    upgradeDomains,
+    requirements: all.filter((requirement) => requirement.distinct > 0),
+    census,
+  };
 }
 
 /** What a requirement counts a host under. */
@@ -57,16 +111,29 @@ export function describeCount(count: number, { constraint, depth }: Requirement)
   return `${count} ${count === 1 ? plural.slice(0, -1) : plural}`;
 }
 
-export function judge(hosts: readonly Host<unknown>[], { requirements }: Rules): Verdict {
+/** The domains that the hosts are sure to span. A host of unknown rack may share any other's. */
+export function countSpanned(
+  hosts: readonly Host<unknown>[],
+  requirement: Requirement,
+  census: RackCensus<unknown>,
+): number {
+  const isAboutRacks = requirement.constraint === "racks" || requirement.constraint === "domains";
+  const counted = isAboutRacks ? hosts.filter((host) => !census.isUnknown(host)) : hosts;
+  return new Set(counted.map((host) => unitOf(host, requirement))).size;
+}
+
+export function judge(hosts: readonly Host<unknown>[], { requirements, census }: Rules): Verdict {
   const violations: Verdict["violations"] = [];
   for (const requirement of requirements) {
-    const found = new Set(hosts.map((host) => unitOf(host, requirement))).size;
+    const found = countSpanned(hosts, requirement, census) || Math.min(1, hosts.length);
     if (found < requirement.distinct) violations.push({ ...requirement, found });
   }
   if (violations.length === 0) return { satisfied: true, violations, additionalReplicas: 0 };
   const sentences = violations.map(
     (rule) => `The block is on ${describeCount(rule.found, rule)} and needs ${rule.distinct}.`,
   );
+  const unknown = hosts.filter((host) => census.isUnknown(host)).map(({ name }) => name);
+  if (unknown.length > 0) sentences.push(`The rack of ${someOf(unknown)} is unknown.`);
   const additionalReplicas = Math.max(...violations.map(({ distinct, found }) => distinct - found));
   return { satisfied: false, reason: sentences.join(" "), violations, additionalReplicas };
 }

@@ -66,9 +66,9 @@ export function searchPlacement<Data>(draft: BlockDraft<Data>): Host<Data>[] {
 
 /** In an order that favours no host and, given a key, depends on nothing else. */
 function otherHosts<Data>(draft: BlockDraft<Data>): Host<Data>[] {
-  const seed = hashText(draft.key ?? `${draft.cluster.random()}`, 0);
+  const seed = hashText(draft.key ?? `${draft.context.random()}`, 0);
   const others = draft.candidates.filter(
-    (host) => !draft.unfitness(host) && !draft.hosts.includes(host),
+    (host) => !draft.unfitness(host) && !draft.hosts.includes(host) && !draft.isUnknown(host),
   );
   return inHashOrder(others, seed);
 }

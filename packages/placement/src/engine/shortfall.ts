@@ -19,8 +19,8 @@ const STAGES: readonly Constraint[] = [
 ];
 
 function bindingConstraint<Data>(draft: BlockDraft<Data>): Constraint {
-  const { cluster, pool, rules } = draft;
-  if (rules.replication > cluster.topology.hostCount) return "hosts";
+  const { context, pool, rules } = draft;
+  if (rules.replication > context.topology.hostCount) return "hosts";
   const lastStage = STAGES.indexOf(rules.upgradeDomains > 0 ? "upgrade-domains" : "rack-cap");
   let binding = 0;
   for (const host of pool.hosts) {
@@ -33,7 +33,7 @@ function bindingConstraint<Data>(draft: BlockDraft<Data>): Constraint {
 }
 
 function cause<Data>(constraint: Constraint, draft: BlockDraft<Data>): string {
-  const { hostCount } = draft.cluster.topology;
+  const { hostCount } = draft.context.topology;
   const { cap, requirements } = draft.rules;
   switch (constraint) {
     case "hosts":

@@ -5,7 +5,7 @@ export type TypeSet = number;
 
 export const ANY_TYPE: TypeSet = -1;
 
-function setOf(types: readonly StorageType[]): TypeSet {
+export function setOf(types: readonly StorageType[]): TypeSet {
   return types.reduce((set, type) => set | (1 << STORAGE_TYPES.indexOf(type)), 0);
 }
 

@@ -2,26 +2,26 @@ import type { Host } from "@topo/core";
 import { sum } from "topo-internal";
 import type { SurplusOptions } from "../types";
 import { choose } from "./choose";
-import type { Cluster } from "./cluster";
+import type { PolicyContext } from "./context";
 import { judge, unitOf } from "./rules";
 
-function compareRanks(a: readonly number[], b: readonly number[]): number {
+export function compareRanks(a: readonly number[], b: readonly number[]): number {
   const at = a.findIndex((value, index) => value !== b[index]);
   return at < 0 ? 0 : a[at]! - b[at]!;
 }
 
 export function chooseSurplus<Data>(
-  cluster: Cluster<Data>,
+  context: PolicyContext<Data>,
   replicas: readonly Host<Data>[],
   { replication = Math.max(0, replicas.length - 1), hint, key }: SurplusOptions,
 ): Host<Data> | undefined {
-  const { strategy, topology, options } = cluster;
-  const rules = cluster.rules(replication);
+  const { strategy, topology, options } = context;
+  const rules = context.rules(replication);
   if (replicas.length <= replication) return undefined;
   const hinted = hint === undefined ? undefined : topology.get(hint);
   const home =
     strategy.keyed && key !== undefined
-      ? choose(cluster, { replicas: replication, key }).hosts
+      ? choose(context, { replicas: replication, key }).hosts
       : strategy.home?.(replicas, replication);
 
   // The lowest goes. Each entry settles the ties of the one before.

@@ -86,7 +86,7 @@ export function copyset<Data>(
 
   return {
     name: "copyset",
-    spread: (replication) => twoRacks(topology, replication),
+    spread: (replication, racks) => twoRacks(topology, replication, racks),
     fill(draft) {
       if (draft.hosts.length === 0) addNearWriter(draft, topology.rackDepth);
       if (draft.hosts.length > 0 && draft.missing > 0) fillFromSet(draft);

@@ -1,6 +1,7 @@
-import { type Domain, type Host, type NetworkTopology, TopoError } from "@topo/core";
+import type { Domain, Host, NetworkTopology } from "@topo/core";
 import { groupBy, sum } from "topo-internal";
 import { domainAt, isInside } from "../domains";
+import { spreadDepthOf } from "../engine/rules";
 import type { Draft, PolicyOptions, Spread } from "../types";
 
 /** Where hosts come from: the draft's random choice, or a key's ranking. `avoid` has one depth. */
@@ -14,15 +15,7 @@ export function widest<Data>(
   options: PolicyOptions<Data>,
   replication: number,
 ): Spread {
-  const { rackDepth } = topology;
-  const { spreadDepth = rackDepth } = options;
-  if (spreadDepth > rackDepth && topology.hostCount > 0) {
-    throw new TopoError(
-      "invalid-option",
-      `Cannot spread over level ${spreadDepth}: the racks are level ${rackDepth}. Choose that or a lower number.`,
-    );
-  }
-  return { depth: spreadDepth, distinct: replication };
+  return { depth: spreadDepthOf(topology, options), distinct: replication, even: true };
 }
 
 /** A short cut for a full round of racks, which a picker would take long to give up on. */

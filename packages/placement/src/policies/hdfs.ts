@@ -6,9 +6,12 @@ import { addNearWriter } from "./writer";
 type Step = <Data>(draft: Draft<Data>, rackDepth: number) => Host<Data> | undefined;
 
 /** Two racks, and Hadoop's `maxNodesPerRack`. */
-export function twoRacks(topology: NetworkTopology<unknown>, replication: number): Spread {
+export function twoRacks(
+  topology: NetworkTopology<unknown>,
+  replication: number,
+  racks: number,
+): Spread {
   const replicas = Math.min(replication, topology.hostCount);
-  const racks = topology.inServiceRackCount;
   const cap =
     racks <= 1 || replicas <= 1
       ? replication
@@ -45,7 +48,7 @@ function threeSteps(name: string, second: Step, third: Step) {
   return <Data>(topology: NetworkTopology<Data>): Strategy<Data> => ({
     name,
     storagePolicy: "HOT",
-    spread: (replication) => twoRacks(topology, replication),
+    spread: (replication, racks) => twoRacks(topology, replication, racks),
     fill(draft) {
       const { rackDepth } = topology;
       if (isDue(draft, 0)) addNearWriter(draft, rackDepth);

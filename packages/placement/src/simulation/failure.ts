@@ -18,7 +18,7 @@ export function assessFailure(
   { hosts, placements, blocks, replicas }: Workload,
   failed: Iterable<HostRef>,
 ): FailureCost {
-  const failures = new HostSet(topology, failed);
+  const failures = HostSet.ofPresent(topology, failed);
   const isDown = Uint8Array.from(hosts, (name) => Number(failures.has(topology.require(name))));
   let lost = 0;
   let degraded = 0;

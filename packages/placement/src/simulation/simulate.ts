@@ -2,7 +2,7 @@ import type { NetworkTopology } from "@topo/core";
 import { checkFraction, checkWhole } from "../checks";
 import { HostSet, listOf } from "../engine/host-set";
 import { hasDataCentres } from "../hops";
-import { POLICY_NAMES, type PolicyName } from "../policy";
+import { POLICY_NAMES, type PolicyName } from "../policies/by-name";
 import { seededRandom } from "../random";
 import type { Shortfall, StrategyFactory } from "../types";
 import { type Balance, measureBalance } from "./balance";

@@ -1,6 +1,7 @@
 import { type Host, type NetworkTopology, TopoError } from "@topo/core";
 import { checkWhole, MAX_REPLICAS } from "../checks";
-import { createPolicy, type PolicyName } from "../policy";
+import type { PolicyName } from "../policies/by-name";
+import { createPolicy } from "../policy";
 import { draw, seededRandom } from "../random";
 import type { PolicyOptions, Shortfall, StrategyFactory } from "../types";
 

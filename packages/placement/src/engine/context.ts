@@ -1,19 +1,20 @@
 import type { Domain, Host, NetworkTopology, Random } from "@topo/core";
 import { remembered } from "topo-internal";
-import { checkWhole, MAX_REPLICAS } from "../checks";
 import type { Constraint, PolicyOptions, Strategy } from "../types";
+import { RackCensus } from "./census";
 import { HostSet } from "./host-set";
 import { Pool } from "./pool";
 import { type Rules, rulesFor } from "./rules";
 import { ANY_TYPE, type StoragePolicy, storagePolicyNamed, type TypeSet, typesOf } from "./storage";
 
 /** What a policy derives from one revision of the tree. Each part is made when first needed. */
-export class Cluster<Data> {
+export class PolicyContext<Data> {
   readonly revision: number;
   readonly root: Domain<Data>;
   readonly random: Random;
   readonly storage: StoragePolicy | undefined;
   readonly #excluded: HostSet<Data> | undefined;
+  readonly #census: RackCensus<Data>;
   readonly #needsWeight: boolean;
   readonly #rules: Rules[] = [];
   readonly #pools = new Map<TypeSet, Pool<Data>>();
@@ -30,15 +31,15 @@ export class Cluster<Data> {
     this.storage = strategy.storagePolicy && storagePolicyNamed(strategy.storagePolicy);
     this.random = options.random ?? Math.random;
     this.#excluded = options.exclude && new HostSet(topology, options.exclude);
+    this.#census = new RackCensus(topology);
     this.#needsWeight = strategy.keyed === true;
   }
 
   rules(replication: number): Rules {
     const known = this.#rules[replication];
     if (known !== undefined && known.replication === replication) return known;
-    checkWhole("The number of replicas", replication, 0, MAX_REPLICAS);
     const { topology, strategy, options } = this;
-    const rules = rulesFor(topology, strategy, replication, options.upgradeDomains ?? 0);
+    const rules = rulesFor(topology, strategy, options, this.#census, replication);
     this.#rules[replication] = rules;
     return rules;
   }

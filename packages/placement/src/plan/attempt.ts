@@ -1,0 +1,229 @@
+import { sum } from "topo-internal";
+import type { TypeSet } from "../engine/storage";
+import { compareRanks } from "../engine/surplus";
+import { type Fleet, NONE } from "./fleet";
+import { type Job, typeAt } from "./job";
+import type { Lightest } from "./lightest";
+import type { Span, Tally } from "./tally";
+import type { ObstacleCode } from "./types";
+
+interface Replica {
+  readonly host: number;
+  readonly isLive: boolean;
+  readonly types: TypeSet;
+}
+
+/** What all attempts share. */
+export interface Bench {
+  readonly fleet: Fleet;
+  readonly tally: Tally;
+  readonly lightest: Lightest;
+}
+
+export interface Outcome {
+  readonly now: readonly number[];
+  /** The domains of each level that later moves must keep. */
+  readonly floors: readonly number[];
+  readonly lowerBound: number;
+  readonly obstacle: ObstacleCode | undefined;
+  /** The set would be worse off than before, so `now` must not be used. */
+  readonly isHarmful: boolean;
+}
+
+/**
+ * Takes one set to its goal in the fewest moves, and changes no load.
+ *
+ * Domains nest, so a replica in a new domain at the widest level that falls short is in a new one
+ * at every level below. Each step therefore narrows every shortfall by one, which is the most that
+ * a step can do. Upgrade domains do not nest, and with them a step more than the bound is possible.
+ */
+export class Attempt {
+  #replicas: Replica[];
+  readonly #original: readonly Replica[];
+  readonly #before: Span;
+  #kept: Span;
+  /** Live replicas of unknown rack that have been given up. */
+  #unknownLost = 0;
+
+  /** `bytes` is the room that a new replica needs. */
+  constructor(
+    private readonly bench: Bench,
+    private readonly job: Job,
+    private readonly bytes: number,
+  ) {
+    this.#original = job.was.map((host, position) => ({
+      host,
+      isLive: !job.lagging.includes(host),
+      types: typeAt(job, position),
+    }));
+    this.#replicas = [];
+    bench.tally.goal = job.goal;
+    for (const replica of this.#original) this.#add(replica);
+    this.#before = bench.tally.span();
+    this.#kept = this.#before;
+  }
+
+  /** Call it once. With `drains` false, replicas on drained hosts stay. */
+  run(drains: boolean): Outcome {
+    const { tally } = this.bench;
+    const barred = [...this.job.was, ...this.job.excluded];
+    for (const host of barred) tally.bar(host, 1);
+    const { vacated, lowerBound } = this.#shed(drains);
+    this.#fill(vacated);
+    while (tally.fault() > 0 && this.#swapOne());
+    const outcome = this.#outcome(lowerBound);
+    for (const { host, isLive } of this.#replicas) tally.count(host, isLive, -1);
+    for (const host of barred) tally.bar(host, -1);
+    return outcome;
+  }
+
+  /** Gives up the replicas on drained hosts, and then those that are too many. */
+  #shed(drains: boolean) {
+    const { fleet, tally } = this.bench;
+    const { replication, keptLevels } = this.job.goal;
+    const liveCount = () => this.#replicas.filter(({ isLive }) => isLive).length;
+    const liveWanted = Math.min(replication, liveCount());
+    const vacated = this.#replicas.filter(({ host }) => drains && fleet.drained[host]);
+    for (const replica of vacated) this.#remove(replica);
+    // A live replica that leaves is replaced, even where lagging ones would make up the number.
+    const owed = Math.max(0, liveWanted - liveCount());
+    const needs = fleet.levels.map((_, level) =>
+      Math.max(tally.lacking(level), replication - tally.size + tally.excess[level]!),
+    );
+    const lowerBound = Math.max(owed, replication - tally.size, ...needs);
+    while (tally.size + owed > replication) {
+      const [surplus] = this.#inLeavingOrder(true);
+      this.#remove(surplus!);
+      vacated.push(surplus!);
+    }
+    const unknown = vacated.filter(({ host }) => fleet.isUnknown(host));
+    this.#unknownLost = unknown.filter(({ isLive }) => isLive).length;
+    const keep = (spanned: number, level: number) =>
+      level < keptLevels ? Math.min(replication, spanned + unknown.length) : 0;
+    this.#kept = { all: this.#before.all.map(keep), live: this.#before.live.map(keep) };
+    return { vacated, lowerBound };
+  }
+
+  #fill(vacated: readonly Replica[]): void {
+    const { tally } = this.bench;
+    for (let added = 0; tally.size < this.job.goal.replication; added++) {
+      const replaced = vacated[added];
+      const types = replaced?.types ?? typeAt(this.job, tally.size);
+      // Beside a host of unknown rack, only the rack that is being left is sure to be as good.
+      const near = replaced && tally.unknown > 0 ? this.#pick(types, replaced.host) : NONE;
+      const host = near === NONE ? this.#pick(types) : near;
+      if (host === NONE) return;
+      this.#add({ host, isLive: true, types });
+    }
+  }
+
+  /** Moves one replica to where it brings the set closer to the policy and takes nothing away. */
+  #swapOne(): boolean {
+    const { fleet, tally } = this.bench;
+    const fault = tally.fault();
+    const { all, live } = tally.span();
+    const { required, keptLevels } = this.job.goal;
+    const isNarrower = (spanned: number, level: number) =>
+      level < keptLevels
+        ? tally.all[level]! < spanned || tally.live[level]! < live[level]!
+        : tally.all[level]! < Math.min(spanned, required[level]!);
+    for (const source of this.#inLeavingOrder(false)) {
+      if (fleet.isUnknown(source.host)) continue;
+      this.#remove(source);
+      const host = this.#pick(source.types);
+      if (host !== NONE && !fleet.isUnknown(host)) {
+        const arrival = { host, isLive: true, types: source.types };
+        this.#add(arrival);
+        if (tally.fault() < fault && !all.some(isNarrower) && !this.#isGamble()) return true;
+        this.#remove(arrival);
+      }
+      this.#add(source);
+    }
+    return false;
+  }
+
+  /** Those that the set can best do without come first. */
+  #inLeavingOrder(undependableFirst: boolean): Replica[] {
+    const { fleet, tally, lightest } = this.bench;
+    const ranked = this.#replicas.map((replica) => {
+      const { host, isLive } = replica;
+      const trust = isLive ? 1 + Number(fleet.stays(host)) : 0;
+      tally.count(host, isLive, -1);
+      const rank = [
+        undependableFirst ? trust : 0,
+        tally.fault(),
+        -sum(tally.all.slice(0, this.job.goal.keptLevels)),
+        -tally.unknown,
+        trust,
+        Number(host === this.job.was[0]),
+        Number(this.#original.includes(replica)),
+        -Math.min(lightest.loadOf(host), Number.MAX_VALUE),
+      ];
+      tally.count(host, isLive, 1);
+      return { replica, rank };
+    });
+    return ranked.sort((a, b) => compareRanks(a.rank, b.rank)).map(({ replica }) => replica);
+  }
+
+  #pick(types: TypeSet, inRackOf?: number): number {
+    const { fleet, tally, lightest } = this.bench;
+    if (inRackOf !== undefined && fleet.isUnknown(inRackOf)) return NONE;
+    const from = inRackOf === undefined ? 0 : fleet.firstInRack(inRackOf);
+    const to = inRackOf === undefined ? Infinity : fleet.lastInRack(inRackOf);
+    const penalty = (first: number, last: number) =>
+      last < from || first > to ? Infinity : tally.penalty(first, last, this.#kept);
+    return lightest.pick({ bytes: this.bytes, types, penalty });
+  }
+
+  /** Whether the set spans fewer domains than before for some way the unknown racks could lie. */
+  #isGamble(): boolean {
+    const { fleet, tally } = this.bench;
+    if (tally.unknown + this.#unknownLost === 0) return false;
+    const staying = this.#original.filter(
+      (replica) => fleet.isUnknown(replica.host) && this.#replicas.includes(replica),
+    );
+    return fleet.levels.slice(0, this.job.goal.keptLevels).some(({ domainOf }, level) => {
+      if (tally.all[level]! >= this.job.goal.replication) return false;
+      const entered = new Set(this.#replicas.map(({ host }) => domainOf[host]!));
+      for (const host of this.job.was) entered.delete(domainOf[host]!);
+      entered.delete(NONE);
+      // At worst, each unknown that left had a domain to itself and each that stays is in a new one.
+      const gained = tally.all[level]! - Math.min(staying.length, entered.size);
+      return gained < this.#before.all[level]! + this.#unknownLost;
+    });
+  }
+
+  #outcome(lowerBound: number): Outcome {
+    const { tally } = this.bench;
+    const { replication, required } = this.job.goal;
+    const breaksPolicy = required.some(
+      (wanted, level) =>
+        tally.lacking(level) > 0 && tally.all[level]! < Math.min(wanted, this.#before.all[level]!),
+    );
+    const losesReplicas = tally.size < Math.min(replication, this.job.was.length);
+    const isGamble = this.#isGamble();
+    let obstacle: ObstacleCode | undefined;
+    if (tally.size < replication) obstacle = "too-few-hosts";
+    else if (isGamble) obstacle = "unknown-rack";
+    else if (tally.fault() > 0) obstacle = "policy";
+    return {
+      now: this.#replicas.map(({ host }) => host),
+      floors: tally.all.map((spanned, level) =>
+        Math.min(spanned, Math.max(required[level]!, this.#kept.all[level]!)),
+      ),
+      lowerBound,
+      obstacle,
+      isHarmful: losesReplicas || breaksPolicy || isGamble,
+    };
+  }
+
+  #add(replica: Replica): void {
+    this.#replicas.push(replica);
+    this.bench.tally.count(replica.host, replica.isLive, 1);
+  }
+
+  #remove(replica: Replica): void {
+    this.#replicas = this.#replicas.filter((other) => other !== replica);
+    this.bench.tally.count(replica.host, replica.isLive, -1);
+  }
+}

@@ -1,0 +1,68 @@
+import { sum } from "topo-internal";
+import type { Obstacles } from "../obstacles";
+import type { Measure } from "../types";
+import { balanceBytes } from "./bytes";
+import type { Layout } from "./layout";
+import { Preferences } from "./preferences";
+import { balanceReplicas } from "./replicas";
+import { byteRanges, countRanges, distanceFrom, leastArrivals, type Ranges } from "./shares";
+
+export interface Loads {
+  readonly replicas: Float64Array;
+  readonly bytes: Float64Array;
+}
+
+/** The tolerance of each measure that is to be balanced. */
+export type Tolerances = Partial<Record<Measure, number>>;
+
+/** Moves replicas until counts and bytes are even, and gives what any plan must move for that. */
+export function balanceLoads(
+  layout: Layout,
+  before: Loads,
+  groups: readonly (string | undefined)[],
+  tolerances: Tolerances,
+  obstacles: Obstacles,
+): { moves: number; bytes: number } {
+  const { fleet, members } = layout;
+  const bound = { moves: 0, bytes: 0 };
+
+  /** A bound says nothing of a plan that does not reach the balance. */
+  function boundFor(measure: keyof Loads, ranges: Ranges): number | undefined {
+    const loads = layout[measure];
+    const uneven = members.filter((host) => distanceFrom(ranges, host, loads[host]!) > 0);
+    obstacles.addUneven(measure, uneven);
+    if (uneven.length > 0) return undefined;
+    return leastArrivals(
+      members,
+      before[measure],
+      ranges,
+      sum(members.map((host) => loads[host]!)),
+    );
+  }
+
+  let preferences: Preferences | undefined;
+  let counts: Ranges | undefined;
+  if (tolerances.replicas !== undefined) {
+    const shares = layout.shares(
+      () => 1,
+      () => Infinity,
+    );
+    counts = countRanges(shares, tolerances.replicas);
+    preferences = new Preferences(layout, groups, shares);
+    balanceReplicas(layout, preferences, counts);
+    const least = boundFor("replicas", counts);
+    const isOptimal = least !== undefined && layout.isExact && !fleet.hasLackedRoom;
+    bound.moves = isOptimal ? layout.countMoves() : (least ?? 0);
+  }
+  if (tolerances.bytes !== undefined) {
+    const limits = layout.bytes.map((held, host) => held + fleet.room[host]!);
+    const shares = layout.shares(
+      ({ size }) => size,
+      (host) => limits[host]!,
+    );
+    const ranges = byteRanges(shares, tolerances.bytes);
+    balanceBytes(layout, preferences ?? new Preferences(layout, groups, shares), ranges, counts);
+    bound.bytes = boundFor("bytes", ranges) ?? 0;
+  }
+  return bound;
+}

@@ -1,0 +1,56 @@
+import { groupBy } from "topo-internal";
+import { type Fleet, NONE } from "../fleet";
+
+/** Hosts that may still receive, by rack, so that a search can pass over a whole rack at once. */
+export class HostPool {
+  readonly #fleet: Fleet;
+  readonly #racks: number[][];
+  readonly #rackOf = new Map<number, number[]>();
+
+  constructor(fleet: Fleet, hosts: readonly number[]) {
+    this.#fleet = fleet;
+    this.#racks = [...groupBy(hosts, (host) => fleet.firstInRack(host)).values()];
+    for (const rack of this.#racks) for (const host of rack) this.#rackOf.set(host, rack);
+  }
+
+  get isEmpty(): boolean {
+    return this.#racks.length === 0;
+  }
+
+  has(host: number): boolean {
+    return this.#rackOf.has(host);
+  }
+
+  delete(host: number): void {
+    const rack = this.#rackOf.get(host)!;
+    this.#rackOf.delete(host);
+    rack.splice(rack.indexOf(host), 1);
+    if (rack.length === 0) this.#racks.splice(this.#racks.indexOf(rack), 1);
+  }
+
+  /** A host that passes, in a rack that does. It goes to the back, so that hosts take turns. */
+  find(
+    rackPasses: (first: number, last: number) => boolean,
+    passes: (host: number) => boolean,
+  ): number {
+    const racks = this.#racks;
+    for (let at = 0; at < racks.length; at++) {
+      const rack = racks[at]!;
+      if (!rackPasses(this.#fleet.firstInRack(rack[0]!), this.#fleet.lastInRack(rack[0]!)))
+        continue;
+      const found = rack.findIndex(passes);
+      if (found < 0) continue;
+      const host = rack[found]!;
+      sendToBack(rack, found);
+      sendToBack(racks, at);
+      return host;
+    }
+    return NONE;
+  }
+}
+
+function sendToBack<Item>(items: Item[], from: number): void {
+  const item = items[from]!;
+  for (let at = from + 1; at < items.length; at++) items[at - 1] = items[at]!;
+  items[items.length - 1] = item;
+}

@@ -1,0 +1,201 @@
+import { remembered, sum } from "topo-internal";
+import { type Fleet, NONE } from "../fleet";
+import type { Goal } from "../goals";
+import { type Job, typeAt } from "../job";
+import type { Mended } from "../mending";
+import { Tally } from "../tally";
+import { fairShares, type Kind } from "./shares";
+
+/** What binds a set while it is balanced. Sets that are bound alike share one object. */
+interface Rule {
+  readonly goal: Goal;
+  readonly floors: readonly number[];
+}
+
+/** Where every replica stands as the plan grows. A set's replicas are a run of slots. */
+export class Layout {
+  /** The hosts that are balanced: in service, staying, and in a known rack. */
+  readonly members: number[];
+  readonly hostOf: Int32Array;
+  readonly setOf: Int32Array;
+  readonly replicas: Float64Array;
+  readonly bytes: Float64Array;
+  /** Whether no plan under the same rules could have fewer moves than the flow finds. */
+  isExact = true;
+  readonly #start: Int32Array;
+  /** Absent for a set that may not be moved for balance. */
+  readonly #rules: (Rule | undefined)[] = [];
+  readonly #known = new Map<Goal, Rule[]>();
+  readonly #tally: Tally;
+  #lifted = NONE;
+
+  constructor(
+    readonly fleet: Fleet,
+    readonly jobs: readonly Job[],
+  ) {
+    const slots = sum(jobs.map(({ was, goal }) => Math.max(was.length, goal.replication)));
+    this.members = [...fleet.hosts.keys()].filter((host) => this.#isMember(host));
+    this.hostOf = new Int32Array(slots);
+    this.setOf = new Int32Array(slots);
+    this.replicas = new Float64Array(fleet.hosts.length);
+    this.bytes = new Float64Array(fleet.hosts.length);
+    this.#start = new Int32Array(jobs.length + 1);
+    this.#tally = new Tally(fleet);
+  }
+
+  /** Takes the sets in order, as they are mended. */
+  append({ now, floors, moves, lowerBound, obstacle }: Mended): void {
+    const set = this.#rules.length;
+    const job = this.jobs[set]!;
+    let slot = this.#start[set]!;
+    let isMovable = !job.fixed && !obstacle && job.types.every((types) => types === job.types[0]);
+    for (const host of now) {
+      this.hostOf[slot] = host;
+      this.setOf[slot++] = set;
+      this.replicas[host]!++;
+      this.bytes[host]! += job.size;
+      // A set that is already at risk, or whose racks are in doubt, is not disturbed for balance.
+      isMovable &&= this.#isMember(host) && !job.lagging.includes(host);
+    }
+    this.#start[set + 1] = slot;
+    this.#rules.push(isMovable ? this.#ruleOf(job.goal, floors) : undefined);
+    if (isMovable) this.isExact &&= moves === lowerBound && this.#isMatroid(job, now);
+    else this.isExact &&= now === job.was;
+  }
+
+  hostsOf(set: number): number[] {
+    const hosts: number[] = [];
+    for (let slot = this.#start[set]!; slot < this.#start[set + 1]!; slot++) {
+      hosts.push(this.hostOf[slot]!);
+    }
+    return hosts;
+  }
+
+  isUnchanged(set: number): boolean {
+    const { was } = this.jobs[set]!;
+    const start = this.#start[set]!;
+    if (this.#start[set + 1]! - start !== was.length) return false;
+    for (let at = 0; at < was.length; at++)
+      if (!was.includes(this.hostOf[start + at]!)) return false;
+    return true;
+  }
+
+  jobAt(slot: number): Job {
+    return this.jobs[this.setOf[slot]!]!;
+  }
+
+  get slotCount(): number {
+    return this.#start[this.jobs.length]!;
+  }
+
+  movableSlots(): Int32Array {
+    const slots = new Int32Array(this.slotCount);
+    let count = 0;
+    for (let slot = 0; slot < slots.length; slot++) {
+      if (this.#rules[this.setOf[slot]!]) slots[count++] = slot;
+    }
+    return slots.subarray(0, count);
+  }
+
+  countMoves(): number {
+    let moves = 0;
+    for (let slot = 0; slot < this.slotCount; slot++) {
+      if (!this.jobAt(slot).was.includes(this.hostOf[slot]!)) moves++;
+    }
+    return moves;
+  }
+
+  /** By how many the plan's moves change if a slot's replica goes to a host: -1, 0 or 1. */
+  costOf(slot: number, to: number): number {
+    const { was } = this.jobAt(slot);
+    return Number(was.includes(this.hostOf[slot]!)) - Number(was.includes(to));
+  }
+
+  /** Whether the policy lets a slot's replica go to some host from `first` to `last`. */
+  admits(slot: number, first: number, last: number): boolean {
+    if (this.#lifted !== slot) this.#lift(slot);
+    const { floors } = this.#rules[this.setOf[slot]!]!;
+    return this.#tally.admits(first, last, this.hostOf[slot]!, floors);
+  }
+
+  /** Whether a slot's replica may go to a host: by the policy, its storage and its room. */
+  fits(slot: number, host: number): boolean {
+    const { fleet } = this;
+    if (host === this.hostOf[slot] || !this.admits(slot, host, host)) return false;
+    const job = this.jobAt(slot);
+    if (job.was.includes(host)) return true;
+    if (fleet.weight[host] === 0 || (fleet.types[host]! & typeAt(job, 0)) === 0) return false;
+    if (fleet.room[host]! < job.size) fleet.hasLackedRoom = true;
+    return fleet.room[host]! >= job.size;
+  }
+
+  move(slot: number, to: number): void {
+    this.#lift(NONE);
+    const { was, size } = this.jobAt(slot);
+    const from = this.hostOf[slot]!;
+    this.hostOf[slot] = to;
+    this.replicas[from]!--;
+    this.replicas[to]!++;
+    this.bytes[from]! -= size;
+    this.bytes[to]! += size;
+    if (!was.includes(from)) this.fleet.room[from]! += size;
+    if (!was.includes(to)) this.fleet.room[to]! -= size;
+  }
+
+  /** Each host's fair load, where one replica of a set weighs `massOf` it. */
+  shares(massOf: (job: Job) => number, limitOf: (host: number) => number): Float64Array {
+    const unmovable = new Float64Array(this.fleet.hosts.length);
+    const masses = new Map<Rule, number>();
+    this.jobs.forEach((job, set) => {
+      const rule = this.#rules[set];
+      if (rule) masses.set(rule, (masses.get(rule) ?? 0) + massOf(job));
+      else for (const host of this.hostsOf(set)) unmovable[host]! += massOf(job);
+    });
+    const kinds = [...masses].map(([{ goal, floors }, mass]): Kind => {
+      const caps = goal.cap.map((cap, level) => Math.min(cap, goal.evenCap[level]!));
+      return { mass, replicas: goal.replication, floors, caps };
+    });
+    return fairShares(this.fleet, this.members, unmovable, kinds, limitOf);
+  }
+
+  #isMember(host: number): boolean {
+    return this.fleet.stays(host) && !this.fleet.isUnknown(host);
+  }
+
+  #ruleOf(goal: Goal, floors: readonly number[]): Rule {
+    const rules = remembered(this.#known, goal, () => []);
+    const isSame = (rule: Rule) => rule.floors.every((floor, level) => floor === floors[level]);
+    return rules.find(isSame) ?? rules[rules.push({ goal, floors }) - 1]!;
+  }
+
+  /** A set that starts above a cap may leave that state but not return to it. */
+  #isMatroid({ goal, was }: Job, now: readonly number[]): boolean {
+    const isWithinCap = (cap: number, level: number) => {
+      const { domainOf } = this.fleet.levels[level]!;
+      const isCrowded = (hosts: readonly number[]) =>
+        cap < hosts.length &&
+        hosts.some((a) => hosts.filter((b) => domainOf[a] === domainOf[b]).length > cap);
+      return !isCrowded(was) && !isCrowded(now);
+    };
+    return goal.isMatroid && goal.cap.every(isWithinCap);
+  }
+
+  /** Has the tally hold the set of a slot, without that slot's replica. */
+  #lift(slot: number): void {
+    if (this.#lifted !== NONE) this.#countOthers(this.#lifted, -1);
+    if (slot !== NONE) this.#countOthers(slot, 1);
+    this.#lifted = slot;
+  }
+
+  #countOthers(slot: number, step: 1 | -1): void {
+    const tally = this.#tally;
+    const set = this.setOf[slot]!;
+    const { goal, lagging, excluded } = this.jobs[set]!;
+    tally.goal = goal;
+    for (let other = this.#start[set]!; other < this.#start[set + 1]!; other++) {
+      if (other !== slot) tally.count(this.hostOf[other]!, false, step);
+    }
+    for (const host of lagging) tally.bar(host, step);
+    for (const host of excluded) tally.bar(host, step);
+  }
+}

@@ -1,0 +1,51 @@
+import { mix } from "../../hash";
+import type { HostPool } from "./host-pool";
+
+/** The hosts on offer for a step that changes the cost of the plan by -1, 0 or 1. */
+export type Offers = (cost: number) => HostPool | undefined;
+
+/** Things that are counted on hosts and can be moved between them: replicas, or leaderships. */
+export interface Tokens {
+  /** The tokens that may move. */
+  readonly movable: Int32Array;
+  readonly hostOf: Int32Array;
+  /** Steps of equal cost are tried from the most to the least welcome tier. The last allows all. */
+  readonly tiers: number;
+  /** A host on offer that the token may go to, or `NONE`. */
+  findTarget(token: number, offers: Offers, tier: number): number;
+  move(token: number, to: number): void;
+}
+
+/** The movable tokens of each host, in a fixed shuffle, so that those moved are a fair sample. */
+export class TokenLists {
+  readonly start: Int32Array;
+  readonly tokens: Int32Array;
+  readonly #shuffled: Int32Array;
+  readonly #hostOf: Int32Array;
+
+  constructor({ movable, hostOf }: Tokens, hostCount: number) {
+    const shuffled = new Int32Array(movable.length);
+    for (let at = 0; at < movable.length; at++) {
+      const other = (mix(at + 1) >>> 0) % (at + 1);
+      shuffled[at] = shuffled[other]!;
+      shuffled[other] = movable[at]!;
+    }
+    this.#shuffled = shuffled;
+    this.#hostOf = hostOf;
+    this.start = new Int32Array(hostCount + 1);
+    this.tokens = new Int32Array(movable.length);
+    this.refresh();
+  }
+
+  of(host: number): Int32Array {
+    return this.tokens.subarray(this.start[host], this.start[host + 1]);
+  }
+
+  refresh(): void {
+    const { start, tokens } = this;
+    start.fill(0);
+    for (const token of this.#shuffled) start[this.#hostOf[token]!]!++;
+    for (let host = 1; host < start.length; host++) start[host]! += start[host - 1]!;
+    for (const token of this.#shuffled) tokens[--start[this.#hostOf[token]!]!] = token;
+  }
+}

@@ -1,0 +1,123 @@
+import type { Host, HostRef, NetworkTopology } from "@topo/core";
+import { remembered } from "topo-internal";
+import { checkAmount } from "../checks";
+import { domainAt, upgradeDomainOf } from "../domains";
+import { RackCensus } from "../engine/census";
+import { HostSet } from "../engine/host-set";
+import { typesOf } from "../engine/storage";
+import type { PlannerOptions } from "./types";
+
+export const NONE = -1;
+
+/** One way to divide the hosts: into data centres, racks, node groups or upgrade domains. */
+export interface Level {
+  /** The depth in the tree. Upgrade domains have none, as they cut across it. */
+  readonly depth: number | undefined;
+  /** The number of each host's domain, or `NONE` when it is unknown. */
+  readonly domainOf: Int32Array;
+}
+
+/**
+ * The hosts of a plan, numbered in tree order, so that each domain is a range of numbers. Hosts of
+ * unknown rack come last. When no rack is known at all, the plan is about hosts alone.
+ */
+export class Fleet {
+  readonly hosts: readonly Host<unknown>[];
+  readonly census: RackCensus<unknown>;
+  /** Widest first. */
+  readonly levels: readonly Level[];
+  /** How many of `levels` are racks or wider. */
+  readonly rackLevels: number;
+  readonly drained: Uint8Array;
+  /** 0 for a host that can take no replica. */
+  readonly weight: Float64Array;
+  readonly room: Float64Array;
+  readonly types: Int32Array;
+  /** Whether a host was ever passed over for lack of room. */
+  hasLackedRoom = false;
+  readonly #knownCount: number;
+  readonly #rackStart: Int32Array;
+  readonly #rackEnd: Int32Array;
+  readonly #numbers = new Map<string, number>();
+
+  constructor(
+    readonly topology: NetworkTopology<unknown>,
+    { drain = [], room, weight = (host) => host.weight, upgradeDomains }: PlannerOptions,
+  ) {
+    const leaving = HostSet.ofPresent(topology, drain);
+    const census = new RackCensus(topology, (host) => leaving.has(host));
+    const all = topology.hosts();
+    const known = all.filter((host) => !census.isUnknown(host));
+    const hosts = known.concat(all.filter((host) => census.isUnknown(host)));
+    this.hosts = hosts;
+    this.census = census;
+    this.#knownCount = known.length || hosts.length;
+    for (const [number, { name }] of hosts.entries()) this.#numbers.set(name, number);
+
+    const depths = known.length === 0 ? 0 : topology.depth;
+    const levels = Array.from({ length: depths }, (_, above) =>
+      levelOf(hosts, above + 1, known.length, (host) => domainAt(host, above + 1)),
+    );
+    if (upgradeDomains) levels.push(levelOf(hosts, undefined, hosts.length, upgradeDomainOf));
+    this.levels = levels;
+    this.rackLevels = Math.min(depths, topology.rackDepth);
+
+    this.drained = Uint8Array.from(hosts, (host) => Number(leaving.has(host)));
+    this.weight = Float64Array.from(hosts, (host, number) => {
+      if (!host.inService || this.drained[number]) return 0;
+      const share = weight(host);
+      checkAmount(`The weight of ${host.name}`, share);
+      return share;
+    });
+    this.room = Float64Array.from(hosts, (host) => Math.max(0, room?.(host) ?? Infinity));
+    this.types = Int32Array.from(hosts, typesOf);
+
+    const rackOf = levels[this.rackLevels - 1]?.domainOf;
+    this.#rackStart = new Int32Array(hosts.length);
+    this.#rackEnd = new Int32Array(hosts.length);
+    for (let host = 0, start = 0; host < hosts.length; host++) {
+      if (rackOf?.[host] !== rackOf?.[start]) start = host;
+      this.#rackStart[host] = start;
+      this.#rackEnd[start] = host;
+    }
+  }
+
+  numberOf(ref: HostRef): number {
+    const number = typeof ref === "string" ? this.#numbers.get(ref) : undefined;
+    return number ?? this.#numbers.get(this.topology.require(ref).name)!;
+  }
+
+  nameOf(host: number): string {
+    return this.hosts[host]!.name;
+  }
+
+  isUnknown(host: number): boolean {
+    return host >= this.#knownCount;
+  }
+
+  /** In service, and not being drained. */
+  stays(host: number): boolean {
+    return this.hosts[host]!.inService && !this.drained[host];
+  }
+
+  firstInRack(host: number): number {
+    return this.#rackStart[host]!;
+  }
+
+  lastInRack(host: number): number {
+    return this.#rackEnd[this.#rackStart[host]!]!;
+  }
+}
+
+function levelOf(
+  hosts: readonly Host<unknown>[],
+  depth: number | undefined,
+  knownCount: number,
+  domain: (host: Host<unknown>) => unknown,
+): Level {
+  const numbers = new Map<unknown, number>();
+  const domainOf = Int32Array.from(hosts, (host, at) =>
+    at < knownCount ? remembered(numbers, domain(host), () => numbers.size) : NONE,
+  );
+  return { depth, domainOf };
+}

@@ -1,0 +1,110 @@
+import { remembered } from "topo-internal";
+import { checkPolicyOptions, type Rules, rulesFor } from "../engine/rules";
+import { type PolicyName, strategyOf } from "../policies/by-name";
+import type { Strategy } from "../types";
+import type { Fleet } from "./fleet";
+import type { PlannerOptions } from "./types";
+
+/** A policy's rules for one replica count, as a number for each of the fleet's levels. */
+export interface Goal {
+  readonly replication: number;
+  /** The domains that the policy requires. */
+  readonly required: readonly number[];
+  /** No new replica may go to a domain that holds this many. */
+  readonly cap: readonly number[];
+  /** A domain that holds more than this is lopsided and gives some up. Infinite unless even. */
+  readonly evenCap: readonly number[];
+  /** How many levels, from the top, a plan must not narrow even where the policy would allow it. */
+  readonly keptLevels: number;
+  /** Whether the sets that meet it are the bases of a matroid, on which the flow is exact. */
+  readonly isMatroid: boolean;
+}
+
+/** Asks each policy for its rules, once for each replica count. */
+export class Goals {
+  readonly #fleet: Fleet;
+  readonly #options: PlannerOptions;
+  readonly #policies = new Map<PolicyName | undefined, { strategy: Strategy; goals: Goal[] }>();
+
+  constructor(fleet: Fleet, options: PlannerOptions) {
+    checkPolicyOptions(options);
+    this.#fleet = fleet;
+    this.#options = options;
+    // A mistake in the options should show even when there is no set to plan.
+    this.of(undefined, options.replication ?? 1);
+  }
+
+  of(policy: PolicyName | undefined, replication: number): Goal {
+    const known = this.#policies.get(policy)?.goals[replication];
+    if (known) return known;
+    const { topology, census } = this.#fleet;
+    const options = this.#options;
+    const { strategy, goals } = remembered(this.#policies, policy, () => ({
+      strategy: strategyOf(policy ?? options.policy ?? "hdfs")(topology, options),
+      goals: [],
+    }));
+    const rules = rulesFor(topology, strategy, options, census, replication);
+    goals[replication] = goalOf(this.#fleet, rules);
+    return goals[replication];
+  }
+}
+
+function goalOf(fleet: Fleet, rules: Rules): Goal {
+  const { levels, rackLevels } = fleet;
+  const { replication } = rules;
+  const required = levels.map(
+    ({ depth }) => rules.requirements.find((rule) => rule.depth === depth)?.distinct ?? 0,
+  );
+  const cap = levels.map(({ depth = 0 }) => {
+    if (depth > rackLevels) return rules.nodeGroups ? 1 : Infinity;
+    return depth > 0 && depth === rules.depth ? rules.cap : Infinity;
+  });
+  const isEven = (level: number) => rules.even && level + 1 >= rules.depth && level < rackLevels;
+  const fullest = rules.even ? evenestSpread(fleet, replication, required, cap, isEven) : [];
+  const hasWideCap = rules.cap < replication && rules.depth < rackLevels;
+  return {
+    replication,
+    required,
+    cap,
+    evenCap: levels.map((_, level) => (isEven(level) ? fullest[level]! : Infinity)),
+    keptLevels: rules.depth > 0 ? rackLevels : 0,
+    isMatroid: rules.upgradeDomains === 0 && !hasWideCap,
+  };
+}
+
+/** The most replicas in one domain of each level, when they are dealt out as evenly as can be. */
+function evenestSpread(
+  fleet: Fleet,
+  replication: number,
+  required: readonly number[],
+  cap: readonly number[],
+  isEven: (level: number) => boolean,
+): number[] {
+  const levels = fleet.levels.filter(({ depth }) => depth !== undefined);
+  const counts = levels.map(() => new Int32Array(fleet.hosts.length));
+  const spanned = levels.map(() => 0);
+  const fullest = levels.map(() => 1);
+  const countAt = (host: number, level: number) => counts[level]![levels[level]!.domainOf[host]!]!;
+  const repeats = (host: number) =>
+    levels.filter((_, level) => spanned[level]! < required[level]! && countAt(host, level)).length;
+  const compare = (a: number, b: number) =>
+    levels.reduce(
+      (order, _, level) => order || (isEven(level) ? countAt(a, level) - countAt(b, level) : 0),
+      repeats(a) - repeats(b),
+    );
+  let open = [...fleet.hosts.keys()].filter((host) => fleet.weight[host] && !fleet.isUnknown(host));
+  for (let dealt = 0; dealt < replication; dealt++) {
+    // With too few hosts, every host is needed and no spread is more even than another.
+    if (open.length === 0) return levels.map(() => replication);
+    const best = open.reduce((a, b) => (compare(a, b) <= 0 ? a : b));
+    for (const [level, { domainOf }] of levels.entries()) {
+      const count = ++counts[level]![domainOf[best]!]!;
+      if (count === 1) spanned[level]!++;
+      fullest[level] = Math.max(fullest[level]!, count);
+    }
+    open = open.filter(
+      (host) => host !== best && levels.every((_, level) => countAt(host, level) < cap[level]!),
+    );
+  }
+  return fullest;
+}

@@ -1,0 +1,54 @@
+import { type HostRef, TopoError } from "@topo/core";
+import { NOTHING } from "topo-internal";
+import { checkAmount, checkWhole, MAX_REPLICAS } from "../checks";
+import { ANY_TYPE, setOf, type TypeSet } from "../engine/storage";
+import type { Fleet } from "./fleet";
+import type { Goal, Goals } from "./goals";
+import type { ReplicaSet } from "./types";
+
+/** A replica set as the planner sees it: checked, and with hosts as numbers. */
+export interface Job {
+  readonly id: string;
+  readonly was: readonly number[];
+  readonly size: number;
+  readonly goal: Goal;
+  readonly fixed: boolean;
+  readonly lagging: readonly number[];
+  readonly excluded: readonly number[];
+  /** Empty when any storage will do. */
+  readonly types: readonly TypeSet[];
+}
+
+export function jobOf(set: ReplicaSet, fleet: Fleet, goals: Goals, replication?: number): Job {
+  const { id, size = 0, fixed = false } = set;
+  const was = numbersOf(set.hosts, fleet);
+  const wanted = set.replication ?? replication;
+  try {
+    checkAmount("size", size);
+    if (wanted !== undefined) checkWhole("replication", wanted, 1, MAX_REPLICAS);
+  } catch (error) {
+    throw new TopoError("invalid-option", `Set ${id}: ${(error as Error).message}`);
+  }
+  return {
+    id,
+    was,
+    size,
+    goal: goals.of(set.policy, fixed ? was.length : (wanted ?? was.length)),
+    fixed,
+    lagging: set.lagging ? numbersOf(set.lagging, fleet) : NOTHING,
+    excluded: set.exclude ? numbersOf(set.exclude, fleet) : NOTHING,
+    types: set.storageTypes?.map((type) => setOf([type])) ?? NOTHING,
+  };
+}
+
+/** The storage that the replica at a position needs. Positions past the end are further copies. */
+export function typeAt({ types }: Job, position: number): TypeSet {
+  return types.length === 0 ? ANY_TYPE : types[Math.min(position, types.length - 1)]!;
+}
+
+/** A host that is listed twice holds one replica. */
+function numbersOf(refs: readonly HostRef[], fleet: Fleet): number[] {
+  const numbers = refs.map((ref) => fleet.numberOf(ref));
+  const isFirst = (number: number, at: number) => numbers.indexOf(number) === at;
+  return numbers.every(isFirst) ? numbers : numbers.filter(isFirst);
+}

@@ -1,0 +1,135 @@
+import { type NetworkTopology, TopoError } from "@topo/core";
+import { sum } from "topo-internal";
+import { checkFraction, checkWhole, MAX_REPLICAS } from "../checks";
+import { balanceLoads, type Loads, type Tolerances } from "./balance/balance";
+import { Layout } from "./balance/layout";
+import { balanceLeaders } from "./balance/leaders";
+import { describeChange, leaderOf, lineUp } from "./change";
+import { Fleet, NONE } from "./fleet";
+import { Goals } from "./goals";
+import { type Job, jobOf } from "./job";
+import { bytesAndOne, Mending } from "./mending";
+import type { HostLoad, Measure, MovePlan, PlanRequest } from "./types";
+
+export const MEASURES: readonly Measure[] = ["replicas", "leaders", "bytes"];
+
+const BYTE_TOLERANCE = 0.01;
+
+/**
+ * The fewest moves that make a change and keep the policy. Each set is first mended on its own;
+ * then replicas, bytes and leaders are evened, as far as `balance` asks. The topology is not
+ * changed, and the same request always gives the same plan.
+ */
+export function planMoves<Data>(
+  topology: NetworkTopology<Data>,
+  typedRequest: PlanRequest<Data>,
+): MovePlan {
+  const request = typedRequest as PlanRequest;
+  const { sets, replication } = request;
+  if (replication !== undefined) checkWhole("replication", replication, 1, MAX_REPLICAS);
+  const tolerances = tolerancesOf(request);
+  const fleet = new Fleet(topology, request);
+  const goals = new Goals(fleet, request);
+  const jobs = sets.map((set) => jobOf(set, fleet, goals, replication));
+  const before = loadsOf(fleet, jobs);
+
+  const mending =
+    tolerances.replicas === undefined
+      ? new Mending(fleet, (host) => before.bytes[host]! + before.replicas[host]!, bytesAndOne)
+      : new Mending(
+          fleet,
+          (host) => before.replicas[host]!,
+          () => 1,
+        );
+  const layout = new Layout(fleet, jobs);
+  const totals = { moves: 0, bytes: 0, unverified: 0, narrowed: 0 };
+  for (const job of jobs) {
+    const mended = mending.mend(job);
+    layout.append(mended);
+    totals.moves += mended.lowerBound;
+    totals.bytes += mended.lowerBound * job.size;
+    totals.unverified += Number(mended.unverified);
+    totals.narrowed += Number(mended.narrowed);
+  }
+  const groups = sets.map(({ group }) => group);
+  const bound = balanceLoads(layout, before, groups, tolerances, mending.obstacles);
+
+  const lines = jobs.map((job, set) =>
+    layout.isUnchanged(set) ? job.was : lineUp(fleet, job, layout.hostsOf(set)),
+  );
+  const leaders = Int32Array.from(jobs, (job, set) => leaderOf(fleet, job, lines[set]!));
+  if (tolerances.leaders !== undefined) {
+    mending.obstacles.addUneven("leaders", balanceLeaders(layout, leaders, tolerances.leaders));
+  }
+
+  const changes: MovePlan["changes"] = [];
+  jobs.forEach((job, index) => {
+    if (lines[index] === job.was && leaders[index] === (job.was[0] ?? NONE)) return;
+    const { id, hosts, moves, dropped } = describeChange(
+      fleet,
+      job,
+      lines[index]!,
+      leaders[index]!,
+    );
+    changes.push({ index, id, hosts, moves, dropped });
+  });
+  const moves = changes.flatMap((change) => change.moves);
+  const obstacles = mending.obstacles.list();
+  const loadBefore = hostLoads(
+    before,
+    jobs.map(({ was }) => was[0] ?? NONE),
+  );
+  const loadAfter = hostLoads(layout, leaders);
+  return {
+    feasible: obstacles.length === 0,
+    moves,
+    changes,
+    bytes: sum(moves.map(({ bytes }) => bytes)),
+    lowerBound: Math.max(totals.moves, bound.moves),
+    lowerBoundBytes: Math.max(totals.bytes, bound.bytes),
+    obstacles,
+    hosts: topology.hosts().map(({ name }) => {
+      const host = fleet.numberOf(name);
+      return { name, before: loadBefore(host), after: loadAfter(host) };
+    }),
+    unverified: totals.unverified,
+    narrowed: totals.narrowed,
+  };
+}
+
+function tolerancesOf({ balance = [], tolerance }: PlanRequest): Tolerances {
+  if (tolerance !== undefined) checkFraction("tolerance", tolerance);
+  const forCounts = balance.includes("bytes") ? 0 : (tolerance ?? 0);
+  const tolerances: Tolerances = {};
+  for (const measure of balance) {
+    if (!MEASURES.includes(measure)) {
+      throw new TopoError(
+        "invalid-option",
+        `Cannot balance ${measure}; use ${MEASURES.join(", ")}.`,
+      );
+    }
+    tolerances[measure] = measure === "bytes" ? (tolerance ?? BYTE_TOLERANCE) : forCounts;
+  }
+  return tolerances;
+}
+
+function loadsOf({ hosts }: Fleet, jobs: readonly Job[]): Loads {
+  const loads = { replicas: new Float64Array(hosts.length), bytes: new Float64Array(hosts.length) };
+  for (const { was, size } of jobs) {
+    for (const host of was) {
+      loads.replicas[host]!++;
+      loads.bytes[host]! += size;
+    }
+  }
+  return loads;
+}
+
+function hostLoads({ replicas, bytes }: Loads, leaders: Iterable<number>) {
+  const led = new Int32Array(replicas.length);
+  for (const host of leaders) if (host !== NONE) led[host]!++;
+  return (host: number): HostLoad => ({
+    replicas: replicas[host]!,
+    leaders: led[host]!,
+    bytes: bytes[host]!,
+  });
+}

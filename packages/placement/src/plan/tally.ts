@@ -1,0 +1,144 @@
+import { type Fleet, NONE } from "./fleet";
+import type { Goal } from "./goals";
+
+// What it costs to put a replica in a domain that already has one, from the worst reason down.
+const MISSES_POLICY = 2 ** 44;
+const LOSES_LIVE_DOMAIN = 2 ** 38;
+const LOSES_DOMAIN = 2 ** 32;
+const UNKNOWN_RACK = 2 ** 28;
+const CROWDS = 2 ** 16;
+/** Crowding at one level outweighs any at the next. */
+const LEVEL_STEP = 2 ** -8;
+
+/** How many domains of each level a set spans: with all its replicas, and with those in sync. */
+export interface Span {
+  readonly all: readonly number[];
+  readonly live: readonly number[];
+}
+
+/**
+ * Counts the replicas of one set in every domain, so that each question about one more replica
+ * takes constant time. One tally serves every set in turn; each must be taken out again.
+ */
+export class Tally implements Span {
+  goal!: Goal;
+  readonly all: number[];
+  readonly live: number[];
+  /** The replicas beyond `evenCap`, at each level. */
+  readonly excess: number[];
+  size = 0;
+  unknown = 0;
+  readonly #fleet: Fleet;
+  readonly #domainOf: readonly Int32Array[];
+  readonly #counts: readonly Int32Array[];
+  readonly #liveCounts: readonly Int32Array[];
+  readonly #barred: Int32Array;
+
+  constructor(fleet: Fleet) {
+    const { levels, hosts } = fleet;
+    this.#fleet = fleet;
+    this.#domainOf = levels.map(({ domainOf }) => domainOf);
+    this.#counts = levels.map(() => new Int32Array(hosts.length));
+    this.#liveCounts = levels.map(() => new Int32Array(hosts.length));
+    this.#barred = new Int32Array(hosts.length);
+    this.all = levels.map(() => 0);
+    this.live = levels.map(() => 0);
+    this.excess = levels.map(() => 0);
+  }
+
+  /** Counts a replica in, or with a `step` of -1 out. */
+  count(host: number, isLive: boolean, step: 1 | -1): void {
+    this.bar(host, step);
+    this.size += step;
+    if (this.#fleet.isUnknown(host)) this.unknown += step;
+    for (let level = 0; level < this.#domainOf.length; level++) {
+      const domain = this.#domainOf[level]![host]!;
+      if (domain === NONE) continue;
+      const rank = change(this.#counts[level]!, domain, step);
+      if (rank === 1) this.all[level]! += step;
+      if (rank > this.goal.evenCap[level]!) this.excess[level]! += step;
+      if (isLive && change(this.#liveCounts[level]!, domain, step) === 1) this.live[level]! += step;
+    }
+  }
+
+  /** Keeps new replicas off a host, or with a `step` of -1 stops doing so. */
+  bar(host: number, step: 1 | -1): void {
+    this.#barred[host]! += step;
+  }
+
+  span(): Span {
+    return { all: this.all.slice(), live: this.live.slice() };
+  }
+
+  /** The replicas in a host's domain. */
+  countBeside(host: number, level: number): number {
+    return this.#counts[level]![this.#domainOf[level]![host]!] ?? 0;
+  }
+
+  /** The domains that the set surely lacks at a level. Each unknown rack may be a further one. */
+  lacking(level: number): number {
+    const hoped = this.#fleet.levels[level]!.depth === undefined ? 0 : this.unknown;
+    return Math.max(0, this.goal.required[level]! - this.all[level]! - hoped);
+  }
+
+  /** How far the set surely is from the policy; 0 when it may meet it. */
+  fault(): number {
+    let fault = 0;
+    for (let level = 0; level < this.all.length; level++) {
+      fault += this.lacking(level) * CROWDS + this.excess[level]!;
+    }
+    return fault;
+  }
+
+  /**
+   * How poor a place the hosts from `first` to `last` are for a new replica, at the least. It is 0
+   * for an ideal host and infinite for a forbidden one. `kept` is what the set should still span.
+   */
+  penalty(first: number, last: number, kept: Span): number {
+    if (first === last && this.#barred[first]) return Infinity;
+    const { required, cap, evenCap } = this.goal;
+    let penalty = this.#fleet.isUnknown(first) ? UNKNOWN_RACK : 0;
+    for (let level = 0, scale = CROWDS; level < this.all.length; level++, scale *= LEVEL_STEP) {
+      if (!this.#isOneDomain(level, first, last)) continue;
+      const domain = this.#domainOf[level]![first]!;
+      const count = domain === NONE ? 1 : this.#counts[level]![domain]!;
+      if (count === 0) continue;
+      if (domain !== NONE && count >= cap[level]!) return Infinity;
+      if (this.all[level]! < required[level]!) penalty += MISSES_POLICY;
+      if (this.all[level]! < kept.all[level]!) penalty += LOSES_DOMAIN;
+      const hasLive = domain === NONE || this.#liveCounts[level]![domain]! > 0;
+      if (hasLive && this.live[level]! < kept.live[level]!) penalty += LOSES_LIVE_DOMAIN;
+      if (evenCap[level] !== Infinity) penalty += count * scale;
+    }
+    return penalty;
+  }
+
+  /**
+   * Whether some host from `first` to `last` may replace the replica on `from`, which has been
+   * counted out, and leave the set on at least `floors` domains at each level.
+   */
+  admits(first: number, last: number, from: number, floors: readonly number[]): boolean {
+    if (first === last && this.#barred[first]) return false;
+    const { cap, evenCap } = this.goal;
+    for (let level = 0; level < this.all.length; level++) {
+      const domainOf = this.#domainOf[level]!;
+      if (domainOf[first] === domainOf[from] || !this.#isOneDomain(level, first, last)) continue;
+      const count = this.#counts[level]![domainOf[first]!]!;
+      if (count === 0) continue;
+      if (this.all[level]! < floors[level]!) return false;
+      if (count >= cap[level]! || count >= evenCap[level]!) return false;
+    }
+    return true;
+  }
+
+  #isOneDomain(level: number, first: number, last: number): boolean {
+    if (first === last) return true;
+    const domainOf = this.#domainOf[level]!;
+    return domainOf[first] === domainOf[last] && this.#fleet.levels[level]!.depth !== undefined;
+  }
+}
+
+/** Changes a count, and gives the position of the replica that came or went: 1 for the first. */
+function change(counts: Int32Array, domain: number, step: 1 | -1): number {
+  return step > 0 ? ++counts[domain]! : counts[domain]!--;
+}

@@ -1,0 +1,147 @@
+import type { Host, HostRef, StorageType } from "@topo/core";
+import type { PolicyName } from "../policies/by-name";
+import type { StrategyFactory } from "../types";
+
+/** The replicas of one block, partition or shard. */
+export interface ReplicaSet {
+  readonly id: string;
+  /** The first is the preferred leader. It keeps its replica unless the plan needs it to move. */
+  readonly hosts: readonly HostRef[];
+  /** The bytes of one replica. Default 0. */
+  readonly size?: number;
+  /** How many replicas it should have. Default the request's `replication`, else what it has. */
+  readonly replication?: number;
+  /** Sets of one group, such as a topic, are spread over the hosts where that costs no move. */
+  readonly group?: string;
+  /** The set counts as load, but is never moved or reordered. */
+  readonly fixed?: boolean;
+  /** Those of `hosts` that are out of sync or dead. They are dropped first and never made leader. */
+  readonly lagging?: readonly HostRef[];
+  /** Other hosts that cannot take a replica of this set, such as one with a corrupt copy. */
+  readonly exclude?: readonly HostRef[];
+  /** A policy other than the request's, such as `rack-fault-tolerant` for an erasure-coded group. */
+  readonly policy?: PolicyName;
+  /** The type of each replica, which its replacement must have too. The last serves for the rest. */
+  readonly storageTypes?: readonly StorageType[];
+}
+
+export interface PlannerOptions<Data = unknown> {
+  /** Default `hdfs`. Kafka's rule is `rack-fault-tolerant`. */
+  readonly policy?: PolicyName | StrategyFactory<Data>;
+  /** As for `createPolicy`. */
+  readonly spreadDepth?: number;
+  /** As for `createPolicy`. */
+  readonly upgradeDomains?: number;
+  /** Hosts, or paths of racks, to empty. One that is not in the topology is an error. */
+  readonly drain?: Iterable<HostRef>;
+  /** The number of replicas for every set that states none. */
+  readonly replication?: number;
+  /** The bytes that a host can still take. A replica that leaves frees none. Default no limit. */
+  readonly room?: (host: Host<Data>) => number | undefined;
+  /** A host's share of the load, such as its disk capacity. Default the host's `weight`. */
+  readonly weight?: (host: Host<Data>) => number;
+}
+
+export interface MenderOptions<Data = unknown> extends PlannerOptions<Data> {
+  /** The bytes that a host holds at the start, or its replicas if sets have no size. Default 0. */
+  readonly load?: (host: Host<Data>) => number;
+}
+
+export type Measure = "replicas" | "leaders" | "bytes";
+
+export interface PlanRequest<Data = unknown> extends PlannerOptions<Data> {
+  readonly sets: readonly ReplicaSet[];
+  /** What to even out. Without it, only what the policy and the change need is moved. */
+  readonly balance?: readonly Measure[];
+  /**
+   * How far a host may end from its fair share, as a fraction. When bytes are balanced it applies
+   * to them alone, and the default is 0.01. Otherwise it applies to the counts, with a default of 0.
+   */
+  readonly tolerance?: number;
+}
+
+/** A new replica on `to`. The one on `from` is deleted once all the set's new ones are complete. */
+export interface Move {
+  /** The set's id. */
+  readonly set: string;
+  /** Absent when the set gains a replica. */
+  readonly from?: string;
+  readonly to: string;
+  readonly bytes: number;
+}
+
+export interface SetChange {
+  readonly id: string;
+  /** The names of its hosts afterwards, preferred leader first. */
+  readonly hosts: string[];
+  /** Empty when the set is only reordered or only loses replicas. */
+  readonly moves: Move[];
+  /** Replicas that are deleted with no replacement, after the moves. */
+  readonly dropped: string[];
+}
+
+export type ObstacleCode =
+  | "too-few-hosts"
+  | "no-room"
+  | "policy"
+  | "no-source"
+  | "lagging"
+  | "unknown-rack"
+  | "fixed"
+  | "unbalanced";
+
+/** Why part of the change cannot be made. There is one for each cause. */
+export interface Obstacle {
+  readonly code: ObstacleCode;
+  readonly message: string;
+  /** How many sets it stops. */
+  readonly count: number;
+  /** The ids of the first 20 of them. */
+  readonly sets: string[];
+  /** The hosts concerned: those that cannot be emptied, lag, have no known rack or stay uneven. */
+  readonly hosts: string[];
+}
+
+export interface MendedSet extends SetChange {
+  /** No plan for this set has fewer moves. */
+  readonly lowerBound: number;
+  /** Present when the set does not reach its goal. The moves are then the harmless part. */
+  readonly obstacle?: ObstacleCode;
+  /** Whether the set meets the policy afterwards depends on a host of unknown rack. */
+  readonly unverified: boolean;
+  /** The drain leaves it on fewer racks than before, though still on as many as the policy asks. */
+  readonly narrowed: boolean;
+}
+
+/** Plans one set at a time, and remembers only each host's load. */
+export interface Mender {
+  mend(set: ReplicaSet): MendedSet;
+  /** What stopped the sets so far. */
+  obstacles(): Obstacle[];
+}
+
+export interface HostLoad {
+  readonly replicas: number;
+  readonly leaders: number;
+  readonly bytes: number;
+}
+
+export interface MovePlan {
+  /** True when there is no obstacle. Otherwise the moves are the part that can safely be made. */
+  readonly feasible: boolean;
+  readonly moves: Move[];
+  /** The sets that change, in the request's order. `index` is the position in `sets`. */
+  readonly changes: (SetChange & { readonly index: number })[];
+  /** The bytes to copy. */
+  readonly bytes: number;
+  /** No plan makes the change in fewer moves. When it equals `moves.length`, this one is optimal. */
+  readonly lowerBound: number;
+  /** No plan makes the change by copying fewer bytes. */
+  readonly lowerBoundBytes: number;
+  readonly obstacles: Obstacle[];
+  /** Every host, in the order of `topology.hosts()`. */
+  readonly hosts: { readonly name: string; readonly before: HostLoad; readonly after: HostLoad }[];
+  /** How many sets are `unverified`, and how many `narrowed`: see `MendedSet`. */
+  readonly unverified: number;
+  readonly narrowed: number;
+}
