@@ -1,4 +1,4 @@
-import { counted, grouped, someOf, sum } from "topo-internal";
+import { counted, groupBy, grouped, someOf, sum } from "topo-internal";
 import { largest } from "../cluster/census";
 import type { Fleet } from "../cluster/fleet";
 import { isRunning, type Member, namesOf } from "../cluster/member";
@@ -34,22 +34,28 @@ export interface Doubted {
   readonly hosts: readonly Member[];
 }
 
+/** `2 blocks (such as blk_7 of /logs/today)`, to start a sentence with. */
+export function someBlocks(system: System, { blocks, examples }: Omit<Doubted, "hosts">): string {
+  const example = examples[0] && ` (${blocks > 1 ? "such as " : ""}${system.spell(examples[0])})`;
+  return counted(blocks, system.words.block) + (example ?? "");
+}
+
 /** For each doubt: the rest of a sentence that starts with the blocks, then what would settle it. */
 const DOUBTS = {
   "unplaced-hosts": ({ advice, words }: System, hosts: string) =>
-    `may depend on the rack of a ${words.host} whose rack is unknown: ${hosts}. ${advice.racks}`,
+    `may depend on where ${words.host}s of unknown rack stand: ${hosts}. ${advice.racks}`,
   "unseen-racks": () =>
-    "may be on too few racks: the cluster may have racks that the inputs do not show as in service. Add `status`, and bring the table up to date.",
+    "may not span enough racks, because the cluster may have more racks in service than the inputs show. Add `status`, and bring the table up to date.",
   "undependable-hosts": ({ advice, words }: System, hosts: string) =>
-    `may depend on a ${words.host} that is not answering or is out of service: ${hosts}. ${advice.liveness}`,
+    `may depend on ${words.host}s that are not known to be up and in service: ${hosts}. ${advice.liveness}`,
   "unverified-replicas": () =>
-    "may depend on a corrupt or retired replica: fsck lists more replicas than it counts as live, and does not say which are. List again with -replicaDetails -maintenance.",
+    "may depend on a corrupt or decommissioned replica. fsck lists more replicas than it counts as live, and does not say which are bad. List again with -replicaDetails -maintenance.",
   "volatile-replicas": (_: System, hosts: string) =>
     `would be left only in memory (RAM_DISK), on ${hosts}. Wait until the replicas are on disk.`,
   "below-min-isr": (_: System, hosts: string) =>
-    `would have fewer in-sync replicas than min.insync.replicas, and refuse writes with acks=all. Keep more of these running: ${hosts}.`,
+    `would have fewer in-sync replicas than min.insync.replicas, and refuse writes with acks=all. Keep more of these brokers running: ${hosts}.`,
   "unknown-min-isr": () =>
-    "may fall below min.insync.replicas, which the listing does not state. Give the brokers' value with `minIsr`; Kafka's default is 1.",
+    "may fall below min.insync.replicas, which the listing does not show. Give the brokers' setting with `minIsr`; Kafka's default is 1.",
 };
 
 export type Doubt = keyof typeof DOUBTS;
@@ -59,16 +65,16 @@ export function doubtNotice(
   code: Doubt,
   { blocks, examples, hosts }: Doubted,
 ): Notice {
-  const { block, file } = examples[0]!;
-  const example = `${blocks > 1 ? "such as " : ""}${block} of ${file}`;
-  const subject = `${counted(blocks, system.words.block)} (${example})`;
-  const message = `${subject} ${DOUBTS[code](system, someHosts(hosts))}`;
+  const message = `${someBlocks(system, { blocks, examples })} ${DOUBTS[code](system, someHosts(hosts))}`;
   return { code, message, blocks, examples, hosts: namesOf(hosts) };
 }
 
 /** What the listings are known not to show. With any of these, nothing is called safe or healthy. */
-export function gapsOf({ members }: Fleet, listings: readonly ListingSummary[]): Notice[] {
-  const liveHosts = largest(listings, "liveHosts") || Infinity;
+export function gapsOf({ members, options }: Fleet, listings: readonly ListingSummary[]): Notice[] {
+  // Name services may have DataNodes of their own, but only a report can show that they do.
+  const withBlocks = listings.filter(({ blocks }) => blocks > 0);
+  const services = groupBy(withBlocks, ({ blockPool }) => options.status && blockPool).values();
+  const liveHosts = sum([...services].map((runs) => largest(runs, "liveHosts"))) || Infinity;
   const holders = members.filter((host) => host.replicas > 0 && isRunning(host)).length;
   return [
     ...listings.flatMap(({ doubts }) => doubts),
@@ -76,7 +82,7 @@ export function gapsOf({ members }: Fleet, listings: readonly ListingSummary[]):
       [
         "dead-hosts-listed",
         holders > liveHosts,
-        `Replicas are listed on ${grouped(holders)} hosts, but fsck counts ${liveHosts} live. Add \`status\` to tell which are dead, or list again in a minute.`,
+        `Replicas are listed on ${grouped(holders)} hosts, but fsck counts ${liveHosts} live. To tell which are dead, give a new dfsadmin report as \`status\`, or list again in a minute.`,
       ],
     ]),
   ];

@@ -23,7 +23,14 @@ const has = (value: unknown, field: string) => field in Object(value);
 const listOf = (fits: (item: unknown) => boolean) => (value: unknown) =>
   Array.isArray(value) && value.every(fits);
 const isText = (value: unknown) => typeof value === "string";
+const isNumber = (value: unknown): value is number => Number.isFinite(value);
+const oneOf =
+  (...words: unknown[]) =>
+  (value: unknown) =>
+    words.includes(value);
 
+const NAMES: Kind = ["a list of strings", listOf(isText)];
+const AMOUNT: Kind = ["a number above 0", (value) => isNumber(value) && value > 0];
 const FLAG: Kind = ["true or false", (value) => typeof value === "boolean"];
 const COUNT: Kind = [
   "a whole number from 1 up",
@@ -47,11 +54,35 @@ const SURVEY_OPTIONS: Readonly<Record<keyof SurveyOptions, Kind>> = {
   onProgress: ["a function", (value) => typeof value === "function"],
 };
 
+/** Every option of this package. Each entry point says which of them it takes. */
 const KINDS: Readonly<Record<string, Kind>> = {
   ...SURVEY_OPTIONS,
-  fail: ["a list of hosts and paths", listOf(isText)],
+  // An audit.
+  fail: NAMES,
   listLost: FLAG,
   ignoreSingleReplica: FLAG,
+  // A restart.
+  done: NAMES,
+  maxHosts: COUNT,
+  keep: COUNT,
+  byRack: FLAG,
+  machines: FLAG,
+  ignoreOpenFiles: FLAG,
+  // A repair or a plan.
+  drain: NAMES,
+  topics: NAMES,
+  except: NAMES,
+  limit: COUNT,
+  replication: COUNT,
+  batchMoves: COUNT,
+  batchHosts: COUNT,
+  batchSize: AMOUNT,
+  throttle: AMOUNT,
+  capacity: AMOUNT,
+  tolerance: ["a number from 0 to 100", (value) => isNumber(value) && value >= 0 && value <= 100],
+  method: ["replicate or setrep", oneOf("replicate", "setrep")],
+  balance: ["a list of replicas, leaders and bytes", listOf(oneOf("replicas", "leaders", "bytes"))],
+  logDirs: ["the result of readLogDirs", listOf((broker) => has(broker, "logs"))],
 };
 
 export const AUDIT_OPTION_NAMES = ["fail", "listLost", "ignoreSingleReplica"];

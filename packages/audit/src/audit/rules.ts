@@ -83,6 +83,11 @@ export class Rules {
     return shape.flagged && fsckKnowsMore && !isGuess;
   }
 
+  lacksUpgradeDomains(shape: Shape): boolean {
+    const wanted = this.#least(shape).find(({ constraint }) => constraint === "upgrade-domains");
+    return !shape.missing && shape.upgradeDomains < (wanted?.distinct ?? 0);
+  }
+
   /** Why a block with no fault in its placement is not known to be healthy either. */
   doubtAbout(shape: Shape): ShapeDoubt | undefined {
     const { missing, copies, target, silent, unknown, unverified } = shape;

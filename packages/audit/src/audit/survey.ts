@@ -6,6 +6,7 @@ import type { BlockSink, ListingSummary } from "../listing/block";
 import { type Listing, readListings } from "../listing/read";
 import type { Notice } from "../report";
 import type { System } from "../systems/system";
+import { ListingPosition } from "./loss";
 import { gapsOf } from "./notices";
 import type { SurveyOptions } from "./options";
 import { Rules } from "./rules";
@@ -34,11 +35,12 @@ export type BlockSource =
 export async function survey<Watcher extends BlockSink | undefined = undefined>(
   source: BlockSource,
   options: SurveyOptions & FailureOptions,
-  watch?: (fleet: Fleet) => Watcher,
+  watch?: (fleet: Fleet, position: ListingPosition) => Watcher,
 ): Promise<Survey & { readonly watcher: Watcher }> {
   const fleet = new Fleet(options);
-  const watcher = watch?.(fleet) as Watcher;
-  const tallies = new Tallies(fleet, options, watcher);
+  const position = new ListingPosition();
+  const watcher = watch?.(fleet, position) as Watcher;
+  const tallies = new Tallies(fleet, position, options, watcher);
   const listings =
     typeof source === "function"
       ? source(fleet, tallies)

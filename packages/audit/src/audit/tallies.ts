@@ -7,7 +7,7 @@ import { Exposure } from "./exposure";
 import { Failure } from "./failure";
 import { Footprint } from "./footprint";
 import { HostCounts } from "./host-counts";
-import { ListingPosition } from "./loss";
+import type { ListingPosition } from "./loss";
 import { EXAMPLES } from "./notices";
 import { type Shape, Shapes } from "./shapes";
 
@@ -29,14 +29,20 @@ export class Tallies implements BlockSink {
   corrupt = 0;
   readonly #fleet: Fleet;
   readonly #watcher: BlockSink | undefined;
-  readonly #position = new ListingPosition();
+  readonly #position: ListingPosition;
   readonly #hostCounts = new HostCounts();
   readonly #footprint: Footprint;
   #lastSingleReplicaFile = 0;
 
   /** `watcher` is shown every file and block too. */
-  constructor(fleet: Fleet, { fail = [], listLost = false }: FailureOptions, watcher?: BlockSink) {
+  constructor(
+    fleet: Fleet,
+    position: ListingPosition,
+    { fail = [], listLost = false }: FailureOptions,
+    watcher?: BlockSink,
+  ) {
     this.#fleet = fleet;
+    this.#position = position;
     this.#watcher = watcher;
     this.#footprint = new Footprint(fleet);
     this.shapes = new Shapes(fleet);

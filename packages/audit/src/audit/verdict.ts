@@ -5,7 +5,7 @@ import { doubtNotice, total } from "./notices";
 import type { ShapeDoubt } from "./rules";
 import type { Shape } from "./shapes";
 import type { Survey } from "./survey";
-import { scopeWarning, warningsOf, withoutRack } from "./warnings";
+import { hardwareWarnings, scopeWarning, warningsOf, withoutRack } from "./warnings";
 
 /** The hosts that each doubt about a block comes from. */
 const HOSTS_BEHIND: Readonly<Record<ShapeDoubt, (host: Member) => boolean>> = {
@@ -118,7 +118,8 @@ export function reportOn(found: Survey): Omit<AuditReport, "restart"> {
     warnings: [
       ...gaps,
       ...(failure ? scopeWarning(found) : []),
-      ...warningsOf(found, members, objections),
+      ...warningsOf(found, objections),
+      ...hardwareWarnings(found),
     ],
     domains,
     hosts: hostReports(found, members),

@@ -3,7 +3,7 @@ import { counted, grouped } from "topo-internal";
 import type { Fleet } from "../cluster/fleet";
 import type { Member } from "../cluster/member";
 import type { Notice } from "../report";
-import { noticesThatApply, someHosts, total } from "./notices";
+import { noticesThatApply, someBlocks, someHosts, total } from "./notices";
 import type { Survey } from "./survey";
 
 /** Hosts that no input lists, and those that an input puts at a placeholder. */
@@ -28,12 +28,9 @@ function consequence({ system }: Fleet, [host]: readonly Member[], hasRacks: boo
 }
 
 /** `misplacedOrMissing` is the audit's count of blocks that fsck would call mis-replicated. */
-export function warningsOf(
-  found: Survey,
-  members: readonly Member[],
-  misplacedOrMissing: number,
-): Notice[] {
+export function warningsOf(found: Survey, misplacedOrMissing: number): Notice[] {
   const { fleet, system, listings, tallies } = found;
+  const members = fleet.inOrder;
   const { unmapped, inDefaultRack } = withoutRack(fleet);
   const hasRacks = members.some(({ rack }) => rack);
   const hosts = (some: readonly Member[]) => counted(some.length, system.words.host);
@@ -42,7 +39,6 @@ export function warningsOf(
     : [];
   const unverified = tallies.count((shape) => shape.unverified > 0 && !shape.missing).blocks;
   const excused = total(listings, "misReplicated") - misplacedOrMissing;
-  const wrongStorage = total(listings, "wrongStorage");
   return noticesThatApply([
     [
       "unmapped-host",
@@ -65,14 +61,35 @@ export function warningsOf(
       `fsck lists replicas that are not live for ${counted(unverified, "block")}, so losses may be larger than shown. List again with -replicaDetails -maintenance.`,
     ],
     [
+      "fsck-disagrees",
+      excused > 0,
+      `fsck calls more blocks mis-replicated (${grouped(excused)} more): the NameNode has other racks or another policy than this audit was given.`,
+    ],
+  ]);
+}
+
+/** Upgrade domains and storage types, where the inputs show them. */
+export function hardwareWarnings({ fleet, system, listings, tallies, rules }: Survey): Notice[] {
+  const sharing = tallies.count((shape) => rules.lacksUpgradeDomains(shape));
+  const wrongStorage = total(listings, "wrongStorage");
+  const mislabelled = fleet.inOrder.filter(({ record, listedStorage }) =>
+    listedStorage.some((type) => record?.storageTypes?.includes(type) === false),
+  );
+  return noticesThatApply([
+    [
+      "shared-upgrade-domain",
+      sharing.blocks > 0,
+      `Mis-replicated for being in too few upgrade domains: ${someBlocks(system, sharing)}.`,
+    ],
+    [
       "wrong-storage",
       wrongStorage > 0,
       `fsck finds ${counted(wrongStorage, "block")} on other storage types than the storage policy asks for. To move them, run: hdfs mover`,
     ],
     [
-      "fsck-disagrees",
-      excused > 0,
-      `fsck calls more blocks mis-replicated (${grouped(excused)} more): the NameNode has other racks or another policy than this audit was given.`,
+      "unlisted-storage",
+      mislabelled.length > 0,
+      `The listing shows replicas on storage types that the table does not give these hosts: ${someHosts(mislabelled)}. Bring the table up to date.`,
     ],
   ]);
 }

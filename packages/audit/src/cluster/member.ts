@@ -89,11 +89,15 @@ function sortedBy<Item>(items: readonly Item[], keyOf: (item: Item) => string): 
     .map(({ item }) => item);
 }
 
+export function inNameOrder(members: readonly Member[]): Member[] {
+  return sortedBy(members, ({ name }) => sortKey(name));
+}
+
 /** Keeps each domain's hosts together. */
 export function inTreeOrder(members: readonly Member[]): Member[] {
   const groups = [...groupBy(members, ({ location }) => location)];
   return sortedBy(groups, ([location]) => location.split("/").map(sortKey).join("\0")).flatMap(
-    ([, hosts]) => sortedBy(hosts, ({ name }) => sortKey(name)),
+    ([, hosts]) => inNameOrder(hosts),
   );
 }
 

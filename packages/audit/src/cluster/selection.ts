@@ -12,13 +12,6 @@ interface Wanted {
   readonly location: string | undefined;
 }
 
-/** `dn1.east.example` also goes by `dn1.east` and `dn1`. An address has no short forms. */
-function keysOf(name: string): string[] {
-  const key = hostKey(name);
-  if (!/^[a-z]/.test(key)) return [key];
-  return key.split(".").map((_, at, labels) => labels.slice(0, at + 1).join("."));
-}
-
 /**
  * Hosts and domains that the user names, to stop or to drain. It matches generously, since stopping
  * one host too many can only turn a yes into a no.
@@ -30,8 +23,9 @@ export class Selection {
   readonly #wanted: Wanted[] = [];
   readonly #byHost = new Map<string | HostRecord, Wanted[]>();
   readonly #byPath = new Map<string, Wanted[]>();
+  readonly #byLocation = new Map<string, readonly Wanted[]>();
   /** By host. */
-  readonly #matches: Wanted[][] = [];
+  readonly #matches: (readonly Wanted[])[] = [];
 
   constructor(fleet: Fleet, names: readonly string[]) {
     this.#fleet = fleet;
@@ -81,28 +75,43 @@ export class Selection {
     throw new TopoError("unknown-host", message);
   }
 
-  #matchesOf(host: Member): Wanted[] {
-    this.#matches[host.id] ??= [...this.#asHost(host), ...this.#asDomain(host)];
+  #matchesOf(host: Member): readonly Wanted[] {
+    this.#matches[host.id] ??= this.#asDomain(host.location).concat(this.#asHost(host));
     return this.#matches[host.id]!;
   }
 
   #asHost({ name, hostname, status, record, location }: Member): Wanted[] {
-    const port = splitPort(name).port ?? record?.port;
-    const names = new Set([name, hostname, status?.hostname, ...(record?.addresses ?? [])]);
-    const keys = [...names].flatMap((own) => (own === undefined ? [] : keysOf(own)));
-    return [...keys, ...(record ? [record] : [])]
-      .flatMap((key) => this.#byHost.get(key) ?? [])
-      .filter((wanted) => (wanted.location ?? location) === location)
-      .filter((wanted) => port === undefined || (wanted.port ?? port) === port);
+    const server = splitPort(name);
+    const port = server.port ?? record?.port;
+    const found = (record && this.#byHost.get(record)?.slice()) ?? [];
+    for (const spelling of [
+      server.host,
+      hostname,
+      status?.hostname,
+      ...(record?.addresses ?? []),
+    ]) {
+      // `dn1.east.example` also goes by `dn1.east` and `dn1`. An address has no short forms.
+      let key = spelling ? hostKey(spelling) : "";
+      for (; key; key = /^[a-z]/.test(key) ? key.slice(0, Math.max(0, key.lastIndexOf("."))) : "") {
+        const wanted = this.#byHost.get(key);
+        if (wanted) found.push(...wanted);
+      }
+    }
+    return found.filter(
+      (wanted) =>
+        (wanted.location ?? location) === location &&
+        (port === undefined || (wanted.port ?? port) === port),
+    );
   }
 
-  #asDomain({ location }: Member): Wanted[] {
-    if (!this.hasPaths) return [];
-    const found = location
-      .split("/")
-      .flatMap((_, at, names) => this.#byPath.get(names.slice(0, at + 1).join("/")) ?? []);
-    this.hasDomain ||= found.length > 0;
-    return found;
+  #asDomain(location: string): readonly Wanted[] {
+    return remembered(this.#byLocation, location, () => {
+      const found = location
+        .split("/")
+        .flatMap((_, at, names) => this.#byPath.get(names.slice(0, at + 1).join("/")) ?? []);
+      this.hasDomain ||= found.length > 0;
+      return found;
+    });
   }
 }
 

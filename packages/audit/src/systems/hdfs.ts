@@ -26,6 +26,11 @@ export function hdfs({ inventory, status: reported = [] }: Inputs): System {
     };
   }
 
+  const racksWithoutTable =
+    statuses.size > 0
+      ? "Add them to the NameNode's topology mapping, or give their racks with `inventory`."
+      : "Add `inventory` or `status` with their racks, or map them on the NameNode and run fsck with -racks.";
+
   return {
     name: "hdfs",
     words: { block: "block", file: "file", host: "host", directory: "directory" },
@@ -34,10 +39,8 @@ export function hdfs({ inventory, status: reported = [] }: Inputs): System {
     policy: "hdfs",
     lagsCatchUp: false,
     advice: {
-      racks: inventory
-        ? "Give each a rack in the table."
-        : "Add `inventory` or `status`, or have the NameNode name the racks: hdfs fsck / -files -blocks -racks",
-      liveness: `Wait until they are back or their replicas are copied, then list again${statuses.size > 0 ? "" : " and add `status`"}.`,
+      racks: inventory ? "Give each a rack in the table." : racksWithoutTable,
+      liveness: `Wait until they are back or their replicas are copied elsewhere, then list again${statuses.size > 0 ? "" : " and add `status`"}.`,
     },
     identify,
     *knownHosts(listed, file) {
@@ -65,6 +68,7 @@ export function hdfs({ inventory, status: reported = [] }: Inputs): System {
     },
     writeQuorum: () => 0,
     isMovable: (block) => !block.open && !isMissing(block),
+    spell: ({ file, block }) => `${block} of ${file}`,
     scope(listings) {
       const paths = distinct(listings.map(({ path }) => path));
       const clusterIds = distinct(listings.map(({ blockPool }) => blockPool));

@@ -57,6 +57,7 @@ export function kafka({ inventory, brokers: list = inventory, minIsr }: Inputs):
     },
     writeQuorum: (block) => block.writeQuorum || minIsr,
     isMovable: (block) => !block.constrained && !isMissing(block),
+    spell: ({ file, block }) => `${file}-${block}`,
     scope(listings) {
       const topics = listings.flatMap(({ topics = [] }) => topics).sort();
       return {

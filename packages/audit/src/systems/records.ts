@@ -25,6 +25,7 @@ export function records({ inventory }: Inputs): System {
     knownHosts: () => (inventory?.hosts ?? []).map(({ name }) => identify(name)),
     writeQuorum: () => 0,
     isMovable: (block) => !isMissing(block),
+    spell: ({ block }) => block,
     scope: () => ({ clusterIds: [], paths: [], description: "among those given" }),
   };
 }

@@ -2,7 +2,7 @@ import type { DataNodeStatus, Inventory } from "@topo/inventory";
 import type { PolicyName } from "@topo/placement";
 import type { Identity, Member } from "../cluster/member";
 import type { Block, ListingSummary } from "../listing/block";
-import type { Scope, Words } from "../report";
+import type { BlockName, Scope, Words } from "../report";
 
 /** What is known of a cluster besides where its replicas are. */
 export interface Inputs {
@@ -42,5 +42,7 @@ export interface System {
   writeQuorum(block: Block): number | undefined;
   /** Whether a plan may change the block's replicas. */
   isMovable(block: Block): boolean;
+  /** A block as the system's own tools name it. */
+  spell(name: BlockName): string;
   scope(listings: readonly ListingSummary[]): Scope;
 }
