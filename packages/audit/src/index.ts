@@ -6,6 +6,8 @@ export {
 export { auditListing, auditListings, auditRecords } from "./audit/audit";
 export type { AuditOptions, SurveyOptions } from "./audit/options";
 export type { ReplicaRecord } from "./audit/records";
+export { type Change, type Comparison, compareWithBaseline, passes } from "./baseline/compare";
+export { type Baseline, readBaseline } from "./baseline/read";
 export { listedAddresses } from "./cluster/machines";
 export type { HostState, ListedSystem, ListingDoubt, ListingSummary } from "./listing/block";
 export { listingSystem } from "./listing/detect";
@@ -25,8 +27,19 @@ export type {
   Loss,
   Notice,
   Reracking,
+  RestartObstacle,
   RestartPlan,
   Scope,
   Verdict,
   Words,
 } from "./report";
+export type { RestartOptions, RestartReport } from "./restart/plan";
+export { planRestart } from "./restart/restart";
+export { batchList } from "./views/batch-lists";
+export { hostLabels } from "./views/host-labels";
+export { type HtmlOptions, reportHtml } from "./views/html";
+export { type NagiosOptions, type NagiosResult, nagiosUnknown, reportNagios } from "./views/nagios";
+export { type MetricsOptions, reportMetrics } from "./views/prometheus";
+export { racksSvg } from "./views/racks-svg";
+export { RISKS, type Risk, riskOf } from "./views/risk";
+export { describeComparison, describeReport, type ReportWording, type Tone } from "./views/wording";

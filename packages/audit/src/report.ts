@@ -102,8 +102,20 @@ export interface FailureReport {
 export interface RestartPlan {
   /** Host names. While one batch is down and all others are up, every block can be read. */
   readonly batches: readonly (readonly string[])[];
-  /** Hosts in no batch, because some block cannot do without them. */
+  /** No safe plan for these hosts has fewer batches. */
+  readonly lowerBound: number;
+  /** Running hosts that are in no batch. `obstacles` says why. */
   readonly blocked: readonly string[];
+  readonly obstacles: readonly RestartObstacle[];
+  /** What would make the restart shorter. */
+  readonly advice: readonly Notice[];
+}
+
+/** One reason why hosts cannot be restarted. */
+export interface RestartObstacle extends Notice {
+  readonly hosts: readonly string[];
+  /** For each host: how many of its blocks are concerned, and one of them. */
+  readonly byHost: readonly { name: string; blocks: number; example: BlockName }[];
 }
 
 export interface Notice {

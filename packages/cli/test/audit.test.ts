@@ -59,7 +59,7 @@ test.each([
   ["typo.txt --fail /dc1/rack3", "typo.txt: Cannot read it"],
   ["healthy", "healthy: Cannot read it"],
   ["healthy/fsck-racks.txt degraded/topology.data", "degraded/topology.data: This lists no blocks"],
-  ["healthy/fsck-racks.txt ../kafka/topics.txt", "Add --brokers"],
+  ["healthy/fsck-racks.txt ../kafka/topics.txt", "Give HDFS and Kafka listings separately"],
   ["healthy/fsck-racks.txt --report healthy/topology.data", "hdfs dfsadmin -report"],
   ["healthy/fsck-racks.txt --list-lost", "needs --fail"],
   ["-", "stdin: The listing was cut short"],

@@ -1,7 +1,8 @@
 import type { Listing } from "../listing/read";
 import type { Chunks } from "../listing/unpack";
 import type { AuditReport } from "../report";
-import { RestartPlanner } from "../restart/restart";
+import { restartPlanOf } from "../restart/batches";
+import { RestartPlanner } from "../restart/planner";
 import { AUDIT_OPTION_NAMES, type AuditOptions, checkOptions } from "./options";
 import { type ReplicaRecord, readRecords } from "./records";
 import { type BlockSource, requireRacks, survey } from "./survey";
@@ -11,7 +12,7 @@ async function audit(source: BlockSource, options: AuditOptions): Promise<AuditR
   checkOptions(options, AUDIT_OPTION_NAMES);
   const found = await survey(source, options, (fleet) => new RestartPlanner(fleet, options));
   if (!options.fail?.length) requireRacks(found);
-  return { ...reportOn(found), restart: found.watcher.plan(found) };
+  return { ...reportOn(found), restart: restartPlanOf(found) };
 }
 
 /**

@@ -1,117 +1,108 @@
-import type { Survey } from "../audit/survey";
-import type { Fleet } from "../cluster/fleet";
-import { inTreeOrder, isRunning, type Member, namesOf } from "../cluster/member";
-import { type Block, DEPENDABLE, MAX_REPLICAS, READABLE } from "../listing/block";
-import type { RestartPlan } from "../report";
-import { isMissing } from "../systems/missing";
-import { HostPairs } from "./host-pairs";
+import { TopoError } from "@topo/core";
+import { counted, someOf } from "topo-internal";
+import { noticesThatApply, someHosts } from "../audit/notices";
+import { checkOptions } from "../audit/options";
+import { survey } from "../audit/survey";
+import { scopeWarning } from "../audit/warnings";
+import { inTreeOrder, isRunning } from "../cluster/member";
+import { Selection } from "../cluster/selection";
+import type { Listing } from "../listing/read";
+import type { Notice } from "../report";
+import { isOpenFileGap, type Planned, restartPlanOf } from "./batches";
+import type { BatchOptions, RestartOptions, RestartReport } from "./plan";
+import { MEMORY, RestartPlanner } from "./planner";
+
+const isCount = (value: unknown) => Number.isInteger(value) && Number(value) > 0;
+const isFlag = (value: unknown) => typeof value === "boolean";
+const isTexts = (value: unknown) =>
+  Array.isArray(value) && value.every((item) => typeof item === "string");
+
+const OPTIONS: Record<keyof BatchOptions, [kind: string, fits: (value: unknown) => boolean]> = {
+  maxHosts: ["a whole number from 1 up", isCount],
+  keep: ["a whole number from 1 up", isCount],
+  done: ["a list of hosts and paths", isTexts],
+  byRack: ["true or false", isFlag],
+  machines: ["true or false", isFlag],
+  ignoreSingleReplica: ["true or false", isFlag],
+  ignoreOpenFiles: ["true or false", isFlag],
+};
+
+function promiseOf({ system, listings, watcher }: Planned): string {
+  const { keep = 1, ignoreSingleReplica } = watcher.options;
+  const { block } = system.words;
+  const keeps = [
+    keep > 1 ? `keeps ${keep} live replicas` : "stays readable",
+    ...(system.hasLeaders ? ["keeps its min.insync.replicas"] : []),
+  ];
+  const except = ignoreSingleReplica ? ", except those with one replica" : "";
+  return `While one batch is down, every ${block} ${system.scope(listings).description} ${keeps.join(" and ")}${except}.`;
+}
+
+function warningsOf(found: Planned, done: Selection): Notice[] {
+  const { fleet, system, gaps, tallies, watcher } = found;
+  const { block, host } = system.words;
+  const down = inTreeOrder(
+    fleet.members.filter((one) => !isRunning(one) && one.state !== "unlisted"),
+  );
+  const missing = tallies.count((shape) => shape.missing).blocks;
+  const unmatched = done.unmatched();
+  return [
+    ...scopeWarning(found),
+    ...noticesThatApply([
+      [
+        "open-files-ignored",
+        watcher.options.ignoreOpenFiles === true && gaps.some(isOpenFileGap),
+        "The listing does not show where the open files are, so a batch may stop every replica of one.",
+      ],
+      [
+        "missing-blocks",
+        missing > 0,
+        `The batches take no account of ${counted(missing, block)} that cannot be read even now. See topo audit.`,
+      ],
+      [
+        "hosts-down",
+        down.length > 0,
+        `Left out as down or in maintenance: ${counted(down.length, host)}, ${someHosts(down)}.`,
+      ],
+      [
+        "unknown-host",
+        unmatched.length > 0,
+        `Named in \`done\`, but no ${host} of the listing: ${someOf(unmatched)}.`,
+      ],
+    ]),
+  ];
+}
 
 /**
- * Finds batches of hosts that can be down together, without holding the blocks.
- *
- * A block that can spare `s` of its replicas has them split into `s` groups. If no two hosts of a
- * group share a batch, no batch takes more than `s`. So only pairs of hosts need remembering. Groups
- * that span racks lead to a batch for each rack, and groups within racks to batches of one host from
- * every rack; both are tried, and the shorter plan wins.
+ * Splits a cluster's hosts into batches that may be down together, one batch at a time. It reads
+ * the listings once. The batches hold however the unknowns turn out, and need no racks.
  */
-export class RestartPlanner {
-  readonly #fleet: Fleet;
-  readonly #acrossRacks = new HostPairs();
-  readonly #withinRacks = new HostPairs();
-  readonly #blocked = new Set<number>();
-  /** The current block's dependable hosts, sorted by rack, and those racks. */
-  readonly #hosts = new Int32Array(MAX_REPLICAS);
-  readonly #racks = new Int32Array(MAX_REPLICAS);
-
-  constructor(
-    fleet: Fleet,
-    readonly options: { readonly ignoreSingleReplica?: boolean },
-  ) {
-    this.#fleet = fleet;
+export async function planRestart(
+  listings: readonly Listing[],
+  options: RestartOptions = {},
+): Promise<RestartReport> {
+  checkOptions(options, Object.keys(OPTIONS));
+  for (const [name, [kind, fits]] of Object.entries(OPTIONS)) {
+    const value = options[name as keyof BatchOptions];
+    if (value === undefined || fits(value)) continue;
+    throw new TopoError("invalid-option", `\`${name}\` must be ${kind}.`);
   }
-
-  file(): void {}
-
-  block(block: Block): void {
-    if (isMissing(block) || (this.options.ignoreSingleReplica && block.asksForOneReplica())) return;
-    const writeQuorum = this.#fleet.system.writeQuorum(block) ?? block.countIn(READABLE);
-    const count = this.#gather(block);
-    const quorum = block.countIn(READABLE) >= writeQuorum ? writeQuorum : 0;
-    const keep = Math.max(block.needed, quorum) + block.unverified;
-    if (count > keep) {
-      this.#groupAcrossRacks(count, count - keep);
-      this.#groupWithinRacks(count, keep);
-      return;
-    }
-    for (let index = 0; index < block.count; index++) {
-      if (block.states[index]! & READABLE) this.#blocked.add(block.hosts[index]!);
-    }
-  }
-
-  plan({ gaps }: Survey): RestartPlan {
-    const members = inTreeOrder(this.#fleet.members).filter(isRunning);
-    if (gaps.length > 0) return { batches: [], blocked: namesOf(members) };
-    const isBlocked = ({ id }: Member) => this.#blocked.has(id);
-    const free = members.filter((member) => !isBlocked(member)).map(({ id }) => id);
-    const across = this.#acrossRacks.split(free);
-    const within = this.#withinRacks.split(free);
-    const batches = within.length < across.length ? within : across;
-    return {
-      batches: batches.map((batch) => batch.map((id) => this.#fleet.members[id]!.name)),
-      blocked: members.filter(isBlocked).map(({ name }) => name),
-    };
-  }
-
-  #gather(block: Block): number {
-    const hosts = this.#hosts;
-    const racks = this.#racks;
-    const { rackIds } = this.#fleet;
-    let count = 0;
-    let parts = 0;
-    for (let index = 0; index < block.count; index++) {
-      const part = block.striped ? 1 << block.parts[index]! : 0;
-      if ((block.states[index]! & DEPENDABLE) === 0 || parts & part) continue;
-      parts |= part;
-      const host = block.hosts[index]!;
-      const rack = rackIds[host]!;
-      let at = count++;
-      for (; at > 0 && racks[at - 1]! > rack; at--) {
-        hosts[at] = hosts[at - 1]!;
-        racks[at] = racks[at - 1]!;
-      }
-      hosts[at] = host;
-      racks[at] = rack;
-    }
-    return count;
-  }
-
-  /** Deals the hosts out like cards, so that neighbours in a rack land in different groups. */
-  #groupAcrossRacks(count: number, groups: number): void {
-    for (let at = groups; at < count; at++) {
-      for (let other = at - groups; other >= 0; other -= groups) {
-        this.#separate(this.#acrossRacks, at, other);
-      }
-    }
-  }
-
-  /** Joins `joins` hosts to the group before them, preferring those that share its rack. */
-  #groupWithinRacks(count: number, joins: number): void {
-    const racks = this.#racks;
-    let near = 0;
-    for (let at = 1; at < count && near < joins; at++) if (racks[at] === racks[at - 1]) near++;
-    let far = joins - near;
-    for (let at = 1, groupStart = 0; at < count; at++) {
-      const isJoined = (racks[at] === racks[at - 1] ? near-- : far--) > 0;
-      if (!isJoined) groupStart = at;
-      for (let other = groupStart; other < at; other++)
-        this.#separate(this.#withinRacks, at, other);
-    }
-  }
-
-  #separate(pairs: HostPairs, a: number, b: number): void {
-    const hosts = this.#hosts;
-    // One host can hold two parts of a striped group.
-    if (hosts[a] === hosts[b]) this.#blocked.add(hosts[a]!);
-    else pairs.add(hosts[a]!, hosts[b]!);
-  }
+  const watch = (fleet: Planned["fleet"]) => new RestartPlanner(fleet, options, MEMORY.restart);
+  const found = await survey(listings, options, watch);
+  const { fleet, system, watcher } = found;
+  const done = new Selection(fleet, options.done ?? []);
+  const plan = restartPlanOf(found, (host) => done.has(host));
+  const { units } = watcher;
+  const running = inTreeOrder(fleet.members.filter(isRunning));
+  return {
+    ...plan,
+    done: units.of(running.filter((host) => done.has(host))).map(units.nameOf),
+    promise: promiseOf(found),
+    warnings: warningsOf(found, done),
+    words: system.words,
+    hosts: units.of(running).map((unit) => {
+      const { hostname, rack } = fleet.members[unit]!;
+      return { name: units.nameOf(unit), hostname, rack: rack?.path };
+    }),
+  };
 }

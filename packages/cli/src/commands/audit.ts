@@ -1,10 +1,39 @@
 import { existsSync, statSync } from "node:fs";
-import { auditListings } from "@topo/audit";
-import { usageError } from "../arguments";
-import { defineCommand, jsonOption } from "../command";
+import {
+  type AuditReport,
+  auditListings,
+  compareWithBaseline,
+  nagiosUnknown,
+  readBaseline,
+} from "@topo/audit";
+import { TopoError } from "@topo/core";
+import { decodeText } from "@topo/inventory";
+import { counted } from "topo-internal";
+import { hostsOption, numberOption, usageError } from "../arguments";
+import { defineCommand, jsonOption, type Values } from "../command";
 import type { Context } from "../context";
+import { fileLabel, readBytes } from "../files";
+import { withFlags } from "../flags";
+import { isFile, refuseOverlap, writeOutput } from "../outputs";
 import { listingOptions, openListings } from "../sources/listing";
-import { auditView } from "../views/audit";
+import { AUDIT_FORMATS, formatAudit } from "../views/audit-formats";
+import { formatOption } from "../views/format-option";
+
+const HOUR = 3_600_000;
+
+const options = {
+  fail: { value: "PATH…", multiple: true, help: "May these hosts and domains be stopped now?" },
+  "list-lost": { help: "Name every block that --fail would take" },
+  "ignore-single-replica": { help: "Plan restarts without the files that ask for one replica" },
+  all: { help: "Show every domain, host and restart batch; with prometheus, series for each host" },
+  format: { value: "NAME", help: "text, json, prometheus, nagios or html" },
+  ...jsonOption,
+  out: { value: "FILE", help: "Write the report to this file, replacing it in one step" },
+  baseline: { value: "FILE", help: "Compare with an earlier --json; exit 1 only if worse" },
+  "max-age": { value: "HOURS", help: "Refuse a listing that is older than this" },
+  cluster: { value: "NAME", help: "The cluster's name, for the metrics' label and the HTML title" },
+  ...listingOptions,
+} as const;
 
 /**
  * In `LISTING --fail /r1 /r2`, all but the first name arrive as operands. A mistyped listing is
@@ -17,9 +46,39 @@ function splitOperands(context: Context, operands: readonly string[], fail?: rea
     return operand === "-" || (existsSync(path) && !statSync(path).isDirectory());
   };
   const files = operands.some(isListing) ? operands.filter(isListing) : operands.slice(0, 1);
-  const names = [...fail, ...operands.filter((operand) => !files.includes(operand))];
-  // A rack's name may hold a comma, but hardly one that a slash follows.
-  return { files, fail: names.flatMap((name) => name.split(name[0] === "/" ? /,(?=\/)/ : ",")) };
+  const names = operands.filter((operand) => !files.includes(operand));
+  return { files, fail: hostsOption([...fail, ...names]) };
+}
+
+async function loadBaseline(context: Context, file: string) {
+  return readBaseline(decodeText(await readBytes(context, file)), { file: fileLabel(file) });
+}
+
+function refuseOld({ listedAt }: AuditReport, maxAge: number): void {
+  const hours = (Date.now() - Date.parse(listedAt!)) / HOUR;
+  if (hours <= maxAge) return;
+  const message = `The listing was made ${counted(Math.round(hours), "hour")} ago, at ${listedAt}, and --max-age is ${maxAge}. Check the job that records it.`;
+  throw new TopoError("failed-listing", message);
+}
+
+async function audit(
+  context: Context,
+  values: Values<typeof options>,
+  { files, fail }: ReturnType<typeof splitOperands>,
+) {
+  if (values["list-lost"] && !fail) throw usageError("--list-lost needs --fail PATH.");
+  const maxAge = numberOption("max-age", values["max-age"], { whole: false });
+  const baseline =
+    values.baseline === undefined ? undefined : await loadBaseline(context, values.baseline);
+  const inputs = await openListings(context, values, files);
+  const report = await auditListings(inputs.open(), {
+    ...inputs.options,
+    fail,
+    listLost: values["list-lost"],
+    ignoreSingleReplica: values["ignore-single-replica"],
+  });
+  if (maxAge !== undefined) refuseOld(report, maxAge);
+  return { report, comparison: baseline && compareWithBaseline(report, baseline) };
 }
 
 export const command = defineCommand({
@@ -29,35 +88,44 @@ export const command = defineCommand({
     "Show what is wrong with the placement of a real cluster's blocks, and what a failure would cost.",
     "LISTING is the output of `hdfs fsck / -files -blocks -racks` or `kafka-topics --describe`,",
     "plain or gzip; - is standard input. With --table, that table's racks replace the listing's.",
-    "Exit status 1: a block is mis-replicated, under-replicated or missing, or --fail is not safe.",
+    "Exit status 1: the verdict is not HEALTHY, or --fail is not safe. With --baseline, old faults",
+    "pass. With --format nagios the statuses are 0 OK, 1 WARNING, 2 CRITICAL and 3 UNKNOWN.",
   ].join("\n"),
-  options: {
-    fail: { value: "PATH…", multiple: true, help: "May these hosts and domains be stopped now?" },
-    "list-lost": { help: "Name every block that --fail would take" },
-    "ignore-single-replica": { help: "Plan restarts without the files that ask for one replica" },
-    all: { help: "Show every domain, host and restart batch, not just one screen" },
-    ...jsonOption,
-    ...listingOptions,
-  },
+  options,
   examples: [
     "hdfs fsck / -files -blocks -racks | topo audit -",
     "topo audit fsck.txt.gz --report report.txt --fail /dc1/rack1 dn7",
     "topo audit fsck.txt --table new-topology.data",
     "topo audit topics.txt --brokers brokers.txt",
+    "topo audit fsck.txt --format prometheus --out topo.prom",
+    "topo audit fsck.txt --baseline yesterday.json --format html --out audit.html",
   ],
   async run(context, values, operands) {
-    if (values["list-lost"] && !values.fail) throw usageError("--list-lost needs --fail PATH.");
-    const { files, fail } = splitOperands(context, operands, values.fail);
-    const { open, options } = await openListings(context, values, files);
-    const report = await auditListings(open(), {
-      ...options,
-      fail,
-      listLost: values["list-lost"],
-      ignoreSingleReplica: values["ignore-single-replica"],
+    const { out, all, cluster } = values;
+    const format = formatOption(values, AUDIT_FORMATS);
+    const split = splitOperands(context, operands, values.fail);
+    // Tonight's JSON may take the place of the baseline, which has been read by then.
+    const baseline = format === "json" ? undefined : values.baseline;
+    const { table, report, brokers, script } = values;
+    refuseOverlap(context, [...split.files, table, report, brokers, script, baseline], [out]);
+    const found = await audit(context, values, split).catch(async (error: Error) => {
+      // A status file must not keep last night's OK.
+      if (format === "nagios" && isFile(out)) {
+        await writeOutput(context, out, `${nagiosUnknown(withFlags(error.message)).line}\n`);
+      }
+      throw error;
     });
-    for (const { message } of report.warnings) context.warn(message);
-    if (values.json) await context.printJson(report);
-    else await context.print(auditView(report, context.colors, { all: values.all }));
-    return report.ok ? 0 : 1;
+    const colors = isFile(out) ? undefined : context.colors;
+    const { lines, warnings, status } = formatAudit(format, { ...found, all, cluster, colors });
+    for (const { message } of warnings) context.warn(message);
+    if (isFile(out)) await writeOutput(context, out, `${[...lines].join("\n")}\n`);
+    else await context.print(lines);
+    return status;
+  },
+  async reportFailure(context, args, message) {
+    if (!/(^|\0)--format[\0=]nagios(\0|$)/i.test(args.join("\0"))) return undefined;
+    const { line, status } = nagiosUnknown(message);
+    await context.print([line]);
+    return status;
   },
 });

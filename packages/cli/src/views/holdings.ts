@@ -2,20 +2,22 @@ import type { AuditReport, Holding } from "@topo/audit";
 import { byteSize, grouped, printable } from "topo-internal";
 import { columns } from "./columns";
 
+export const percent = (part: number, whole: number) =>
+  `${((100 * part) / (whole || 1)).toFixed(1)}%`;
+
 /** Rows for domains or hosts: what each holds, and what would go with it. */
-export function holdings(report: AuditReport, rows: readonly [string, Holding][]) {
+export function holdings(report: AuditReport, rows: readonly (readonly [string, Holding])[]) {
   const words = report.words;
   const replicas = report.hosts.reduce((sum, host) => sum + host.replicas, 0);
   const hasSingles = report.singleReplica.blocks > 0;
   const hasSpace = rows.some(([, { capacity }]) => capacity);
-  const percent = (part: number, whole: number) => `${((100 * part) / (whole || 1)).toFixed(1)}%`;
   const cells = rows.map(([label, { replicas: held, used = 0, capacity, loss }]) => [
     printable(label),
     percent(held, replicas),
     hasSpace && (capacity ? percent(used, capacity) : "-"),
     grouped(loss.blocks),
     hasSingles && grouped(loss.singleReplicaBlocks),
-    report.system === "hdfs" && byteSize(loss.bytes),
+    report.hasSizes && byteSize(loss.bytes),
     grouped(loss.files),
     printable(loss.worstDirectories[0]?.path ?? ""),
   ]);
@@ -25,7 +27,7 @@ export function holdings(report: AuditReport, rows: readonly [string, Holding][]
     hasSpace && "full",
     `${words.block}s lost`,
     hasSingles && "one-replica",
-    report.system === "hdfs" && "bytes",
+    report.hasSizes && "bytes",
     `${words.file}s`,
     `worst ${words.directory}`,
   ];

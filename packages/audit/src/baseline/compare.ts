@@ -1,0 +1,204 @@
+import { counted, grouped, someOf } from "topo-internal";
+import type { AuditReport } from "../report";
+import { hostLabels } from "../views/host-labels";
+import { type Baseline, COUNTS, readBaseline } from "./read";
+import { checkSameCluster } from "./same-cluster";
+
+export interface Change {
+  readonly code: string;
+  readonly worse: boolean;
+  /** Such as `mis-replicated 0 → 164`. */
+  readonly message: string;
+  readonly before?: number;
+  readonly after?: number;
+  /** The hosts, domains or topics that it concerns. */
+  readonly names?: readonly string[];
+}
+
+/** How a report differs from an earlier one. Plain data. */
+export interface Comparison {
+  /** The time of the baseline's listing, if it has one. */
+  readonly since?: string;
+  readonly worse: boolean;
+  /** Those for the worse come first. */
+  readonly changes: readonly Change[];
+}
+
+interface Pair {
+  readonly then: Baseline;
+  readonly now: Baseline;
+  readonly report: AuditReport;
+}
+
+const LABELS = {
+  missing: "missing",
+  corrupt: "corrupt",
+  underReplicated: "under-replicated",
+  misReplicated: "mis-replicated",
+  unverified: "unverified",
+};
+
+/** The other states are an operator's doing. */
+const FAILED_STATES = ["stale", "dead"];
+/** A data centre's loss grows with the data, so only a rise in its share by this much is worse. */
+const SHARE_THAT_MATTERS = 0.01;
+const NAMES_IN_A_LINE = 6;
+
+const arrow = (before: number, after: number) => `${grouped(before)} → ${grouped(after)}`;
+
+function countChanges({ then, now, report }: Pair): Change[] {
+  const changes = COUNTS.flatMap((key): Change[] => {
+    const [code, before, after] = [LABELS[key], then.counts[key], now.counts[key]!];
+    if (after === (before ?? 0)) return [];
+    if (before !== undefined) {
+      return [
+        { code, worse: after > before, message: `${code} ${arrow(before, after)}`, before, after },
+      ];
+    }
+    const message = `${code} ${grouped(after)}; the baseline, from an older topo, has no figure to compare`;
+    return [{ code, worse: true, message, after }];
+  });
+  const [before, after] = [then.blocks, now.blocks];
+  const message = `${report.words.block}s ${arrow(before, after)}`;
+  return before === after
+    ? changes
+    : [...changes, { code: "blocks", worse: false, message, before, after }];
+}
+
+function doubtChanges({ then, report }: Pair): Change[] {
+  return report.doubts
+    .filter(({ code }) => !then.notices.includes(code))
+    .map(({ message }) => ({ code: "new-doubt", worse: true, message: `new doubt: ${message}` }));
+}
+
+function lossChanges({ then, now, report }: Pair): Change[] {
+  const lostThen = new Map(then.domains.map(({ path, lost }) => [path, lost]));
+  const shareOf = (lost: number, { blocks, counts }: Baseline) =>
+    lost / (blocks - counts.missing! || 1);
+  const changes = now.domains.flatMap(({ path, kind, lost: after }) => {
+    const before = lostThen.get(path) ?? 0;
+    if (before === after) return [];
+    const [shareThen, shareNow] = [shareOf(before, then), shareOf(after, now)];
+    // The only rack or data centre takes everything with it, today as yesterday.
+    if (shareThen === 1 && shareNow === 1) return [];
+    const isGrowth =
+      kind === "data-centre" && before > 0 && shareNow - shareThen <= SHARE_THAT_MATTERS;
+    const lost = `${report.words.block}s lost if ${path} fails ${arrow(before, after)}`;
+    const message = before === 0 ? `${lost}: its failure now loses data` : lost;
+    return {
+      code: "domain-loss",
+      worse: after > before && !isGrowth,
+      message,
+      before,
+      after,
+      names: [path],
+    };
+  });
+  return changes.sort((a, b) => b.after - b.before - (a.after - a.before));
+}
+
+function absentFrom(others: readonly string[], names: readonly string[]): string[] {
+  const known = new Set(others);
+  return names.filter((name) => !known.has(name));
+}
+
+/** One change for a list of names, or none if it is empty. */
+function listed(
+  code: string,
+  noun: string,
+  event: string,
+  names: string[],
+  worse = false,
+  labels?: Map<string, string>,
+): Change[] {
+  if (names.length === 0) return [];
+  const shown = someOf(
+    names.map((name) => labels?.get(name) ?? name),
+    NAMES_IN_A_LINE,
+  );
+  return [{ code, worse, message: `${counted(names.length, noun)} ${event}: ${shown}`, names }];
+}
+
+function hostChanges({ then, now, report }: Pair): Change[] {
+  const labels = new Map([...hostLabels(then), ...hostLabels(now)]);
+  const [before, after] = [then, now].map(
+    ({ hosts }) =>
+      new Map(hosts.filter(({ state }) => state !== "unlisted").map((host) => [host.name, host])),
+  ) as [HostsByName, HostsByName];
+  const hosts = (code: string, event: string, names: string[], worse = false) =>
+    listed(code, report.words.host, event, names, worse, labels);
+  const where = (test: (host: Host, old: Host | undefined) => boolean | undefined) =>
+    [...after.values()].filter((host) => test(host, before.get(host.name))).map(({ name }) => name);
+  const states = [...new Set([...after.values()].map(({ state }) => state))];
+  const unknownRacks = new Set([...then.unknownRackHosts, ...now.unknownRackHosts]);
+  return [
+    ...hosts(
+      "hosts-added",
+      "came",
+      where((_, old) => !old),
+    ),
+    ...hosts("hosts-removed", "went", absentFrom([...after.keys()], [...before.keys()])),
+    ...hosts(
+      "hosts-moved",
+      "changed racks",
+      where(
+        ({ name, location }, old) => old && old.location !== location && !unknownRacks.has(name),
+      ),
+    ),
+    ...states.flatMap((state) => {
+      const names = where((host, old) => host.state === state && state !== (old?.state ?? "live"));
+      return hosts("host-state", `now ${state}`, names, FAILED_STATES.includes(state));
+    }),
+    ...hosts(
+      "unknown-rack",
+      "now of unknown rack",
+      absentFrom(then.unknownRackHosts, now.unknownRackHosts),
+      true,
+    ),
+    ...hosts(
+      "host-loss",
+      "whose failure now loses data",
+      where(({ lost }, old) => lost > 0 && !old?.lost),
+      true,
+    ),
+  ];
+}
+
+type Host = Baseline["hosts"][number];
+type HostsByName = Map<string, Host>;
+
+function scopeChanges({ then, now }: Pair): Change[] {
+  const comings = (noun: string, before?: readonly string[], after?: readonly string[]) =>
+    before && after
+      ? [
+          ...listed(`${noun}s-added`, noun, "came", absentFrom(before, after)),
+          ...listed(`${noun}s-removed`, noun, "went", absentFrom(after, before)),
+        ]
+      : [];
+  const pathsOf = ({ domains }: Baseline) => domains.map(({ path }) => path);
+  // Where there are topics, the ids are theirs, and go when they do.
+  const unlisted = now.topics ? [] : absentFrom(now.clusterIds, then.clusterIds);
+  return [
+    ...comings("domain", pathsOf(then), pathsOf(now)),
+    ...comings("topic", then.topics, now.topics),
+    ...listed("pools-removed", "block pool", "no longer listed", unlisted, true),
+  ];
+}
+
+/** Throws `unrelated-inputs` when the baseline is of another cluster or of other paths. */
+export function compareWithBaseline(report: AuditReport, then: Baseline): Comparison {
+  const now = readBaseline(report);
+  checkSameCluster(then, now);
+  const changes = [countChanges, doubtChanges, hostChanges, lossChanges, scopeChanges]
+    .flatMap((find) => find({ then, now, report }))
+    .sort((a, b) => Number(b.worse) - Number(a.worse));
+  return { since: then.listedAt, worse: changes.some(({ worse }) => worse), changes };
+}
+
+/**
+ * Whether a nightly check should stay quiet. With a comparison, old faults pass. A failure that
+ * was asked about and is not safe never does, as that would read as a yes.
+ */
+export function passes(report: AuditReport, comparison?: Comparison): boolean {
+  return comparison ? !comparison.worse && report.failure?.safe !== false : report.ok;
+}

@@ -1,0 +1,77 @@
+import { counted, remembered, someOf } from "topo-internal";
+import type { BlockName, RestartObstacle, Words } from "../report";
+
+/** For each cause: what a host does, to follow "it" or "each", and what would settle the matter. */
+const CAUSES = {
+  "single-replica": ({ block, file }: Words) => [
+    `holds a ${block} that has one replica by choice`,
+    `Raise the ${file}'s replication, or accept the outage with \`ignoreSingleReplica\`.`,
+  ],
+  "too-few-replicas": ({ block }: Words) => [
+    `holds a ${block} that has no live replica to spare now`,
+    `Wait until the ${block} is fully replicated on hosts that are in service, then list again.`,
+  ],
+  "keep-too-high": ({ block, file }: Words) => [
+    `holds a ${block} that asks for no more replicas than must stay up`,
+    `Raise the ${file}'s replication, or lower \`keep\`.`,
+  ],
+  "min-isr-too-high": ({ block }: Words) => [
+    `holds a ${block} whose min.insync.replicas takes every replica`,
+    "Raise the topic's replication factor with topo plan, or lower its min.insync.replicas.",
+  ],
+  "below-min-isr": ({ block }: Words) => [
+    `holds a ${block} that would have fewer in-sync replicas than min.insync.replicas`,
+    "Start the brokers that are down, wait until the replicas are in sync, then list again.",
+  ],
+  "unknown-min-isr": ({ block }: Words) => [
+    `holds a ${block} whose min.insync.replicas the listing does not state`,
+    "Give the brokers' value with `minIsr`; Kafka's default is 1.",
+  ],
+  "unverified-replicas": ({ block }: Words) => [
+    `holds a ${block} whose other replicas may be corrupt or retired`,
+    "List again with -replicaDetails -maintenance.",
+  ],
+  "shared-host": ({ block }: Words) => [
+    `holds more of one ${block}'s replicas than it can spare`,
+    "Move one of them to another machine.",
+  ],
+};
+
+export type Cause = keyof typeof CAUSES;
+
+interface Tally {
+  blocks: number;
+  readonly example: BlockName;
+}
+
+/** The hosts that can be in no batch, and the blocks that keep each one up. */
+export class Blockers {
+  readonly #hosts = new Set<number>();
+  readonly #tallies = new Map<Cause, Map<number, Tally>>();
+
+  has(host: number): boolean {
+    return this.#hosts.has(host);
+  }
+
+  add(host: number, cause: Cause, nameBlock: () => BlockName): void {
+    this.#hosts.add(host);
+    const byHost = remembered(this.#tallies, cause, () => new Map<number, Tally>());
+    remembered(byHost, host, () => ({ blocks: 0, example: nameBlock() })).blocks++;
+  }
+
+  /** One obstacle for each cause that holds up any of these hosts. */
+  obstacles(hosts: readonly number[], nameOf: (host: number) => string, words: Words) {
+    return [...this.#tallies].flatMap(([code, tallies]): RestartObstacle[] => {
+      const byHost = hosts
+        .filter((host) => tallies.has(host))
+        .map((host) => ({ name: nameOf(host), ...tallies.get(host)! }));
+      if (byHost.length === 0) return [];
+      const names = byHost.map(({ name }) => name);
+      const { block, file } = byHost[0]!.example;
+      const [reason, remedy] = CAUSES[code](words);
+      const subject = `${counted(names.length, words.host)} (${someOf(names)}) cannot stop`;
+      const message = `${subject}: ${names.length > 1 ? "each" : "it"} ${reason}, such as ${block} of ${file}. ${remedy}`;
+      return [{ code, message, hosts: names, byHost }];
+    });
+  }
+}

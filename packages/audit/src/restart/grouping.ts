@@ -1,0 +1,65 @@
+import { groupBy } from "topo-internal";
+import { Batcher, type Batches } from "./batcher";
+import { Conflicts } from "./conflicts";
+
+/** Above every group that a host starts in. */
+const FIRST_SPLIT_GROUP = 2 ** 24;
+
+/** Splits the hosts of each group into batches. The conflicts lie within groups. */
+export function splitGroups(
+  hostsByName: readonly number[],
+  groupOf: Int32Array,
+  conflicts: Conflicts,
+  maxHosts: number,
+): Batches[] {
+  const batcher = new Batcher(conflicts, groupOf.length, maxHosts);
+  const groups = groupBy(hostsByName, (host) => groupOf[host]);
+  return Array.from(groups.values(), (hosts) => batcher.split(hosts));
+}
+
+/**
+ * One way to start a plan, such as a group for each rack. Batches are made by splitting groups,
+ * never by joining them, so a block that survives the loss of any one group can be forgotten.
+ * When too many other blocks have been kept, splitting the groups early lets those go too.
+ */
+export class Grouping {
+  /** By host. */
+  groupOf = new Int32Array(0);
+  conflicts = new Conflicts();
+  /** The conflicts that were kept before the first early split. */
+  readonly firstConflicts = this.conflicts;
+  #nextGroup = FIRST_SPLIT_GROUP;
+
+  get hasForgotten(): boolean {
+    return this.conflicts !== this.firstConflicts;
+  }
+
+  /** A new host may join any group, since no forgotten block has a replica on it. */
+  addHost(host: number, group: number): void {
+    if (host >= this.groupOf.length) {
+      const groupOf = new Int32Array(host * 2 + 1);
+      groupOf.set(this.groupOf);
+      this.groupOf = groupOf;
+    }
+    this.groupOf[host] = group;
+  }
+
+  /** Returns whether the block has to be kept. */
+  addBlock(conflict: Uint16Array): boolean {
+    return this.conflicts.addWithin(this.groupOf, conflict);
+  }
+
+  /** The batches of each group. */
+  split(hostsByName: readonly number[], maxHosts: number): Batches[] {
+    return splitGroups(hostsByName, this.groupOf, this.conflicts, maxHosts);
+  }
+
+  splitEarly(hostsByName: readonly number[]): void {
+    const batches = this.split(hostsByName, Infinity).flatMap((ofGroup) => ofGroup.slice(1));
+    for (const batch of batches) {
+      for (const host of batch) this.groupOf[host] = this.#nextGroup;
+      this.#nextGroup++;
+    }
+    this.conflicts = new Conflicts();
+  }
+}

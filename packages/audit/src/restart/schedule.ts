@@ -1,0 +1,132 @@
+import { groupBy, sum } from "topo-internal";
+import type { Batches } from "./batcher";
+import { Grouping, splitGroups } from "./grouping";
+import { lowerBound } from "./lower-bound";
+
+/** A plan that keeps to racks is chosen unless it has more than this many times the fewest batches. */
+const RACKS_ARE_WORTH = 2;
+/** The same for a plan with no batch across racks, against one that has a few. */
+const PURITY_IS_WORTH = 1.25;
+/** Above every rack's id. */
+const FIRST_LONE_GROUP = 2 ** 20;
+
+export interface Limits {
+  readonly maxHosts: number;
+  readonly byRack: boolean;
+}
+
+export interface Schedule {
+  readonly batches: Batches;
+  readonly lowerBound: number;
+  /** The batches that the racks would take if no block had too many replicas in one. */
+  readonly ifWellPlaced: number;
+}
+
+/**
+ * Follows three plans while the blocks stream past: a batch for each rack, batches with one host
+ * from each rack, and batches that take no notice of racks. Each keeps only the blocks that stand
+ * in its way, so every plan is safe whether or not the racks are right.
+ */
+export class Scheduler {
+  readonly #racks = new Grouping();
+  readonly #rows = new Grouping();
+  readonly #free = new Grouping();
+  readonly #rackSizes = new Map<number, number>();
+  readonly #rackOf: number[] = [];
+  readonly #maxWords: number;
+  readonly #hostsByName: () => number[];
+
+  /** Each plan holds at most `maxWords` of conflicts. `hostsByName` gives the hosts that may stop. */
+  constructor(maxWords: number, hostsByName: () => number[]) {
+    this.#maxWords = maxWords;
+    this.#hostsByName = hostsByName;
+  }
+
+  /** Hosts come in the order of their ids. A host of unknown rack shares a rack with no other. */
+  addHost(host: number, rack = FIRST_LONE_GROUP + host): void {
+    const row = this.#rackSizes.get(rack) ?? 0;
+    this.#rackSizes.set(rack, row + 1);
+    this.#rackOf[host] = rack;
+    this.#racks.addHost(host, rack);
+    this.#rows.addHost(host, rack < FIRST_LONE_GROUP ? row : rack);
+    this.#free.addHost(host, 0);
+  }
+
+  /** Returns whether one rack has more of the block's hosts than it can spare. */
+  addBlock(conflict: Uint16Array): boolean {
+    this.#addTo(this.#free, conflict);
+    this.#addTo(this.#rows, conflict);
+    return this.#addTo(this.#racks, conflict);
+  }
+
+  /** True when `addBlock` has answered for every block by its racks alone. */
+  get knowsCrowdedBlocks(): boolean {
+    return !this.#racks.hasForgotten;
+  }
+
+  schedule(hostsByName: readonly number[], { maxHosts, byRack }: Limits): Schedule {
+    const ofRacks = this.#racks.split(hostsByName, maxHosts);
+    const pure = ofRacks.flat();
+    const others = byRack
+      ? []
+      : [
+          this.#withLeftoversJoined(ofRacks, maxHosts),
+          this.#rows.split(hostsByName, maxHosts).flat(),
+          this.#free.split(hostsByName, maxHosts).flat(),
+        ];
+    const found = Math.min(...[pure, ...others].map(({ length }) => length));
+    const bound = this.#lowerBound(hostsByName, maxHosts, found);
+    if (bound.batches && !byRack && !this.#free.hasForgotten) others.push(bound.batches);
+    const racks = groupBy(hostsByName, (host) => this.#rackOf[host]).values();
+    return {
+      batches: choose(pure, others),
+      lowerBound: bound.count,
+      ifWellPlaced: sum(Array.from(racks, ({ length }) => Math.ceil(length / maxHosts) || 1)),
+    };
+  }
+
+  #addTo(grouping: Grouping, conflict: Uint16Array): boolean {
+    if (!grouping.addBlock(conflict)) return false;
+    if (grouping.conflicts.length > this.#maxWords) grouping.splitEarly(this.#hostsByName());
+    return true;
+  }
+
+  /** Keeps each rack's largest batches, and lets the few hosts left over share batches across racks. */
+  #withLeftoversJoined(ofRacks: readonly Batches[], maxHosts: number): Batches {
+    const kept: Batches = [];
+    const leftovers: Batches = [];
+    for (const batches of ofRacks) {
+      const largest = batches.reduce((most, { length }) => Math.max(most, length), 0);
+      for (const batch of batches) {
+        const hasRack = this.#rackOf[batch[0]!]! < FIRST_LONE_GROUP;
+        (hasRack && batch.length === largest ? kept : leftovers).push(batch);
+      }
+    }
+    if (this.#free.hasForgotten || kept.length === 0 || leftovers.length < 2) return ofRacks.flat();
+    const hosts = leftovers.flat();
+    const groupOf = this.#oneGroupOf(hosts);
+    const conflicts = this.#free.conflicts.within(groupOf);
+    return [...kept, ...splitGroups(hosts, groupOf, conflicts, maxHosts).flat()];
+  }
+
+  /** A bound that holds for some of the blocks holds for all of them. */
+  #lowerBound(hosts: readonly number[], maxHosts: number, found: number) {
+    const groupOf = this.#oneGroupOf(hosts);
+    const conflicts = this.#free.firstConflicts.within(groupOf);
+    return lowerBound({ hosts, hostCount: groupOf.length, conflicts, maxHosts }, found);
+  }
+
+  #oneGroupOf(hosts: readonly number[]): Int32Array {
+    const groupOf = new Int32Array(this.#rackOf.length).fill(-1);
+    for (const host of hosts) groupOf[host] = 0;
+    return groupOf;
+  }
+}
+
+/** `others` start with the plan that mostly keeps to racks. */
+function choose(pure: Batches, others: readonly Batches[]): Batches {
+  const [mostlyRacks = pure] = others;
+  const byRacks = pure.length <= mostlyRacks.length * PURITY_IS_WORTH ? pure : mostlyRacks;
+  const shortest = others.reduce((a, b) => (b.length < a.length ? b : a), byRacks);
+  return byRacks.length <= shortest.length * RACKS_ARE_WORTH ? byRacks : shortest;
+}

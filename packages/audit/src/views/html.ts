@@ -1,0 +1,154 @@
+import { byteSize, grouped } from "topo-internal";
+import type { Comparison } from "../baseline/compare";
+import type { AuditReport, Verdict, Words } from "../report";
+import { repairCost } from "./advice";
+import { STYLE } from "./html-style";
+import { type Markup, markup } from "./markup";
+import { racksOf, timeOf } from "./phrases";
+import { racksMarkup } from "./racks-svg";
+import { describeComparison, describeReport, type ReportWording } from "./wording";
+
+export interface HtmlOptions {
+  /** The cluster's name, for the title. */
+  readonly cluster?: string;
+  readonly comparison?: Comparison;
+  /** Rewrites a message, to name the options in it as the reader knows them. */
+  readonly respell?: (message: string) => string;
+}
+
+// With these limits, the report of any cluster prints on two sheets.
+const ITEMS = 6;
+const NAME_LENGTH = 70;
+const SENTENCE_LENGTH = 330;
+
+/** For a reader who has never seen fsck. */
+const MEANINGS: Record<Verdict, (words: Words) => string> = {
+  healthy: ({ block }) =>
+    `Every ${block} has the copies that it asks for, spread over the racks as it should be.`,
+  unverified: () => "No fault was found, but the input leaves things unknown that could hide one.",
+  "at-risk": () =>
+    "All data can be read, but some of it has too few copies, or copies that could fail together.",
+  "data-missing": () => "Some data cannot be read now.",
+};
+
+/** Drops the middle, since both ends of a path or a message say the most. */
+function brief(text: string, length: number): string {
+  const chars = [...text];
+  if (chars.length <= length) return text;
+  return `${chars.slice(0, length / 2).join("")}…${chars.slice(-length / 2).join("")}`;
+}
+
+function list(items: readonly Markup[]): Markup | false {
+  const more =
+    items.length > ITEMS &&
+    markup`<li class="quiet">and ${grouped(items.length - ITEMS)} more</li>`;
+  const shown = items.slice(0, ITEMS).map((item) => markup`<li>${item}</li>`);
+  return items.length > 0 && markup`<ul>${shown}${more}</ul>`;
+}
+
+function counts({ counts }: ReportWording): Markup {
+  const cards = counts.map(({ label, count, note, examples: [example] }) => {
+    const remark = note || (example !== undefined && `such as in ${brief(example, 40)}`);
+    return markup`<div><dt>${label}</dt><dd>${grouped(count)}</dd>${remark && markup`<dd>${remark}</dd>`}</div>`;
+  });
+  return markup`<dl class="counts">${cards}</dl>`;
+}
+
+function changes(comparison: Comparison, sentence: (text: string) => Markup): Markup {
+  const { title, tone } = describeComparison(comparison);
+  const items = comparison.changes.map(
+    ({ worse, message }) =>
+      markup`${worse && markup`<b class="bad">Worse:</b> `}${sentence(message)}`,
+  );
+  return markup`<section><h2 class="${tone}">${title}</h2>${list(items)}</section>`;
+}
+
+function racks(report: AuditReport): Markup {
+  const { words, unknownRackHosts, domains, blocks, missing } = report;
+  const all = racksOf(report);
+  const costly = all.filter(({ loss }) => loss.blocks > 0).length;
+  const sentences = [
+    all.length > 0
+      ? `Racks whose failure would lose data: ${grouped(costly)} of ${grouped(all.length)}.`
+      : "No rack is known.",
+    unknownRackHosts.length > 0 &&
+      `Not drawn, as their rack is unknown: ${grouped(unknownRackHosts.length)} of the ${words.host}s.`,
+    ...domains
+      .filter(
+        ({ kind, loss }) =>
+          kind === "data-centre" && loss.blocks > 0 && loss.blocks < blocks - missing,
+      )
+      .sort((a, b) => b.loss.blocks - a.loss.blocks)
+      .slice(0, 2)
+      .map(
+        ({ path, loss }) =>
+          `All of ${brief(path, NAME_LENGTH)} failing would lose ${grouped(loss.blocks)} of the ${words.block}s.`,
+      ),
+  ];
+  return markup`<section><h2>What the failure of one rack would cost</h2><p>${sentences.filter(Boolean).join(" ")}</p>${all.length > 0 && racksMarkup(report)}</section>`;
+}
+
+function worstDirectories(report: AuditReport): Markup | false {
+  const { words, hasSizes } = report;
+  const rows = racksOf(report)
+    .flatMap(({ path: rack, loss }) => loss.worstDirectories.map((lost) => ({ rack, ...lost })))
+    .sort((a, b) => b.blocks - a.blocks)
+    .slice(0, ITEMS)
+    .map(
+      ({ path, rack, blocks, bytes }) =>
+        markup`<tr><td>${brief(path, NAME_LENGTH)}</td><td>${brief(rack, NAME_LENGTH)}</td><td class="number">${grouped(blocks)}</td>${hasSizes && markup`<td class="number">${byteSize(bytes)}</td>`}</tr>\n`,
+    );
+  const head = markup`<tr><th>${words.directory}</th><th>if this rack fails</th><th class="number">${words.block}s lost</th>${hasSizes && markup`<th class="number">size</th>`}</tr>`;
+  return (
+    rows.length > 0 &&
+    markup`<section><h2>The data most at risk</h2><table><thead>${head}</thead><tbody>\n${rows}</tbody></table></section>`
+  );
+}
+
+/** One page that needs no script and no network, for a reader who will not open a terminal. */
+export function reportHtml(report: AuditReport, options: HtmlOptions = {}): string {
+  const { cluster, comparison, respell = String } = options;
+  const wording = describeReport(report);
+  const { verdict, tone, subject, failure, restart } = wording;
+  const sentence = (text: string) => markup`${brief(respell(text), SENTENCE_LENGTH)}`;
+  const section = (title: string, texts: readonly string[]) =>
+    texts.length > 0 &&
+    markup`<section><h2>${title}</h2>${list([...new Set(texts)].map(sentence))}</section>`;
+  const title = `Rack audit${cluster === undefined ? "" : ` of ${brief(cluster, NAME_LENGTH)}`}`;
+  const { listedAt } = report;
+  const body = [
+    markup`<header><h1>${title}</h1>${listedAt !== undefined && markup`<time datetime="${listedAt}">Listed ${timeOf(listedAt)}</time>`}</header>`,
+    markup`<div class="verdict ${tone}"><strong>${verdict}</strong><p>${MEANINGS[report.verdict](report.words)}</p><small>${sentence(subject)}</small></div>`,
+    counts(wording),
+    failure &&
+      markup`<section><h2>${sentence(failure.question)}</h2><p><b class="${failure.tone}">${sentence(failure.answer)}</b></p>${list(failure.doubts.slice(0, 2).map(sentence))}</section>`,
+    comparison && changes(comparison, sentence),
+    racks(report),
+    worstDirectories(report),
+    section("Repair and upkeep", [
+      repairCost(report),
+      ...wording.advice,
+      ...(restart ? [`${restart}. See topo restart.`] : []),
+    ]),
+    section("Doubts and warnings", [
+      ...wording.doubts,
+      ...wording.states.map((line) => `Hosts that are ${line}`),
+      ...wording.reracking,
+      ...report.warnings.map(({ message }) => message),
+    ]),
+    markup`<footer>Mis-replicated: the copies are on too few racks. Under-replicated: there are fewer live copies than were asked for. Missing: no copy can be read. Written by topo audit.</footer>`,
+  ];
+  return markup`<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>${verdict}: ${title}</title>
+<style>${STYLE}</style>
+</head>
+<body>
+${body.map((part) => part && markup`${part}\n`)}</body>
+</html>
+`.text;
+}

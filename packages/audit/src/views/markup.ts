@@ -1,0 +1,20 @@
+import { printable } from "topo-internal";
+
+/** Text that is already HTML or SVG. */
+export class Markup {
+  constructor(readonly text: string) {}
+}
+
+type Part = Markup | string | number | false | undefined | readonly Part[];
+
+function textOf(part: Part): string {
+  if (part === false || part === undefined) return "";
+  if (part instanceof Markup) return part.text;
+  if (typeof part === "object") return part.map(textOf).join("");
+  return printable(String(part)).replace(/[&<>"']/g, (char) => `&#${char.charCodeAt(0)};`);
+}
+
+/** A template that escapes every string put into it, so that a name from a listing stays text. */
+export function markup(template: TemplateStringsArray, ...parts: Part[]): Markup {
+  return new Markup(template.reduce((text, piece, at) => text + textOf(parts[at - 1]) + piece));
+}

@@ -1,0 +1,180 @@
+import { byteSize, counted, groupBy, grouped, sum } from "topo-internal";
+import type { Comparison } from "../baseline/compare";
+import type { AuditReport, BlockName, FailureReport, Verdict } from "../report";
+import { balanceAdvice } from "./advice";
+import { hostLabels, hostList } from "./host-labels";
+import { amountOf, timeOf } from "./phrases";
+
+export type Tone = "good" | "warning" | "bad";
+
+export interface CountWording {
+  readonly label: string;
+  readonly count: number;
+  readonly note: string;
+  /** A few of the files or topics that are counted. */
+  readonly examples: readonly string[];
+}
+
+export interface FailureWording {
+  readonly question: string;
+  /** YES or NO. A YES says which paths or topics it covers. */
+  readonly answer: string;
+  readonly tone: Tone;
+  /** The directories or topics that lose most. */
+  readonly worst: readonly { path: string; blocks: number; amount: string }[];
+  readonly doubts: readonly string[];
+}
+
+/** A report in words. Names from the listing are not escaped. */
+export interface ReportWording {
+  /** Such as `AT RISK`. */
+  readonly verdict: string;
+  readonly tone: Tone;
+  /** What was audited: `12 blocks (1.5 GiB) in 5 files under /, on 9 hosts`. */
+  readonly subject: string;
+  readonly counts: readonly CountWording[];
+  /** Why the cluster may be worse off than the counts say. */
+  readonly doubts: readonly string[];
+  /** What the table changes, where it puts hosts in other racks than the cluster does. */
+  readonly reracking: readonly string[];
+  readonly failure?: FailureWording;
+  /** How evenly the live hosts are loaded. */
+  readonly balance: readonly string[];
+  /** The hosts that are not live, as in `dead: dn1 dn2`. */
+  readonly states: readonly string[];
+  /** Such as `Restart in 3 batches, with no block unavailable`. */
+  readonly restart?: string;
+  /** Each batch's hosts. */
+  readonly batches: readonly string[];
+  /** What to do about an uneven cluster. */
+  readonly advice: readonly string[];
+}
+
+const VERDICTS: Record<Verdict, Pick<ReportWording, "verdict" | "tone">> = {
+  healthy: { verdict: "HEALTHY", tone: "good" },
+  unverified: { verdict: "UNVERIFIED", tone: "warning" },
+  "at-risk": { verdict: "AT RISK", tone: "bad" },
+  "data-missing": { verdict: "DATA MISSING", tone: "bad" },
+};
+
+type Names = (hosts: readonly string[]) => string;
+
+function countsOf(report: AuditReport): CountWording[] {
+  const { words, examples, corrupt, singleReplica, toCopy } = report;
+  const row = (label: string, count: number, note = "", blocks: readonly BlockName[] = []) => ({
+    label,
+    count,
+    note,
+    examples: [...new Set(blocks.map(({ file }) => file))],
+  });
+  const ofThem = corrupt > 0 ? `${grouped(corrupt)} of them corrupt` : "";
+  const size = report.hasSizes ? `(${byteSize(toCopy.bytes)}) ` : "";
+  const whereAny = [
+    row("unverified", report.unverified, "", examples.unverified),
+    row(
+      "one replica by choice",
+      singleReplica.blocks,
+      `in ${counted(singleReplica.files, words.file)}`,
+    ),
+    row("being written", report.open, "not judged"),
+    row("replicas to copy", toCopy.replicas, `${size}see topo repair`),
+  ];
+  return [
+    row("mis-replicated", report.misReplicated, "", examples.misReplicated),
+    row("under-replicated", report.underReplicated, "", examples.underReplicated),
+    row("missing", report.missing, ofThem, examples.missing),
+    ...whereAny.filter(({ count }) => count > 0),
+  ];
+}
+
+function rerackingOf({ reracking, words, listings }: AuditReport, names: Names): string[] {
+  if (!reracking) return [];
+  const { moved, newlyMisReplicated } = reracking;
+  const more = counted(newlyMisReplicated, `more ${words.block}`);
+  const hasOwnCount = listings.some(({ misReplicated }) => misReplicated !== undefined);
+  return [
+    `The table moves ${counted(moved.length, words.host)}: ${names(moved.map(({ name }) => name))}`,
+    ...(hasOwnCount ? [`That leaves ${more} mis-replicated than fsck found.`] : []),
+  ];
+}
+
+function failureOf(report: AuditReport, failure: FailureReport, names: Names): FailureWording {
+  const { words, scope } = report;
+  const { safe, hosts, loss, doubts } = failure;
+  const no = loss.blocks > 0 ? `NO, that loses ${amountOf(report, loss)}` : "NO, not safely:";
+  return {
+    question: `May ${counted(hosts.length, words.host)} stop now (${names(hosts)})?`,
+    answer: safe ? spaced("YES, no", words.block, scope.description, "is lost") : no,
+    tone: safe ? "good" : "bad",
+    worst: loss.worstDirectories.map(({ path, blocks }) => ({
+      path,
+      blocks,
+      amount: counted(blocks, words.block),
+    })),
+    doubts: doubts.map(({ message }) => message),
+  };
+}
+
+function spaced(...parts: string[]): string {
+  return parts.filter(Boolean).join(" ");
+}
+
+function balanceOf({ hosts, words }: AuditReport, names: Names): string[] {
+  const live = hosts.filter(({ state }) => state === "live");
+  const range = (title: string, field: "replicas" | "leaders") => {
+    const loads = live
+      .flatMap(({ name, [field]: load }) => (load === undefined ? [] : { name, load }))
+      .sort((a, b) => a.load - b.load);
+    if (loads.length === 0) return [];
+    const mean = Math.round(sum(loads.map(({ load }) => load)) / loads.length);
+    const [least, most] = [loads[0]!, loads.at(-1)!].map(
+      ({ name, load }) => `${grouped(load)} (${names([name])})`,
+    );
+    return [`${title} on a live ${words.host}: from ${least} to ${most}, mean ${grouped(mean)}`];
+  };
+  return [...range("Replicas", "replicas"), ...range("Leaders", "leaders")];
+}
+
+function restartOf({ restart: { batches, blocked }, words }: AuditReport): string | undefined {
+  const inBatches = `Restart in ${counted(batches.length, "batch", "batches")}, with no ${words.block} unavailable`;
+  if (blocked.length === 0) return batches.length > 0 ? inBatches : undefined;
+  return batches.length > 0
+    ? `${inBatches}, but without ${counted(blocked.length, words.host)}`
+    : `No ${words.host} is known to be safe to restart`;
+}
+
+/** One line to stand above the changes. */
+export function describeComparison({ since, worse, changes }: Comparison) {
+  const baseline = since === undefined ? "the baseline" : `the baseline of ${timeOf(since)}`;
+  const title = worse ? "WORSE than" : changes.length > 0 ? "No worse than" : "No change since";
+  return { title: `${title} ${baseline}`, tone: (worse ? "bad" : "good") as Tone };
+}
+
+/** The sentences that the terminal, the HTML report and the web page show. `all` names every host. */
+export function describeReport(report: AuditReport, { all = false } = {}): ReportWording {
+  const labels = hostLabels(report);
+  const names: Names = (hosts) => hostList(hosts, labels, all);
+  const listed = report.hosts.filter(({ state }) => state !== "unlisted");
+  const unwell = groupBy(
+    listed.filter(({ state }) => state !== "live"),
+    ({ state }) => state,
+  );
+  // The topics are counted already, so only paths are named.
+  const where = report.scope.paths.length > 0 ? report.scope.description : "";
+  return {
+    ...VERDICTS[report.verdict],
+    subject: `${spaced(amountOf(report, report), where)}, on ${counted(listed.length, report.words.host)}`,
+    counts: countsOf(report),
+    doubts: report.doubts.map(({ message }) => message),
+    reracking: rerackingOf(report, names),
+    failure: report.failure && failureOf(report, report.failure, names),
+    balance: balanceOf(report, names),
+    states: Array.from(
+      unwell,
+      ([state, hosts]) => `${state}: ${names(hosts.map(({ name }) => name))}`,
+    ),
+    restart: restartOf(report),
+    batches: report.restart.batches.map(names),
+    advice: balanceAdvice(report, names),
+  };
+}

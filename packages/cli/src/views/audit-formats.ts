@@ -1,0 +1,56 @@
+import {
+  type AuditReport,
+  type Comparison,
+  type Notice,
+  passes,
+  reportHtml,
+  reportMetrics,
+  reportNagios,
+} from "@topo/audit";
+import picocolors from "picocolors";
+import type { ExitCode } from "../command";
+import type { Colors } from "../context";
+import { withFlags } from "../flags";
+import { jsonLines } from "../json-lines";
+import { auditView } from "./audit";
+
+export const AUDIT_FORMATS = ["text", "json", "prometheus", "nagios", "html"] as const;
+
+interface Audit {
+  readonly report: AuditReport;
+  readonly comparison?: Comparison;
+  readonly all?: boolean;
+  readonly cluster?: string;
+  readonly colors?: Colors;
+}
+
+interface Formatted {
+  readonly lines: Iterable<string>;
+  /** For standard error. */
+  readonly warnings: readonly Notice[];
+  readonly status: ExitCode;
+}
+
+export function formatAudit(format: (typeof AUDIT_FORMATS)[number], audit: Audit): Formatted {
+  const { report, comparison, all, cluster, colors = picocolors.createColors(false) } = audit;
+  const options = { comparison, cluster, respell: withFlags };
+  const usual = { warnings: report.warnings, status: passes(report, comparison) ? 0 : 1 } as const;
+  switch (format) {
+    case "text": {
+      const shown = new Set([...report.doubts, ...(report.failure?.doubts ?? [])]);
+      const warnings = report.warnings.filter((warning) => !shown.has(warning));
+      return { ...usual, warnings, lines: auditView(report, colors, { all, comparison }) };
+    }
+    case "json":
+      return { ...usual, lines: jsonLines({ ...report, baseline: comparison }) };
+    case "prometheus":
+      return { ...usual, lines: [reportMetrics(report, { ...options, byHost: all }).trimEnd()] };
+    case "html":
+      return { ...usual, lines: [reportHtml(report, options).trimEnd()] };
+    case "nagios": {
+      // Some agents join standard error to the output, where a warning would be the status line.
+      const { line, status } = reportNagios(report, options);
+      return { lines: [line], warnings: [], status };
+    }
+  }
+}
