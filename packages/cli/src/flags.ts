@@ -21,6 +21,7 @@ const FLAGS = {
   force: "--force",
   from: "--from",
   hosts: "--hosts",
+  ignoreOpenFiles: "--ignore-open-files",
   ignoreSingleReplica: "--ignore-single-replica",
   includeFile: "--include-file",
   inventory: "--table",

@@ -1,5 +1,5 @@
 import { TopoError } from "./error";
-import { DEFAULT_STORAGE } from "./host-node";
+import { DEFAULT_STORAGE } from "./nodes";
 import type { Host, HostInit } from "./types";
 
 export const JSON_VERSION = 1;

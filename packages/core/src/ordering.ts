@@ -1,5 +1,5 @@
-import type { DomainNode } from "./domain-node";
-import type { HostNode } from "./host-node";
+import type { Grid } from "./grid";
+import type { DomainNode, HostNode } from "./nodes";
 import type { Random, SortOptions } from "./types";
 
 /** Up to this length an insertion sort beats dealing the hosts into tiers. */
@@ -7,15 +7,12 @@ const SHORT_LIST = 12;
 /** Scratch space of the insertion sort, which runs for every read of a block. */
 const sortedTiers = new Uint8Array(SHORT_LIST);
 
-/**
- * Ranks hosts as their distance from a reader does: 0 for the reader itself, then rising.
- * `domain` is the deepest inner node on the reader's path.
- */
-function tierOf<Data>(host: HostNode<Data>, domain: DomainNode<Data>, reader: unknown): number {
-  if (host === reader) return 0;
-  let ancestor = host.parent;
-  while (ancestor.depth > domain.depth) ancestor = ancestor.parent!;
-  return 1 + ancestor.stepsToMeet(domain);
+/** A host of the tree, or else the deepest inner node on the reader's path. */
+type Reader<Data> = HostNode<Data> | DomainNode<Data>;
+
+/** Ranks hosts as their distance from a reader does: 0 for the reader itself, then rising. */
+function tierOf<Data>(host: HostNode<Data>, reader: Reader<Data>, paths: Grid): number {
+  return host === reader ? 0 : 1 + paths.differences(host.pathRow, reader.pathRow);
 }
 
 /** Puts a host at a random place from `first` to `last`, whose old holder goes to `last`. */
@@ -27,14 +24,14 @@ function shuffleIn<Item>(items: Item[], item: Item, first: number, last: number,
 
 function dealIntoTiers<Data>(
   hosts: HostNode<Data>[],
-  domain: DomainNode<Data>,
-  reader: HostNode<Data> | undefined,
+  reader: Reader<Data>,
+  paths: Grid,
   random: Random,
   compareTies: SortOptions<Data>["compareTies"],
 ): HostNode<Data>[] {
-  const tiers = Array.from({ length: domain.depth + 2 }, (): HostNode<Data>[] => []);
+  const tiers = Array.from({ length: paths.width + 2 }, (): HostNode<Data>[] => []);
   for (const host of hosts) {
-    const tier = tiers[tierOf(host, domain, reader)]!;
+    const tier = tiers[tierOf(host, reader, paths)]!;
     shuffleIn(tier, host, 0, tier.length, random);
   }
   return tiers.flatMap((tier) => (compareTies ? tier.sort(compareTies) : tier));
@@ -43,16 +40,16 @@ function dealIntoTiers<Data>(
 /** Sorts nearest first, with ties shuffled. It may reuse the array. */
 export function sortNearestFirst<Data>(
   hosts: HostNode<Data>[],
-  domain: DomainNode<Data>,
-  reader: HostNode<Data> | undefined,
+  reader: Reader<Data>,
+  paths: Grid,
   random: Random,
   compareTies: SortOptions<Data>["compareTies"],
 ): HostNode<Data>[] {
   if (compareTies || hosts.length > SHORT_LIST)
-    return dealIntoTiers(hosts, domain, reader, random, compareTies);
+    return dealIntoTiers(hosts, reader, paths, random, compareTies);
   for (let next = 0; next < hosts.length; next++) {
     const host = hosts[next]!;
-    const tier = tierOf(host, domain, reader);
+    const tier = tierOf(host, reader, paths);
     let last = next;
     for (; last > 0 && sortedTiers[last - 1]! > tier; last--) {
       hosts[last] = hosts[last - 1]!;

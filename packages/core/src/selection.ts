@@ -1,5 +1,5 @@
-import type { DomainNode } from "./domain-node";
-import { HostNode } from "./host-node";
+import type { DomainNode } from "./nodes";
+import { HostNode } from "./nodes";
 import type { Random, StorageType } from "./types";
 
 export type TreeNode<Data> = HostNode<Data> | DomainNode<Data>;

@@ -1,7 +1,8 @@
-import type { DomainNode } from "./domain-node";
+import { checkStorageType } from "./check-host";
 import { TopoError } from "./error";
-import { checkStorageType, HostNode } from "./host-node";
 import { checkJson, hostToJson, JSON_VERSION, type TopologyJson } from "./json";
+import type { DomainNode } from "./nodes";
+import { HostNode } from "./nodes";
 import { sortNearestFirst } from "./ordering";
 import { locationSegments, normalizeLocation, parsePath } from "./path";
 import { chooseAmong, draw, Remainder, type TreeNode } from "./selection";
@@ -33,14 +34,14 @@ export class NetworkTopology<Data = unknown> {
   }
 
   /** Reads what `toJSON` gives. Called on a subclass, it builds that subclass. */
-  static fromJSON<Topology extends NetworkTopology>(
+  static fromJSON<Data = unknown, Topology extends NetworkTopology = NetworkTopology>(
     this: new (
       options?: TopologyOptions,
     ) => Topology,
-    json: TopologyJson,
+    json: TopologyJson<Data>,
     options?: TopologyOptions,
-  ): Topology {
-    const topology = new this(options);
+  ): NetworkTopology<Data> & Topology {
+    const topology = new this(options) as NetworkTopology<Data> & Topology;
     checkJson(json, topology.hasNodeGroups);
     for (const host of json.hosts) topology.add(host);
     if (json.hasEverBeenMultiRack) topology.#tree.hasEverBeenMultiRack = true;
@@ -163,7 +164,7 @@ export class NetworkTopology<Data = unknown> {
     const first = this.#require(a);
     const second = this.#require(b);
     if (first === second) return 0;
-    return 2 + 2 * first.parent.stepsToMeet(second.parent);
+    return 2 + 2 * this.#tree.paths.differences(first.pathRow, second.pathRow);
   }
 
   isOnSameRack(a: HostRef, b: HostRef): boolean {
@@ -196,8 +197,8 @@ export class NetworkTopology<Data = unknown> {
     const nodes = new Array<HostNode<Data>>(hosts.length);
     for (let index = 0; index < nodes.length; index++) nodes[index] = this.#require(hosts[index]!);
     const host = reader === undefined ? undefined : this.#find(reader);
-    const domain = host ? host.parent : this.#domainNearest(reader);
-    return sortNearestFirst(nodes, domain, host, this.#random, options?.compareTies);
+    const from = host ?? this.#domainNearest(reader);
+    return sortNearestFirst(nodes, from, this.#tree.paths, this.#random, options?.compareTies);
   }
 
   toJSON(): TopologyJson<Data> {

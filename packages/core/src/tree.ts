@@ -1,6 +1,7 @@
-import { DomainNode } from "./domain-node";
+import { checkHost } from "./check-host";
 import { TopoError } from "./error";
-import { checkHost, HostNode } from "./host-node";
+import { Grid } from "./grid";
+import { DomainNode, HostNode } from "./nodes";
 import { locationSegments } from "./path";
 import type { HostInit } from "./types";
 
@@ -25,6 +26,13 @@ export class Tree<Data> {
   inServiceRackCount = 0;
   hasEverBeenMultiRack = false;
   revision = 0;
+  /**
+   * A row for each inner node, which names its ancestor at each level by that one's own row, with
+   * zeros below its depth. Two hosts are as many levels apart as their parents' rows differ.
+   */
+  paths = new Grid(0);
+  /** A row for each host: its index in the `members` of each ancestor, by the ancestor's depth. */
+  #slots = new Grid(0);
   /** Filled by look-ups, so that a tree whose hosts are only named never pays for it. */
   #hostsByPath = index<HostNode<Data>>();
   /** Filled by queries too: cutting off the `~` each time would cost more than the choice. */
@@ -117,7 +125,8 @@ export class Tree<Data> {
   #link(host: HostNode<Data>): void {
     const rack = this.rackOf(host);
     this.#countRack(rack, -1);
-    for (const domain of host.parent.lineage) domain.enlist(host);
+    host.slotRow = this.#slots.take();
+    for (const domain of host.parent.lineage) domain.enlist(host, this.#slots.cells);
     this.#countRack(rack, 1);
     if (this.rackCount > 1) this.hasEverBeenMultiRack = true;
     this.hostsByName[host.name] = host;
@@ -129,7 +138,8 @@ export class Tree<Data> {
   #unlink(host: HostNode<Data>): void {
     const rack = this.rackOf(host);
     this.#countRack(rack, -1);
-    for (const domain of host.parent.lineage) domain.delist(host);
+    for (const domain of host.parent.lineage) domain.delist(host, this.#slots.cells);
+    this.#slots.release(host.slotRow);
     this.#countRack(rack, 1);
     if (host.isPathKnown) this.#hostsByPath[host.path] = undefined;
     host.isPathKnown = false;
@@ -162,6 +172,7 @@ export class Tree<Data> {
   #prune(lowest: DomainNode<Data>): void {
     for (let node = lowest; node.parent && node.members.length === 0; node = node.parent) {
       node.detach();
+      this.paths.release(node.pathRow);
       delete this.domainsByPath[node.path];
       delete this.#domainsByComplement[`~${node.path}`];
     }
@@ -171,15 +182,24 @@ export class Tree<Data> {
   #parentFor(name: string, location: string, depth: number): DomainNode<Data> {
     const known = this.domainsByPath[location];
     if (known && depth > 0 && known.depth === depth) return known;
-    let node = this.root;
-    for (const segment of this.#segmentsFor(name, location, depth)) {
-      let child = node.children.get(segment);
-      if (!child) {
-        child = new DomainNode(segment, node);
-        this.domainsByPath[child.path] = child;
-      }
-      node = child;
+    const segments = this.#segmentsFor(name, location, depth);
+    // The first host sets the depth, and with it the width of the rows.
+    if (this.root.members.length === 0) {
+      this.paths = new Grid(segments.length);
+      this.#slots = new Grid(segments.length + 1);
     }
+    let node = this.root;
+    for (const segment of segments) node = node.children.get(segment) ?? this.#grow(node, segment);
+    return node;
+  }
+
+  #grow(parent: DomainNode<Data>, name: string): DomainNode<Data> {
+    const node = new DomainNode(name, parent);
+    const { paths } = this;
+    node.pathRow = paths.take();
+    paths.cells.copyWithin(node.pathRow, parent.pathRow, parent.pathRow + paths.width);
+    paths.cells[node.pathRow + parent.depth] = node.pathRow;
+    this.domainsByPath[node.path] = node;
     return node;
   }
 

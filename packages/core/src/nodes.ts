@@ -1,6 +1,93 @@
-import type { HostNode } from "./host-node";
 import { IndexedSet } from "./indexed-set";
-import type { Domain, StorageType } from "./types";
+import type { Domain, Host, HostInit, StorageType } from "./types";
+
+export const DEFAULT_STORAGE: readonly StorageType[] = Object.freeze(["DISK"]);
+
+/** The tree's side of a `Host`. Its links are private, so a host prints and serialises as data. */
+export class HostNode<Data> implements Host<Data> {
+  declare readonly name: string;
+  declare location: string;
+  declare path: string;
+  declare readonly data: Data | undefined;
+  declare readonly weight: number;
+  declare readonly storageTypes: readonly StorageType[];
+  declare inService: boolean;
+  declare readonly upgradeDomain: string | undefined;
+  // These two come first, so that a distance reads one cache line of a host.
+  #owner: object | undefined;
+  #pathRow: number;
+  #parent: DomainNode<Data>;
+  #slotRow = 0;
+  #order: number;
+  #isPathKnown = false;
+
+  constructor(init: HostInit<Data>, parent: DomainNode<Data>, order: number) {
+    this.name = init.name;
+    this.location = parent.path;
+    this.path = parent.prefix + init.name;
+    this.data = init.data;
+    this.weight = init.weight ?? 1;
+    this.storageTypes = init.storageTypes ? [...new Set(init.storageTypes)] : DEFAULT_STORAGE;
+    this.inService = init.inService ?? true;
+    this.upgradeDomain = init.upgradeDomain;
+    this.#parent = parent;
+    this.#pathRow = parent.pathRow;
+    this.#order = order;
+  }
+
+  get parent(): DomainNode<Data> {
+    return this.#parent;
+  }
+
+  /** Its parent's row in the tree's `paths`. */
+  get pathRow(): number {
+    return this.#pathRow;
+  }
+
+  /** Its row in the tree's `slots`. */
+  get slotRow(): number {
+    return this.#slotRow;
+  }
+
+  set slotRow(row: number) {
+    this.#slotRow = row;
+  }
+
+  /** Rises with each arrival, so that listings keep insertion order. */
+  get order(): number {
+    return this.#order;
+  }
+
+  /** The tree that holds this very object now. */
+  get owner(): object | undefined {
+    return this.#owner;
+  }
+
+  set owner(tree: object | undefined) {
+    this.#owner = tree;
+  }
+
+  /** Whether the tree's index of paths holds it. */
+  get isPathKnown(): boolean {
+    return this.#isPathKnown;
+  }
+
+  set isPathKnown(known: boolean) {
+    this.#isPathKnown = known;
+  }
+
+  relocate(parent: DomainNode<Data>, order: number): void {
+    this.location = parent.path;
+    this.path = parent.prefix + this.name;
+    this.#parent = parent;
+    this.#pathRow = parent.pathRow;
+    this.#order = order;
+  }
+
+  isBelow(domain: DomainNode<Data>): boolean {
+    return this.#parent.lineage[domain.depth] === domain;
+  }
+}
 
 const NO_CHILDREN: ReadonlyMap<string, never> = new Map<string, never>();
 
@@ -9,16 +96,18 @@ const NO_CHILDREN: ReadonlyMap<string, never> = new Map<string, never>();
  * any scope is one index, for the price of one array entry per host and level.
  */
 export class DomainNode<Data> implements Domain<Data> {
+  /** The ancestors by depth, from the root to this node itself. */
+  readonly lineage: readonly DomainNode<Data>[];
   readonly parent: DomainNode<Data> | undefined;
   readonly depth: number;
   readonly name: string;
   readonly path: string;
   readonly members: HostNode<Data>[] = [];
   inServiceCount = 0;
+  /** Its row in the tree's `paths`. */
+  pathRow = 0;
   /** `path` and a slash, shared by the paths of its hosts. */
   readonly prefix: string;
-  /** The ancestors by depth, from the root to this node itself. */
-  readonly lineage: readonly DomainNode<Data>[];
   #children: Map<string, DomainNode<Data>> | undefined;
   #byStorage: Map<StorageType, IndexedSet<HostNode<Data>>> | undefined;
 
@@ -42,19 +131,19 @@ export class DomainNode<Data> implements Domain<Data> {
     if (this.parent) this.parent.#children?.delete(this.name);
   }
 
-  enlist(host: HostNode<Data>): void {
-    host.slots[this.depth] = this.members.push(host) - 1;
+  enlist(host: HostNode<Data>, slots: Int32Array): void {
+    slots[host.slotRow + this.depth] = this.members.push(host) - 1;
     if (host.inService) this.inServiceCount++;
     if (!this.#byStorage) return;
     for (const type of host.storageTypes) this.#byStorage.get(type)?.add(host);
   }
 
-  delist(host: HostNode<Data>): void {
+  delist(host: HostNode<Data>, slots: Int32Array): void {
     const last = this.members.pop()!;
     if (last !== host) {
-      const slot = host.slots[this.depth]!;
+      const slot = slots[host.slotRow + this.depth]!;
       this.members[slot] = last;
-      last.slots[this.depth] = slot;
+      slots[last.slotRow + this.depth] = slot;
     }
     if (host.inService) this.inServiceCount--;
     if (!this.#byStorage) return;
@@ -88,13 +177,5 @@ export class DomainNode<Data> implements Domain<Data> {
     if (this.children.size > 0) return found;
     for (const host of this.members.toSorted((a, b) => a.order - b.order)) found.push(host);
     return found;
-  }
-
-  /** The steps up to the nearest ancestor shared with another node of the same depth. */
-  stepsToMeet(other: DomainNode<Data>): number {
-    if (this === other) return 0;
-    // The top two levels, which are most trees whole, need no further branch to mispredict.
-    if (this.depth <= 2) return 1 + +(this.parent !== other.parent);
-    return 1 + this.parent!.stepsToMeet(other.parent!);
   }
 }
