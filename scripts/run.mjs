@@ -4,7 +4,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { build, exec, install, root } from "./workspace.mjs";
 
-const [task, ...args] = process.argv.slice(2);
+const [name = "", ...args] = process.argv.slice(2);
 
 function start() {
   build("@topo/cli");
@@ -17,11 +17,16 @@ function start() {
   process.exit(status ?? 1);
 }
 
-/** Arguments name the packages to run in, as in `npm test -- core`. */
-function turbo(name, ...flags) {
-  exec("turbo", ["run", name, ...flags, ...args.map((folder) => `--filter=@topo/${folder}`)]);
+/**
+ * Arguments name the packages to run in, as in `npm test -- core`.
+ * @param {string} script
+ * @param {string[]} flags
+ */
+function turbo(script, ...flags) {
+  exec("turbo", ["run", script, ...flags, ...args.map((folder) => `--filter=@topo/${folder}`)]);
 }
 
+/** @param {string} folder @param {string} script */
 function scriptOf(folder, script) {
   build("@topo/*");
   exec("pnpm", ["--silent", "--dir", folder, "run", script, ...args]);
@@ -36,6 +41,7 @@ function tarballs() {
   });
 }
 
+/** @type {Record<string, () => void>} */
 const tasks = {
   start,
   build: () => turbo("build"),
@@ -51,5 +57,7 @@ const tasks = {
   pnpm: () => exec("pnpm", args),
 };
 
+const task = tasks[name];
+if (!task) throw new Error(`No task ${name}; there are ${Object.keys(tasks).join(", ")}.`);
 install();
-tasks[task]();
+task();

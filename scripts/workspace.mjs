@@ -10,6 +10,7 @@ export const root = fileURLToPath(new URL("..", import.meta.url));
 const pnpmPin = JSON.parse(readFileSync(join(root, "package.json"), "utf8")).packageManager;
 const pnpmHome = join(root, ".tools", pnpmPin);
 
+/** @type {NodeJS.ProcessEnv} */
 const env = {
   ...process.env,
   // Tells `prepare` that it was started from here: installing again would recurse without end.
@@ -21,8 +22,13 @@ const env = {
 // Inherited from `npm install -g`, these would send the installs below to the wrong place.
 for (const setting of ["global", "prefix", "location", "omit"]) delete env[`npm_config_${setting}`];
 
-/** Runs a tool of the workspace and exits with its status if it fails. */
+/**
+ * Runs a tool of the workspace and exits with its status if it fails.
+ * @param {string} command
+ * @param {string[]} args
+ */
 export function exec(command, args, { quiet = false } = {}) {
+  /** @type {import("node:child_process").StdioOptions} */
   const stdio = quiet ? ["ignore", "pipe", "pipe"] : "inherit";
   const result = spawnSync(command, args, { cwd: root, env, stdio, maxBuffer: Infinity });
   if (result.status === 0) return;
@@ -51,7 +57,10 @@ export function install() {
   writeFileSync(stamp, hash);
 }
 
-/** Builds the packages that match a turbo filter, and those they import. */
+/**
+ * Builds the packages that match a turbo filter, and those they import.
+ * @param {string} filter
+ */
 export function build(filter) {
   exec("turbo", ["run", "build", `--filter=${filter}`], { quiet: true });
 }

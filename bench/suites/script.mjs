@@ -70,7 +70,8 @@ function writeInputs(rows) {
 }
 
 /** Median nanoseconds for a command, which must print `expected`. */
-function time([file, ...args], expected) {
+function time(command, expected) {
+  const [file, ...args] = command;
   const start = performance.now();
   const output = execFileSync(file, args, { cwd, encoding: "utf8" });
   if (output !== expected) throw new Error(`${file} answered ${output}`);
@@ -84,10 +85,10 @@ function time([file, ...args], expected) {
 }
 
 const results = [];
-for (const [size, isScattered] of [
-  [10, false],
-  [10_000, true],
-  [10_000, false],
+for (const { size, isScattered } of [
+  { size: 10, isScattered: false },
+  { size: 10_000, isScattered: true },
+  { size: 10_000, isScattered: false },
 ]) {
   const rows = rowsOf(size, isScattered);
   writeInputs(rows);
@@ -100,12 +101,13 @@ for (const [size, isScattered] of [
     const timeScript = (...command) =>
       time([...command, ...asked.map(([address]) => address)], expected);
     const ours = timeScript("./topo.sh");
+    const underBash = timeScript("/bin/bash", "--posix", "./topo.sh");
     const theirs = Object.keys(RIVALS).map((_, index) => timeScript(`./rival${index}`));
     results.push([
       `${count(size)}${isScattered ? ", scattered" : ""}`,
       argumentCount,
       duration(ours),
-      duration(timeScript("/bin/bash", "--posix", "./topo.sh")),
+      `${duration(underBash)} (mawk ${ratio(theirs[3] / underBash)})`,
       ...theirs.map((rival) => `${duration(rival)} (${ratio(rival / ours)})`),
     ]);
   }

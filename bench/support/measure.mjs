@@ -34,7 +34,7 @@ export function timeCommand(command, args, { runs = 9, statuses = [0], ...option
   const times = Array.from({ length: runs }, () => {
     const start = performance.now();
     const result = spawnSync(command, args, { stdio: ["ignore", "ignore", "pipe"], ...options });
-    if (statuses.includes(result.status)) return (performance.now() - start) * 1e6;
+    if (statuses.includes(result.status ?? -1)) return (performance.now() - start) * 1e6;
     throw new Error(`${command} ${args.join(" ")} failed: ${result.error ?? result.stderr}`);
   });
   return median(times);

@@ -4,8 +4,12 @@ import ts from "typescript";
 
 const LIBRARIES = ["core", "nodegroup", "inventory", "placement", "resolvers", "audit"];
 
-/** What each folder's source may import, and whether it may use Node. */
+/**
+ * What each folder's source may import, and whether it may use Node.
+ * @type {Record<string, { imports: string[], usesNode?: boolean }>}
+ */
 export const LAYERS = {
+  internal: { imports: [] },
   "packages/core": { imports: [] },
   "packages/nodegroup": { imports: ["core"] },
   "packages/inventory": { imports: ["core"] },
@@ -16,23 +20,34 @@ export const LAYERS = {
   "apps/demo": { imports: LIBRARIES.filter((name) => name !== "resolvers") },
 };
 
+/** @param {string} folder @param {string} file @param {string} specifier */
 function faultOf(folder, file, specifier) {
-  const { imports, usesNode } = LAYERS[folder];
+  const { imports = [], usesNode } = LAYERS[folder] ?? {};
   if (specifier.startsWith(".")) {
     const staysInside = join(folder, dirname(file), specifier).startsWith(join(folder, sep));
     return staysInside ? undefined : "reaches into another package";
   }
   if (isBuiltin(specifier)) return usesNode ? undefined : "is a Node module, in a pure package";
-  const [scope, name, subpath] = specifier.split("/");
+  const [scope, name = "", subpath] = specifier.split("/");
   if (scope !== "@topo") return undefined;
   if (!imports.includes(name)) return "is not a layer below";
   return subpath === undefined ? undefined : "is not the package's public entry";
 }
 
-/** The imports of one source file that break the layering. `file` is relative to `folder`. */
+/** @param {string} source */
+export function importsOf(source) {
+  return ts.preProcessFile(source, true, true).importedFiles.map(({ fileName }) => fileName);
+}
+
+/**
+ * The imports of one source file that break the layering.
+ * @param {string} folder
+ * @param {string} file Relative to `folder`.
+ * @param {string} source
+ */
 export function layerFaults(folder, file, source) {
-  return ts.preProcessFile(source, true, true).importedFiles.flatMap(({ fileName }) => {
-    const fault = faultOf(folder, file, fileName);
-    return fault ? [`${folder}/${file}: ${fileName} ${fault}`] : [];
+  return importsOf(source).flatMap((specifier) => {
+    const fault = faultOf(folder, file, specifier);
+    return fault ? [`${folder}/${file}: ${specifier} ${fault}`] : [];
   });
 }

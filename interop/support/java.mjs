@@ -42,7 +42,12 @@ export function compileJava(project, sources) {
 }
 
 /** Runs a class to its end and returns its output. Names resolve from `hostsFile` alone. */
-export function runJava(classpath, mainClass, args = [], { input, hostsFile = "/dev/null" } = {}) {
+export function runJava(
+  classpath,
+  mainClass,
+  args = [],
+  { input = "", hostsFile = "/dev/null" } = {},
+) {
   const flags = [
     `-Djdk.net.hosts.file=${hostsFile}`,
     `-Dlog4j.configuration=file:${join(interop, "support", "log4j.properties")}`,

@@ -69,6 +69,10 @@ export const commands = new Map<string, Entry>([
       load: () => import("./commands/repair"),
     },
   ],
+  [
+    "restart",
+    { summary: "Plan a rolling restart in safe batches", load: () => import("./commands/restart") },
+  ],
   ["diff", { summary: "Compare the hosts of two sources", load: () => import("./commands/diff") }],
   [
     "convert",
