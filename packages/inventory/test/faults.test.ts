@@ -97,7 +97,10 @@ describe.each(Object.entries(FORMATS))("%s", (format, write) => {
   });
 
   it("warns of repeated rows, bad addresses and racks that look alike", async () => {
-    expect(await check([...GOOD, GOOD[0]])).toMatchObject(thirdRow("duplicate-row"));
+    expect(await check([...GOOD, GOOD[0]])).toMatchObject([
+      ...thirdRow("duplicate-row"),
+      ...(format === "ambari" ? thirdRow("ambari-differs") : []),
+    ]);
     expect(await check([...GOOD, ["192.0.33", "/d1/r1"]])).toMatchObject(
       thirdRow("invalid-address"),
     );

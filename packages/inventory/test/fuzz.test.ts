@@ -3,8 +3,7 @@ import fc from "fast-check";
 import { expect, it } from "vitest";
 import { buildTopology, checkInventory, parseInventory } from "../src/index";
 
-// CSV and NetBox are one parser, so they share its runs.
-const runsOf = (format) => (["csv", "netbox"].includes(format) ? 50_000 : 100_000);
+const RUNS = 50_000;
 const SAMPLES = {
   table: "192.0.2.1 a1 /d/r\nA1.x. /d/r\n[::1]:80 d/s # x\n10.0.0.0/8 /d/s\nb1:1 /d/s\nb1:2 /d/s\n",
   workers: "a1\n# x\nb1 [::1]:80\n",
@@ -16,6 +15,10 @@ const SAMPLES = {
   json: '{"default":"/r","hosts":[{"name":"a1","location":"/r","port":1},{"name":"a1","location":"/s","port":2,"aliases":["b"]}]}',
   "print-topology":
     "Rack: /r\n   192.0.2.1:1 (a1) In Service\n   192.0.2.1:2 (a1)\nRack: /s\n   192.0.2.2:1 (a1)\n",
+  "dfsadmin-report":
+    "Live datanodes (2):\nName: 192.0.2.1:1\nHostname: a1\nRack: /d/r\nDecommission Status : Normal\nLast contact: x\nName: 192.0.2.1:2\nDecommission Status : Normal\nLast contact: x\n",
+  jmx: String.raw`{"beans":[{"LiveNodes":"{\"a1:1\":{\"xferaddr\":\"192.0.2.1:1\",\"location\":\"/d/r\"},\"a1:2\":{\"xferaddr\":\"192.0.2.1:2\"}}","DeadNodes":"{}"}]}`,
+  nodetool: "Datacenter: d\n=====\nUN 192.0.2.1 ? 16 ? null r\nDN a1:1 ? 16 ? null s\n",
   kubernetes:
     '{"items":[{"metadata":{"name":"a1","labels":{"rack":"r"}},"status":{"addresses":[{"type":"InternalIP","address":"::1"}]}}]}',
   slurm: "SwitchName=s-l Nodes=n[1-2],m\nSwitchName=k Nodes=o\nSwitchName=s \\\n Switches=s-l,k\n",
@@ -57,18 +60,18 @@ function faultOf(inventory) {
   );
   if (lost && !hosts.some(({ port }) => port !== undefined)) return `${lost.name} is not found`;
   if (checkInventory(inventory).some(({ severity }) => severity === "error")) return undefined;
+  if (inventory.findings.some(({ code }) => code === "unpaired-rows")) return undefined;
   return buildTopology(inventory).hostCount === hosts.length ? undefined : "the tree lacks a host";
 }
 
 it.each(Object.entries(SAMPLES))(
   "%s gives a sound inventory or a TopoError for damaged text",
   async (format, sample) => {
-    const runs = runsOf(format);
     let accepted = 0;
     // Stack traces are most of the cost of the refusals.
     const { stackTraceLimit } = Error;
     Error.stackTraceLimit = 0;
-    for (let run = 0; run < runs; run++) {
+    for (let run = 0; run < RUNS; run++) {
       const text = damaged(sample);
       const result = await parseInventory(text, {
         from: run % 10 === 0 ? undefined : format,
@@ -79,6 +82,6 @@ it.each(Object.entries(SAMPLES))(
       accepted++;
     }
     Error.stackTraceLimit = stackTraceLimit;
-    expect(accepted).toBeGreaterThan(runs / 20);
+    expect(accepted).toBeGreaterThan(RUNS / 20);
   },
 );

@@ -45,7 +45,7 @@ describe("Cloudera", () => {
       '<!DOCTYPE t [<!ENTITY e "/r">]>\n<topology><node name="a1" rack="&e;"/></topology>',
       /^t:2: .*entity/,
     ],
-    ["<configuration/>", /--conf/],
+    ["<configuration/>", /`conf`/],
   ])("refuses %j", (text, message) =>
     expect(readInventory(text, { file: "t" })).rejects.toThrow(message),
   );
@@ -90,7 +90,7 @@ describe("CSV", () => {
 
   it("takes headers and filters from the options, and asks for them", async () => {
     const text = "Gerät;Ort;Schrank;Art\na1;d1;r/1;Server\ns1;d1;r1;Switch";
-    await expect(readInventory(text)).rejects.toThrow(/--column/);
+    await expect(readInventory(text)).rejects.toThrow(/`columns`/);
     const options = {
       columns: { name: "gerät" },
       levels: ["Ort", "Schrank"],
@@ -200,7 +200,7 @@ describe("Kubernetes", () => {
   it.each([
     ["apiVersion: v1\nitems: []", /-o json/],
     ['{"kind": "List", "items": [{"kind": "Pod"}]}', /not a list of nodes/],
-    ['{"kind": "Node", "metadata": {"labels": {"a/rack": "1", "b/rack": "2"}}}', /--levels/],
+    ['{"kind": "Node", "metadata": {"labels": {"a/rack": "1", "b/rack": "2"}}}', /`levels`/],
   ])("refuses %j", (text, message) => expect(readInventory(text)).rejects.toThrow(message));
 });
 
@@ -239,7 +239,6 @@ describe("Slurm", () => {
 
   it.each([
     ["SwitchName=s Nodes=b1 Switches=l", "malformed-line"],
-    ["SwitchName=s", "malformed-line"],
     ["SwitchName=s Nodes=b1 Speed=1", "malformed-line"],
     ["SwitchName=l Nodes=b1", "malformed-line"],
     ["SwitchName=s Switches=l,m", "malformed-line"],

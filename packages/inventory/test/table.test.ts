@@ -65,8 +65,8 @@ it.each([
   expect(await faultsIn(text)).toEqual(["malformed-line:1"]);
 });
 
-it("names the flag that settles a bare number", async () => {
-  await expect(readInventory("192.0.2.1 01", { file: "t" })).rejects.toThrow(/^t:1: .*--prefix/);
+it("names the option that settles a bare number", async () => {
+  await expect(readInventory("192.0.2.1 01", { file: "t" })).rejects.toThrow(/^t:1: .*`prefix`/);
   const inventory = await readInventory("192.0.2.1 01", { prefix: "/dc1/rack" });
   expect(inventory.locate("192.0.2.1")).toBe("/dc1/rack01");
 });
@@ -106,7 +106,7 @@ it("keeps the final colons of an IPv6 address", async () => {
   expect((await readInventory("2001:db8:: /r1")).locate("2001:db8::0")).toBe("/r1");
 });
 
-it.each(["dn1,dn2", "*.example", "dn[1-4]", "dn[01:04]", "dn{1..4}", "192.0.2.1-192.0.2.9"])(
+it.each(["dn1,dn2", "*.example", "dn[01:04]", "dn{1..4}", "192.0.2.1-192.0.2.9"])(
   "warns that %s is one name",
   async (name) => {
     expect(marksOf((await readInventory(`${name} /r1`)).findings)).toEqual(["host-pattern:1"]);

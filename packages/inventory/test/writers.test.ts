@@ -59,7 +59,12 @@ describe.each(READ_BACK)("%s", (format) => {
       depths.chain((depth) => hostsOf(word, depth)),
       async (hosts) => {
         const { before, after } = await roundTrip(hosts);
-        expect(after.findings).toEqual([]);
+        // With one key a row, hosts that lack a name beside hosts that lack an address look like pairs.
+        const mayLookPaired =
+          !["table", "json", "csv", "slurm"].includes(format) &&
+          hosts.some(({ addresses }) => addresses.length === 0);
+        const isExcused = ({ code }) => mayLookPaired && code.endsWith("paired-rows");
+        expect(after.findings.filter((finding) => !isExcused(finding))).toEqual([]);
         for (const { name, addresses, location } of before.hosts) {
           const keys = {
             slurm: [name],

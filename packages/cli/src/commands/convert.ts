@@ -2,17 +2,16 @@ import { TopoError } from "@topo/core";
 import { WRITE_FORMATS, writeInventory } from "@topo/inventory";
 import { choiceOption, usageError } from "../arguments";
 import { defineCommand } from "../command";
-import { replaceFile } from "../files";
-import { refuseOverlap } from "../outputs";
+import { refuseOverlap, writeOutput } from "../outputs";
 import { loadSourceInventory, sourceOptions } from "../sources/source";
 
 export const command = defineCommand({
   usage: "--to FORMAT",
   operands: { min: 0, max: 0 },
-  description: "Writes the same hosts in another format, and warns of all that it cannot hold.",
+  description: "Writes the same hosts in another format, and warns about anything that format cannot hold.",
   options: {
     to: { value: "FORMAT", help: `One of ${WRITE_FORMATS.join(", ")}` },
-    out: { value: "FILE", help: "Replace this file in one step, in place of printing" },
+    out: { value: "FILE", help: "Write to this file, replacing it atomically" },
     labels: { value: "A,B", help: "With --to kubernetes, the label of each level, widest first" },
     ...sourceOptions,
     hosts: { value: "FILE", help: "The hosts to write, as in a workers file; a script needs it" },
@@ -26,6 +25,9 @@ export const command = defineCommand({
   async run(context, values) {
     const format = choiceOption("to", values.to, WRITE_FORMATS);
     if (!format) throw usageError(`Name the format with --to: ${WRITE_FORMATS.join(", ")}.`);
+    if (values.labels !== undefined && format !== "kubernetes") {
+      throw usageError(`--labels is for --to kubernetes, and has no effect on ${format}.`);
+    }
     refuseOverlap(context, [values.table, values.script, values.hosts], [values.out]);
     const inventory = await loadSourceInventory(context, values, values.hosts);
     // An export that failed leaves an empty file, which must not replace a good one.
@@ -35,8 +37,7 @@ export const command = defineCommand({
     const labels = values.labels?.split(",").map((label) => label.trim());
     const { text, losses } = await writeInventory(inventory, format, { labels });
     for (const loss of losses) context.warn(loss);
-    if (values.out === undefined || values.out === "-") await context.write(text);
-    else await replaceFile(context, values.out, text);
+    await writeOutput(context, values.out, text);
     return 0;
   },
 });

@@ -53,7 +53,7 @@ export const command = defineCommand({
     "Lists the hosts added, removed and moved between two sources, and exits 1 when they differ.\nA source is a file in any format, - for standard input, Hadoop's configuration folder,\nscript:FILE, dns-txt:NAME or dns-template:PATTERN.",
   options: {
     ...formatOptions,
-    hosts: { value: "FILE", help: "Compare only these hosts; two scripts need it" },
+    hosts: { value: "FILE", help: "Compare only these hosts; needed when neither source is a table" },
     "no-lookup": sourceOptions["no-lookup"],
     "dns-location": sourceOptions["dns-location"],
     ...dnsOptions,
@@ -62,6 +62,7 @@ export const command = defineCommand({
   examples: [
     "topo diff topology.data topology.new",
     "hdfs dfsadmin -printTopology | topo diff - topology.data",
+    "hdfs dfsadmin -report | topo diff - inventory.csv",
     "topo diff netbox-devices.csv /etc/slurm/topology.conf",
     "topo diff script:./topology.sh topology.data",
   ],

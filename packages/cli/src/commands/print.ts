@@ -27,9 +27,8 @@ export const command = defineCommand({
     "topo print --script ./topology.sh --hosts workers --depth 2",
   ],
   async run(context, values) {
-    const format = values.json
-      ? "json"
-      : (choiceOption("format", values.format, FORMATS) ?? "tree");
+    const format = choiceOption("format", values.format, FORMATS) ?? (values.json ? "json" : "tree");
+    if (values.json && format !== "json") throw usageError("Give --json or --format, not both.");
     const levels = numberOption("depth", values.depth) ?? Infinity;
     if (values.depth !== undefined && format !== "tree") {
       throw usageError(`--depth is for the tree, and has no effect on the ${format} format.`);

@@ -17,5 +17,5 @@ export function* diffLines(diff: InventoryDiff, { green, red, yellow }: Colors):
   yield `\n${counts.map(([change, list]) => `${grouped(list.length)} ${change}`).join(", ")}`;
   yield diff.needsRestart
     ? "This needs a NameNode restart: it keeps the first rack it learns for each address."
-    : "A NameNode that runs a topology script can take this as it runs.";
+    : "A NameNode that runs a topology script needs no restart for this.";
 }

@@ -1,6 +1,6 @@
 import type { Domain, NetworkTopology } from "@topo/core";
 import type { HostRecord, Inventory } from "@topo/inventory";
-import { counted, printable } from "topo-internal";
+import { counted, groupBy, printable } from "topo-internal";
 import type { Colors } from "../context";
 
 export interface TreeView {
@@ -44,11 +44,7 @@ function* linesBelow(
 /** The tree in the table's order, with counts, and then the table's CIDR rows. */
 export function* treeLines(view: TreeView): Generator<string> {
   const { topology, inventory, colors } = view;
-  const hostsAt = new Map<string, HostRecord[]>();
-  for (const host of inventory.hosts) {
-    const { location } = topology.require(host.name);
-    if (!hostsAt.get(location)?.push(host)) hostsAt.set(location, [host]);
-  }
+  const hostsAt = groupBy(inventory.hosts, ({ name }) => topology.require(name).location);    
   yield `${colors.bold("/")}  ${colors.dim(countsOf(topology.root, view))}`;
   yield* linesBelow(topology.root, "", view, hostsAt);
   if (inventory.networks.length > 0) yield `\n${colors.bold("Networks")}`;

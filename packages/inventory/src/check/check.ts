@@ -1,3 +1,4 @@
+import { checkDeployed } from "./deployed";
 import { Findings, inLineOrder } from "../hosts/findings";
 import type { Finding, Inventory } from "../hosts/types";
 import type { ListedHost } from "../read/formats/workers";
@@ -16,6 +17,7 @@ export function checkInventory(inventory: Inventory, { hosts = [] }: CheckOption
   checkRacks(inventory, findings);
   checkHosts(inventory, findings);
   checkTableMapping(inventory, findings);
+  checkDeployed(inventory, findings);
   return [
     ...inLineOrder([...inventory.findings, ...findings.list]),
     ...checkListed(inventory, hosts),

@@ -1,3 +1,4 @@
+import { locationSegments } from "@topo/core";
 import { withPort } from "topo-internal";
 import { cidrOf } from "../hosts/networks";
 import { hasName } from "../hosts/record";
@@ -43,8 +44,20 @@ const LISTINGS: readonly ReadFormat[] = [
   "workers",
 ];
 
+/** A Kubernetes label may carry the levels above it: `/east/east-r1` is `/east/r1`. */
+function unqualified(location: string): string {
+  let above = "";
+  for (const level of locationSegments(location)) {
+    above = `${level.startsWith(above) ? level : above + level}-`;
+  }
+  return above;
+}
+
 function comparisonOf(a: ReadFormat, b: ReadFormat): IsSame {
   if (a === "workers" || b === "workers") return () => true;
+  if (a !== b && [a, b].includes("kubernetes")) {
+    return (first, second) => unqualified(first) === unqualified(second);
+  }
   const isFlattened = a !== b && (FLATTENING.includes(a) || FLATTENING.includes(b));
   const flat = (location: string) => location.replaceAll("/", "-");
   return (first, second) => first === second || (isFlattened && flat(first) === flat(second));

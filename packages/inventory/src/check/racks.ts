@@ -1,4 +1,5 @@
 import { isUnknownRack, parsePath } from "@topo/core";
+import { counted, remembered } from "topo-internal";
 import type { Findings } from "../hosts/findings";
 import type { Inventory } from "../hosts/types";
 
@@ -12,8 +13,7 @@ function racksOf({ hosts, networks, nodeGroups }: Inventory): Rack[] {
   const racks = new Map<string, Rack>();
   const rackAt = ({ location, line }: { location: string; line: number }) => {
     const path = nodeGroups ? parsePath(location).location || location : location;
-    if (!racks.has(path)) racks.set(path, { path, line, hosts: 0 });
-    return racks.get(path)!;
+    return remembered(racks, path, () => ({ path, line, hosts: 0 }));
   };
   for (const host of hosts) rackAt(host).hosts++;
   for (const network of networks) rackAt(network);
@@ -42,7 +42,7 @@ function checkSimilar(racks: readonly Rack[], findings: Findings): void {
         firstByLooks.set(looks, { path, line });
         continue;
       }
-      const message = `${path} looks like ${first.path} on line ${first.line}, yet they count as two places that fail apart.`;
+      const message = `${path} looks like ${first.path} on line ${first.line}, but they count as two failure domains.`;
       findings.add("similar-racks", line, message, "If they are one, spell them alike.");
     }
   }
@@ -60,7 +60,7 @@ function checkBalance(racks: readonly Rack[], findings: Findings): void {
   findings.addForLines(
     "uneven-racks",
     small.map(({ line }) => line),
-    `${smallest.path} has ${smallest.hosts} of the hosts and ${largest.path} has ${largest.hosts}${others}, so the small rack's disks can fill first.`,
+    `${smallest.path} has ${counted(smallest.hosts, "host")} and ${largest.path} has ${largest.hosts}${others}, so the small rack's disks can fill first.`,
     "Even the racks out, or look for hosts listed in the wrong one.",
   );
 }
@@ -83,7 +83,7 @@ export function checkRacks(inventory: Inventory, findings: Findings): void {
       "invalid-location",
       first.line,
       message,
-      "Write /rack/group, or drop --node-groups.",
+      "Write /rack/group, or do not set `nodeGroups`.",
     );
   }
   if (racks.length === 1) {

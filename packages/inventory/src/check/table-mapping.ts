@@ -1,16 +1,18 @@
 // Reads a plain table again as Hadoop's TableMapping would, to show what that would miss.
+import { remembered } from "topo-internal";
 import { javaAddress } from "../hosts/address";
 import type { FindingCode, Findings } from "../hosts/findings";
 import { parseNetwork } from "../hosts/networks";
 import { parseSpelling } from "../hosts/spelling";
 import type { Inventory } from "../hosts/types";
-import { eachLine, normalText, withoutComment } from "../syntax/text";
+import { HOST_RANGE } from "../syntax/hostlist";
+import { eachLine, hasByteOrderMark, normalText, withoutComment } from "../syntax/text";
 
 const MISSES = {
   mark: ["hadoop-never-matches", "misreads a file with a byte-order mark"],
   comment: ["hadoop-skips-row", "skips a row that ends in a comment"],
-  columns: ["hadoop-skips-row", "skips a row that is not two columns parted by blanks"],
-  rule: ["hadoop-never-matches", "knows no CIDR or default rows"],
+  columns: ["hadoop-skips-row", "skips a row that is not two columns separated by white space"],
+  rule: ["hadoop-never-matches", "knows no host ranges, CIDR rows or default row"],
   spelling: ["hadoop-never-matches", "matches an address only as Java spells it, with no port"],
   name: [
     "hadoop-never-matches",
@@ -25,7 +27,7 @@ const MISSES = {
 type Miss = keyof typeof MISSES;
 
 const FIX =
-  "That matters only if net.topology.table.file.name names this file; then deploy the output of topo convert --to hadoop-table, or use topo script.";
+  "This matters only if net.topology.table.file.name points to this file. If so, deploy the output of topo convert --to hadoop-table, or use topo script.";
 
 // Java trims every character up to the space, and its `\s` is ASCII only. A byte-order mark is neither.
 const TRIMMED = /[^\0- ](?:.*[^\0- ])?/s;
@@ -57,14 +59,9 @@ function missOf(content: string, inventory: Inventory): Miss | undefined {
   }
   if (location[0] !== "/") return "location";
   if (javaAddress(key) === key) return undefined;
-  if (key === "default" || parseNetwork(key)) return "rule";
+  if (key === "default" || parseNetwork(key) || HOST_RANGE.test(key)) return "rule";
   if (parseSpelling(key).isAddress) return "spelling";
   return inventory.find(key)?.addresses.length ? undefined : "name";
-}
-
-function hasMark(input: string | Uint8Array): boolean {
-  if (typeof input === "string") return input[0] === "\uFEFF";
-  return ["239,187", "255,254", "254,255"].includes(`${input[0]},${input[1]}`);
 }
 
 export function checkTableMapping(inventory: Inventory, findings: Findings): void {
@@ -73,10 +70,10 @@ export function checkTableMapping(inventory: Inventory, findings: Findings): voi
   const reported = new Set(
     inventory.findings.filter((f) => f.code === "malformed-line").map((f) => f.line),
   );
-  const linesByMiss = new Map<Miss, number[]>(hasMark(input) ? [["mark", [1]]] : []);
+  const linesByMiss = new Map<Miss, number[]>(hasByteOrderMark(input) ? [["mark", [1]]] : []);
   eachLine(normalText(input), (content, line) => {
     const miss = content[0] === "#" || reported.has(line) ? undefined : missOf(content, inventory);
-    if (miss && !linesByMiss.get(miss)?.push(line)) linesByMiss.set(miss, [line]);
+    if (miss) remembered(linesByMiss, miss, () => []).push(line);
   });
   for (const [miss, lines] of linesByMiss) {
     const [code, habit] = MISSES[miss];

@@ -5,10 +5,13 @@ const IPV4_MAPPED = "0:0:0:0:0:ffff:";
 
 // No leading zeros: some programs read `010` as eight and others as ten.
 const IPV4_PATTERN = `${OCTET}\\.${OCTET}\\.${OCTET}\\.${OCTET}`;
+const IPV6_PATTERN = `(?:${GROUP}:){7}${GROUP}`;
 
 /** An address that is spelled as Java spells it, and so is its own key. */
-export const ADDRESS_PATTERN = `(?:${IPV4_PATTERN}|(?!${IPV4_MAPPED})(?:${GROUP}:){7}${GROUP})`;
-export const PLAIN_ADDRESS = new RegExp(`^${ADDRESS_PATTERN}$`);
+export const PLAIN_ADDRESS = new RegExp(`^(?:${IPV4_PATTERN}|(?!${IPV4_MAPPED})${IPV6_PATTERN})$`);
+const EIGHT_GROUPS = new RegExp(`^${IPV6_PATTERN}$`);
+/** Groups, of which the last two may be written as an IPv4 address, and a zone. */
+const IPV6 = new RegExp(`^([\\da-f:]{2,39})(?:(?<=:)(${IPV4_PATTERN}))?(?:%[\\w.-]+)?$`);
 
 /**
  * An address as Java spells it, which is how Hadoop passes it on: `2001:db8:0:0:0:0:0:1`, and an
@@ -22,13 +25,22 @@ export function javaAddress(text: string): string | undefined {
   return [high >> 8, high & 255, low >> 8, low & 255].join(".");
 }
 
-// The platform's URL parser validates IPv6 and gives its one short form.
+/** All eight groups of an IPv6 address, in lower case and with no leading zeros. */
 function expandIpv6(text: string): string | undefined {
-  const bare = /^([\da-f:.]{2,45})(?:%[\w.-]+)?$/i.exec(text)?.[1];
-  if (bare === undefined || !URL.canParse(`http://[${bare}]`)) return undefined;
-  const short = new URL(`http://[${bare}]`).hostname.slice(1, -1);
-  const missing = 8 - (short.match(/[^:]+/g)?.length ?? 0);
-  return short.replace("::", `${":0".repeat(missing)}:`).replace(/^:|:$/g, "");
+  const [, hex, dotted] = IPV6.exec(text.toLowerCase()) ?? [];
+  if (hex === undefined) return undefined;
+  const groups = dotted === undefined ? hex : hex + ipv4Groups(dotted);
+  const written = groups.match(/[^:]+/g)?.length ?? 0;
+  // `::` stands for at least one group. A second `::` stays, and so fails the last test.
+  const zeros = `${":0".repeat(Math.max(1, 8 - written))}:`;
+  const full = groups.replace("::", zeros).slice(groups.startsWith("::") ? 1 : 0, groups.endsWith("::") ? -1 : undefined);
+  const short = full.replace(/\b0+\B/g, "");
+  return !/[\da-f]{5}/.test(full) && EIGHT_GROUPS.test(short) ? short : undefined;
+}
+
+function ipv4Groups(address: string): string {
+  const [a = 0, b = 0, c = 0, d = 0] = addressParts(address);
+  return `${(a * 256 + b).toString(16)}:${(c * 256 + d).toString(16)}`;
 }
 
 function addressParts(address: string): number[] {

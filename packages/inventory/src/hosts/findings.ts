@@ -3,6 +3,9 @@ import { LIMITS, overLimit } from "./limits";
 import type { Finding } from "./types";
 
 const SEVERITIES = {
+  "ambari-differs": "error",
+  "cassandra-differs": "error",
+  "cloudera-differs": "error",
   "conflicting-host": "error",
   "empty-table": "error",
   "invalid-location": "error",
@@ -16,12 +19,17 @@ const SEVERITIES = {
   "host-pattern": "warning",
   "invalid-address": "warning",
   "not-a-tree": "warning",
+  "paired-rows": "warning",
+  "place-column": "warning",
   "shared-machine": "warning",
   "similar-hosts": "warning",
   "similar-racks": "warning",
   "single-rack": "warning",
   "skipped-row": "warning",
   "uneven-racks": "warning",
+  "unknown-state": "warning",
+  "unpaired-rows": "warning",
+  "unused-option": "warning",
 } as const;
 
 export type FindingCode = keyof typeof SEVERITIES;

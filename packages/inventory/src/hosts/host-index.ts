@@ -9,12 +9,20 @@ export class HostIndex {
   #byShortName: Map<string, Draft | null> | undefined;
 
   /** Points all of a host's keys at it. */
-  claim(host: Draft, keys = hostKeys(host)): void {
-    for (const key of keys) {
+  claim(host: Draft, keys: readonly string[] = hostKeys(host)): void {
+    for (let at = 0; at < keys.length; at++) {
+      const key = keys[at]!;
       this.byKey.set(key, host);
       if (host.port !== undefined) this.#byPort.set(withPort(key, host.port), host);
     }
     this.#byShortName = undefined;
+  }
+
+  /** Does the same, unless another host has one of the keys. */
+  claimIfFree(host: Draft, keys: readonly string[]): boolean {
+    for (let at = 0; at < keys.length; at++) if (this.byKey.has(keys[at]!)) return false;
+    this.claim(host, keys);
+    return true;
   }
 
   /** Adds a server whose machine runs others. What they share finds one only if they stand together. */

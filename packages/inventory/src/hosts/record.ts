@@ -8,6 +8,9 @@ export type Draft = { -readonly [Field in keyof HostRecord]: HostRecord[Field] }
 /** A record as a reader has it: spellings and location as written. */
 export type HostRow = Omit<HostRecord, "addresses" | "aliases" | "line"> & Partial<HostRecord>;
 
+/** What a row may say of a host besides its name, addresses and location. */
+export type RowDetails = Partial<HostRecord>;
+
 export const NONE: readonly string[] = Object.freeze([]);
 
 /** Every key that finds a host exactly: those of its addresses, then of its name and aliases. */
@@ -40,10 +43,10 @@ export function absorb(host: Draft, other: HostRecord): void {
 const BASICS = new Set(["name", "location", "addresses", "aliases", "line"]);
 
 /** Fills in the optional fields that a host lacks, such as its weight. */
-export function copyDetails(host: Draft, source: HostRow): void {
+export function copyDetails(host: Draft, source: RowDetails): void {
   const target: Record<string, unknown> = host;
   for (const field in source) {
-    const value = BASICS.has(field) ? undefined : source[field as keyof HostRow];
+    const value = BASICS.has(field) ? undefined : source[field as keyof RowDetails];
     if (value !== undefined) target[field] ??= value;
   }
 }

@@ -2,8 +2,7 @@ import { splitPort } from "topo-internal";
 import { javaAddress, PLAIN_ADDRESS, resemblesAddress } from "./address";
 
 /** A name whose key is its lower case. Most are, and they skip all further parsing. */
-export const NAME_PATTERN = "[a-z_][\\da-z_.-]{0,251}[\\da-z]";
-export const PLAIN_NAME = new RegExp(`^${NAME_PATTERN}$`, "i");
+export const PLAIN_NAME = /^[a-z_][\da-z_.-]{0,251}[\da-z]$/i;
 
 export interface Spelling {
   /** The name or address as written, without brackets, a port or a final dot. */

@@ -67,10 +67,12 @@ export interface ReadOptions {
   readonly prefix?: string;
   /** The CSV columns or Kubernetes labels that make up a location, widest first. */
   readonly levels?: readonly string[];
-  /** The headers of CSV columns that go by unusual names, such as `{ name: "Gerät" }`. */
+  /** The headers of CSV columns that go by unusual names, such as `{ name: "Gerät" }`. `""` means none. */
   readonly columns?: Readonly<Record<string, string>>;
   /** Keeps the CSV rows or Kubernetes nodes that have one of the values in each column or label. */
   readonly where?: Readonly<Record<string, readonly string[]>>;
+  /** Opens a file that an `Include` line of Slurm's topology.conf names. */
+  readonly include?: (path: string) => Promise<string | Uint8Array>;
 }
 
 export interface Inventory {

@@ -5,24 +5,23 @@ const HEAD_CHARS = 1 << 16;
 
 const MARKS: readonly [ReadFormat, RegExp][] = [
   ["ambari", /^[ \t]*\[network_topology\]/im],
-  // A report has `Rack:` lines too, so it comes before printTopology.
   ["dfsadmin-report", /^[ \t]*(?:(?:Live|Dead) datanodes[ :]|Datanodes available:)/m],
   ["nodetool", /^[ \t]*Datacenter: .*\s+={5}/m],
   ["print-topology", /^[ \t]*(?:Rack: +\/|No DataNodes)/m],
-  ["slurm", /^[ \t]*(?:SwitchName|BlockName)[ \t]*=/im],
-  ["kafka", /:\d+[ \t]+\(id: /],
+  ["slurm", /^[ \t]*(?:(?:Switch|Block|Ring)Name[ \t]*=|Include[ \t]+\S+\.conf\b)/im],
+  ["kafka", /^[ \t]*[^\s#]+:\d+[ \t]+\(id: /m],
   // JSON under a comment or a title, which that reader names as the cause.
   ["json", /^\{\s*"/m],
-  // YAML, which that reader refuses with the right command.
-  ["kubernetes", /^apiVersion: /m],
+  // kubectl's YAML and its plain table, which that reader refuses with the right command.
+  ["kubernetes", /^(?:apiVersion: |NAME +STATUS +ROLES )/m],
 ];
 
 const CASSANDRA_ROW = /^(?:\S+ *=[^:]+:[^:]+|[^\s=:,]+[\s:]+[^\s:=]+:[^\s:]+)(?:\s#.*)?$/;
 
 function jsonFormat(head: string): ReadFormat {
-  const key = /"(hosts|apiVersion|kind|items|beans|LiveNodes)"\s*:/.exec(head)?.[1];
+  const key = /"(hosts|blocks|apiVersion|kind|items|beans|LiveNodes)"\s*:/.exec(head)?.[1];
   if (key === "beans" || key === "LiveNodes") return "jmx";
-  return key === undefined || key === "hosts" ? "json" : "kubernetes";
+  return key === undefined || key === "hosts" || key === "blocks" ? "json" : "kubernetes";
 }
 
 function isNetbox(headers: readonly string[]): boolean {
@@ -43,10 +42,16 @@ export function detectFormat(text: string, options: ReadOptions = {}): ReadForma
   const start = head.trimStart();
   if (/^(?:\{|\[\s*[{\]])/.test(start)) return jsonFormat(head);
   if (start.startsWith("<")) return "cloudera";
-  for (const [format, mark] of MARKS) if (mark.test(head)) return format;
-
+  // The first sign counts: what comes later may be a comment, or a cell that quotes another format.
   const header = findHeader(head, options);
-  if (header) return isNetbox(header.cells) ? "netbox" : "csv";
+  let format: ReadFormat | undefined = header && (isNetbox(header.cells) ? "netbox" : "csv");
+  let before = header ? head.slice(0, header.offset + header.cells.join().length) : head;
+  for (const [marked, mark] of MARKS) {
+    const at = before.search(mark);
+    if (at >= 0) [format, before] = [marked, before.slice(0, at)];
+  }
+  if (format) return format;
+
   const lines = head
     .split("\n", 200)
     .map((line) => line.slice(0, 1000).trim())

@@ -11,7 +11,7 @@ import { Rows } from "./rows";
 function givenDefault(text: string | undefined): { location: string } | undefined {
   if (text === undefined) return undefined;
   const location = tidyLocation(text);
-  const fault = locationFault(location, "--default");
+  const fault = locationFault(location, "`default`");
   if (fault) throw new TopoError("invalid-location", fault.join(" "));
   return { location };
 }

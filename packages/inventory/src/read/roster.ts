@@ -4,21 +4,17 @@ import { LIMITS, overLimit } from "../hosts/limits";
 import { absorb, type Draft, endpointOf, hasName, hostKeys } from "../hosts/record";
 import { hostKey, isSameName } from "../hosts/spelling";
 
-/** What a spelling matches under, if the row has that spelling. */
-export type Key = string | undefined;
-
 /** The hosts of a file so far. Rows that share a name or an address become one host here. */
 export class Roster {
   /** Set by formats that list running servers: there, one machine's may stand in several racks. */
   listsServers = false;
+  /** Set when the file marks the hosts that have no address, so that no rows are paired on a guess. */
+  statesPairs = false;
   readonly index = new HostIndex();
   #hosts: Draft[] = [];
   readonly #absorbed = new Set<Draft>();
-  readonly #findings: Findings;
 
-  constructor(findings: Findings) {
-    this.#findings = findings;
-  }
+  constructor(readonly findings: Findings) {}
 
   get hosts(): Draft[] {
     if (this.#absorbed.size > 0) {
@@ -28,25 +24,14 @@ export class Roster {
     return this.#hosts;
   }
 
-  /** The short way for the usual row: no port, no alias, and keys that are known already. */
-  addPlain(host: Draft, name: Key, address: Key): void {
-    const { byKey } = this.index;
-    if ((name && byKey.has(name)) || (address && byKey.has(address))) {
-      this.add(host);
-      return;
-    }
-    if (name) byKey.set(name, host);
-    if (address) byKey.set(address, host);
-    this.#hosts.push(host);
+  add(host: Draft, keys: readonly string[]): void {
+    if (this.index.claimIfFree(host, keys)) this.#hosts.push(host);
+    else this.#addKnown(host);
   }
 
-  add(host: Draft): void {
+  /** Adds a row that shares a name or an address with an earlier one. */
+  #addKnown(host: Draft): void {
     const keys = hostKeys(host);
-    if (!keys.some((key) => this.index.byKey.has(key))) {
-      this.index.claim(host, keys);
-      this.#hosts.push(host);
-      return;
-    }
     const same = host.port === undefined ? undefined : this.index.serverAt(keys[0]!, host.port);
     const earlier = same
       ? [same]
@@ -59,7 +44,7 @@ export class Roster {
     else if (earlier.length > 0) this.#addAgain(host, earlier);
     else {
       const message = `${host.name} fits several servers, which stand in different racks.`;
-      this.#findings.add("conflicting-host", host.line, message, "Give it a port.");
+      this.findings.add("conflicting-host", host.line, message, "Give it a port.");
     }
   }
 
@@ -79,7 +64,7 @@ export class Roster {
       ? host.name
       : (hostKeys(host).find((key) => known.includes(key)) ?? host.name);
     const as = hostKey(subject) === hostKey(earlier.name) ? "" : ` (as ${earlier.name})`;
-    this.#findings.add(
+    this.findings.add(
       "conflicting-host",
       host.line,
       `${subject} is at ${host.location} here, but at ${earlier.location} on line ${earlier.line}${as}.`,
@@ -105,7 +90,7 @@ export class Roster {
     const [host, ...others] = earlier.sort((a, b) => a.line - b.line) as [Draft, ...Draft[]];
     const known = hostKeys(host);
     const warn = (message: string, fix: string) =>
-      this.#findings.add("duplicate-row", row.line, message, fix);
+      this.findings.add("duplicate-row", row.line, message, fix);
     if (hostKeys(row).every((key) => known.includes(key))) {
       warn(`${row.name} is already listed on line ${host.line}.`, "Delete one of the rows.");
     } else if (hasName(row) && hasName(host) && !known.some((key) => isSameName(key, row.name))) {
@@ -123,7 +108,7 @@ export class Roster {
   #absorb(host: Draft, other: Draft): void {
     absorb(host, other);
     if (host.addresses.length + host.aliases.length > LIMITS.spellings) {
-      const place = { file: this.#findings.file, line: other.line };
+      const place = { file: this.findings.file, line: other.line };
       throw overLimit(LIMITS.spellings, `names and addresses for ${host.name}`, place);
     }
     this.index.claim(host);

@@ -1,5 +1,6 @@
 import { locationDepth, MAX_DEPTH, normalizeLocation } from "@topo/core";
 import { LIMITS } from "../hosts/limits";
+import { ERROR_VALUE } from "../syntax/cells";
 import { excerpt } from "../syntax/text";
 
 export type Fault = [message: string, fix: string];
@@ -12,6 +13,8 @@ export function textFault(text: string): Fault | undefined {
   if (text.length > LIMITS.text) {
     return [`${excerpt(text)} is over the limit of ${LIMITS.text} characters.`, "Shorten it."];
   }
+  const error = ERROR_VALUE.exec(text)?.[1];
+  if (error) return [`${excerpt(error)} is a spreadsheet's error value.`, "Correct the formula, and export the sheet again."];
   const char = UNSEEN.exec(text)?.[0];
   if (char === undefined) return undefined;
   if (char === "\ufffd" || char === "\0") {
@@ -50,6 +53,7 @@ export function locationFault(location: string, owner: string): Fault | undefine
 
 /** A location from one value for each level. A slash inside a value makes no level of its own. */
 export function joinLevels(levels: readonly string[]): string {
-  const segment = (level: string) => level.split("/").filter(Boolean).join("-");
+  const segment = (level: string) =>
+    level.includes("/") ? level.split("/").filter(Boolean).join("-") : level;
   return `/${levels.map(segment).join("/")}`;
 }

@@ -1,26 +1,22 @@
 import { isUnknownRack } from "@topo/core";
 import { someOf } from "topo-internal";
-import { javaAddress, resemblesAddress } from "../hosts/address";
 import { Findings } from "../hosts/findings";
 import { LIMITS, overLimit } from "../hosts/limits";
 import { cidrOf, NetworkIndex, parseNetwork } from "../hosts/networks";
-import { copyDetails, type Draft, type HostRow, NONE } from "../hosts/record";
-import { hostKey, PLAIN_NAME, parseSpelling, splitJavaSpelling } from "../hosts/spelling";
+import { copyDetails, type Draft, type HostRow, NONE, type RowDetails } from "../hosts/record";
 import type { ReadOptions } from "../hosts/types";
 import { excerpt } from "../syntax/text";
-import { type Key, Roster } from "./roster";
-import { locationFault, nameFault, tidyLocation } from "./row-text";
+import { Roster } from "./roster";
+import { HostDrafter } from "./host-draft";
+import { expandRow } from "./host-range";
+import { HOST_RANGE } from "../syntax/hostlist";
+import { locationFault, tidyLocation } from "./row-text";
 
 /** A format: it finds the rows in a text whose lines end in `\n`, and hands them over. */
-export type Reader = (text: string, rows: Rows) => void;
+export type Reader = (text: string, rows: Rows) => void | Promise<void>;
 
-/** `dn1,dn2`, `*.example`, `dn[1-4]`, `dn{1..4}` and `192.0.2.1-9`. */
-const SEVERAL_HOSTS = /[,*]|\[\d+[-:]\d|\{\d+\.\.\d|^(?:\d+\.){3}\d+-[\d.]+$/;
-
+const SPECIAL_KEY = new RegExp(`/|^default$|${HOST_RANGE.source}`, "i");
 const NO_RACK_YET = "an unknown rack";
-
-const appended = (list: readonly string[], item: string) =>
-  list === NONE ? [item] : [...list, item];
 
 /** Takes a reader's rows. All checks of a row are here, so every format has the same ones. */
 export class Rows {
@@ -31,6 +27,7 @@ export class Rows {
   readonly locations = new Map<string, string>();
   statedDefault: { location: string; line: number } | undefined;
   nodeGroups: boolean;
+  readonly #drafter: HostDrafter;
   #count = 0;
   #racklessFix: string | undefined;
   #lastWritten: string | undefined;
@@ -39,35 +36,30 @@ export class Rows {
   constructor(readonly options: ReadOptions) {
     this.findings = new Findings(options.file);
     this.roster = new Roster(this.findings);
+    this.#drafter = new HostDrafter(this.findings);
     this.nodeGroups = options.nodeGroups ?? false;
   }
 
-  /** A row of one key: a name, an address, a network or the word `default`. */
-  entry(key: string, written: string, line: number): void {
-    const address = javaAddress(key);
-    const nameKey = address === undefined && PLAIN_NAME.test(key) ? key.toLowerCase() : undefined;
-    if (nameKey === "default") this.setDefault(written, line);
-    else if (address ?? nameKey) this.#plain(key, nameKey, address, written, line);
-    else if (!this.#network(key, written, line)) this.host({ name: key, location: written, line });
+  /**
+   * A row as people type it. Its key is a name, an address, a range such as `dn[01-04]`, a network
+   * or the word `default`.
+   */
+  entry(key: string, written: string, line: number, addresses = NONE, more?: RowDetails): void {
+    if (SPECIAL_KEY.test(key) && this.#special(key, written, line, addresses, more)) return;
+    this.#add(key, this.#admit(written, key, line), line, addresses, more);
   }
 
-  /** A row of an address and a name. */
-  addressed(address: string, name: string, written: string, line: number): void {
-    const key = PLAIN_NAME.test(name) ? javaAddress(address) : undefined;
-    if (key) this.#plain(name, name.toLowerCase(), key, written, line);
-    else this.host({ name, location: written, addresses: [address], line });
-  }
-
+  /** A host as another system lists it: its name is taken as it stands. */
   host(row: HostRow): void {
-    const location = this.#admit(row.location, row.name, row.line ?? 0);
-    if (location !== undefined) this.#hostAt(location, row);
+    const { name, line = 0 } = row;
+    this.#add(name, this.#admit(row.location, name, line), line, row.addresses, row);
   }
 
   /** A running server whose rack its system does not know. It ends up at the fallback location. */
   rackless(row: Omit<HostRow, "location">, fix: string): void {
     this.#countRow(row.line ?? 0);
     this.#racklessFix = fix;
-    this.#hostAt(NO_RACK_YET, { ...row, location: NO_RACK_YET });
+    this.#add(row.name, NO_RACK_YET, row.line ?? 0, row.addresses, row);
   }
 
   /** The fallback has the depth of the other rows, so it is known only when all are read. */
@@ -79,24 +71,6 @@ export class Rows {
     const message = `The rack of ${someOf(hosts.map(({ name }) => name))} is unknown.`;
     const lines = hosts.map(({ line }) => line);
     this.findings.addForLines("unmapped-host", lines, message, this.#racklessFix);
-  }
-
-  #hostAt(location: string, row: HostRow): undefined {
-    const { line = 0, addresses = NONE, aliases = NONE } = row;
-    if (addresses.length + aliases.length > LIMITS.spellings) {
-      const place = { file: this.options.file, line };
-      throw overLimit(LIMITS.spellings, `names and addresses for ${excerpt(row.name)}`, place);
-    }
-    const own = row.name.includes("/") ? splitJavaSpelling(row.name) : [row.name];
-    const name = own.at(-1) ?? row.name;
-    const fault = nameFault(name) ?? aliases.map(nameFault).find(Boolean);
-    if (fault) return this.findings.malformed(line, ...fault);
-    const host: Draft = { name, location, addresses: NONE, aliases: NONE, line };
-    copyDetails(host, row);
-    for (const text of own) this.#addSpelling(host, text, false);
-    for (const text of addresses) this.#addSpelling(host, text, true);
-    for (const text of aliases) this.#addSpelling(host, text, false);
-    this.roster.add(host);
   }
 
   /** A host that another system lists without a rack. Unlike a broken row, it spoils no other. */
@@ -113,15 +87,29 @@ export class Rows {
     this.statedDefault ??= { location, line };
   }
 
-  #plain(name: string, nameKey: Key, address: Key, written: string, line: number): void {
-    const location = this.#admit(written, name, line);
+  #add(name: string, location: string | undefined, line: number, addresses = NONE, more?: RowDetails) {
     if (location === undefined) return;
-    const addresses = address === undefined ? NONE : [address];
-    this.roster.addPlain({ name, location, addresses, aliases: NONE, line }, nameKey, address);
+    const host: Draft = { name, location, addresses: NONE, aliases: NONE, line };
+    if (more) copyDetails(host, more);
+    if (!this.#drafter.draft(host, addresses, more?.aliases ?? NONE)) return;
+    this.roster.add(host, this.#drafter.keys);
+  }
+
+  /** False when the key turns out to be one host's name after all. */
+  #special(key: string, written: string, line: number, addresses: readonly string[], more?: RowDetails): boolean {
+    if (HOST_RANGE.test(key)) {
+      const hosts = expandRow(key, addresses, more?.aliases ?? NONE, line, this.findings);
+      for (const host of hosts) this.host({ ...more, ...host, location: written, line });
+      return true;
+    }
+    if (addresses.length > 0) return false;
+    if (key.includes("/")) return this.#network(key, written, line);
+    this.setDefault(written, line);
+    return true;
   }
 
   #network(key: string, written: string, line: number): boolean {
-    const parts = key.includes("/") ? parseNetwork(key) : undefined;
+    const parts = parseNetwork(key);
     const location = parts && this.#admit(written, key, line);
     if (parts && location !== undefined) {
       const network = { address: parts.address, prefixLength: parts.prefixLength, location, line };
@@ -140,28 +128,6 @@ export class Rows {
     const code = earlier.location === row.location ? "duplicate-row" : "conflicting-host";
     const message = `${what} is at ${row.location} here, and at ${earlier.location} on line ${earlier.line}.`;
     this.findings.add(code, row.line, message, "Delete one of the rows.");
-  }
-
-  #addSpelling(host: Draft, text: string, isMeantAsAddress: boolean): void {
-    // Inventories give an interface's address with its mask.
-    const written = isMeantAsAddress && text.includes("/") ? text.replace(/\/\d{1,3}$/, "") : text;
-    const { key, bare, isAddress, port } = parseSpelling(written);
-    if (port !== undefined) host.port ??= port;
-    if (isAddress) {
-      if (!host.addresses.includes(key)) host.addresses = appended(host.addresses, key);
-    } else if (isMeantAsAddress || resemblesAddress(bare)) {
-      const effect =
-        text === host.name ? "no address matches it" : `${host.name} has only its name`;
-      const message = `${excerpt(text)} is not a valid address, so ${effect}.`;
-      const fix = "Write it in full, with no leading zeros; write a range like 192.0.2.0/24.";
-      this.findings.add("invalid-address", host.line, message, fix);
-    } else if (text === host.name && SEVERAL_HOSTS.test(text)) {
-      const message = `${excerpt(text)} looks like several hosts, but is taken as one name.`;
-      const fix = "Give each host a row, or write a range of addresses like 192.0.2.0/24.";
-      this.findings.add("host-pattern", host.line, message, fix);
-    } else if (text !== host.name && ![host.name, ...host.aliases].map(hostKey).includes(key)) {
-      host.aliases = appended(host.aliases, text);
-    }
   }
 
   /** Counts a row and gives its normal location, or reports why it has none. */

@@ -1,5 +1,6 @@
 // Many files list a host once for each spelling. These passes join such rows where the file shows
 // that they belong together. They change what is counted, never where a spelling resolves to.
+import { groupBy } from "topo-internal";
 import { type Draft, hasName } from "../hosts/record";
 import type { Roster } from "./roster";
 
@@ -34,6 +35,50 @@ function pairsOf(hosts: readonly Draft[], nameFirst: boolean): Pair[] {
 
 const standsTogether = ([a, b]: Pair) => a.location === b.location;
 
+/** Rows are paired on a guess only when the pairs make up this share of the file. */
+const isPattern = (pairs: number, hosts: readonly Draft[]) => pairs >= 2 && 2 * pairs >= 0.75 * hosts.length;
+
+/** Joins a file in which each name is next to its address. */
+function joinAlternatingRows(roster: Roster): boolean {
+  const { hosts } = roster;
+  const startsWithName = isLoneName(hosts[0]!);
+  const first = pairsOf(hosts, startsWithName).filter(standsTogether);
+  const second = pairsOf(hosts, !startsWithName).filter(standsTogether);
+  const pairs = second.length > first.length ? second : first;
+  if (!isPattern(pairs.length, hosts)) return false;
+  for (const pair of pairs) roster.merge(...pair);
+  return true;
+}
+
+/** How many of the names could each be one of the addresses, going by their racks. */
+function possiblePairs(names: readonly Draft[], addresses: readonly Draft[]): number {
+  const racks = groupBy(addresses, ({ location }) => location);
+  return names.filter(({ location }) => racks.get(location)?.pop()).length;
+}
+
+/** Joins a file that lists its hosts by name and again by address, or reports that it cannot. */
+function joinBlocks(roster: Roster): boolean {
+  const { hosts, findings } = roster;
+  const [names, addresses] = [hosts.filter(isLoneName), hosts.filter(isLoneAddress)];
+  const blocks = hosts.filter((host, at) => at === 0 || hasName(host) !== hasName(hosts[at - 1]!));
+  const isInBlocks = hosts.length >= 1.5 * blocks.length;
+  if (!isInBlocks || !isPattern(possiblePairs(names, addresses), hosts)) return false;
+  const [name, address] = [names[0]!, addresses[0]!];
+  const line = Math.max(name.line, address.line);
+  const fix = 'Give each host one row: "address name /location", with - for a host that has no address.';
+  const isInOrder =
+    names.length === addresses.length && names.every((own, at) => standsTogether([own, addresses[at]!]));
+  if (!isInOrder) {
+    const message = `The file seems to list its hosts twice, by name and by address, but the ${names.length} names and ${addresses.length} addresses do not pair up in order.`;
+    findings.add("unpaired-rows", line, message, fix);
+    return true;
+  }
+  const message = `The ${names.length} names and ${addresses.length} addresses are paired in the order listed, so ${name.name} is ${address.name}.`;
+  findings.add("paired-rows", line, message, fix);
+  for (const [at, own] of names.entries()) roster.merge(own, addresses[at]!);
+  return true;
+}
+
 /** Ambari and Cloudera write each host's name and then its address. */
 export function joinGeneratedRows(roster: Roster): void {
   const { hosts } = roster;
@@ -41,22 +86,20 @@ export function joinGeneratedRows(roster: Roster): void {
   const together = pairs.filter(standsTogether).length;
   // In a file that is all pairs, one that disagrees is a host of which only one row was edited.
   const isAllPairs = 2 * pairs.length === hosts.length && 2 * together >= pairs.length;
-  for (const pair of pairs) {
-    if (standsTogether(pair)) roster.merge(...pair);
-    else if (isAllPairs) roster.conflict(pair[1], pair[0]);
+  if (isAllPairs || isPattern(together, hosts) || !joinBlocks(roster)) {
+    for (const pair of pairs) {
+      if (standsTogether(pair)) roster.merge(...pair);
+      else if (isAllPairs) roster.conflict(pair[1], pair[0]);
+    }
   }
   joinShortNames(roster);
 }
 
-/** In a hand-kept file, neighbours are a pair only if that is the pattern of most of the file. */
-function joinAlternatingRows(roster: Roster): void {
-  const { hosts } = roster;
-  const startsWithName = isLoneName(hosts[0]!);
-  const first = pairsOf(hosts, startsWithName).filter(standsTogether);
-  const second = pairsOf(hosts, !startsWithName).filter(standsTogether);
-  const pairs = second.length > first.length ? second : first;
-  if (pairs.length < 2 || 2 * pairs.length < 0.75 * hosts.length) return;
-  for (const pair of pairs) roster.merge(...pair);
+export function joinHandKeptRows(roster: Roster): void {
+  if (!roster.hosts.some(isLoneName)) return;
+  joinShortNames(roster);
+  if (roster.statesPairs || !roster.hosts.some(isLoneAddress)) return;
+  if (!joinAlternatingRows(roster)) joinBlocks(roster);
 }
 
 /** In a file of pairs, neighbours that stand apart may be a host of which one row was edited. */
@@ -66,10 +109,4 @@ export function splitPairs(hosts: readonly Draft[]): Pair[] {
     .filter((pair) => !standsTogether(pair));
   const lone = hosts.filter((host) => isLoneName(host) || isLoneAddress(host));
   return lone.length === 2 * apart.length && lone.length < hosts.length ? apart : [];
-}
-
-export function joinHandKeptRows(roster: Roster): void {
-  if (!roster.hosts.some(isLoneName)) return;
-  joinShortNames(roster);
-  if (roster.hosts.some(isLoneAddress)) joinAlternatingRows(roster);
 }

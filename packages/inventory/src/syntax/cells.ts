@@ -1,8 +1,11 @@
 // A leading quote tells a spreadsheet, and the reader, that a cell is the very text after it.
 
 /** What people and exports put in a cell that has no value. Taken as a rack, it would pass for one. */
-const PLACEHOLDER = /^(?:-+|[–—?]|#?n\/a|#(?:ref|value)!|\\n|null|none|tbd)$/i;
+const PLACEHOLDER = /^(?:-+|[–—?]|n\/a|\\n|null|none|tbd|unnamed device)$/i;
 const FORMULA = /^(?:['=+@-]|\s+[=+@-])/;
+
+/** What a formula that failed leaves, alone or as a level of a path: `#N/A`, `#NAME?`, `#WERT!`. */
+export const ERROR_VALUE = /(?:^|\/)(#(?:n[/-]?[adv]|[^\s#!?]{3,16}[!?]|#{2,})|Err:5\d\d)(?:\/|$)/i;
 
 const needsQuote = (text: string) => FORMULA.test(text) || PLACEHOLDER.test(text);
 

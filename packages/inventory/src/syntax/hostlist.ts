@@ -6,6 +6,9 @@ import { excerpt } from "./text";
 /** Slurm's own limit for one range. */
 const MAX_RANGE = 65_536;
 
+/** Shows that a name stands for several hosts. `[::1]:80` is an address. */
+export const HOST_RANGE = /\[\d[\d,-]*\]/;
+
 interface Range {
   readonly low: number;
   high: number;

@@ -5,6 +5,11 @@ export function decodeText(input: string | Uint8Array): string {
   return typeof input === "string" ? input.replace(/^\uFEFF/, "") : legacyHookDecode(input);
 }
 
+export function hasByteOrderMark(input: string | Uint8Array): boolean {
+  if (typeof input === "string") return input[0] === "\uFEFF";
+  return ["239,187", "255,254", "254,255"].includes(`${input[0]},${input[1]}`);
+}
+
 /** The decoded input with every line end as `\n`, which is what readers take. */
 export function normalText(input: string | Uint8Array): string {
   const text = decodeText(input);

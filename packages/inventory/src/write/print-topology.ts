@@ -1,3 +1,4 @@
+import { groupBy } from "topo-internal";
 import { hasName } from "../hosts/record";
 import { parseSpelling } from "../hosts/spelling";
 import type { HostRecord, Inventory } from "../hosts/types";
@@ -15,10 +16,7 @@ function serverLine(host: HostRecord): string {
  * DataNode's usual one, and a host with no address shows its name there.
  */
 export function* printTopologyLines({ hosts }: Inventory): Generator<string> {
-  const racks = new Map<string, HostRecord[]>();
-  for (const host of hosts) {
-    if (!racks.get(host.location)?.push(host)) racks.set(host.location, [host]);
-  }
+  const racks = groupBy(hosts, ({ location }) => location);
   for (const location of [...racks.keys()].sort()) {
     yield `Rack: ${location}`;
     yield* racks.get(location)!.map(serverLine);

@@ -5,6 +5,7 @@ import { cidrOf } from "../hosts/networks";
 import { hasName } from "../hosts/record";
 import { splitMachines } from "../hosts/shared-machines";
 import type { HostRecord, Inventory } from "../hosts/types";
+import { HOST_RANGE } from "../syntax/hostlist";
 import { excerpt } from "../syntax/text";
 
 export interface WriteOptions {
@@ -63,7 +64,7 @@ export class Target {
       this.lose("a default", [inventory.default]);
     if (inventory.nodeGroups && holds.includes("locations")) {
       this.losses.push(
-        `The ${this.format} format does not mark node groups; read it with --node-groups.`,
+        `The ${this.format} format does not mark node groups; read it with \`nodeGroups\`.`,
       );
     }
   }
@@ -76,14 +77,14 @@ export class Target {
   }
 
   refusal(what: string, row?: { readonly line: number }): TopoError {
-    const message = `The ${this.format} format cannot hold ${what}. Change that, or use --to json.`;
+    const message = `The ${this.format} format cannot hold ${what}. Change that, or write the json format, which holds everything.`;
     const place = { file: this.inventory.file, line: row?.line || undefined };
     return new TopoError("cannot-convert", message, place);
   }
 
   /** A name must come out as it is, or the other system would not know the host. */
   name(name: string, allowed: RegExp, host: HostRecord): string {
-    if (allowed.test(name) && name.toLowerCase() !== "default") return name;
+    if (allowed.test(name) && name.toLowerCase() !== "default" && !HOST_RANGE.test(name)) return name;
     throw this.refusal(`the name ${excerpt(name)}`, host);
   }
 

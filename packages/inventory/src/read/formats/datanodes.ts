@@ -13,7 +13,7 @@ export const read: Reader = (text, rows) => {
     const { location, state, upgradeDomain, line } = node;
     const { bare, isAddress, port } = parseSpelling(node.address);
     const host = {
-      name: node.hostname || bare,
+      name: node.hostname ? parseSpelling(node.hostname).bare : bare,
       addresses: isAddress ? [bare] : [],
       port,
       upgradeDomain,

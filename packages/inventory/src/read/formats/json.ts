@@ -55,6 +55,10 @@ function readNetworks(networks: unknown, rows: Rows): void {
 export const read: Reader = (text, rows) => {
   const { document, lines } = parseJson(text, "hosts", rows.findings);
   const top: JsonObject = isObject(document) ? document : { hosts: document };
+  if ("lostIfRackFails" in top) {
+    const message = "This is the JSON of an audit, not a table of hosts. An audit takes it as its `baseline`.";
+    throw rows.findings.unreadable(undefined, message);
+  }
   if (!Array.isArray(top.hosts) || !top.hosts.every(isObject)) {
     throw rows.findings.unreadable(undefined, 'Expected {"hosts": [{"name": …, "location": …}]}.');
   }

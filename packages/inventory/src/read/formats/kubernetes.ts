@@ -3,6 +3,10 @@
 import { someOf } from "topo-internal";
 import { REGION_LABEL, ROOK_LABELS, ZONE_LABEL } from "../../syntax/kubernetes-labels";
 import { isObject, type JsonObject, parseJson } from "../json-document";
+import { excerpt } from "../../syntax/text";
+import { placeRank, rackInTwoPlaces } from "../places";
+import { headerKey } from "../sheet/headers";
+import { whereFilter } from "../where";
 import { joinLevels } from "../row-text";
 import type { Reader, Rows } from "../rows";
 
@@ -10,7 +14,12 @@ const OLD_LABELS = new Map([
   [REGION_LABEL, "failure-domain.beta.kubernetes.io/region"],
   [ZONE_LABEL, "failure-domain.beta.kubernetes.io/zone"],
 ]);
+/** The taints of a node that is being drained, shut down or removed. Others only reserve a node. */
+const LEAVING_TAINT =
+  /drain|disrupt|terminat|shutdown|ToBeDeleted|^node\.kubernetes\.io\/(?:unschedulable|not-ready|unreachable|out-of-service)$/;
 const EXPORT = "Export it with: kubectl get nodes -o json";
+
+const CHOOSE = "Name the labels of a location, widest first, with `levels`.";
 
 const objectOf = (value: unknown): JsonObject => (isObject(value) ? value : {});
 const listOf = (value: unknown): JsonObject[] => (Array.isArray(value) ? value.map(objectOf) : []);
@@ -25,6 +34,11 @@ function nodeOf(item: JsonObject, line: number) {
       .filter(({ type }) => pattern.test(textOf(type)))
       .map(({ address }) => textOf(address));
   const ready = listOf(status.conditions).find(({ type }) => type === "Ready")?.status ?? "True";
+  const { unschedulable, taints } = objectOf(item.spec);
+  const isLeaving =
+    unschedulable === true ||
+    typeof metadata.deletionTimestamp === "string" ||
+    listOf(taints).some(({ key }) => LEAVING_TAINT.test(textOf(key)));
   return {
     name: textOf(metadata.name),
     line,
@@ -32,7 +46,7 @@ function nodeOf(item: JsonObject, line: number) {
     label,
     addresses: ofType(/IP$/).filter(Boolean),
     aliases: [label("kubernetes.io/hostname"), ...ofType(/^Hostname$|DNS$/)].filter(Boolean),
-    inService: ready === "True" && objectOf(item.spec).unschedulable !== true,
+    inService: ready === "True" && !isLeaving,
   };
 }
 
@@ -42,14 +56,27 @@ type Node = ReturnType<typeof nodeOf>;
 function usualLevels(nodes: readonly Node[], rows: Rows): string[] {
   const keys = new Set(nodes.flatMap(({ labels }) => Object.keys(labels)));
   const racks = [...keys].filter((key) => /(?:^|\/)rack$/.test(key));
-  const choose = "Name the labels, widest first, with --levels.";
   if (racks.length > 1) {
-    throw rows.findings.unreadable(undefined, `The rack may be any of ${someOf(racks)}. ${choose}`);
+    throw rows.findings.unreadable(undefined, `The rack may be any of ${someOf(racks)}. ${CHOOSE}`);
   }
   const wider = [REGION_LABEL, ZONE_LABEL, ...ROOK_LABELS.slice(0, -1)];
   const levels = [...wider, ...racks].filter((key) => nodes.some((node) => node.label(key)));
-  if (levels.length > 0 || nodes.length === 0) return levels;
-  throw rows.findings.unreadable(undefined, `No node has a zone or rack label. ${choose}`);
+  if (levels.length === 0 && nodes.length > 0) {
+    throw rows.findings.unreadable(undefined, `No node has a zone or rack label. ${CHOOSE}`);
+  }
+  const racked = nodes.filter(({ label }) => racks.some(label));
+  for (const key of keys) {
+    if (levels.includes(key) || placeRank(headerKey(key.replace(/.*\//, ""))) < 0) continue;
+    const clash = rackInTwoPlaces(racked, ({ label }) => joinLevels(levels.map(label)), ({ label }) => label(key));
+    if (clash) throw rows.findings.unreadable(undefined, `${clash}, by the label ${key}. ${CHOOSE}`);
+  }
+  return levels;
+}
+
+function givenLevels(levels: readonly string[], nodes: readonly Node[], rows: Rows) {
+  const stray = levels.find((key) => nodes.length > 0 && !nodes.some(({ label }) => label(key)));
+  if (stray === undefined) return levels;
+  throw rows.findings.unreadable(undefined, `No node has the label ${excerpt(stray)}. ${CHOOSE}`);
 }
 
 /** Nodes behind one gateway share an address, and clones a host name. Those identify none. */
@@ -65,7 +92,7 @@ function unsharedOf(nodes: readonly Node[]): (spelling: string) => boolean {
 
 function nodesOf(text: string, rows: Rows): Node[] {
   if (!text.trimStart().startsWith("{")) {
-    throw rows.findings.unreadable(undefined, `A node list must be JSON. ${EXPORT}`);
+    throw rows.findings.unreadable(undefined, `topo reads a list of Kubernetes nodes as JSON, not as YAML or a table. ${EXPORT}`);
   }
   const { document, lines } = parseJson(text, "items", rows.findings);
   const top = objectOf(document);
@@ -74,20 +101,20 @@ function nodesOf(text: string, rows: Rows): Node[] {
   if (top.kind !== "Node" && (!isList || items.some(({ kind = "Node" }) => kind !== "Node"))) {
     throw rows.findings.unreadable(undefined, `This is not a list of nodes. ${EXPORT}`);
   }
-  const wanted = Object.entries(rows.options.where ?? {});
-  return items
-    .map((item, index) => nodeOf(item, lines[index] ?? 1))
-    .filter((node) =>
-      wanted.every(([key, values]) => {
-        const value = node.label(key);
-        return (value !== "" || Object.hasOwn(node.labels, key)) && values.includes(value);
-      }),
-    );
+  const all = items.map((item, index) => nodeOf(item, lines[index] ?? 1));
+  let nodes = all;
+  for (const [key, values] of Object.entries(rows.options.where ?? {})) {
+    // A label may be there with no value, as a node's role is.
+    const labelOf = ({ label, labels }: Node) => label(key) || (Object.hasOwn(labels, key) ? "" : undefined);
+    const isWanted = whereFilter(key, values, all.map(labelOf), rows);
+    nodes = nodes.filter((node) => isWanted(labelOf(node)));
+  }
+  return nodes;
 }
 
 export const read: Reader = (text, rows) => {
   const nodes = nodesOf(text, rows);
-  const levels = rows.options.levels ?? usualLevels(nodes, rows);
+  const levels = rows.options.levels ? givenLevels(rows.options.levels, nodes, rows) : usualLevels(nodes, rows);
   const isUnshared = unsharedOf(nodes);
   for (const { name, line, label, addresses, aliases, inService } of nodes) {
     const missing = levels.filter((key) => label(key) === "");

@@ -1,10 +1,11 @@
 // NetBox's device list as CSV. It lists whatever stands in a rack, and servers that stand in none.
 
+import { counted } from "topo-internal";
 import { joinLevels } from "../row-text";
 import type { Reader, Rows } from "../rows";
 import { HEADERS, headerKey } from "../sheet/headers";
-import { Sheet, type SheetRow } from "../sheet/sheet";
-import { HostColumns } from "../sheet/sheet-hosts";
+import { Sheet, type SheetRow, valueAt } from "../sheet/sheet";
+import { HostColumns } from "../sheet/host-columns";
 
 const NO_HOST_ROLE = /\b(?:switch|router|firewall|panel|pdu|ups|console)/i;
 
@@ -22,8 +23,8 @@ function hostRows(sheet: Sheet, columns: HostColumns, rows: Rows): SheetRow[] {
     rows.findings.addForLines(
       "skipped-row",
       skipped,
-      `Left out for having no name, or a role such as switch or patch panel: ${skipped.length} of the devices.`,
-      "Choose the devices with --where Role=Server.",
+      `Left out ${counted(skipped.length, "device")} with no name, or with a role such as switch or patch panel.`,
+      "Choose the devices with `where`, such as Role=Server.",
     );
   }
   return kept;
@@ -33,17 +34,13 @@ export const read: Reader = (text, rows) => {
   const sheet = new Sheet(text, rows);
   const columns = new HostColumns(sheet);
   const devices = hostRows(sheet, columns, rows);
-  const levels = columns
-    .levels()
-    .filter((at, index, all) => index === all.length - 1 || devices.some(({ cells }) => cells[at]));
+  const levels = columns.levels(devices);
+  const hasRack = (row: SheetRow) => valueAt(row, levels.at(-1)!) !== "";
   for (const row of devices) {
-    if (!row.cells[levels.at(-1)!]) {
-      rows.unracked(columns.cell("name", row), row.line, "Give it a rack in NetBox.");
-      continue;
-    }
-    // Region and Location are optional there, yet all hosts need one depth.
-    const values = levels.map((at) => row.cells[at] || `no-${headerKey(sheet.headers[at]!)}`);
-    const host = columns.host(row, joinLevels(values));
-    if (host) rows.host({ ...host, name: host.name.replaceAll("/", "-") });
+    if (!hasRack(row)) rows.unracked(columns.cell("name", row), row.line, "Give it a rack in NetBox.");
   }
+  // Region and Location are optional there, yet all hosts need one depth.
+  const locate = (row: SheetRow) =>
+    joinLevels(levels.map((at) => valueAt(row, at) || `no-${headerKey(sheet.headers[at]!)}`));
+  columns.addHosts(devices.filter(hasRack), locate, (name) => name.replaceAll("/", "-"));
 };

@@ -5,7 +5,8 @@ import { eachLine, excerpt, withoutComment } from "../../syntax/text";
 import type { Reader } from "../rows";
 
 const SERVER = /^(\S+):(\d{1,5})(?:\s+\(([^()]*)\))?(?:\s+([A-Za-z][A-Za-z ]*))?$/;
-const OUT_OF_SERVICE = /decommission|maintenance/i;
+/** Hadoop 2 prints no state. */
+const IN_SERVICE = /^(?:in service|normal)?$/i;
 const LOG_LINE = /^(?:\S+ \S+ )?(?:INFO|WARN|WARNING|DEBUG|DEPRECATED|SLF4J)\b/;
 
 export const read: Reader = (text, rows) => {
@@ -23,7 +24,7 @@ export const read: Reader = (text, rows) => {
         addresses: isAddress ? [bare] : [],
         port: Number(port),
         line,
-        ...(OUT_OF_SERVICE.test(state) && { inService: false }),
+        ...(!IN_SERVICE.test(state) && { inService: false }),
       });
     } else if (rack !== undefined && content !== "" && !LOG_LINE.test(content)) {
       // Above the first rack stand the prompt and the JVM's notices.
@@ -32,6 +33,6 @@ export const read: Reader = (text, rows) => {
     }
   });
   if (rack === undefined && !/^\s*(?:No DataNodes\s*)?$/.test(text)) {
-    throw rows.findings.unreadable(undefined, 'It has no "Rack:" line. Is --from right?');
+    throw rows.findings.unreadable(undefined, 'It has no "Rack:" line. Is `from` right?');
   }
 };

@@ -1,9 +1,11 @@
-// Slurm's topology.conf: switches that list nodes or other switches, or blocks that list nodes.
+// Slurm's topology.conf, or the output of `scontrol show topology`: switches that list nodes or
+// other switches, or blocks and rings that list nodes.
 import { isTopoError, MAX_DEPTH } from "@topo/core";
 import { LIMITS, overLimit } from "../../hosts/limits";
 import { expandHostlist, hostlistSize } from "../../syntax/hostlist";
-import { eachContinuedLine, excerpt } from "../../syntax/text";
+import { excerpt } from "../../syntax/text";
 import { joinLevels } from "../row-text";
+import { type SlurmLine, slurmLines } from "./slurm-lines";
 import type { Reader, Rows } from "../rows";
 
 interface Switch {
@@ -17,58 +19,36 @@ interface Switch {
   childPrefix: string;
 }
 
-const KEYS = ["switchname", "switches", "nodes", "linkspeed", "blockname", "blocksizes"];
 const SHAPE = 'Write "SwitchName=NAME Nodes=LIST" or "SwitchName=NAME Switches=LIST".';
 
-function parseSettings(content: string): Map<string, string> | undefined {
-  const setting = /(\w+)\s*=\s*(?:"([^"]*)"|(\S+))\s*/y;
-  const settings = new Map<string, string>();
-  while (setting.lastIndex < content.length) {
-    const [, name = "", quoted, bare = ""] = setting.exec(content) ?? [];
-    const key = name.toLowerCase();
-    if (!KEYS.includes(key) || settings.has(key)) return undefined;
-    settings.set(key, quoted ?? bare);
-  }
-  return settings;
-}
-
-function parseSwitches(text: string, { findings }: Rows): Map<string, Switch> {
+function parseSwitches(lines: readonly SlurmLine[], { findings }: Rows): Map<string, Switch> {
   const switches = new Map<string, Switch>();
   let names = 0;
-  const uncommented = (content: string) => content.split("#", 1)[0]!.trimEnd();
-  eachContinuedLine(text, uncommented, (content, line) => {
-    const settings = parseSettings(content);
-    const [nodes, children] = [settings?.get("nodes"), settings?.get("switches")];
-    const name = settings?.get("switchname") ?? settings?.get("blockname");
-    if (settings?.size === 1 && (settings.has("blocksizes") || settings.has("blockname"))) return;
-    if (!name || (nodes === undefined) === (children === undefined)) {
-      return findings.malformed(line, `${excerpt(content)} is not a switch.`, SHAPE);
+  for (const { content, settings, line } of lines) {
+    const name = settings?.get("switchname") ?? settings?.get("blockname") ?? settings?.get("ringname");
+    const children = settings?.get("switches");
+    // Only scontrol prints `Level`. It repeats on each upper switch all the nodes below it.
+    const nodes = children && settings?.has("level") ? undefined : settings?.get("nodes");
+    if (!name || (nodes && children)) {
+      findings.malformed(line, `${excerpt(content)} is not a switch.`, SHAPE);
+      continue;
     }
     const earlier = switches.get(name);
     if (earlier) {
-      return findings.malformed(
-        line,
-        `${name} is also defined on line ${earlier.line}.`,
-        "Join the two lines.",
-      );
+      findings.malformed(line, `${name} is also defined on line ${earlier.line}.`, "Join the two lines.");
+      continue;
     }
-    const list = nodes ?? children!;
+    const list = nodes || children || "";
     try {
       names += hostlistSize(list);
     } catch (error) {
       if (!isTopoError(error)) throw error;
-      return findings.malformed(line, error.message, "Write a range like n[01-16].");
+      findings.malformed(line, error.message, "Write a range like n[01-16].");
+      continue;
     }
     if (names > LIMITS.rows) throw overLimit(LIMITS.rows, "names", { file: findings.file, line });
-    switches.set(name, {
-      name,
-      line,
-      isLeaf: nodes !== undefined,
-      list,
-      parents: [],
-      childPrefix: "",
-    });
-  });
+    switches.set(name, { name, line, isLeaf: !children, list, parents: [], childPrefix: "" });
+  }
   return switches;
 }
 
@@ -85,7 +65,7 @@ function linkParents(switches: ReadonlyMap<string, Switch>, { findings }: Rows):
       else
         findings.malformed(
           parent.line,
-          `${excerpt(name)} is no switch.`,
+          `${excerpt(name)} is not defined as a switch.`,
           "Define it or delete it.",
         );
     }
@@ -118,10 +98,10 @@ function locationOf(tiers: readonly Switch[][]): string {
   return joinLevels(levels);
 }
 
-export const read: Reader = (text, rows) => {
-  const switches = parseSwitches(text, rows);
+export const read: Reader = async (text, rows) => {
+  const switches = parseSwitches(await slurmLines(text, rows), rows);
   linkParents(switches, rows);
-  const leaves = [...switches.values()].filter(({ isLeaf }) => isLeaf);
+  const leaves = [...switches.values()].filter(({ isLeaf, list }) => isLeaf && list !== "");
   const paths = leaves.map((leaf) => tiersOf(leaf, rows));
   // A top that everything hangs from is the root, which has no name in a location.
   const hasRoot =
@@ -135,7 +115,7 @@ export const read: Reader = (text, rows) => {
   rows.findings.addForLines(
     "not-a-tree",
     shared.map(({ line }) => line),
-    `${shared[0]!.name} hangs from several switches, which count as one: ${excerpt(tierName(shared[0]!.parents))}.`,
+    `${shared[0]!.name} has several parent switches, which topo counts as one: ${excerpt(tierName(shared[0]!.parents))}.`,
     "Nothing needs to change if they are spines in parallel.",
   );
 };

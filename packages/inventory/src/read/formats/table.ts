@@ -33,17 +33,20 @@ export function read(text: string, rows: Rows): void {
   joinHandKeptRows(rows.roster);
 }
 
-const isAddressLike = (text: string) => resemblesAddress(text) || parseSpelling(text).isAddress;
+const isAddressLike = (text: string) =>
+  resemblesAddress(text) || parseSpelling(text).isAddress || /^\d+\.[\d.]*\[/.test(text);
 
 function readThree(rows: Rows, first: string, second: string, location: string, line: number) {
-  if (isAddressLike(first)) rows.addressed(first, second, location, line);
-  else if (first === "-") rows.entry(second, location, line);
-  else if (isSameName(first, second)) rows.host({ name: second, aliases: [first], location, line });
-  else if (isAddressLike(second)) rows.addressed(second, first, location, line);
-  else rows.addressed(first, second, location, line);
+  if (isAddressLike(first)) rows.entry(second, location, line, [first]);
+  else if (first === "-") {
+    rows.roster.statesPairs = true;
+    rows.entry(second, location, line);
+  } else if (isSameName(first, second)) rows.host({ name: second, aliases: [first], location, line });
+  else if (isAddressLike(second)) rows.entry(first, location, line, [second]);
+  else rows.entry(second, location, line, [first]);
 }
 
-/** Blanks part the fields, unless a comma or the like stands where the last blank should. */
+/** White space separates the fields, unless a comma or the like comes right before the last one. */
 function fieldsOf(content: string): string[] {
   const words = content.replace(GLUED_POINTER, "$1 ").split(/\s+/);
   const separator = (
@@ -90,7 +93,7 @@ class IrregularRows {
       return rows.findings.malformed(
         line,
         `${excerpt(content)} ends in ${excerpt(last)}, which may or may not be a rack.`,
-        "End the row in a path such as /rack1, or say what goes before such a rack with --prefix / or --prefix /dc1/rack." +
+        "End the row in a path such as /rack1, or put text before every such rack with `prefix`, for example / or /dc1/rack." +
           (rows.locations.size === 0 && !isAddressLike(first) ? " Start a title with #." : ""),
       );
     }

@@ -10,7 +10,7 @@ export interface ListedHost {
   readonly line?: number;
 }
 
-/** The hosts of a workers file, each with its line. Blanks, commas or semicolons part them. */
+/** The hosts of a workers file, each with its line. White space, commas or semicolons separate them. */
 export function parseHostList(input: string | Uint8Array, file?: string): ListedHost[] {
   const hosts: ListedHost[] = [];
   eachLine(normalText(input), (content, line) => {

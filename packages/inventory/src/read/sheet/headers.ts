@@ -55,7 +55,7 @@ export const LEVEL_HEADERS = [
   ["site", "sitename"],
   ["datacenter", "datacentre", "dc"],
   ["zone", "availabilityzone", "az"],
-  ["location"],
+  ["location", "rackgroup"],
   ["room", "hall"],
   ["pod"],
   ["row"],
@@ -89,11 +89,14 @@ export interface Header {
 
 export const HEADER_WITHIN_LINES = 30;
 
+/** A comment, or a plain table's row that ends in one. A sheet's first column may be headed `#`. */
+const IS_NO_HEADER = /^\s*#(?![,;])|\s\/\S*\s+#/;
+
 /** The header of a delimited file. Titles, comments and empty rows may stand above it. */
 export function findHeader(text: string, options: ReadOptions): Header | undefined {
   let offset = 0;
   for (const [index, content] of text.split("\n", HEADER_WITHIN_LINES).entries()) {
-    for (const delimiter of content.trimStart().startsWith("#") ? "" : ",;\t|") {
+    for (const delimiter of IS_NO_HEADER.test(content) ? "" : ",;\t|") {
       const cells = content.split(delimiter, 1000);
       if (cells.length < 2 || !isHeaderRow(cells, options)) continue;
       return { cells, delimiter, offset, line: index + 1 };

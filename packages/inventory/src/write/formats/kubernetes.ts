@@ -1,9 +1,10 @@
 // Shell lines that label each node. A label's value cannot hold a path, so each level gets a label.
-import { locationSegments, TopoError } from "@topo/core";
+import { locationSegments, parsePath, TopoError } from "@topo/core";
+import { groupBy } from "topo-internal";
 import { bareName } from "../../hosts/record";
 import { REGION_LABEL, ROOK_LABELS, ZONE_LABEL } from "../../syntax/kubernetes-labels";
 import { quoteShell } from "../../syntax/text";
-import type { Writer } from "../target";
+import type { Target, Writer } from "../target";
 
 const LABEL_KEY = /^(?:[a-z\d][a-z\d.-]{0,252}\/)?[A-Za-z\d](?:[\w.-]{0,61}[A-Za-z\d])?$/;
 
@@ -17,6 +18,29 @@ function labelValue(level: string): string {
   return allowed.replace(/^[_.-]+|[_.-]+$/g, "") || "x";
 }
 
+/**
+ * Rook and topology spread constraints know a rack by its label's value alone. So where a name is
+ * used twice, it carries the levels above it: `/east/r1` and `/west/r1` get `east-r1` and `west-r1`.
+ */
+function uniqueValues(locations: Iterable<string>, target: Target): (location: string) => string[] {
+  const pathsOf = (location: string) =>
+    locationSegments(location).map((_, level, all) => `/${all.slice(0, level + 1).join("/")}`);
+  const paths = new Set([...locations].flatMap(pathsOf));
+  const values = new Map<string, string>();
+  const owners = new Map<string, string>();
+  for (const [name, namesakes] of groupBy(paths, (path) => labelValue(parsePath(path).name))) {
+    for (const path of namesakes) {
+      const value = namesakes.length > 1 ? labelValue(path) : name;
+      const owner = owners.get(value);
+      if (owner) throw target.refusal(`both ${owner} and ${path}: each would be labelled ${value}`);
+      owners.set(value, path);
+      values.set(path, value);
+    }
+  }
+  // The default and the CIDR rows are not written, so they need no value of their own.
+  return (location) => pathsOf(location).map((path) => values.get(path) ?? parsePath(path).name);
+}
+
 export const writer: Writer = {
   holds: ["locations"],
   *write({ hosts, depth }, target) {
@@ -28,12 +52,11 @@ export const writer: Writer = {
       labels.length !== depth ||
       !labels.every((key) => LABEL_KEY.test(key))
     ) {
-      const message = `Name ${depth} different label keys with --labels, one for each level, widest first.`;
+      const message = `Name ${depth} different label keys with \`labels\`, one for each level, widest first.`;
       throw new TopoError("cannot-convert", message);
     }
-    const locationOf = target.locations(
-      (path) => `/${locationSegments(path).map(labelValue).join("/")}`,
-    );
+    const valuesOf = uniqueValues(new Set(hosts.map(({ location }) => location)), target);
+    const locationOf = target.locations((path) => `/${valuesOf(path).join("/")}`);
     for (const host of hosts) {
       // Node names are lower case, and one that starts with a dash would be an option.
       const node = target.name(bareName(host), /^[^-]/, host).toLowerCase();

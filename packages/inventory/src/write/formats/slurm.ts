@@ -1,12 +1,22 @@
+import { remembered, someOf } from "topo-internal";
 import { bareName } from "../../hosts/record";
 import { foldHostlist } from "../../syntax/hostlist";
 import type { Target, Writer } from "../target";
 
+/** Slurm refuses a longer switch name. */
+const MAX_NAME = 64;
+
 /** Switch names are global, so each carries those above it: `/east/r1` is `east-r1`. */
-const switchName = (path: string) => path.slice(1).replaceAll("/", "-");
+function switchName(path: string): string {
+  const name = path.slice(1).replaceAll("/", "-");
+  if (name.length <= MAX_NAME) return name;
+  // The end says most, and a checksum of the whole keeps the name apart from others with that end.
+  const checksum = [...name].reduce((sum, char) => (sum * 131 + char.charCodeAt(0)) % 36 ** 6, 0);
+  return `s${checksum.toString(36).padStart(6, "0")}-${name.slice(8 - MAX_NAME)}`;
+}
 
 function addTo(lists: Map<string, Set<string>>, key: string, member: string): void {
-  lists.set(key, (lists.get(key) ?? new Set<string>()).add(member));
+  remembered(lists, key, () => new Set()).add(member);
 }
 
 function refuseNamesakes(paths: Iterable<string>, target: Target): Map<string, string> {
@@ -40,6 +50,11 @@ export const writer: Writer = {
       }
     }
     const taken = refuseNamesakes([...nodes.keys(), ...children.keys()], target);
+    const long = [...taken].filter(([, path]) => path.length > MAX_NAME + 1);
+    if (long.length > 0) {
+      const examples = someOf(long.map(([name, path]) => `${path} is ${name}`));
+      target.losses.push(`A switch name has at most ${MAX_NAME} characters, so ${examples}.`);
+    }
     // Slurm runs no job across switches that have none above them.
     let root = "root";
     while (taken.has(root)) root += "_";

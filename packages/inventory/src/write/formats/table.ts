@@ -11,11 +11,12 @@ export const writer: Writer = {
   holds: ["locations", "addresses", "networks", "default"],
   *write({ hosts, networks, default: stated }, target) {
     const locationOf = target.locations(withoutBlanks);
-    // Lone names and lone addresses in turn would be read as pairs.
-    for (const host of [...hosts.filter((host) => !hasName(host)), ...hosts.filter(hasName)]) {
+    // Lone names and lone addresses would be read as pairs, unless a dash says "no address".
+    const hasLoneAddress = !hosts.every(hasName);
+    for (const host of hosts) {
       const row = `${target.name(host.name, TABLE_NAME, host)} ${locationOf(host.location)}`;
       const addresses = host.addresses.slice(hasName(host) ? 0 : 1);
-      if (addresses.length === 0) yield row;
+      if (addresses.length === 0) yield hasLoneAddress && hasName(host) ? `- ${row}` : row;
       for (const address of addresses) yield `${address} ${row}`;
     }
     for (const network of networks) yield `${cidrOf(network)} ${locationOf(network.location)}`;
