@@ -1,6 +1,12 @@
 // Two racks must never be read as one, nor one host as two.
 import { describe, expect, it } from "vitest";
-import { buildTopology, diffInventories, parseInventory, readInventory, writeInventory } from "../src/index";
+import {
+  buildTopology,
+  diffInventories,
+  parseInventory,
+  readInventory,
+  writeInventory,
+} from "../src/index";
 import { faultsIn, marksOf, pathsOf } from "./support";
 
 const read = async (text, options) => pathsOf(await readInventory(text, options));
@@ -11,9 +17,20 @@ describe.each([
   ["csv", "host,dc,rack\n", (key, rack) => `${key},d,${rack}`, ""],
   ["cassandra", "", (key, rack) => `${key}=d:${rack}`, ""],
   ["ambari", "[network_topology]\n", (key, rack) => `${key}=/d/${rack}`, ""],
-  ["cloudera", "<topology>\n", (key, rack) => `<node name="${key}" rack="/d/${rack}"/>`, "</topology>"],
+  [
+    "cloudera",
+    "<topology>\n",
+    (key, rack) => `<node name="${key}" rack="/d/${rack}"/>`,
+    "</topology>",
+  ],
 ])("%s", (_, head, row, tail) => {
-  const fileOf = (rows) => head + rows.split(", ").map((own) => `${row(...own.split(" "))}\n`).join("") + tail;
+  const fileOf = (rows) =>
+    head +
+    rows
+      .split(", ")
+      .map((own) => `${row(...own.split(" "))}\n`)
+      .join("") +
+    tail;
 
   it.each([
     "a1 r1, a2 r1, b1 r2, b2 r2, 192.0.2.1 r1, 192.0.2.2 r1, 192.0.2.3 r2, 192.0.2.4 r2",
@@ -40,14 +57,21 @@ describe.each([
   });
 
   it("expands a host range", async () => {
-    expect(await read(fileOf("dn[09-10].x r1, e[7] r2"))).toEqual(["/d/r1/dn09.x", "/d/r1/dn10.x", "/d/r2/e7"]);
+    expect(await read(fileOf("dn[09-10].x r1, e[7] r2"))).toEqual([
+      "/d/r1/dn09.x",
+      "/d/r1/dn10.x",
+      "/d/r2/e7",
+    ]);
     await expect(read(fileOf("dn[4-1] r1"))).rejects.toMatchObject({ code: "malformed-line" });
   });
 
-  it.each(["#NAME?", "#REF!", "#DIV/0!", "#N/A", "#WERT!"])("takes %s for no rack", async (error) => {
-    const { hosts, findings } = await parseInventory(fileOf(`a1 r1, a2 r2, b1 ${error}`));
-    expect([hosts.length, findings.map(({ code }) => code)]).toEqual([2, ["malformed-line"]]);
-  });
+  it.each(["#NAME?", "#REF!", "#DIV/0!", "#N/A", "#WERT!"])(
+    "takes %s for no rack",
+    async (error) => {
+      const { hosts, findings } = await parseInventory(fileOf(`a1 r1, a2 r2, b1 ${error}`));
+      expect([hosts.length, findings.map(({ code }) => code)]).toEqual([2, ["malformed-line"]]);
+    },
+  );
 });
 
 it("pairs no rows in a table that marks its hosts with no address", async () => {
@@ -65,7 +89,9 @@ it.each(["192.0.2.[1-2] dn[1,5] /r1", 'host,ip,rack\n"dn[1,5]",192.0.2.[1-2],r1'
 it("keeps a name with brackets in JSON, and does not write it where it would be a range", async () => {
   const inventory = await readInventory('[{"name": "dn[1-2]", "location": "/r1"}]');
   expect(pathsOf(inventory)).toEqual(["/r1/dn[1-2]"]);
-  await expect(writeInventory(inventory, "table")).rejects.toMatchObject({ code: "cannot-convert" });
+  await expect(writeInventory(inventory, "table")).rejects.toMatchObject({
+    code: "cannot-convert",
+  });
 });
 
 it("does not pass over a row whose host is an error value", async () => {
@@ -81,7 +107,10 @@ describe("racks of one name in two places", () => {
     ["Name,Role,Site,Cage,Rack\na1,Server,s,c1,A1\nb1,Server,s,c2,A1", "/s/c1/A1/a1"],
   ])("are told apart by the column that differs: %j", async (text, path) => {
     const inventory = await readInventory(text);
-    expect([pathsOf(inventory)[0], marksOf(inventory.findings)]).toEqual([path, ["place-column:1"]]);
+    expect([pathsOf(inventory)[0], marksOf(inventory.findings)]).toEqual([
+      path,
+      ["place-column:1"],
+    ]);
   });
 
   it("add no level where every rack is in one place", async () => {
@@ -96,14 +125,19 @@ describe("racks of one name in two places", () => {
   });
 
   it("are refused in Kubernetes labels", async () => {
-    const node = (name, room) => ({ metadata: { name, labels: { rack: "r1", "x.example/room": room } } });
+    const node = (name, room) => ({
+      metadata: { name, labels: { rack: "r1", "x.example/room": room } },
+    });
     await expect(read(nodes(node("a1", "1"), node("b1", "2")))).rejects.toThrow("x.example/room");
   });
 
   it("get label values of their own, which diff sees through", async () => {
     const table = await readInventory("a1 /east/r1\nb1 /west/r1\nc1 /west/r2");
     const { text } = await writeInventory(table, "kubernetes");
-    const labelled = text.trim().split("\n").map((line) => line.split(" "));
+    const labelled = text
+      .trim()
+      .split("\n")
+      .map((line) => line.split(" "));
     const items = labelled.map(([, , , name, , ...pairs]) => ({
       metadata: { name, labels: Object.fromEntries(pairs.map((pair) => pair.split("="))) },
     }));
@@ -121,8 +155,14 @@ describe("states", () => {
 
   it.each([
     ...["", "Active", "In Service", "in_use", "UP"].map((state) => [state, [true]]),
-    ...["Out of service", "Not in service", "out-of-service", "Failed", "drained"].map((state) => [state, [false]]),
-    ...["burn-in", "active (disk failed)", "TBD", "#N/A"].map((state) => [state, [false, "unknown-state:2"]]),
+    ...["Out of service", "Not in service", "out-of-service", "Failed", "drained"].map((state) => [
+      state,
+      [false],
+    ]),
+    ...["burn-in", "active (disk failed)", "TBD", "#N/A"].map((state) => [
+      state,
+      [false, "unknown-state:2"],
+    ]),
   ])("%j is read as %j", async (state, expected) => {
     expect(await stateOf(`host,rack,status\na1,r1,${state}`)).toEqual(expected);
   });
@@ -130,7 +170,9 @@ describe("states", () => {
   it("are settled by another column, of which any may say out of service", async () => {
     expect(await stateOf("host,rack,status,in service\na1,r1,burn-in,yes")).toEqual([true]);
     expect(await stateOf("host,rack,status,in service\na1,r1,failed,yes")).toEqual([false]);
-    expect(await stateOf("host,rack,state\na1,r1,Texas", { columns: { status: "" } })).toEqual([true]);
+    expect(await stateOf("host,rack,state\na1,r1,Texas", { columns: { status: "" } })).toEqual([
+      true,
+    ]);
   });
 
   it("of printTopology are in service only when they say so", async () => {
@@ -149,6 +191,7 @@ describe("states", () => {
 });
 
 it("takes NetBox's unnamed devices for no hosts", async () => {
-  const text = "Name,Role,Site,Rack\na1,Server,s,r1\nUnnamed device,Server,s,r1\nUnnamed device,Server,s,r2";
+  const text =
+    "Name,Role,Site,Rack\na1,Server,s,r1\nUnnamed device,Server,s,r1\nUnnamed device,Server,s,r2";
   expect([await read(text), await faultsIn(text)]).toEqual([["/s/r1/a1"], ["skipped-row:3"]]);
 });

@@ -8,7 +8,8 @@ import { loadSourceInventory, sourceOptions } from "../sources/source";
 export const command = defineCommand({
   usage: "--to FORMAT",
   operands: { min: 0, max: 0 },
-  description: "Writes the same hosts in another format, and warns about anything that format cannot hold.",
+  description:
+    "Writes the same hosts in another format, and warns about anything that format cannot hold.",
   options: {
     to: { value: "FORMAT", help: `One of ${WRITE_FORMATS.join(", ")}` },
     out: { value: "FILE", help: "Write to this file, replacing it atomically" },

@@ -53,7 +53,10 @@ export const command = defineCommand({
     "Lists the hosts added, removed and moved between two sources, and exits 1 when they differ.\nA source is a file in any format, - for standard input, Hadoop's configuration folder,\nscript:FILE, dns-txt:NAME or dns-template:PATTERN.",
   options: {
     ...formatOptions,
-    hosts: { value: "FILE", help: "Compare only these hosts; needed when neither source is a table" },
+    hosts: {
+      value: "FILE",
+      help: "Compare only these hosts; needed when neither source is a table",
+    },
     "no-lookup": sourceOptions["no-lookup"],
     "dns-location": sourceOptions["dns-location"],
     ...dnsOptions,

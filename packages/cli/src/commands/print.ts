@@ -27,7 +27,8 @@ export const command = defineCommand({
     "topo print --script ./topology.sh --hosts workers --depth 2",
   ],
   async run(context, values) {
-    const format = choiceOption("format", values.format, FORMATS) ?? (values.json ? "json" : "tree");
+    const format =
+      choiceOption("format", values.format, FORMATS) ?? (values.json ? "json" : "tree");
     if (values.json && format !== "json") throw usageError("Give --json or --format, not both.");
     const levels = numberOption("depth", values.depth) ?? Infinity;
     if (values.depth !== undefined && format !== "tree") {

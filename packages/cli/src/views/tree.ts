@@ -44,7 +44,7 @@ function* linesBelow(
 /** The tree in the table's order, with counts, and then the table's CIDR rows. */
 export function* treeLines(view: TreeView): Generator<string> {
   const { topology, inventory, colors } = view;
-  const hostsAt = groupBy(inventory.hosts, ({ name }) => topology.require(name).location);    
+  const hostsAt = groupBy(inventory.hosts, ({ name }) => topology.require(name).location);
   yield `${colors.bold("/")}  ${colors.dim(countsOf(topology.root, view))}`;
   yield* linesBelow(topology.root, "", view, hostsAt);
   if (inventory.networks.length > 0) yield `\n${colors.bold("Networks")}`;

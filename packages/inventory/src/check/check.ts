@@ -1,7 +1,7 @@
-import { checkDeployed } from "./deployed";
 import { Findings, inLineOrder } from "../hosts/findings";
 import type { Finding, Inventory } from "../hosts/types";
 import type { ListedHost } from "../read/formats/workers";
+import { checkDeployed } from "./deployed";
 import { checkHosts, checkListed } from "./hosts";
 import { checkRacks } from "./racks";
 import { checkTableMapping } from "./table-mapping";

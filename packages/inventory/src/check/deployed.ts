@@ -20,14 +20,19 @@ const CASSANDRA: readonly Habit[] = [
   [/\s#/, "keeps a comment at the end of a row as part of the rack's name"],
   [/[=\s]["'“]|^["'“]/, "keeps quotes as part of a name"],
   [/[^\t -~]/, "reads the file as ISO-8859-1, which garbles letters outside ASCII"],
-  [/^[^\s=]*[^\\\s=]:[^\s=]*\s*=/, "ends the address at its first colon, unless that is written \\:"],
+  [
+    /^[^\s=]*[^\\\s=]:[^\s=]*\s*=/,
+    "ends the address at its first colon, unless that is written \\:",
+  ],
   [new RegExp(`^${RULE}`, "i"), "knows no host ranges or CIDR rows"],
   [/^(?!default)[Dd][Ee][Ff][Aa][Uu][Ll][Tt][\s=:]/, 'knows "default" only in lower case'],
 ];
 
 function checkCassandra(text: string, report: Report): void {
   const uncommented = (content: string) => (/^[#!]/.test(content) ? "" : content);
-  eachContinuedLine(text, uncommented, (content, line) => report(effectOn(content, CASSANDRA), line));
+  eachContinuedLine(text, uncommented, (content, line) =>
+    report(effectOn(content, CASSANDRA), line),
+  );
 }
 
 /** Ambari's script reads the file with Python's ConfigParser. */
@@ -37,7 +42,10 @@ const AMBARI: readonly Habit[] = [
   [/[=:]\s*["'“]/, "keeps quotes as part of the rack"],
   [/=.*%/, "fails on a % in a rack"],
   [/^[^=]*:.*=|^[^=]*:[^=/]*:/, "ends a name or address at its first colon"],
-  [new RegExp(`^(?:${RULE}|default\\s*[=:])`, "i"), "knows no host ranges, CIDR rows or default row"],
+  [
+    new RegExp(`^(?:${RULE}|default\\s*[=:])`, "i"),
+    "knows no host ranges, CIDR rows or default row",
+  ],
   [/^[^=:]*[=:]\s*[^\s/]/, "passes on a rack with no leading slash, which a NameNode refuses"],
   [/[=:]\s*\/\S*\s+\S/, "answers with a rack that has a space as if it were two"],
 ];
@@ -49,7 +57,8 @@ function checkAmbari(text: string, report: Report): void {
     if (/^\s*(?:[#;]|$)/.test(content)) continue;
     const header = /^\s*\[(\w[\w .-]*)\]\s*(?:[#;].*)?$/.exec(content)?.[1];
     section = header ?? section;
-    const key = header === undefined ? content.split(/[=:]/, 1)[0]!.trim().toLowerCase() : `[${header}]`;
+    const key =
+      header === undefined ? content.split(/[=:]/, 1)[0]!.trim().toLowerCase() : `[${header}]`;
     if (section !== undefined && section.toLowerCase() !== "network_topology") continue;
     const isRepeated = keys.size === keys.add(key).size;
     const effect =
@@ -58,12 +67,19 @@ function checkAmbari(text: string, report: Report): void {
         : header === undefined
           ? effectOn(content, AMBARI)
           : undefined;
-    report(effect ?? (isRepeated ? "fails under Python 3 on a host or section that is listed twice" : undefined), index + 1);
+    report(
+      effect ??
+        (isRepeated ? "fails under Python 3 on a host or section that is listed twice" : undefined),
+      index + 1,
+    );
   }
 }
 
 const CLOUDERA: readonly Habit[] = [
-  [new RegExp(`<node\\b.*\\bname="(?:${RULE}|default")`, "i"), "knows no host ranges, CIDR rows or default row"],
+  [
+    new RegExp(`<node\\b.*\\bname="(?:${RULE}|default")`, "i"),
+    "knows no host ranges, CIDR rows or default row",
+  ],
   [/<node\b.*\brack="[^/"]/, "passes on a rack with no leading slash, which a NameNode refuses"],
 ];
 
@@ -77,15 +93,25 @@ const READERS = {
   cloudera: ["Cloudera's topology script", checkCloudera],
 } as const;
 
-export function checkDeployed({ format, input, findings: known }: Inventory, findings: Findings): void {
-  if (input === undefined || !(format === "ambari" || format === "cassandra" || format === "cloudera")) return;
+export function checkDeployed(
+  { format, input, findings: known }: Inventory,
+  findings: Findings,
+): void {
+  if (
+    input === undefined ||
+    !(format === "ambari" || format === "cassandra" || format === "cloudera")
+  )
+    return;
   const [reader, check] = READERS[format];
-  const reported = new Set(known.filter(({ severity }) => severity === "error").map(({ line }) => line));
+  const reported = new Set(
+    known.filter(({ severity }) => severity === "error").map(({ line }) => line),
+  );
   const linesByEffect = new Map<string, number[]>();
   const report: Report = (effect, line) => {
     if (effect && !reported.has(line)) remembered(linesByEffect, effect, () => []).push(line);
   };
-  if (format !== "cloudera" && hasByteOrderMark(input)) report("misreads a file with a byte-order mark", 1);
+  if (format !== "cloudera" && hasByteOrderMark(input))
+    report("misreads a file with a byte-order mark", 1);
   check(normalText(input), report);
   for (const [effect, lines] of linesByEffect) {
     const count = lines.length > 1 ? ` (${lines.length} such rows)` : "";

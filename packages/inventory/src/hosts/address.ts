@@ -33,7 +33,9 @@ function expandIpv6(text: string): string | undefined {
   const written = groups.match(/[^:]+/g)?.length ?? 0;
   // `::` stands for at least one group. A second `::` stays, and so fails the last test.
   const zeros = `${":0".repeat(Math.max(1, 8 - written))}:`;
-  const full = groups.replace("::", zeros).slice(groups.startsWith("::") ? 1 : 0, groups.endsWith("::") ? -1 : undefined);
+  const full = groups
+    .replace("::", zeros)
+    .slice(groups.startsWith("::") ? 1 : 0, groups.endsWith("::") ? -1 : undefined);
   const short = full.replace(/\b0+\B/g, "");
   return !/[\da-f]{5}/.test(full) && EIGHT_GROUPS.test(short) ? short : undefined;
 }

@@ -21,7 +21,8 @@ export function buildTopology(inventory: Inventory, into: NetworkTopology | Topo
   const { hosts, findings, file } = inventory;
   // Such a table still locates every host, but a tree of it would hold each machine twice.
   const unpaired = findings.find(({ code }) => code === "unpaired-rows");
-  if (unpaired) throw new TopoError("duplicate-host", `${unpaired.message} ${unpaired.fix}`, unpaired);
+  if (unpaired)
+    throw new TopoError("duplicate-host", `${unpaired.message} ${unpaired.fix}`, unpaired);
   // The tree would blame whichever depth came second; the findings blame the rarer one.
   const mixed = findings.filter(({ code }) => code === "mixed-depth");
   const hostLines = new Set<number | undefined>(mixed.length > 0 ? hosts.map((h) => h.line) : []);

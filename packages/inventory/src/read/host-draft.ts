@@ -35,7 +35,8 @@ export class HostDrafter {
     }
     if (!this.#addName(host, host.name)) return false;
     for (let at = 0; at < addresses.length; at++) this.#addAddress(host, addresses[at]!);
-    for (let at = 0; at < aliases.length; at++) if (!this.#addName(host, aliases[at]!)) return false;
+    for (let at = 0; at < aliases.length; at++)
+      if (!this.#addName(host, aliases[at]!)) return false;
     return true;
   }
 

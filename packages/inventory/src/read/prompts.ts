@@ -14,7 +14,10 @@ export function withoutPrompts(whole: string): string {
     text = text.slice(0, start);
   }
   const start = text.length - text.trimStart().length;
-  return isPrompt(text, start) ? text.slice(0, start) + text.slice(text.indexOf("\n", start)) : text;
+  return isPrompt(text, start)
+    ? text.slice(0, start) + text.slice(text.indexOf("\n", start))
+    : text;
 }
 
-const isPrompt = (text: string, start: number) => PROMPT.test(text.slice(start, start + 200).split("\n", 1)[0]!);
+const isPrompt = (text: string, start: number) =>
+  PROMPT.test(text.slice(start, start + 200).split("\n", 1)[0]!);

@@ -47,7 +47,10 @@ const USERS: Readonly<Record<"levels" | "columns" | "where", readonly ReadFormat
 
 function checkOptions(format: ReadFormat, { options, findings }: Rows): void {
   if (options.levels?.length === 0) {
-    throw new TopoError("invalid-option", "`levels` is empty. Name at least the racks' column or label.");
+    throw new TopoError(
+      "invalid-option",
+      "`levels` is empty. Name at least the racks' column or label.",
+    );
   }
   for (const [option, formats] of Object.entries(USERS)) {
     const isGiven = Object.keys(options[option as keyof typeof USERS] ?? {}).length > 0;
@@ -72,7 +75,8 @@ export async function parseInventory(
   }
   const format = options.from ?? detectFormat(text, options);
   if (format === "table" && LISTING.test(text.slice(0, 4096))) {
-    const message = "This is a listing of replicas, which topo audit reads, and not a table of hosts.";
+    const message =
+      "This is a listing of replicas, which topo audit reads, and not a table of hosts.";
     throw rows.findings.unreadable(undefined, message);
   }
   if (!READ_FORMATS.includes(format)) {

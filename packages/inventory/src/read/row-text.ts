@@ -14,7 +14,11 @@ export function textFault(text: string): Fault | undefined {
     return [`${excerpt(text)} is over the limit of ${LIMITS.text} characters.`, "Shorten it."];
   }
   const error = ERROR_VALUE.exec(text)?.[1];
-  if (error) return [`${excerpt(error)} is a spreadsheet's error value.`, "Correct the formula, and export the sheet again."];
+  if (error)
+    return [
+      `${excerpt(error)} is a spreadsheet's error value.`,
+      "Correct the formula, and export the sheet again.",
+    ];
   const char = UNSEEN.exec(text)?.[0];
   if (char === undefined) return undefined;
   if (char === "\ufffd" || char === "\0") {

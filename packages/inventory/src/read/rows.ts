@@ -5,11 +5,11 @@ import { LIMITS, overLimit } from "../hosts/limits";
 import { cidrOf, NetworkIndex, parseNetwork } from "../hosts/networks";
 import { copyDetails, type Draft, type HostRow, NONE, type RowDetails } from "../hosts/record";
 import type { ReadOptions } from "../hosts/types";
+import { HOST_RANGE } from "../syntax/hostlist";
 import { excerpt } from "../syntax/text";
-import { Roster } from "./roster";
 import { HostDrafter } from "./host-draft";
 import { expandRow } from "./host-range";
-import { HOST_RANGE } from "../syntax/hostlist";
+import { Roster } from "./roster";
 import { locationFault, tidyLocation } from "./row-text";
 
 /** A format: it finds the rows in a text whose lines end in `\n`, and hands them over. */
@@ -87,7 +87,13 @@ export class Rows {
     this.statedDefault ??= { location, line };
   }
 
-  #add(name: string, location: string | undefined, line: number, addresses = NONE, more?: RowDetails) {
+  #add(
+    name: string,
+    location: string | undefined,
+    line: number,
+    addresses = NONE,
+    more?: RowDetails,
+  ) {
     if (location === undefined) return;
     const host: Draft = { name, location, addresses: NONE, aliases: NONE, line };
     if (more) copyDetails(host, more);
@@ -96,7 +102,13 @@ export class Rows {
   }
 
   /** False when the key turns out to be one host's name after all. */
-  #special(key: string, written: string, line: number, addresses: readonly string[], more?: RowDetails): boolean {
+  #special(
+    key: string,
+    written: string,
+    line: number,
+    addresses: readonly string[],
+    more?: RowDetails,
+  ): boolean {
     if (HOST_RANGE.test(key)) {
       const hosts = expandRow(key, addresses, more?.aliases ?? NONE, line, this.findings);
       for (const host of hosts) this.host({ ...more, ...host, location: written, line });

@@ -36,7 +36,8 @@ function pairsOf(hosts: readonly Draft[], nameFirst: boolean): Pair[] {
 const standsTogether = ([a, b]: Pair) => a.location === b.location;
 
 /** Rows are paired on a guess only when the pairs make up this share of the file. */
-const isPattern = (pairs: number, hosts: readonly Draft[]) => pairs >= 2 && 2 * pairs >= 0.75 * hosts.length;
+const isPattern = (pairs: number, hosts: readonly Draft[]) =>
+  pairs >= 2 && 2 * pairs >= 0.75 * hosts.length;
 
 /** Joins a file in which each name is next to its address. */
 function joinAlternatingRows(roster: Roster): boolean {
@@ -65,9 +66,11 @@ function joinBlocks(roster: Roster): boolean {
   if (!isInBlocks || !isPattern(possiblePairs(names, addresses), hosts)) return false;
   const [name, address] = [names[0]!, addresses[0]!];
   const line = Math.max(name.line, address.line);
-  const fix = 'Give each host one row: "address name /location", with - for a host that has no address.';
+  const fix =
+    'Give each host one row: "address name /location", with - for a host that has no address.';
   const isInOrder =
-    names.length === addresses.length && names.every((own, at) => standsTogether([own, addresses[at]!]));
+    names.length === addresses.length &&
+    names.every((own, at) => standsTogether([own, addresses[at]!]));
   if (!isInOrder) {
     const message = `The file seems to list its hosts twice, by name and by address, but the ${names.length} names and ${addresses.length} addresses do not pair up in order.`;
     findings.add("unpaired-rows", line, message, fix);

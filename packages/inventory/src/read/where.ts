@@ -15,7 +15,9 @@ export function whereFilter(
 ): (value: string | undefined) => boolean {
   const known = [...new Set(present)].filter((value) => value !== undefined);
   const wanted = values.map((value) => value.toLowerCase());
-  const stray = values.find((value) => !known.some((own) => own.toLowerCase() === value.toLowerCase()));
+  const stray = values.find(
+    (value) => !known.some((own) => own.toLowerCase() === value.toLowerCase()),
+  );
   if (stray !== undefined) {
     const choices = known.length > 0 ? ` It has ${someOf(known.map(excerpt), 10)}.` : "";
     const message = `\`where\` asks for ${key}=${stray}, which is nowhere in the file.${choices}`;

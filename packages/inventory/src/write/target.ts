@@ -84,7 +84,8 @@ export class Target {
 
   /** A name must come out as it is, or the other system would not know the host. */
   name(name: string, allowed: RegExp, host: HostRecord): string {
-    if (allowed.test(name) && name.toLowerCase() !== "default" && !HOST_RANGE.test(name)) return name;
+    if (allowed.test(name) && name.toLowerCase() !== "default" && !HOST_RANGE.test(name))
+      return name;
     throw this.refusal(`the name ${excerpt(name)}`, host);
   }
 

@@ -56,7 +56,8 @@ export const read: Reader = (text, rows) => {
   const { document, lines } = parseJson(text, "hosts", rows.findings);
   const top: JsonObject = isObject(document) ? document : { hosts: document };
   if ("lostIfRackFails" in top) {
-    const message = "This is the JSON of an audit, not a table of hosts. An audit takes it as its `baseline`.";
+    const message =
+      "This is the JSON of an audit, not a table of hosts. To compare with it, give it to an audit with `baseline`.";
     throw rows.findings.unreadable(undefined, message);
   }
   if (!Array.isArray(top.hosts) || !top.hosts.every(isObject)) {

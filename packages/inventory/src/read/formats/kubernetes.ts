@@ -2,13 +2,13 @@
 
 import { someOf } from "topo-internal";
 import { REGION_LABEL, ROOK_LABELS, ZONE_LABEL } from "../../syntax/kubernetes-labels";
-import { isObject, type JsonObject, parseJson } from "../json-document";
 import { excerpt } from "../../syntax/text";
+import { isObject, type JsonObject, parseJson } from "../json-document";
 import { placeRank, rackInTwoPlaces } from "../places";
-import { headerKey } from "../sheet/headers";
-import { whereFilter } from "../where";
 import { joinLevels } from "../row-text";
 import type { Reader, Rows } from "../rows";
+import { headerKey } from "../sheet/headers";
+import { whereFilter } from "../where";
 
 const OLD_LABELS = new Map([
   [REGION_LABEL, "failure-domain.beta.kubernetes.io/region"],
@@ -67,8 +67,13 @@ function usualLevels(nodes: readonly Node[], rows: Rows): string[] {
   const racked = nodes.filter(({ label }) => racks.some(label));
   for (const key of keys) {
     if (levels.includes(key) || placeRank(headerKey(key.replace(/.*\//, ""))) < 0) continue;
-    const clash = rackInTwoPlaces(racked, ({ label }) => joinLevels(levels.map(label)), ({ label }) => label(key));
-    if (clash) throw rows.findings.unreadable(undefined, `${clash}, by the label ${key}. ${CHOOSE}`);
+    const clash = rackInTwoPlaces(
+      racked,
+      ({ label }) => joinLevels(levels.map(label)),
+      ({ label }) => label(key),
+    );
+    if (clash)
+      throw rows.findings.unreadable(undefined, `${clash}, by the label ${key}. ${CHOOSE}`);
   }
   return levels;
 }
@@ -92,7 +97,10 @@ function unsharedOf(nodes: readonly Node[]): (spelling: string) => boolean {
 
 function nodesOf(text: string, rows: Rows): Node[] {
   if (!text.trimStart().startsWith("{")) {
-    throw rows.findings.unreadable(undefined, `topo reads a list of Kubernetes nodes as JSON, not as YAML or a table. ${EXPORT}`);
+    throw rows.findings.unreadable(
+      undefined,
+      `topo reads a list of Kubernetes nodes as JSON, not as YAML or a table. ${EXPORT}`,
+    );
   }
   const { document, lines } = parseJson(text, "items", rows.findings);
   const top = objectOf(document);
@@ -105,7 +113,8 @@ function nodesOf(text: string, rows: Rows): Node[] {
   let nodes = all;
   for (const [key, values] of Object.entries(rows.options.where ?? {})) {
     // A label may be there with no value, as a node's role is.
-    const labelOf = ({ label, labels }: Node) => label(key) || (Object.hasOwn(labels, key) ? "" : undefined);
+    const labelOf = ({ label, labels }: Node) =>
+      label(key) || (Object.hasOwn(labels, key) ? "" : undefined);
     const isWanted = whereFilter(key, values, all.map(labelOf), rows);
     nodes = nodes.filter((node) => isWanted(labelOf(node)));
   }
@@ -114,7 +123,9 @@ function nodesOf(text: string, rows: Rows): Node[] {
 
 export const read: Reader = (text, rows) => {
   const nodes = nodesOf(text, rows);
-  const levels = rows.options.levels ? givenLevels(rows.options.levels, nodes, rows) : usualLevels(nodes, rows);
+  const levels = rows.options.levels
+    ? givenLevels(rows.options.levels, nodes, rows)
+    : usualLevels(nodes, rows);
   const isUnshared = unsharedOf(nodes);
   for (const { name, line, label, addresses, aliases, inService } of nodes) {
     const missing = levels.filter((key) => label(key) === "");

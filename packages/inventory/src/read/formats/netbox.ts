@@ -4,8 +4,8 @@ import { counted } from "topo-internal";
 import { joinLevels } from "../row-text";
 import type { Reader, Rows } from "../rows";
 import { HEADERS, headerKey } from "../sheet/headers";
-import { Sheet, type SheetRow, valueAt } from "../sheet/sheet";
 import { HostColumns } from "../sheet/host-columns";
+import { Sheet, type SheetRow, valueAt } from "../sheet/sheet";
 
 const NO_HOST_ROLE = /\b(?:switch|router|firewall|panel|pdu|ups|console)/i;
 
@@ -37,7 +37,8 @@ export const read: Reader = (text, rows) => {
   const levels = columns.levels(devices);
   const hasRack = (row: SheetRow) => valueAt(row, levels.at(-1)!) !== "";
   for (const row of devices) {
-    if (!hasRack(row)) rows.unracked(columns.cell("name", row), row.line, "Give it a rack in NetBox.");
+    if (!hasRack(row))
+      rows.unracked(columns.cell("name", row), row.line, "Give it a rack in NetBox.");
   }
   // Region and Location are optional there, yet all hosts need one depth.
   const locate = (row: SheetRow) =>

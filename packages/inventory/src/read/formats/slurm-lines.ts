@@ -1,7 +1,7 @@
 // The lines of Slurm's topology.conf as `Key=value` settings, with its `Include` lines followed.
-import { eachContinuedLine, excerpt } from "../../syntax/text";
-import { normalText } from "../../syntax/text";
+
 import { checkLines } from "../../hosts/limits";
+import { eachContinuedLine, excerpt, normalText } from "../../syntax/text";
 import type { Rows } from "../rows";
 
 export interface SlurmLine {
@@ -12,7 +12,8 @@ export interface SlurmLine {
   readonly line: number;
 }
 
-const KEY = /^(?:(?:switch|block|ring)name|switches|nodes|linkspeed|level|(?:block|ring)(?:index|size))$/;
+const KEY =
+  /^(?:(?:switch|block|ring)name|switches|nodes|linkspeed|level|(?:block|ring)(?:index|size))$/;
 /** These say how blocks are grouped for jobs, not where a node stands. */
 const NO_SWITCH = /^(?:BlockSizes|BlockLevels|AggregatedBlock)\s*=/i;
 const MAX_INCLUDES = 1000;
@@ -37,10 +38,17 @@ export async function slurmLines(first: string, { options, findings }: Rows): Pr
   async function follow(path: string, line: number): Promise<void> {
     if (!options.include) {
       const fix = "Put its lines in this file, or use the output of scontrol show topology.";
-      return findings.malformed(line, `The included file ${excerpt(path)} cannot be opened from here.`, fix);
+      return findings.malformed(
+        line,
+        `The included file ${excerpt(path)} cannot be opened from here.`,
+        fix,
+      );
     }
     if (included.has(path) || included.add(path).size > MAX_INCLUDES) {
-      throw findings.unreadable(line, `${excerpt(path)} is included twice, or is one of over ${MAX_INCLUDES} included files. Correct the Include lines.`);
+      throw findings.unreadable(
+        line,
+        `${excerpt(path)} is included twice, or is one of over ${MAX_INCLUDES} included files. Correct the Include lines.`,
+      );
     }
     const text = normalText(await options.include(path));
     checkLines(text, path);
@@ -49,11 +57,14 @@ export async function slurmLines(first: string, { options, findings }: Rows): Pr
 
   async function take(text: string, includedAt?: number): Promise<void> {
     const own: { content: string; line: number }[] = [];
-    eachContinuedLine(text, uncommented, (content, line) => own.push({ content, line: includedAt ?? line }));
+    eachContinuedLine(text, uncommented, (content, line) =>
+      own.push({ content, line: includedAt ?? line }),
+    );
     for (const { content, line } of own) {
       const path = /^include\s+(\S+)$/i.exec(content)?.[1];
       if (path !== undefined) await follow(path, line);
-      else if (!NO_SWITCH.test(content)) lines.push({ content, settings: parseSettings(content), line });
+      else if (!NO_SWITCH.test(content))
+        lines.push({ content, settings: parseSettings(content), line });
     }
   }
 

@@ -5,8 +5,8 @@ import { LIMITS, overLimit } from "../../hosts/limits";
 import { expandHostlist, hostlistSize } from "../../syntax/hostlist";
 import { excerpt } from "../../syntax/text";
 import { joinLevels } from "../row-text";
-import { type SlurmLine, slurmLines } from "./slurm-lines";
 import type { Reader, Rows } from "../rows";
+import { type SlurmLine, slurmLines } from "./slurm-lines";
 
 interface Switch {
   readonly name: string;
@@ -25,7 +25,8 @@ function parseSwitches(lines: readonly SlurmLine[], { findings }: Rows): Map<str
   const switches = new Map<string, Switch>();
   let names = 0;
   for (const { content, settings, line } of lines) {
-    const name = settings?.get("switchname") ?? settings?.get("blockname") ?? settings?.get("ringname");
+    const name =
+      settings?.get("switchname") ?? settings?.get("blockname") ?? settings?.get("ringname");
     const children = settings?.get("switches");
     // Only scontrol prints `Level`. It repeats on each upper switch all the nodes below it.
     const nodes = children && settings?.has("level") ? undefined : settings?.get("nodes");
@@ -35,7 +36,11 @@ function parseSwitches(lines: readonly SlurmLine[], { findings }: Rows): Map<str
     }
     const earlier = switches.get(name);
     if (earlier) {
-      findings.malformed(line, `${name} is also defined on line ${earlier.line}.`, "Join the two lines.");
+      findings.malformed(
+        line,
+        `${name} is also defined on line ${earlier.line}.`,
+        "Join the two lines.",
+      );
       continue;
     }
     const list = nodes || children || "";

@@ -41,7 +41,8 @@ function readThree(rows: Rows, first: string, second: string, location: string, 
   else if (first === "-") {
     rows.roster.statesPairs = true;
     rows.entry(second, location, line);
-  } else if (isSameName(first, second)) rows.host({ name: second, aliases: [first], location, line });
+  } else if (isSameName(first, second))
+    rows.host({ name: second, aliases: [first], location, line });
   else if (isAddressLike(second)) rows.entry(first, location, line, [second]);
   else rows.entry(second, location, line, [first]);
 }

@@ -11,7 +11,14 @@ import { meansInService } from "./states";
 type Field = keyof typeof HEADERS;
 
 const FIELDS = Object.keys(HEADERS) as Field[];
-const DETAILS = ["aliases", "weight", "inService", "status", "storageTypes", "upgradeDomain"] as const;
+const DETAILS = [
+  "aliases",
+  "weight",
+  "inService",
+  "status",
+  "storageTypes",
+  "upgradeDomain",
+] as const;
 
 const YES = /^(?:true|yes|y|1)$/i;
 const NO = /^(?:false|no|n|0)$/i;
@@ -33,7 +40,8 @@ export class HostColumns {
     this.#columns.status = this.#columns.status.filter((at) => !levelsAt.includes(at));
     for (const [name, header] of Object.entries(columns)) {
       const field = FIELDS.find((known) => known.toLowerCase() === name.toLowerCase());
-      if (!field) throw sheet.fault(`\`columns\` takes one of ${FIELDS.join(", ")}, not "${name}".`);
+      if (!field)
+        throw sheet.fault(`\`columns\` takes one of ${FIELDS.join(", ")}, not "${name}".`);
       this.#columns[field] = header === "" ? [] : [sheet.require(header)];
     }
     this.#hasDetails = DETAILS.some((field) => this.has(field));
@@ -60,7 +68,11 @@ export class HostColumns {
   }
 
   /** Hands over the host of each row, and reports the cells that are wrong. */
-  addHosts(records: readonly SheetRow[], locate: (row: SheetRow) => string, rename = (name: string) => name): void {
+  addHosts(
+    records: readonly SheetRow[],
+    locate: (row: SheetRow) => string,
+    rename = (name: string) => name,
+  ): void {
     const { rows } = this.sheet;
     records.forEach((row) => {
       const addresses = this.#words("address", row);
@@ -97,7 +109,9 @@ export class HostColumns {
     const weight = this.cell("weight", row);
     const inService = this.cell("inService", row);
     const upgradeDomain = this.cell("upgradeDomain", row);
-    const storageTypes = this.#words("storageTypes", row).map((type) => type.toUpperCase() as StorageType);
+    const storageTypes = this.#words("storageTypes", row).map(
+      (type) => type.toUpperCase() as StorageType,
+    );
     // `1,5` can only be a decimal comma; `1,500` may be either kind.
     const number = weight ? Number(weight.replace(/^(\d+),(\d{1,2}|\d{4,})$/, "$1.$2")) : undefined;
     if (number !== undefined && !(Number.isFinite(number) && number >= 0)) {

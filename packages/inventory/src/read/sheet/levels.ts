@@ -21,12 +21,17 @@ export function locationOf(row: SheetRow, columns: readonly number[]): string {
 }
 
 /** The columns that make a location, widest first. `pathColumn` is the one that the options name. */
-export function levelColumns(sheet: Sheet, records: readonly SheetRow[], pathColumn?: number): number[] {
+export function levelColumns(
+  sheet: Sheet,
+  records: readonly SheetRow[],
+  pathColumn?: number,
+): number[] {
   const given = sheet.rows.options.levels?.map((header) => sheet.require(header));
   const levels = given ?? (pathColumn === undefined ? usualLevels(sheet, records) : [pathColumn]);
   for (const at of levels) {
     const twins = sheet.columns([headerKey(sheet.headers[at]!)]);
-    const differs = (row: SheetRow) => twins.some((twin) => valueAt(row, twin) !== valueAt(row, at));
+    const differs = (row: SheetRow) =>
+      twins.some((twin) => valueAt(row, twin) !== valueAt(row, at));
     if (twins.length < 2 || !records.some(differs)) continue;
     throw sheet.fault(`Two columns are headed ${excerpt(sheet.headers[at]!)}. Rename one.`);
   }
@@ -43,10 +48,16 @@ function usualLevels(sheet: Sheet, records: readonly SheetRow[]): number[] {
     return withPlaces([path], sheet, records);
   }
   if (found.length === 0) {
-    throw sheet.fault("No column holds the racks. Name the columns of a location, widest first, with `levels`.");
+    throw sheet.fault(
+      "No column holds the racks. Name the columns of a location, widest first, with `levels`.",
+    );
   }
   // A column that no row fills is no level.
-  return withPlaces(found.filter((at) => at === found.at(-1) || isFilled(at)), sheet, records);
+  return withPlaces(
+    found.filter((at) => at === found.at(-1) || isFilled(at)),
+    sheet,
+    records,
+  );
 }
 
 /** Adds each further column, such as Building, that tells racks of one name apart. */
@@ -57,15 +68,21 @@ function withPlaces(usual: number[], sheet: Sheet, records: readonly SheetRow[])
   const levels = [...usual];
   for (const place of places.sort((a, b) => ranks[a]! - ranks[b]!)) {
     const racks = levels.filter((at) => levels.length === 1 || keys[at] !== "nodegroup");
-    const clash = rackInTwoPlaces(records, (row) => locationOf(row, racks), (row) => valueAt(row, place));
+    const clash = rackInTwoPlaces(
+      records,
+      (row) => locationOf(row, racks),
+      (row) => valueAt(row, place),
+    );
     if (clash === undefined) continue;
     const column = excerpt(sheet.headers[place]!);
     const below = levels.findIndex((at) => ranks[at]! < 0 || ranks[at]! > ranks[place]!);
     // Only columns that are each one level, by their names, say where a further level belongs.
     const isPlain = (at: number) =>
-      LEVEL_HEADERS.flat().includes(keys[at]!) && !records.some((row) => /^\/+[^/]+\/+[^/]/.test(valueAt(row, at)));
+      LEVEL_HEADERS.flat().includes(keys[at]!) &&
+      !records.some((row) => /^\/+[^/]+\/+[^/]/.test(valueAt(row, at)));
     if (!usual.every(isPlain)) {
-      const fix = "Give the racks different paths, or name the columns of a location with `levels`.";
+      const fix =
+        "Give the racks different paths, or name the columns of a location with `levels`.";
       throw sheet.fault(`${clash}, by the column ${column}, yet both have one location. ${fix}`);
     }
     levels.splice(below < 0 ? levels.length : below, 0, place);

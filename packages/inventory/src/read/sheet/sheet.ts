@@ -28,7 +28,11 @@ function hasValue(cell: string): boolean {
   return value !== "" && !isRuler(value);
 }
 
-function parseRecords(whole: string, { delimiter, offset, line: first }: Header, rows: Rows): SheetRow[] {
+function parseRecords(
+  whole: string,
+  { delimiter, offset, line: first }: Header,
+  rows: Rows,
+): SheetRow[] {
   const hasQuotes = whole.includes('"', offset);
   // People type a space after each separator, and a quote after it still opens a cell.
   const spacedQuote = new RegExp(`(^|[${delimiter}]) +"`, "gm");
@@ -78,7 +82,12 @@ export class Sheet {
     let kept = records;
     for (const [header, values] of Object.entries(this.rows.options.where ?? {})) {
       const at = this.require(header);
-      const isWanted = whereFilter(header, values, records.map((row) => valueAt(row, at)), this.rows);
+      const isWanted = whereFilter(
+        header,
+        values,
+        records.map((row) => valueAt(row, at)),
+        this.rows,
+      );
       kept = kept.filter((row) => isWanted(valueAt(row, at)));
     }
     return kept;
@@ -107,7 +116,8 @@ export class Sheet {
     const first = cells[0]!.trim();
     if (first[0] === "#" && !ERROR_VALUE.test(first)) return false;
     const { headers } = this;
-    if (first === headers[0] && cells.every((cell, at) => cellValue(cell) === headers[at])) return false;
+    if (first === headers[0] && cells.every((cell, at) => cellValue(cell) === headers[at]))
+      return false;
     if (cells.length <= headers.length || !cells.slice(headers.length).some(cellValue)) return true;
     const message = `The row has ${cells.length} cells, but the header has ${this.headers.length}.`;
     this.rows.findings.malformed(
