@@ -156,6 +156,8 @@ export interface HostDirectory {
   broker(id: number): number;
   noteState(host: number, state: HostState): void;
   noteUpgradeDomain?(host: number, name: string): void;
+  /** Called before the hosts of a name service in a Router's listing. */
+  noteNameService?(name: string): void;
   /** A report vouches for the host. */
   isReportedLive?(host: number): boolean;
   /** The most that a replica on this host can be, as bits of `HEALTHY`. */
@@ -169,6 +171,7 @@ export interface ListingDoubt {
     | "unlisted-open-blocks"
     | "hidden-replicas"
     | "silent-name-service"
+    | "single-name-service"
     | "failed-run"
     | "unknown-line";
   /** Names what is hidden, and what would settle it. */

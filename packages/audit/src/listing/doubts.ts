@@ -16,6 +16,8 @@ const MESSAGES: Readonly<Record<Code, (examples: string) => string>> = {
     `fsck calls these blocks missing, but they may have replicas that it does not list, such as on a decommissioning host: ${blocks}. Wait until decommissioning and writing have finished, then list again.`,
   "silent-name-service": (names) =>
     `The Router got no listing from ${names}, so the blocks there are unknown. List again when every name service answers.`,
+  "single-name-service": (name) =>
+    `The Router listed only the name service ${name}. It skips, without saying so, any that has no active NameNode. If the cluster has no other, run fsck on that NameNode instead.`,
   "failed-run": (lines) =>
     `A run of the tool failed, so part of the cluster may not be listed: ${lines}. Record the listing again.`,
   "unknown-line": (lines) =>

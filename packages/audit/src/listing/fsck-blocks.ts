@@ -142,7 +142,7 @@ export class BlockLines {
       block.firstParityPart = coding.data;
     } else {
       block.needed = 1;
-      const guess = live < 0 ? 0 : Math.max(live, block.flagged ? 2 : 1);
+      const guess = live < 0 ? 0 : Math.max(live, block.flagged || block.count > 1 ? 2 : 1);
       block.target = Math.min(replication || this.#warnedTarget || guess, MAX_REPLICAS);
     }
   }

@@ -44,7 +44,10 @@ export class FsckReader {
     this.#file = new FileLine(cursor);
     this.#nextFile = new FileLine(cursor);
     this.#blocks = new BlockLines(cursor, replicas);
-    this.#runs = new FsckRuns(here, () => this.#files.endRun());
+    this.#runs = new FsckRuns(here, {
+      nameService: (name) => hosts.noteNameService?.(name),
+      lastFile: () => this.#files.endRun(),
+    });
     const openBlocks = new OpenBlocks(replicas, hosts, sink);
     this.#files = new FsckFiles(this.#blocks, openBlocks, this.#runs, sink, here);
   }

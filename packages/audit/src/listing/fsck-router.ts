@@ -3,7 +3,7 @@ import type { Doubts } from "./doubts";
 import { FSCK_COMMAND, failed } from "./fsck-errors";
 
 const CHECKING = /^Checking (\S+) at \S+$/;
-const CANNOT_QUERY = /^Cannot query (\S+): /;
+const CANNOT_QUERY = /^Cannot query (.+?)(?:: |:?$)/;
 /** A Router names a NameNode as `ROUTER->SERVICE:NAMENODE:ADDRESS-STATE`. */
 const NAME_SERVICE = /->([^:]+):/;
 
@@ -12,11 +12,14 @@ const nameServiceOf = (nameNode: string) => NAME_SERVICE.exec(nameNode)?.[1] ?? 
 /** Reads what a federation's Router prints around the listings of its name services. */
 export class RouterLines {
   readonly #doubts: Doubts;
+  readonly #onNameService: (name: string) => void;
   #state: "absent" | "running" | "ended" = "absent";
   /** The name service that the Router has asked, until its answer is complete. */
   #asked: { name: string; line: number | undefined } | undefined;
+  #askedSoFar = new Set<string>();
 
-  constructor(doubts: Doubts) {
+  constructor(doubts: Doubts, onNameService: (name: string) => void) {
+    this.#onNameService = onNameService;
     this.#doubts = doubts;
   }
 
@@ -30,13 +33,19 @@ export class RouterLines {
       this.#state = "running";
     } else if (text.startsWith("Federated FSCK ended at ")) {
       this.#doubtUnanswered();
+      const [only, second] = this.#askedSoFar;
+      if (only && !second) this.#doubts.raise("single-name-service", only, line);
+      this.#askedSoFar = new Set();
       this.#state = "ended";
     } else if (asked !== undefined && (this.#state === "running" || NAME_SERVICE.test(asked))) {
       this.#doubtUnanswered();
       this.#state = "running";
       this.#asked = { name: nameServiceOf(asked), line };
-    } else if (text.startsWith("Cannot query ")) {
-      this.#asked = { name: nameServiceOf(silent ?? text.slice("Cannot query ".length)), line };
+      this.#askedSoFar.add(this.#asked.name);
+      this.#onNameService(this.#asked.name);
+    } else if (silent !== undefined) {
+      this.#asked = { name: nameServiceOf(silent), line };
+      this.#askedSoFar.add(this.#asked.name);
       this.#doubtUnanswered();
     } else if (this.#state === "ended" && text.startsWith("Fsck ")) throw failed(text, place);
     else return false;

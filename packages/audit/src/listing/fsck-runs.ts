@@ -16,22 +16,27 @@ const OTHER_MODE = /^(?:Block Id: |The filesystem under path '.*' has .* CORRUPT
 /** What the client prints on standard error when it gets no listing, or half of one. */
 const CLIENT_FAILURE = /^(?:FileSystem is inaccessible|DFSck exiting|Exception in thread|fsck: )/;
 
+interface RunEvents {
+  readonly nameService: (name: string) => void;
+  readonly lastFile: () => void;
+}
+
 /** Reads the lines around the files: where each run of fsck starts, its summary, and its end. */
 export class FsckRuns {
   found = new FoundCounts();
   readonly doubts = new Doubts();
   readonly #here: () => ErrorPlace & { line: number };
-  readonly #endFiles: () => void;
-  readonly #router = new RouterLines(this.doubts);
+  readonly #events: RunEvents;
+  readonly #router: RouterLines;
   readonly #summaries: ListingSummary[] = [];
   #stated: StatedCounts | undefined;
   #isInRun = false;
   #timeAsPrinted: string | undefined;
 
-  /** `endFiles` is called when a run's last file has been read. */
-  constructor(here: () => ErrorPlace & { line: number }, endFiles: () => void) {
+  constructor(here: () => ErrorPlace & { line: number }, events: RunEvents) {
     this.#here = here;
-    this.#endFiles = endFiles;
+    this.#events = events;
+    this.#router = new RouterLines(this.doubts, events.nameService);
   }
 
   addFile(blocks: number): void {
@@ -86,7 +91,7 @@ export class FsckRuns {
   }
 
   #beginSummary(): void {
-    this.#endFiles();
+    this.#events.lastFile();
     this.#isInRun = true;
     this.#stated = {};
   }
