@@ -15,7 +15,7 @@ import { records } from "../systems/records";
 import type { Inputs, System } from "../systems/system";
 import { type Identity, inTreeOrder, type Member, Place } from "./member";
 
-/** The largest known clusters have about 10,000. Planning restarts takes memory by the square. */
+/** The largest known clusters have about 10,000. Restart batches keep a host's id in 16 bits. */
 export const MAX_LISTED_HOSTS = 50_000;
 
 /** In `rackIds`, a host whose rack is unknown. */
@@ -100,6 +100,10 @@ export class Fleet implements HostDirectory {
     if (STATES_BY_GRAVITY.indexOf(state) <= STATES_BY_GRAVITY.indexOf(member.state)) return;
     member.state = state;
     this.replicaStates[host] = REPLICA_STATES[state];
+  }
+
+  noteNameService(name: string): void {
+    this.system.enterNameService?.(name);
   }
 
   isReportedLive(host: number): boolean {

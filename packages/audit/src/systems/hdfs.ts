@@ -1,3 +1,4 @@
+import { type DataNodeStatus, withoutNameServices } from "@topo/inventory";
 import { counted, someOf } from "topo-internal";
 import { type Identity, isForeign, listedIn, unrelated } from "../cluster/member";
 import { isMissing } from "./missing";
@@ -6,8 +7,10 @@ import type { Inputs, System } from "./system";
 const distinct = (values: readonly (string | undefined)[]) =>
   [...new Set(values)].filter((value) => value !== undefined).sort();
 
+const byAddress = (hosts: readonly DataNodeStatus[]) => new Map(hosts.map((host) => [host.address, host]));
+
 export function hdfs({ inventory, status: reported = [] }: Inputs): System {
-  const statuses = new Map(reported.map((host) => [host.address, host]));
+  let statuses = byAddress(reported);
 
   function identify(address: string, listedLocation?: string): Identity {
     const status = statuses.get(address);
@@ -41,6 +44,11 @@ export function hdfs({ inventory, status: reported = [] }: Inputs): System {
     advice: {
       racks: inventory ? "Give each a rack in the table." : racksWithoutTable,
       liveness: `Wait until they are back or their replicas are copied elsewhere, then list again${statuses.size > 0 ? "" : " and add `status`"}.`,
+    },
+    // A Router's report puts a name service before each rack, and only its listing tells their names.
+    enterNameService(name) {
+      const isPrefixed = reported.some(({ location }) => location?.startsWith(`/${name}/`));
+      if (isPrefixed) statuses = byAddress(withoutNameServices(reported));
     },
     identify,
     *knownHosts(listed, file) {

@@ -31,6 +31,8 @@ export interface System {
   readonly lagsCatchUp: boolean;
   /** Sentences that tell the operator how to settle what is unknown. */
   readonly advice: { readonly racks: string; readonly liveness: string };
+  /** A Router's listing has come to one of its name services. */
+  enterNameService?(name: string): void;
   /** What the inputs say of a host that a listing names. */
   identify(name: string, listedLocation?: string): Identity;
   /**
