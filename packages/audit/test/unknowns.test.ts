@@ -11,22 +11,33 @@ const SPREAD = listing([at("/r1", 1), at("/r1", 2), at("/r2", 3)]);
 const NO_RACKS = listing([1, 2, 3].map((number) => at("/default-rack", number)));
 
 describe("a host of unknown rack", () => {
-  test.each(["/default-rack", "/default", "/rack-default"])("in %s is no second rack", async (place) => {
-    const report = await audit(listing([at("/r1", 1), at("/r1", 2), at(place, 3)]));
-    expect(report).toMatchObject({
-      ok: false,
-      verdict: "unverified",
-      misReplicated: 0,
-      unverified: 1,
-      toCopy: { replicas: 0 },
-      unknownRackHosts: ["192.0.2.3:9866"],
-      doubts: [{ code: "unplaced-hosts", hosts: ["192.0.2.3:9866"], examples: [{ file: "/f", block: "blk_1" }] }],
-      domains: [{ path: "/r1", loss: { blocks: 0 }, mayAlsoLose: 1 }],
-    });
-  });
+  test.each(["/default-rack", "/default", "/rack-default"])(
+    "in %s is no second rack",
+    async (place) => {
+      const report = await audit(listing([at("/r1", 1), at("/r1", 2), at(place, 3)]));
+      expect(report).toMatchObject({
+        ok: false,
+        verdict: "unverified",
+        misReplicated: 0,
+        unverified: 1,
+        toCopy: { replicas: 0 },
+        unknownRackHosts: ["192.0.2.3:9866"],
+        doubts: [
+          {
+            code: "unplaced-hosts",
+            hosts: ["192.0.2.3:9866"],
+            examples: [{ file: "/f", block: "blk_1" }],
+          },
+        ],
+        domains: [{ path: "/r1", loss: { blocks: 0 }, mayAlsoLose: 1 }],
+      });
+    },
+  );
 
   test("does no harm to a block that has two racks without it", async () => {
-    const report = await audit(listing([at("/r1", 1), at("/r2", 2), at("/default", 3)]), { fail: ["/r1"] });
+    const report = await audit(listing([at("/r1", 1), at("/r2", 2), at("/default", 3)]), {
+      fail: ["/r1"],
+    });
     expect([report.ok, codes(report.warnings)]).toEqual([true, ["default-rack"]]);
   });
 
@@ -37,8 +48,14 @@ describe("a host of unknown rack", () => {
   });
 
   test("takes the depth of the others, whichever comes first", async () => {
-    const { hosts } = await audit(listing([at("/default-rack", 1), at("/d/r1", 2), at("/d/r2", 3)]));
-    expect(hosts.map(({ location }) => location)).toEqual(["/d/r1", "/d/r2", "/default-dc/default-rack"]);
+    const { hosts } = await audit(
+      listing([at("/default-rack", 1), at("/d/r1", 2), at("/d/r2", 3)]),
+    );
+    expect(hosts.map(({ location }) => location)).toEqual([
+      "/d/r1",
+      "/d/r2",
+      "/default-dc/default-rack",
+    ]);
   });
 
   test("adds to a domain's loss exactly what moving it there would", async () => {
@@ -55,7 +72,10 @@ describe("a host of unknown rack", () => {
       for (const { path, loss, mayAlsoLose } of domains) {
         const known = cluster.hosts.filter((host) => isIn(host, path) && !hidden.includes(host));
         const lostTo = (hosts) => readable.filter((block) => !block.survives(hosts)).length;
-        expect([loss.blocks, loss.blocks + mayAlsoLose]).toEqual([lostTo(known), lostTo([...known, ...hidden])]);
+        expect([loss.blocks, loss.blocks + mayAlsoLose]).toEqual([
+          lostTo(known),
+          lostTo([...known, ...hidden]),
+        ]);
         doubted += mayAlsoLose;
       }
     }
@@ -85,7 +105,9 @@ describe("a cluster with no racks", () => {
     const text = topicText([[[1, 2, 3]]], { configs: "min.insync.replicas=2" });
     const ask = async (fail) => audit(text, { brokers: await list(), fail });
     expect(await ask(["1"])).toMatchObject({ verdict: "unverified", failure: { safe: true } });
-    expect((await ask(["1", "2"])).failure.doubts).toMatchObject([{ code: "below-min-isr", hosts: ["1", "2"] }]);
+    expect((await ask(["1", "2"])).failure.doubts).toMatchObject([
+      { code: "below-min-isr", hosts: ["1", "2"] },
+    ]);
   });
 });
 
@@ -108,25 +130,40 @@ describe("Kafka", async () => {
   });
 
   test("a min.insync.replicas that the listing lacks is a doubt until it is stated", async () => {
-    const ask = (minIsr, configs) => audit(topicText([[[1, 2, 3]]], { configs }), { brokers, minIsr, fail: ["1"] });
+    const ask = (minIsr, configs) =>
+      audit(topicText([[[1, 2, 3]]], { configs }), { brokers, minIsr, fail: ["1"] });
     const unknown = await ask();
-    expect([codes(unknown.failure.doubts), unknown.restart.batches]).toEqual([["unknown-min-isr"], []]);
+    expect([codes(unknown.failure.doubts), unknown.restart.batches]).toEqual([
+      ["unknown-min-isr"],
+      [],
+    ]);
     expect((await ask(2)).failure.safe).toBe(true);
     expect(codes((await ask(3)).failure.doubts)).toEqual(["below-min-isr"]);
     expect((await ask(1, "min.insync.replicas=3")).failure.safe).toBe(false);
   });
 
   test("the report says which topics it covers, and who leads", async () => {
-    const text = topicText([[[1, 2, 3]], [[1, 3, 2]]], { name: "b" }) + topicText([[[2, 3, 1]]], { name: "a" });
+    const text =
+      topicText([[[1, 2, 3]], [[1, 3, 2]]], { name: "b" }) +
+      topicText([[[2, 3, 1]]], { name: "a" });
     const { scope, hosts, listedAt } = await audit(text, { brokers, listedAt: new Date(0) });
-    expect(scope).toMatchObject({ topics: ["a", "b"], description: "in the 2 topics listed (a, b)" });
-    expect([hosts.map(({ leaders }) => leaders), listedAt]).toEqual([[2, 1, 0], "1970-01-01T00:00:00.000Z"]);
+    expect(scope).toMatchObject({
+      topics: ["a", "b"],
+      description: "in the 2 topics listed (a, b)",
+    });
+    expect([hosts.map(({ leaders }) => leaders), listedAt]).toEqual([
+      [2, 1, 0],
+      "1970-01-01T00:00:00.000Z",
+    ]);
   });
 });
 
 describe("rules beside the racks", () => {
   test("spreadDepth keeps the rack rule", async () => {
-    const text = listing([1, 2, 3].map((number) => at("/d/r1", number)), { racks: 2 });
+    const text = listing(
+      [1, 2, 3].map((number) => at("/d/r1", number)),
+      { racks: 2 },
+    );
     expect((await audit(text, { spreadDepth: 1 })).misReplicated).toBe(1);
   });
 
@@ -141,9 +178,13 @@ describe("rules beside the racks", () => {
 
   test("a replica in memory does not let the others stop", async () => {
     const types = ["DISK", "DISK", "RAM_DISK"];
-    const text = listing(types.map((type, n) => `DatanodeInfoWithStorage[192.0.2.${n}:9866,DS-1,${type}]`));
+    const text = listing(
+      types.map((type, n) => `DatanodeInfoWithStorage[192.0.2.${n}:9866,DS-1,${type}]`),
+    );
     const { failure } = await audit(text, { fail: ["192.0.2.0", "192.0.2.1"] });
-    expect(failure.doubts).toMatchObject([{ code: "volatile-replicas", hosts: ["192.0.2.2:9866"] }]);
+    expect(failure.doubts).toMatchObject([
+      { code: "volatile-replicas", hosts: ["192.0.2.2:9866"] },
+    ]);
   });
 });
 
@@ -188,11 +229,17 @@ describe("a program's own records", async () => {
   });
 
   test("on a host that the table lacks are unverified", async () => {
-    expect((await auditRecords([{ id: 1, hosts: ["a", "z"] }], { inventory })).verdict).toBe("unverified");
+    expect((await auditRecords([{ id: 1, hosts: ["a", "z"] }], { inventory })).verdict).toBe(
+      "unverified",
+    );
   });
 
-  test.each([{ hosts: ["a"] }, { id: 1, hosts: "a" }, { id: 1, hosts: ["a"], replication: 0 }, { id: 1, hosts: ["a"], size: -1 }])(
-    "such as %j are refused",
-    async (record) => expect(await codeOf(auditRecords([record], { inventory }))).toBe("damaged-listing"),
+  test.each([
+    { hosts: ["a"] },
+    { id: 1, hosts: "a" },
+    { id: 1, hosts: ["a"], replication: 0 },
+    { id: 1, hosts: ["a"], size: -1 },
+  ])("such as %j are refused", async (record) =>
+    expect(await codeOf(auditRecords([record], { inventory }))).toBe("damaged-listing"),
   );
 });

@@ -5,7 +5,8 @@ import { expect, it } from "vitest";
 import { folderWith, topo } from "./run-topo";
 import { scriptSite } from "./site-xml";
 
-const example = (name) => readFileSync(new URL(`../../../examples/${name}`, import.meta.url), "utf8");
+const example = (name) =>
+  readFileSync(new URL(`../../../examples/${name}`, import.meta.url), "utf8");
 
 const listing = example("fsck.txt").replace(/\/\w+\/rack\d\//g, "");
 const rackOf = (address) => ({ "2.1": "a", "2.2": "b" })[address.slice(6, 9)] ?? "c";
@@ -57,7 +58,11 @@ it("reads a pipe again for a repair, and leaves no copy behind", async () => {
 });
 
 it("says so when a pipe cannot be kept", async () => {
-  const result = await topo("audit - --script racks.sh", { files, stdin: listing, env: { TMPDIR: "/absent" } });
+  const result = await topo("audit - --script racks.sh", {
+    files,
+    stdin: listing,
+    env: { TMPDIR: "/absent" },
+  });
   expect(result).toMatchObject({ exit: 2, stderr: expect.stringContaining("set TMPDIR") });
 });
 

@@ -29,7 +29,6 @@ export function takeCensus(fleet: Fleet, listings: readonly ListingSummary[]): C
   const sure = members.filter((host) => isTaken(host) || host.state === "stale");
   const possible = sure.concat(members.filter(({ state }) => state === "out-of-service"));
 
-  const isWhollyReported = unseenHosts <= 0 && options.status !== undefined;
   // fsck counts a placeholder as a rack, even where `default` says what it stands for.
   const seenRacks = new Set(
     members
@@ -38,20 +37,22 @@ export function takeCensus(fleet: Fleet, listings: readonly ListingSummary[]): C
         rack && knownLocation === location ? rack : knownLocation,
       ),
   );
-  const unseenRacks = isWhollyReported ? 0 : largest(listings, "racks") - seenRacks.size;
+  const unseenRacks = Math.max(
+    0,
+    Math.min(largest(listings, "racks") - seenRacks.size, unseenHosts),
+  );
   const unknown = possible.filter(({ rack }) => !rack).length;
-  // A table may draw the racks otherwise than the NameNode counts them.
-  const atMost = options.inventory ? Math.min(unseenRacks, unseenHosts) : unseenRacks;
-  const atLeast = options.inventory || options.default ? 0 : unseenRacks;
+  // A table or `default` may join racks that the NameNode counts apart.
+  const surelyUnseen = options.inventory || options.default ? 0 : unseenRacks;
   const model = (members.find(({ rack }) => rack) ?? members[0])?.location ?? "/rack";
   const hasRacks = members.some(({ rack }) => rack);
   return {
     targets: members.filter((host) => isTaken(host) && (host.rack || !hasRacks)),
-    fewest: treeOfRacks(fleet, sure, atLeast, (name) => {
+    fewest: treeOfRacks(fleet, sure, surelyUnseen, (name) => {
       const segments = locationSegments(model);
       return segments.fill(name, segments.length - (outline.hasNodeGroups ? 2 : 1));
     }),
-    most: treeOfRacks(fleet, possible, Math.max(0, atMost) + unknown, (name) =>
+    most: treeOfRacks(fleet, possible, unseenRacks + unknown, (name) =>
       locationSegments(model).fill(name),
     ),
   };

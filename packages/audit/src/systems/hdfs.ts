@@ -7,7 +7,8 @@ import type { Inputs, System } from "./system";
 const distinct = (values: readonly (string | undefined)[]) =>
   [...new Set(values)].filter((value) => value !== undefined).sort();
 
-const byAddress = (hosts: readonly DataNodeStatus[]) => new Map(hosts.map((host) => [host.address, host]));
+const byAddress = (hosts: readonly DataNodeStatus[]) =>
+  new Map(hosts.map((host) => [host.address, host]));
 
 export function hdfs({ inventory, status: reported = [] }: Inputs): System {
   let statuses = byAddress(reported);
