@@ -1,0 +1,93 @@
+import type { MovePlan } from "@topo/placement";
+import { byteSize, counted, sum } from "topo-internal";
+import { noticesThatApply, total } from "../../audit/notices";
+import type { Survey } from "../../audit/survey";
+import { namesOf } from "../../cluster/member";
+import { loadChanges } from "../loads";
+import type { Brokers } from "./holds";
+import { changeNotices } from "./notices";
+import type { Partition } from "./partitions";
+import type { KafkaPlan } from "./plan";
+import { brokersOf, movesOf, reassign, reassignmentOf } from "./reassign";
+import { keepQuorums, type Request } from "./request";
+import { assignSizes } from "./sizes";
+import { stagesOf } from "./staging";
+import { chooseTopics } from "./topics";
+
+export function planKafka(survey: Survey, partitions: Partition[], request: Request): KafkaPlan {
+  const { logDirs, drained, replication, balance, tolerance, throttle, capacity } = request;
+  const { fleet, listings } = survey;
+  const brokers = brokersOf(survey, request.retired);
+  const sizes = logDirs && assignSizes(partitions, logDirs);
+  chooseTopics(partitions, request);
+  keepQuorums(survey, partitions, request);
+  for (const { broker, failed } of logDirs ?? []) {
+    const name = String(broker);
+    if (failed.length > 0 && brokers.byName.has(name)) fleet.topology.setInService(name, false);
+  }
+  const plan = reassign(survey, partitions, brokers, {
+    drain: namesOf(drained),
+    replication,
+    balance,
+    tolerance: tolerance === undefined ? undefined : tolerance / 100,
+    // A broker that did not report its disks is not known to have any room.
+    room:
+      capacity === undefined
+        ? undefined
+        : ({ name }) => Math.max(0, capacity - (sizes!.used.get(name) ?? capacity)),
+  });
+  const { obstacles, warnings } = changeNotices(survey, request, partitions, plan, sizes);
+  const stages = stagesOf(plan, partitions, request);
+  const oversized = stages.filter(({ bytes }) => bytes > (request.batchSize ?? Infinity));
+  const loads = new Map(plan.hosts.map((host) => [host.name, host]));
+  const { changes } = plan;
+  return {
+    system: "kafka",
+    feasible: obstacles.length === 0,
+    hasSizes: logDirs !== undefined,
+    bytes: plan.bytes,
+    lowerBound: plan.lowerBound,
+    lowerBoundBytes: plan.lowerBoundBytes,
+    dropped: sum(changes.map(({ dropped }) => dropped.length)),
+    leaderChanges: changes.filter(({ index, hosts }) => hosts[0] !== partitions[index]!.replicas[0])
+      .length,
+    crossRack: crossRackOf(plan, partitions, brokers),
+    drained: namesOf(drained),
+    throttle,
+    seconds: logDirs && throttle ? sum(stages.map(({ seconds }) => seconds!)) : undefined,
+    obstacles,
+    warnings: warnings.concat(
+      noticesThatApply([
+        [
+          "oversized-stages",
+          oversized.length > 0,
+          `A replica larger than \`batchSize\` (${byteSize(request.batchSize ?? 0)}) cannot be split, so it gets a stage to itself. The plan has ${counted(oversized.length, "such stage")}.`,
+        ],
+      ]),
+    ),
+    ...loadChanges(survey, ({ name }) => loads.get(name)!),
+    moves: movesOf(changes, partitions, brokers),
+    ...reassignmentOf(changes, partitions),
+    stages,
+    listed: {
+      brokers: survey.targets
+        .filter((broker) => broker.hostname !== undefined && !drained.includes(broker))
+        .map(({ name, ownLocation }) => ({ id: name, location: ownLocation ?? "" })),
+      topics: total(listings, "files"),
+      partitions: partitions.map(({ name, replicas }) => ({ name, replicas })),
+    },
+  };
+}
+
+function crossRackOf({ changes }: MovePlan, partitions: readonly Partition[], { byName }: Brokers) {
+  const crossRack = { moves: 0, bytes: 0 };
+  for (const { index, moves } of changes) {
+    const { rack } = byName.get(partitions[index]!.leader!)!;
+    for (const { to, bytes } of moves) {
+      if (byName.get(to)!.rack === rack) continue;
+      crossRack.moves++;
+      crossRack.bytes += bytes;
+    }
+  }
+  return crossRack;
+}

@@ -1,0 +1,62 @@
+import { groupBy, someOf } from "topo-internal";
+import type { Member } from "../../cluster/member";
+import type { Hold, Partition } from "./partitions";
+
+const REASONS: Readonly<Record<Hold, (lagging: string) => string>> = {
+  missing: () =>
+    "With no leader there is nothing to copy from. Start the brokers that were last in sync, then plan again.",
+  constrained: () =>
+    "Confluent's placement constraints decide where these replicas go. Move them with Confluent's own tools.",
+  reassigning: () => "A reassignment is under way. Wait for it or cancel it, then plan again.",
+  excluded: () => "The choice of `topics` and `except` leaves them out.",
+  "min-isr": () =>
+    "They would have fewer replicas than min.insync.replicas, so producers with acks=all could not write. Lower that setting first.",
+  "min-isr-unknown": () =>
+    "The listing does not give min.insync.replicas, so fewer replicas might stop producers. Set `minIsr`.",
+  "broker-down": (lagging) =>
+    `Kafka refuses a reassignment that keeps a broker that is down. Start or \`drain\` broker ${lagging}.`,
+  lagging: (lagging) =>
+    `An in-sync replica would go while one that lags stays. Wait for broker ${lagging} to catch up, then plan again.`,
+  "fewer-racks": () =>
+    "They would end on fewer racks than they have now. Add a broker to the rack first or, to retire the rack, give its path to `drain`.",
+};
+
+/** Partitions that stay as they are for one reason. */
+export interface Held {
+  readonly code: Hold;
+  readonly reason: string;
+  readonly partitions: readonly Partition[];
+}
+
+export function heldByReason(partitions: readonly Partition[]): Held[] {
+  const held = partitions.filter(({ hold }) => hold !== undefined);
+  return [...groupBy(held, ({ hold }) => hold!)].map(([code, partitions]) => {
+    const lagging = new Set(partitions.flatMap(({ lagging }) => lagging));
+    return { code, reason: REASONS[code](someOf([...lagging])), partitions };
+  });
+}
+
+export interface Brokers {
+  readonly byName: ReadonlyMap<string, Member>;
+  /** The brokers of racks that the user retires by name. Leaving such a rack is no harm. */
+  readonly retired: ReadonlySet<Member>;
+}
+
+/** Why a partition must not go to these replicas, if there is a reason. */
+export function harmIn(
+  { replicas, lagging }: Partition,
+  after: readonly string[],
+  { byName, retired }: Brokers,
+): Hold | undefined {
+  const laggards = lagging.filter((name) => after.includes(name));
+  if (laggards.some((name) => byName.get(name)!.state === "stale")) return "broker-down";
+  const leaving = replicas.filter((name) => !after.includes(name));
+  if (leaving.length === 0) return undefined;
+  if (laggards.length > 0 && leaving.some((name) => !lagging.includes(name))) return "lagging";
+  const racksOf = (names: readonly string[]) => {
+    const brokers = names.map((name) => byName.get(name)!);
+    return new Set(brokers.flatMap((broker) => (retired.has(broker) ? [] : (broker.rack ?? []))))
+      .size;
+  };
+  return racksOf(after) < Math.min(racksOf(replicas), after.length) ? "fewer-racks" : undefined;
+}

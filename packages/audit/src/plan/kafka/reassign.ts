@@ -1,0 +1,77 @@
+import { type MovePlan, type PlanRequest, planMoves } from "@topo/placement";
+import type { Survey } from "../../audit/survey";
+import type { Move, Reassignment } from "../plan";
+import { type Brokers, harmIn } from "./holds";
+import type { Partition } from "./partitions";
+
+export type Change = MovePlan["changes"][number];
+
+export function brokersOf({ fleet }: Survey, retired: Brokers["retired"] = new Set()): Brokers {
+  return { byName: new Map(fleet.members.map((broker) => [broker.name, broker])), retired };
+}
+
+/**
+ * Asks the engine for a plan. Where it would do harm by Kafka's own rules, the partition is put on
+ * hold and the engine is asked again, so that the balance is that of the moves that are really made.
+ */
+export function reassign(
+  { fleet, rules }: Survey,
+  partitions: readonly Partition[],
+  brokers: Brokers,
+  change: Pick<PlanRequest, "drain" | "replication" | "balance" | "tolerance" | "room"> = {},
+): MovePlan {
+  const { name: policy, options } = rules.policyFor(false);
+  // A broker that is in sync for none of its replicas may have died since the broker list was saved.
+  for (const { name, replicas, serves } of fleet.members) {
+    if (replicas > 0 && !serves) fleet.topology.setInService(name, false);
+  }
+  for (;;) {
+    const sets = partitions.map(({ name, replicas, size, topic, hold, lagging }) => ({
+      id: name,
+      hosts: replicas,
+      size,
+      group: topic,
+      fixed: hold !== undefined,
+      lagging,
+    }));
+    const plan = planMoves(fleet.topology, { ...options, ...change, policy, sets });
+    let isHarmless = true;
+    for (const { index, hosts } of plan.changes) {
+      const partition = partitions[index]!;
+      partition.hold = harmIn(partition, hosts, brokers);
+      isHarmless &&= partition.hold === undefined;
+    }
+    if (isHarmless) return plan;
+    // Or the next round would try the others that keep a broker that is down, a few at a time.
+    const changed = new Set(plan.changes.map(({ index }) => index));
+    for (const [index, partition] of partitions.entries()) {
+      if (!changed.has(index)) partition.hold ??= harmIn(partition, partition.replicas, brokers);
+    }
+  }
+}
+
+export function movesOf(
+  changes: readonly Change[],
+  partitions: readonly Partition[],
+  { byName }: Brokers,
+): Move[] {
+  return changes.flatMap(({ index, moves }) => {
+    const { topic: file, partition } = partitions[index]!;
+    return moves.map(({ from, to, bytes }): Move => {
+      const kind = from === undefined ? "copy" : "move";
+      const toLocation = byName.get(to)!.location;
+      return { file, block: String(partition), kind, from, to, toLocation, bytes };
+    });
+  });
+}
+
+export function reassignmentOf(
+  changes: readonly Change[],
+  partitions: readonly Partition[],
+): { reassignment?: Reassignment } {
+  const entries = changes.map(({ index, hosts }) => {
+    const { topic, partition } = partitions[index]!;
+    return { topic, partition, replicas: hosts.map(Number) };
+  });
+  return entries.length === 0 ? {} : { reassignment: { version: 1, partitions: entries } };
+}

@@ -1,0 +1,200 @@
+import { remembered } from "topo-internal";
+
+/** One partition's change, or a part of it. Brokers are numbered densely from 0. */
+export interface Step<Subject = unknown> {
+  readonly subject: Subject;
+  /** What one replica adds to a broker's load: its bytes, or 1 when sizes are unknown. */
+  readonly size: number;
+  /** New replicas copy from the leader, whichever replica they replace. */
+  readonly sender: number;
+  readonly before: readonly number[];
+  readonly after: readonly number[];
+}
+
+export interface StageLimits {
+  /** The most new replicas in a stage. */
+  readonly moves: number;
+  /** The most that a stage copies, in the unit of `size`. */
+  readonly size: number;
+  /** The most partitions in a stage that copies nothing. */
+  readonly freeSteps: number;
+  /** The share by which a broker that both gains and loses replicas may be overfull for a while. */
+  readonly headroom: number;
+}
+
+/** How many of a broker's waiting steps are compared, to find one with an idle sender. */
+const LOOKAHEAD = 24;
+
+interface Job<Subject> {
+  readonly step: Step<Subject>;
+  readonly arrivals: readonly number[];
+  /** The next part of the same partition's change. */
+  readonly next?: Job<Subject>;
+}
+
+export const arrivalsOf = ({ before, after }: Step) => after.filter((id) => !before.includes(id));
+const departuresOf = ({ before, after }: Step) => before.filter((id) => !after.includes(id));
+
+/** A change too large for one stage gains its replicas over several, and loses the old ones last. */
+function jobOf<Subject>(step: Step<Subject>, limits: StageLimits): Job<Subject> {
+  const arrivals = arrivalsOf(step);
+  const most = Math.max(1, Math.min(limits.moves, Math.floor(limits.size / step.size)));
+  if (arrivals.length <= most) return { step, arrivals };
+  const first = arrivals.slice(0, most);
+  const between = [...step.before, ...first];
+  const next = jobOf({ ...step, before: between }, limits);
+  return { step: { ...step, after: between }, arrivals: first, next };
+}
+
+function* inBatches<Item>(items: readonly Item[], size: number): Generator<Item[]> {
+  for (let start = 0; start < items.length; start += size) yield items.slice(start, start + size);
+}
+
+/**
+ * Orders changes into stages. Those that only drop replicas come first, since they make room, and
+ * those that only change the leader come last.
+ */
+export function planStages<Subject>(
+  steps: readonly Step<Subject>[],
+  loads: readonly number[],
+  limits: StageLimits,
+): Step<Subject>[][] {
+  const jobs = steps.map((step) => jobOf(step, limits));
+  const free = jobs.filter(({ arrivals }) => arrivals.length === 0).map(({ step }) => step);
+  const drops = free.filter(({ before, after }) => after.length < before.length);
+  const reorders = free.filter(({ before, after }) => after.length === before.length);
+  const copying = new CopyStages<Subject>(steps, loads, limits);
+  copying.release(drops);
+  // The largest go first, so that the copies of a stage take about equally long.
+  for (const job of jobs.sort((a, b) => a.step.size - b.step.size)) copying.enqueue(job);
+  return [
+    ...inBatches(drops, limits.freeSteps),
+    ...copying.stages(),
+    ...inBatches(reorders, limits.freeSteps),
+  ];
+}
+
+/** Kafka deletes an old replica only once the new one is whole, so a stage needs room for both. */
+class CopyStages<Subject> {
+  readonly #limits: StageLimits;
+  readonly #loads: number[];
+  /** The larger of each broker's loads before and after the plan. */
+  readonly #ceilings: number[];
+  /** With some headroom: two full brokers that swap replicas cannot do without. */
+  readonly #hardCeilings: number[];
+  /** By the broker that gains a replica; the end of a queue is its front. */
+  readonly #queues = new Map<number, Job<Subject>[]>();
+  #stage: Job<Subject>[] = [];
+  #moves = 0;
+  #size = 0;
+  #sent: number[] = [];
+
+  constructor(steps: readonly Step[], loads: readonly number[], limits: StageLimits) {
+    const after = [...loads];
+    const largest = loads.map(() => 0);
+    for (const step of steps) {
+      for (const id of departuresOf(step)) after[id]! -= step.size;
+      for (const id of arrivalsOf(step)) {
+        after[id]! += step.size;
+        largest[id] = Math.max(largest[id]!, step.size);
+      }
+    }
+    this.#limits = limits;
+    this.#loads = [...loads];
+    this.#ceilings = loads.map((load, id) => Math.max(load, after[id]!));
+    this.#hardCeilings = this.#ceilings.map(
+      (ceiling, id) => ceiling + Math.max(largest[id]!, ceiling * limits.headroom),
+    );
+  }
+
+  enqueue(job: Job<Subject> | undefined): void {
+    const receiver = job?.arrivals[0];
+    if (receiver !== undefined) remembered(this.#queues, receiver, () => []).push(job!);
+  }
+
+  release(steps: readonly Step[]): void {
+    for (const step of steps) for (const id of departuresOf(step)) this.#loads[id]! -= step.size;
+  }
+
+  *stages(): Generator<Step<Subject>[]> {
+    const { moves, size } = this.#limits;
+    while (this.#queues.size > 0) {
+      this.#stage = [];
+      this.#moves = this.#size = 0;
+      this.#sent = this.#loads.map(() => 0);
+      this.#fill(this.#ceilings);
+      if (this.#moves < moves / 2 && this.#size < size / 2) this.#fill(this.#hardCeilings);
+      if (this.#stage.length === 0) this.#force();
+      const steps = this.#stage.map(({ step }) => step);
+      this.release(steps);
+      for (const { next } of this.#stage) this.enqueue(next);
+      yield steps;
+    }
+  }
+
+  /** Each broker gets a share of the stage by how much it still has to receive, so all end together. */
+  #fill(ceilings: readonly number[]): void {
+    const { moves } = this.#limits;
+    const open = [...this.#queues].map(([id, { length }]) => ({ id, length, turn: 0 }));
+    open.sort((a, b) => b.length - a.length);
+    while (open.length > 0 && this.#moves < moves) {
+      const receiver = open.reduce((first, each) => (each.turn < first.turn ? each : first));
+      const index = this.#choose(receiver.id, ceilings);
+      if (index < 0) open.splice(open.indexOf(receiver), 1);
+      else this.#take(receiver.id, index);
+      receiver.turn += 1 / receiver.length;
+    }
+  }
+
+  /** Of a broker's next steps that fit, the one whose sender has least to do in this stage. */
+  #choose(receiver: number, ceilings: readonly number[]): number {
+    const queue = this.#queues.get(receiver) ?? [];
+    let best = -1;
+    let least = Infinity;
+    for (let at = queue.length - 1; at >= Math.max(0, queue.length - LOOKAHEAD); at--) {
+      const job = queue[at]!;
+      const sent = this.#sent[job.step.sender]!;
+      if (sent >= least || !this.#hasRoom(job) || this.#excess(job, ceilings) > 0) continue;
+      best = at;
+      least = sent;
+    }
+    return best;
+  }
+
+  #hasRoom({ step, arrivals: { length } }: Job<Subject>): boolean {
+    const { moves, size } = this.#limits;
+    // A single replica larger than the limit gets a stage to itself.
+    if (this.#stage.length === 0) return true;
+    return this.#moves + length <= moves && this.#size + length * step.size <= size;
+  }
+
+  #excess({ step, arrivals }: Job<Subject>, ceilings: readonly number[]): number {
+    let most = 0;
+    for (const id of arrivals) most = Math.max(most, this.#loads[id]! + step.size - ceilings[id]!);
+    return most;
+  }
+
+  /** When nothing nearby fits, takes the step that overfills a broker least. */
+  #force(): void {
+    let best = { receiver: 0, index: 0, excess: Infinity };
+    for (const [receiver, queue] of this.#queues) {
+      for (const [index, job] of queue.entries()) {
+        const excess = this.#excess(job, this.#hardCeilings);
+        if (excess < best.excess) best = { receiver, index, excess };
+      }
+    }
+    this.#take(best.receiver, best.index);
+  }
+
+  #take(receiver: number, index: number): void {
+    const queue = this.#queues.get(receiver)!;
+    const job = queue.splice(index, 1)[0]!;
+    if (queue.length === 0) this.#queues.delete(receiver);
+    const { step, arrivals } = job;
+    for (const id of arrivals) this.#loads[id]! += step.size;
+    this.#stage.push(job);
+    this.#moves += arrivals.length;
+    this.#size += arrivals.length * step.size;
+    this.#sent[step.sender]! += arrivals.length * step.size;
+  }
+}
