@@ -13,9 +13,45 @@ export type { HostState, ListedSystem, ListingDoubt, ListingSummary } from "./li
 export { listingSystem } from "./listing/detect";
 export type { Listing, Progress } from "./listing/read";
 export type { Chunks } from "./listing/unpack";
-export { REPAIR_METHODS, type RepairMethod } from "./repair/hdfs-commands";
-export type { Leftover, Move, Reassignment, RepairPlan } from "./repair/plan";
-export { planRepair, type RepairOptions } from "./repair/repair";
+export type {
+  Arrival,
+  BalancerRun,
+  DecommissionStage,
+  HdfsOptions,
+  HdfsPlan,
+} from "./plan/hdfs/plan";
+export {
+  type ChangeOptions,
+  type Plan,
+  planChange,
+  planFiles,
+  planRecords,
+  planRepair,
+  planSummary,
+  repairFile,
+} from "./plan/index";
+export { reassignmentText } from "./plan/kafka/files";
+export { type BrokerLogs, readLogDirs } from "./plan/kafka/log-dirs";
+export type { KafkaOptions, KafkaPlan, Stage } from "./plan/kafka/plan";
+export {
+  type ChangePlan,
+  type HostChange,
+  type Leftover,
+  type Load,
+  type Move,
+  type Obstacle,
+  type PlanFile,
+  type PlanOptions,
+  type RackChange,
+  REPAIR_METHODS,
+  type Reassignment,
+  type RepairMethod,
+  type RepairOptions,
+  type RepairPlan,
+  type RepairStep,
+} from "./plan/plan";
+export type { RecordsOptions, RecordsPlan } from "./plan/records";
+export { repairSummary } from "./plan/repair-summary";
 export type {
   AuditReport,
   BlockName,

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { blocksOf, dice, isIn, randomCluster } from "./random-cluster";
+import { withReplicate } from "./repair-support";
 import { audit, brokersIn, fixture, fsckText, repair, topicText } from "./support";
 
 function applied(replicas, { from, to, part }, topology) {
@@ -26,7 +27,7 @@ describe("on random clusters", () => {
   async function* cases(shape) {
     for (let seed = 0; seed < 500; seed++) {
       const cluster = randomCluster(seed, { maxHosts: 8, maxFiles: 3, ...shape });
-      const plan = await repair(fsckText(cluster.files), cluster.options);
+      const plan = await repair(withReplicate(fsckText(cluster.files)), cluster.options);
       const movesOf = ({ name }) => plan.moves.filter(({ block }) => block === name);
       yield {
         cluster,
@@ -119,7 +120,7 @@ describe("for HDFS", () => {
     expect([plan.moves.length, plan.lowerBound]).toEqual([37, 37]);
     // One file asks for ten replicas on six hosts.
     expect(plan.leftovers).toMatchObject([{ code: "no-host", blocks: 2 }]);
-    expect(plan.commands).toHaveLength(plan.files.length);
+    expect(plan.steps.flatMap(({ files }) => files).sort()).toEqual([...plan.files].sort());
     expect(plan.commands.filter((line) => !line.includes("-setrep"))).toEqual([]);
   });
 
@@ -128,7 +129,7 @@ describe("for HDFS", () => {
     expect(plan.leftovers).toContainEqual(expect.objectContaining({ code: "missing", blocks: 41 }));
     expect(plan.files).toContain("/etl/events.orc");
     expect(plan.commands.join()).not.toContain("/etl/events.orc");
-    expect(plan.warnings).toMatchObject([{ code: "no-command" }]);
+    expect(plan.leftovers).toContainEqual(expect.objectContaining({ code: "no-command" }));
   });
 
   test("fsck is given the directory above a name that it cannot look up", async () => {
@@ -138,10 +139,69 @@ describe("for HDFS", () => {
       replication: 2,
       blocks,
     }));
-    const { commands } = await repair(fsckText(files, { racks: 2 }));
+    const { commands } = await repair(withReplicate(fsckText(files, { racks: 2 })));
     expect(commands).toEqual(
       ["'/a b'", "'/c/$x'", "/"].map((path) => `hdfs fsck ${path} -replicate`),
     );
+  });
+
+  const host = (rack, number) => `/r${rack}/192.0.2.${rack}${number}:1`;
+  const crowded = (path) => ({
+    path,
+    replication: 2,
+    blocks: [{ replicas: [host(1, 1), host(1, 2)] }],
+  });
+  const statusOf = (hosts, state = "live") =>
+    hosts.map((path) => ({ address: path.slice(4), location: path.slice(0, 3), state }));
+
+  test("an erasure-coded group on one rack is spread evenly over three", async () => {
+    const nine = (rack) => Array.from({ length: 9 }, (_, at) => host(rack, at));
+    const replicas = nine(1).map((host, part) => ({ host, part }));
+    const text = fsckText([{ path: "/ec", coding: [6, 3], blocks: [{ bytes: 6144, replicas }] }]);
+    const status = statusOf([1, 2, 3].flatMap(nine));
+    const plan = await repair(withReplicate(text), { status });
+    expect(
+      plan.moves
+        .map(({ toLocation }) => toLocation)
+        .sort()
+        .join(""),
+    ).toBe("/r2/r2/r2/r3/r3/r3");
+    expect(new Set(plan.moves.map(({ part }) => part)).size).toBe(6);
+    expect(plan).toMatchObject({ lowerBound: 6, warnings: [{ code: "uneven-parts" }] });
+    // Hadoop 3.1 and 3.2 have no command that moves a part.
+    expect(await repair(text, { status })).toMatchObject({ commands: [], complete: false });
+  });
+
+  test("the replication is never raised above the hosts in service", async () => {
+    const text = fsckText([crowded("/f")], { racks: 2 });
+    const stepsWith = async (state) => {
+      const status = [...statusOf([host(1, 1), host(1, 2)]), ...statusOf([host(2, 1)], state)];
+      return (await repair(text, { status })).steps;
+    };
+    expect(await stepsWith("live")).toEqual([
+      { method: "setrep", files: ["/f"], replication: 2, raised: 3 },
+    ]);
+    for (const state of ["stale", "leaving", "dead"]) expect(await stepsWith(state)).toEqual([]);
+  });
+
+  test("nothing is moved on a guess about an unknown rack", async () => {
+    const blocks = [{ replicas: [host(1, 1), "/default-rack/192.0.2.99:1"] }];
+    const status = statusOf([host(1, 1), host(2, 1)]);
+    status.push({ address: "192.0.2.99:1", location: "/default-rack", state: "live" });
+    const plan = await repair(fsckText([{ path: "/f", replication: 2, blocks }]), { status });
+    expect(plan).toMatchObject({ moves: [], commands: [], leftovers: [{ code: "unverified" }] });
+  });
+
+  test("directories stand for many files, but never for files past the limit", async () => {
+    const paths = ["/a/x", "/a/y", "/b"].flatMap((folder) =>
+      Array.from({ length: 25 }, (_, at) => `${folder}/${at}`),
+    );
+    const text = withReplicate(fsckText(paths.map(crowded)));
+    const status = statusOf([host(1, 1), host(1, 2), host(2, 1)]);
+    const pathsIn = async (limit) =>
+      (await repair(text, { status, limit })).steps.map(({ path }) => path);
+    expect(await pathsIn(75)).toEqual(["/a", "/b"]);
+    expect(await pathsIn(27)).toEqual(["/a/x", "/a/y/0", "/a/y/1"]);
   });
 
   test("a limit stops the plan and counts what is left", async () => {

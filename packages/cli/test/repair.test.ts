@@ -1,8 +1,10 @@
 import { spawnSync } from "node:child_process";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { planRepair } from "@topo/audit";
 import { expect, test } from "vitest";
+import { withReplicate } from "../../audit/test/repair-support";
+import { fsckText } from "../../audit/test/support";
 import { topo } from "./run-topo";
 
 const fixture = (name) =>
@@ -19,7 +21,7 @@ test("for HDFS it lists moves, commands and the lower bound; what stays broken i
   expect(exit).toBe(1);
   expect(stdout.match(/^ {2}move blk_\d+ from \S+ to \S+ in \/dc1\/rack[23]$/gm)).toHaveLength(37);
   expect(stdout).toContain("37 moves in 14 files, 1.8 MiB to copy. The lower bound is 37.");
-  expect(stdout).toContain("Not mended: 2 blocks");
+  expect(stdout).toContain("Not repaired: 2 blocks");
 });
 
 test("--json is the library's plan", async () => {
@@ -35,30 +37,122 @@ test("a healthy cluster has nothing to move", async () => {
   });
 });
 
-async function runScript(method, path, replication) {
-  const files = {
-    "fsck.txt": DEGRADED.replaceAll("/logs/two-copies.log", () => path),
-    "hdfs.sh": `#!/bin/sh\nprintf '%s|' "$@" >> calls; echo >> calls; echo ${replication}\n`,
-  };
+// Keeps each file's replication, and answers as Hadoop's shell does.
+const FAKE_HDFS = `#!${process.execPath}
+const fs = require("node:fs");
+const [tool, verb, ...args] = process.argv.slice(2);
+const files = JSON.parse(fs.readFileSync("files.json"));
+fs.appendFileSync("calls", JSON.stringify([tool, verb, ...args]) + "\\n");
+const literal = (pattern) => pattern.replace(/\\\\(.)/g, "$1");
+if (fs.existsSync("down")) process.exit(1);
+if (tool === "fsck") console.log(" Blocks queued for replication:\\t1");
+if (verb === "-stat") {
+  for (const path of args.slice(1).map(literal)) {
+    const count = path === "/" ? 0 : files[path];
+    if (count === undefined) console.error("stat: \`" + path + "': No such file or directory");
+    else console.log(args[0].replace("%r", count).replace("%n", () => path.split("/").pop()));
+  }
+}
+if (verb === "-setrep") {
+  const [count, ...paths] = args.filter((arg) => arg !== "-w");
+  for (const path of paths) files[literal(path)] = Number(count);
+  fs.writeFileSync("files.json", JSON.stringify(files));
+  if (args[0] === "-w" && fs.existsSync("crash")) fs.renameSync("crash", "down");
+}
+`;
+
+const HOSTS = ["/r1/192.0.2.1:1", "/r1/192.0.2.2:1", "/r2/192.0.2.3:1"];
+
+/** A script for files whose two replicas share a rack. `replications` is what the cluster has by now. */
+async function scriptFor(method, replications) {
+  const fileOn = (path, replicas) => ({ path, replication: 2, blocks: [{ replicas }] });
+  const crowded = Object.keys(replications).map((path) => fileOn(path, HOSTS.slice(0, 2)));
+  const listing = withReplicate(fsckText([...crowded, fileOn("/sound", HOSTS.slice(1))]));
+  const files = { "fsck.txt": listing, "files.json": JSON.stringify(replications) };
   const { cwd } = await topo(`repair fsck.txt --method ${method} --out repair.sh`, { files });
-  const { status } = spawnSync("sh", ["-c", 'hdfs() { ./hdfs.sh "$@"; }; . ./repair.sh'], { cwd });
-  expect(existsSync(join(cwd, "ran"))).toBe(false);
-  return { status, calls: readFileSync(join(cwd, "calls"), "utf8") };
+  writeFileSync(join(cwd, "hdfs"), FAKE_HDFS, { mode: 0o755 });
+  const env = { ...process.env, PATH: `${cwd}:${process.env.PATH}`, TOPO_PAUSE: "0" };
+  const read = (name) => readFileSync(join(cwd, name), "utf8");
+  function run(...command) {
+    const { status, stderr } = spawnSync("sh", command.length > 0 ? command : ["repair.sh"], {
+      cwd,
+      env,
+      encoding: "utf8",
+    });
+    expect(existsSync(join(cwd, "ran"))).toBe(false);
+    const calls = read("calls")
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line));
+    return { status, stderr, calls, replications: JSON.parse(read("files.json")) };
+  }
+  return { cwd, run };
 }
 
 test("the script passes any name on as text", async () => {
   const path = "/x $(touch ran) `touch ran`;\ntouch ran #*";
-  expect((await runScript("replicate", path, 2)).calls).toContain(`fsck|${path}|-replicate|`);
-  const { calls, status } = await runScript("setrep", `${path}'`, 2);
+  expect((await scriptFor("replicate", { [path]: 2 })).run().calls).toEqual([
+    ["fsck", path, "-replicate"],
+  ]);
+  const { calls, status } = (await scriptFor("setrep", { [`${path}'`]: 2 })).run();
   const pattern = `${path.replace("*", "\\*")}'`;
-  expect(calls).toContain(`dfs|-setrep|-w|3|${pattern}|\ndfs|-setrep|2|${pattern}|`);
+  expect(calls.filter(([, verb]) => verb === "-setrep")).toEqual([
+    ["dfs", "-setrep", "-w", "3", pattern],
+    ["dfs", "-setrep", "2", pattern],
+  ]);
   expect(status).toBe(0);
 });
 
-test("the script changes no replication of what has become a directory", async () => {
-  const { calls, status } = await runScript("setrep", "/x", 0);
-  expect(calls).not.toContain("-setrep");
-  expect(status).toBe(1);
+test("the script leaves alone what is gone, has become a directory or has another replication", async () => {
+  const now = { "/gone": undefined, "/directory": 0, "/raised": 3, "/same": 2 };
+  const { calls, status, replications } = (await scriptFor("setrep", now)).run();
+  expect(calls.filter(([, verb]) => verb === "-setrep").map((call) => call.slice(-2))).toEqual([
+    ["3", "/same"],
+    ["2", "/same"],
+  ]);
+  expect([status, replications]).toEqual([1, now]);
+});
+
+test("1,500 files take twelve starts of hdfs with setrep, and one with replicate", {
+  timeout: 60_000,
+}, async () => {
+  const files = Object.fromEntries(Array.from({ length: 1500 }, (_, at) => [`/logs/${at}`, 2]));
+  const { calls, status, replications } = (await scriptFor("setrep", files)).run();
+  expect([calls.length, status, replications]).toEqual([12, 0, files]);
+  expect((await scriptFor("replicate", files)).run().calls).toEqual([
+    ["fsck", "/logs", "-replicate"],
+  ]);
+});
+
+test("what an outage left raised is set back by the next run, even of a new and empty plan", async () => {
+  const { cwd, run } = await scriptFor("setrep", { "/a": 2 });
+  writeFileSync(join(cwd, "crash"), "");
+  expect(run()).toMatchObject({
+    status: 1,
+    replications: { "/a": 3 },
+    stderr: expect.stringContaining("Run this script again"),
+  });
+  rmSync(join(cwd, "down"));
+  const { stdout } = await topo("repair - --out -", {
+    stdin: fixture("hadoop2/healthy/fsck-racks.txt"),
+  });
+  writeFileSync(join(cwd, "repair.sh"), stdout);
+  expect(run()).toMatchObject({ status: 0, replications: { "/a": 2 } });
+});
+
+test("each of the plan's commands also runs by itself", async () => {
+  const { cwd, run } = await scriptFor("setrep", { "/a b": 2 });
+  const chunks = readFileSync(join(cwd, "fsck.txt"));
+  const { commands } = await planRepair(() => [{ chunks }], { method: "setrep" });
+  expect(run("-c", commands[0]).calls.slice(1)).toEqual([
+    ["dfs", "-setrep", "-w", "3", "/a b"],
+    ["dfs", "-setrep", "2", "/a b"],
+  ]);
+});
+
+test("--method replicate is refused for a release that lacks it", async () => {
+  const { exit, stderr } = await topo("repair - --method replicate", { stdin: DEGRADED });
+  expect([exit, stderr]).toEqual([2, expect.stringContaining("Set --method to setrep")]);
 });
 
 test("for Kafka, standard output is the reassignment", async () => {

@@ -1,0 +1,166 @@
+import { readdirSync, readFileSync, statfsSync } from "node:fs";
+import { join } from "node:path";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import {
+  addressOf,
+  listingOf,
+  save,
+  savedReport,
+  startHosts,
+  startOnRacks,
+} from "../support/hdfs/racks.mjs";
+import { waitFor } from "../support/hdfs-cluster.mjs";
+import { topoJson } from "../support/topo-json.mjs";
+
+const KiB = 1024;
+const MiB = 2 ** 20;
+
+let hdfs;
+
+const out = () => join(hdfs.folder, "plan");
+const plan = async (...args) =>
+  topoJson(
+    ["plan", "-", "--report", await savedReport(hdfs), "--out", out(), ...args],
+    await listingOf(hdfs),
+  );
+
+async function exclude(text) {
+  save(hdfs, "exclude", text);
+  expect((await hdfs.run("dfsadmin", "-refreshNodes")).status).toBe(0);
+}
+
+async function adminStateOf(host) {
+  const nodes = Object.values(JSON.parse((await hdfs.bean("NameNodeInfo")).LiveNodes));
+  return nodes.find(({ xferaddr }) => xferaddr.startsWith(`${addressOf(host)}:`)).adminState;
+}
+
+/** The bytes of the block files on each host's disk, which no count of the NameNode's or of topo's enters. */
+function bytesOn(...hosts) {
+  const files = hosts.flatMap((host) =>
+    readdirSync(join(hdfs.folder, "data", addressOf(host)), {
+      recursive: true,
+      withFileTypes: true,
+    }),
+  );
+  const blocks = files.filter(({ name }) => /^blk_-?\d+$/.test(name));
+  return blocks.reduce(
+    (sum, { parentPath, name }) => sum + readFileSync(join(parentPath, name)).length,
+    0,
+  );
+}
+
+/** Waits until the NameNode has done all it can, and gives the files that it still waits on. */
+async function hangsOn(host, expected) {
+  const stuck = async () => {
+    const listing = await listingOf(hdfs);
+    return [
+      ...new Set(
+        [...listing.matchAll(/^(\/\S+) \d+ bytes.*Under replicated/gm)].map(([, file]) => file),
+      ),
+    ];
+  };
+  await waitFor("all other blocks to be copied", async () => `${await stuck()}` === `${expected}`);
+  const scans = () => hdfs.log().match(/Checked \d+ blocks and \d+ nodes this tick/g)?.length ?? 0;
+  const before = scans();
+  await waitFor("the NameNode to look at the host five more times", () => scans() >= before + 5);
+  expect([await adminStateOf(host), await stuck()]).toEqual(["Decommission In Progress", expected]);
+}
+
+describe("a decommission", () => {
+  const HOSTS = [11, 12, 13, 21, 22, 23, 31, 32];
+
+  beforeAll(async () => {
+    hdfs = await startOnRacks(HOSTS, {
+      "dfs.namenode.decommission.interval": 1,
+      "dfs.namenode.replication.work.multiplier.per.iteration": 10,
+      "dfs.namenode.replication.max-streams": 20,
+      "dfs.namenode.replication.max-streams-hard-limit": 40,
+    });
+    for (const replication of [1, 2, 3]) {
+      await hdfs.writeFile(`/copies-${replication}`, {
+        bytes: 100 * KiB,
+        blockSize: 8 * KiB,
+        replication,
+        favored: [addressOf(11)],
+      });
+    }
+    await hdfs.writeFile("/coded", { bytes: 12 * MiB, erasureCoding: "XOR-2-1-1024k" });
+  });
+
+  afterAll(() => hdfs?.stop());
+
+  test("that topo allows finishes, copies the predicted bytes and leaves everything readable", async () => {
+    const found = await plan("--drain", addressOf(11), "--drain", addressOf(21));
+    expect(found).toMatchObject({ exit: 0, feasible: true, spaceJudged: true });
+    const others = HOSTS.filter((host) => host !== 11 && host !== 21);
+    const before = bytesOn(...others);
+
+    await exclude(readFileSync(join(out(), "exclude-1.txt"), "utf8"));
+    for (const host of [11, 21]) {
+      await waitFor(
+        `${host} to be decommissioned`,
+        async () => (await adminStateOf(host)) === "Decommissioned",
+      );
+    }
+    expect(found.bytes).toBeGreaterThan(300 * KiB);
+    await waitFor(
+      "any surplus copy to be deleted",
+      () => bytesOn(...others) - before === found.bytes,
+      { seconds: 30 },
+    );
+
+    await hdfs.stopDataNodes(addressOf(11), addressOf(21));
+    await hdfs.waitUntilDead(addressOf(11), addressOf(21));
+    expect((await hdfs.run("dfs", "-cat", "/*")).stdout).toHaveLength(300 * KiB + 12 * MiB);
+    expect(topoJson(["audit", "-"], await listingOf(hdfs)).exit).toBe(0);
+  });
+
+  test("that topo refuses for too few hosts hangs on the file that it names", async () => {
+    await hdfs.writeFile("/wide", { bytes: 3 * MiB, erasureCoding: "RS-3-2-1024k" });
+    const listing = await listingOf(hdfs, "/wide");
+    const leaving = [12, 13, 22, 23, 31, 32].filter((host) =>
+      listing.includes(`${addressOf(host)}:`),
+    );
+    // One host from each of two racks, so that every rack stays and only the count falls short.
+    const hosts = [leaving.find((host) => host < 20), leaving.find((host) => host > 30)];
+    const found = await plan("--drain", hosts.map(addressOf).join(","));
+    expect(found).toMatchObject({
+      exit: 1,
+      obstacles: [{ code: "too-few-hosts", files: ["/wide"] }],
+    });
+    expect(readdirSync(out()).filter((name) => name.startsWith("exclude"))).toEqual([]);
+
+    await exclude(hosts.map((host) => `${addressOf(host)}\n`).join(""));
+    const waiting = await waitFor("one of the two hosts to be the last", async () => {
+      const states = await Promise.all(hosts.map(adminStateOf));
+      return (
+        states.every((state) => state !== "In Service") &&
+        hosts[states.indexOf("Decommission In Progress")]
+      );
+    });
+    await hangsOn(waiting, ["/wide"]);
+  });
+});
+
+/** DataNode settings that leave it about this much room, whatever the disk's size. */
+function withRoom(bytes) {
+  const { blocks, bfree, bavail, bsize } = statfsSync(hdfs.folder);
+  return { "dfs.datanode.du.reserved": `${(blocks - bfree + bavail) * bsize - bytes}` };
+}
+
+describe("on two racks", () => {
+  beforeAll(async () => {
+    hdfs = await startOnRacks([11, 21, 22, 23], { "dfs.namenode.decommission.interval": 1 });
+    await hdfs.writeFile("/data", { bytes: 12 * MiB, writer: addressOf(11) });
+    await startHosts(hdfs, [12], withRoom(4 * MiB));
+  });
+
+  afterAll(() => hdfs?.stop());
+
+  test("a decommission that topo refuses for one rack's space hangs, though the other has plenty", async () => {
+    const found = await plan("--drain", addressOf(11));
+    expect(found).toMatchObject({ exit: 1, obstacles: [{ code: "no-room", files: ["/data"] }] });
+    await exclude(addressOf(11));
+    await hangsOn(11, ["/data"]);
+  });
+});

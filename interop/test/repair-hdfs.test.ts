@@ -1,0 +1,148 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { text } from "node:stream/consumers";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import {
+  addressOf,
+  listingOf,
+  savedReport,
+  startHosts,
+  startOnRacks,
+} from "../support/hdfs/racks.mjs";
+import { waitFor } from "../support/hdfs-cluster.mjs";
+import { topoJson } from "../support/topo-json.mjs";
+
+const NAMES = ['d/it\'s <&> "so"', "$(a) `b`; * [1] {x,y} ?\\ 100%+#", "机架\nsecond line"];
+const TWO_BLOCKS = { bytes: 2048, blockSize: 1024 };
+const MiB = 2 ** 20;
+
+let hdfs;
+
+const misplacedIn = (listing) => listing.match(/policy is violated/g)?.length ?? 0;
+const replicationsIn = async (path) =>
+  [...(await listingOf(hdfs, path)).matchAll(/replication=(\d+),/g)].map(([, count]) =>
+    Number(count),
+  );
+const spread = (path) =>
+  waitFor(`the blocks of ${path} to spread`, async () => {
+    const listing = await listingOf(hdfs, path);
+    return misplacedIn(listing) === 0 && listing;
+  });
+
+async function planFor(path, ...args) {
+  const script = join(hdfs.folder, `${path}.sh`);
+  const inputs = ["-", "--report", await savedReport(hdfs)];
+  const plan = topoJson(
+    ["repair", ...inputs, "--out", script, ...args],
+    await listingOf(hdfs, path),
+  );
+  return { ...plan, script };
+}
+
+/** In a process group of its own, as a terminal runs it. */
+function start(script, settings) {
+  const env = { ...hdfs.env, LC_ALL: "C.UTF-8", TOPO_PAUSE: "0", ...settings };
+  const child = spawn(script, {
+    env,
+    cwd: hdfs.folder,
+    detached: true,
+    stdio: ["ignore", "ignore", "pipe"],
+  });
+  const ended = Promise.all([once(child, "exit"), text(child.stderr)]);
+  return { pid: child.pid, result: ended.then(([[status], stderr]) => ({ status, stderr })) };
+}
+
+// When racks are added, the NameNode does not look again at what was written without them.
+beforeAll(async () => {
+  hdfs = await startOnRacks([11, 12, 13, 14, 15, 21]);
+  await hdfs.stopDataNodes(addressOf(21));
+  await hdfs.waitUntilDead(addressOf(21));
+  for (const folder of ["replicate", "setrep", "untouched"]) {
+    for (const name of NAMES) await hdfs.writeFile(`/${folder}/${name}`, TWO_BLOCKS);
+  }
+  for (const name of ["stopped/a", "stopped/b", "stopped/deleted", "stuck/a"])
+    await hdfs.writeFile(`/${name}`);
+  for (let at = 0; at < 30; at++) await hdfs.writeFile(`/many/d${at % 2}/f${at}`);
+  await hdfs.writeFile("/replicate/open", { bytes: 2500, blockSize: 1024, leaveOpen: true });
+  await hdfs.writeFile("/coded/group", { bytes: 3 * MiB, erasureCoding: "RS-3-2-1024k" });
+  // A dead rack stays in the NameNode's tree for a few seconds, and blocks written meanwhile are
+  // queued for more replicas. The queue's counters lag, so the listing must show that it is empty.
+  await waitFor("every block to be whole on the one rack", async () => {
+    const listing = await listingOf(hdfs);
+    return misplacedIn(listing) === 0 && !/Live_repl=[124]/.test(listing);
+  });
+  await startHosts(hdfs, [21, 22, 31, 32]);
+});
+
+afterAll(() => hdfs?.stop());
+
+test.each([
+  ["replicate", 8],
+  ["setrep", 6],
+])("the script of --method %s mends its files and no others", async (method, faults) => {
+  const plan = await planFor(`/${method}`, "--method", method);
+  expect(misplacedIn(await listingOf(hdfs, `/${method}`))).toBe(faults);
+  expect([plan.exit, plan.moves.length, plan.lowerBound]).toEqual([0, faults, faults]);
+
+  expect(await start(plan.script).result).toEqual({ status: 0, stderr: "" });
+  expect(topoJson(["audit", "-"], await spread(`/${method}`)).exit).toBe(0);
+  expect(new Set(await replicationsIn(`/${method}`))).toEqual(new Set([3]));
+  expect(misplacedIn(await listingOf(hdfs, "/untouched"))).toBe(6);
+});
+
+test("many files take one run of fsck for each directory", async () => {
+  const plan = await planFor("/many");
+  expect(plan.commands).toEqual(["hdfs fsck /many/d0 -replicate", "hdfs fsck /many/d1 -replicate"]);
+  expect((await start(plan.script).result).status).toBe(0);
+  await spread("/many");
+});
+
+test("the NameNode spreads an erasure-coded group less evenly than planned, as topo warns", async () => {
+  const plan = await planFor("/coded");
+  expect(plan.moves.map(({ toLocation }) => toLocation).sort()).toEqual(
+    expect.arrayContaining(["/rack2", "/rack3"]),
+  );
+  expect([plan.moves.length, plan.warnings.map(({ code }) => code)]).toEqual([3, ["uneven-parts"]]);
+  expect((await start(plan.script).result).status).toBe(0);
+  await waitFor("the group to end as 3, 1 and 1", async () => {
+    const racks = (await spread("/coded")).match(/\/rack\d/g);
+    return racks.sort().join("") === "/rack1/rack1/rack1/rack2/rack3";
+  });
+});
+
+test("a script that is interrupted, and then killed, leaves no replication raised", async () => {
+  const { script } = await planFor("/stopped", "--method", "setrep");
+  const raised = () =>
+    waitFor("the replication to rise", async () =>
+      (await replicationsIn("/stopped")).every((count) => count === 4),
+    );
+
+  const first = start(script);
+  await raised();
+  process.kill(-first.pid, "SIGINT");
+  expect(await first.result).toMatchObject({ status: 1 });
+  expect(await replicationsIn("/stopped")).toEqual([3, 3, 3]);
+
+  const second = start(script);
+  await raised();
+  process.kill(-second.pid, "SIGKILL");
+  await second.result;
+  expect(await replicationsIn("/stopped")).toEqual([4, 4, 4]);
+
+  await hdfs.run("dfs", "-rm", "/stopped/deleted");
+  const { stderr } = await start(script).result;
+  expect(stderr).toContain("Skipped 1 of 3 files");
+  expect(await replicationsIn("/stopped")).toEqual([3, 3]);
+  expect(existsSync(`${script}.state`)).toBe(false);
+  await spread("/stopped");
+});
+
+test("copies that never come are given up on, and the replication is set back", async () => {
+  const { script } = await planFor("/stuck", "--method", "setrep");
+  await hdfs.restartNameNode({ "dfs.namenode.redundancy.interval.seconds": 3600 });
+  const { status, stderr } = await start(script, { TOPO_WAIT: "10" }).result;
+  expect([status, stderr]).toEqual([1, expect.stringContaining("Gave up on /stuck/a")]);
+  expect(await replicationsIn("/stuck")).toEqual([3]);
+});

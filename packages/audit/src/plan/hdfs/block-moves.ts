@@ -1,0 +1,91 @@
+import type { StorageType } from "@topo/core";
+import { createMender, type MendedSet, type Mender } from "@topo/placement";
+import type { Shape } from "../../audit/shapes";
+import type { Survey } from "../../audit/survey";
+import { isSilent, type Member } from "../../cluster/member";
+import { type Block, COPY, READABLE, STORAGE_TYPES } from "../../listing/block";
+import type { Move } from "../plan";
+
+/** The parts that a striped group lacks. A short group skips the data parts that it has no bytes for. */
+function absentParts(
+  { target, needed, firstParityPart }: Block,
+  held: readonly number[],
+): number[] {
+  const skipped = firstParityPart - needed;
+  const all = Array.from({ length: target }, (_, at) => (at < needed ? at : at + skipped));
+  return all.filter((part) => !held.includes(part));
+}
+
+/** Asks the placement engine how to mend each block, and words its answer as HDFS's moves. */
+export class BlockMoves {
+  readonly #survey: Survey;
+  readonly #mender: Mender;
+  readonly #byName: ReadonlyMap<string, Member>;
+
+  constructor(survey: Survey) {
+    const { fleet, rules, targets } = survey;
+    const byName = new Map(fleet.members.map((host) => [host.name, host]));
+    const hasSpace = targets.every(({ status }) => status?.capacity && status.used !== undefined);
+    const { name: policy, options } = rules.policyFor(false);
+    const statusOf = ({ name }: { name: string }) => byName.get(name)!.status;
+    this.#survey = survey;
+    this.#byName = byName;
+    this.#mender = createMender(fleet.topology, {
+      ...options,
+      policy,
+      room: (host) => statusOf(host)?.remaining,
+      weight: (host) => (hasSpace && statusOf(host)?.capacity) || 1,
+      load: (host) => (hasSpace ? statusOf(host)?.used : undefined) ?? byName.get(host.name)!.bytes,
+    });
+  }
+
+  of(file: string, block: Block, shape: Shape): Omit<MendedSet, "moves"> & { moves: Move[] } {
+    const { fleet, rules } = this.#survey;
+    const [hosts, lagging, exclude]: [string[], string[], string[]] = [[], [], []];
+    const parts: number[] = [];
+    const storageTypes: StorageType[] = [];
+    for (let index = 0; index < block.count; index++) {
+      const host = fleet.members[block.hosts[index]!]!;
+      const state = block.states[index]!;
+      // A host with a corrupt replica, or with a second copy of a part, can take no other.
+      if ((state & COPY) === 0 || (block.striped && parts.includes(block.parts[index]!))) {
+        exclude.push(host.name);
+        continue;
+      }
+      hosts.push(host.name);
+      parts.push(block.parts[index]!);
+      if ((state & READABLE) === 0 || isSilent(host)) lagging.push(host.name);
+      const type = STORAGE_TYPES[block.storage[index]!];
+      if (type) storageTypes.push(type === "RAM_DISK" ? "DISK" : type);
+    }
+    const mended = this.#mender.mend({
+      id: block.name(),
+      hosts,
+      lagging,
+      exclude,
+      size: block.replicaBytes(),
+      // Where fsck counts fewer copies than it lists, the difference is made up besides.
+      replication: Math.min(hosts.length, shape.target) + rules.copiesShort(shape),
+      policy: rules.policyFor(block.striped).name,
+      storageTypes: storageTypes.length > 0 ? storageTypes : undefined,
+    });
+    const absent = block.striped ? absentParts(block, parts) : [];
+    const moves = mended.moves.map(({ set, from, to, bytes }): Move => {
+      const addition = block.striped ? "rebuild" : "copy";
+      const moved = block.striped && from !== undefined;
+      const part = moved ? parts[hosts.indexOf(from)] : absent.shift();
+      const toLocation = this.#byName.get(to)!.location;
+      return {
+        file,
+        block: set,
+        kind: from ? "move" : addition,
+        part,
+        from,
+        to,
+        toLocation,
+        bytes,
+      };
+    });
+    return { ...mended, moves };
+  }
+}

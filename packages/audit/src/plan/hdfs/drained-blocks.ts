@@ -1,0 +1,153 @@
+import type { Survey } from "../../audit/survey";
+import { isRunning, isSilent, type Member, type Place } from "../../cluster/member";
+import {
+  type Block,
+  type BlockSink,
+  COPY,
+  type FileName,
+  READABLE,
+  STORAGE_TYPES,
+} from "../../listing/block";
+import { textIn } from "../../listing/bytes";
+import { isMissing } from "../../systems/missing";
+import { type Holdup, Holdups } from "./holdups";
+import { NameNode } from "./name-node";
+
+export const isLeaving = ({ state }: Member) => state === "leaving" || state === "decommissioned";
+
+function domainOf({ place }: Member, depth: number): Place | undefined {
+  let domain = place.parent;
+  while (domain && domain.depth > depth) domain = domain.parent;
+  return domain;
+}
+
+/** Whether enough is left when any one domain fails, with every host of unknown rack in it. */
+function survivesAny(depth: number, hosts: readonly Member[], needed: number): boolean {
+  const domains = hosts.map((host) => domainOf(host, depth));
+  return domains.every(
+    (lost) => domains.filter((other) => other && other !== lost).length >= needed,
+  );
+}
+
+/** Follows each block through a decommission: where its new replicas go, and what would stop it. */
+export class DrainedBlocks implements BlockSink {
+  readonly nameNode: NameNode;
+  readonly holdups = new Holdups();
+  /** What must be copied on account of each drained host. */
+  readonly work: ReadonlyMap<Member, { replicas: number; bytes: number }>;
+  /** What the NameNode has to copy anyway. It takes room too. */
+  backlog = 0;
+  readonly #members: readonly Member[];
+  readonly #depths: readonly number[];
+  /** A dead host is decommissioned only once no block of the cluster lacks a replica. */
+  readonly #deadHost: Member | undefined;
+  readonly #isDrained: Uint8Array;
+  readonly #stays: (host: number) => boolean;
+  #file = "";
+
+  constructor(survey: Survey, drained: readonly Member[], targets: readonly Member[]) {
+    const { members, topology } = survey.fleet;
+    const work = new Map(drained.map((host) => [host, { replicas: 0, bytes: 0 }]));
+    const stays = Uint8Array.from(members, (host) => Number(!work.has(host) && !isLeaving(host)));
+    this.nameNode = new NameNode(survey, targets);
+    this.work = work;
+    this.#members = members;
+    this.#depths = [
+      topology.rackDepth,
+      survey.rules.policyFor(false).options.spreadDepth ?? [],
+    ].flat();
+    this.#deadHost = drained.find((host) => !isRunning(host));
+    this.#isDrained = Uint8Array.from(members, (host) => Number(work.has(host)));
+    this.#stays = (host) => stays[host] === 1;
+  }
+
+  file({ view, start, end }: FileName): void {
+    this.#file = textIn(view, start, end);
+  }
+
+  block(block: Block): void {
+    let isTouched = false;
+    for (let index = 0; index < block.count; index++) {
+      if (this.#isDrained[block.hosts[index]!]) isTouched = true;
+    }
+    const holdup = block.open
+      ? isTouched && this.#openHoldup(block)
+      : this.#follow(block, isTouched);
+    if (holdup) this.holdups.add(holdup, this.#file);
+  }
+
+  #openHoldup(block: Block): Holdup {
+    const isSafe = (id: number) => this.#stays(id) && !isSilent(this.#members[id]!);
+    return block.countOn(READABLE, isSafe) < block.needed ? "open-files" : "open-blocks";
+  }
+
+  #follow(block: Block, isTouched: boolean): Holdup | undefined {
+    const isConcerned = isTouched || this.#deadHost !== undefined;
+    // fsck does not say where the remains of a corrupt block or of a broken group are.
+    if (isMissing(block))
+      return isConcerned || block.corrupt || block.striped ? "missing" : undefined;
+    // At worst, the bad replicas are among those that stay.
+    const bad = this.#unknownBad(block);
+    const lacking = block.target - Math.max(0, block.countOn(COPY, this.#stays) - bad);
+    if (!isTouched && lacking <= 0) return undefined;
+
+    const holders = Array.from(block.hosts.subarray(0, block.count), (id) => this.#members[id]!);
+    const drained = holders.filter(({ id }) => this.#isDrained[id]);
+    const keepers = this.#hostsOf(block, COPY, this.#stays);
+    const readable = this.#hostsOf(block, READABLE, () => true);
+    const { striped, target } = block;
+    const bytes = block.replicaBytes();
+    // Any replica can be the source of a copy, but a part of a group is on one host only.
+    const sources = striped && isTouched ? drained : readable;
+    const storage = STORAGE_TYPES[block.storage[Math.max(0, holders.indexOf(drained[0]!))]!];
+    const shortage = { striped, target, bytes, lacking, keepers, holders, sources, storage };
+    const { hosts, wanted, fault } = this.nameNode.copy(shortage);
+    if (!isConcerned) {
+      this.backlog += hosts.length * bytes;
+      return undefined;
+    }
+    for (let copy = 0; copy < wanted; copy++) {
+      const work = this.work.get(isTouched ? drained[copy % drained.length]! : this.#deadHost!)!;
+      work.replicas++;
+      work.bytes += bytes;
+    }
+    if (readable.length - bad < block.needed) return "unverified-replicas";
+    return fault ?? this.#weakening(block, readable, [...keepers, ...hosts]);
+  }
+
+  /** The listed replicas that are not live, where neither fsck nor the report says which. */
+  #unknownBad(block: Block): number {
+    const notLive = Math.max(block.unverified, block.countIn(COPY) - block.copies());
+    if (notLive === 0) return 0;
+    return Math.max(0, notLive - block.countOn(COPY, (id) => isLeaving(this.#members[id]!)));
+  }
+
+  /** One host for each replica in a state, or for each distinct part. */
+  #hostsOf(
+    { count, states, hosts, parts, striped }: Block,
+    state: number,
+    isCounted: (id: number) => boolean,
+  ): Member[] {
+    const found = new Map<number, Member>();
+    for (let index = 0; index < count; index++) {
+      const id = hosts[index]!;
+      if (states[index]! & state && isCounted(id))
+        found.set(striped ? parts[index]! : id, this.#members[id]!);
+    }
+    return [...found.values()];
+  }
+
+  /** The NameNode would finish, but leave the block less safe than it is. */
+  #weakening({ needed, target }: Block, before: Member[], after: Member[]): Holdup | undefined {
+    const [sureBefore, sureAfter] = [before, after].map((hosts) =>
+      hosts.filter((host) => isRunning(host) && !isSilent(host)),
+    ) as [Member[], Member[]];
+    const isThinner =
+      sureAfter.length < Math.min(sureBefore.length, target) && after.length > sureAfter.length;
+    if (sureBefore.length < needed || isThinner) return "undependable-hosts";
+    const isExposed = this.#depths.some(
+      (depth) => !survivesAny(depth, after, needed) && survivesAny(depth, before, needed),
+    );
+    return isExposed ? "fault-tolerance" : undefined;
+  }
+}

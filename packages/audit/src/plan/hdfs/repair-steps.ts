@@ -1,0 +1,81 @@
+import { groupBy } from "topo-internal";
+import type { RepairStep } from "../plan";
+
+/** fsck takes one path for each start of a JVM. Beyond this many, directories stand for their files. */
+const MOST_FSCK_RUNS = 20;
+/** One `-setrep` takes many files: as many as fit a command line, and as soon get their copies. */
+const MOST_IN_A_GROUP = { files: 500, characters: 30_000, bytes: 100 * 2 ** 30 };
+
+/** A file with misplaced blocks. */
+export interface FileWork {
+  readonly path: string;
+  readonly isOpen: boolean;
+  readonly replication: number;
+  /** The most replicas that any one of its blocks must move. */
+  readonly extra: number;
+  readonly bytes: number;
+}
+
+/** The NameNode escapes `&<>"'` for HTML before it looks a path up, finds nothing, and exits 0. */
+const reachable = (path: string) => path.replace(/\/[^/]*[&<>"'].*/s, "") || "/";
+
+/** The start of a path: `depth` segments, or more where that directory also holds `unplanned`. */
+function cover(path: string, depth: number, unplanned: string | undefined): string {
+  let end = 0;
+  for (let level = 0; level < depth || unplanned?.startsWith(path.slice(0, end + 1)); level++) {
+    end = path.indexOf("/", end + 1);
+    if (end < 0) return path;
+  }
+  return path.slice(0, end) || "/";
+}
+
+/**
+ * Has the NameNode look at the files again, in few runs. `listedDepth` keeps the runs inside what was
+ * listed, and `unplanned`, the first file past the plan's limit, keeps them inside the plan.
+ */
+export function replicateSteps(
+  files: readonly FileWork[],
+  { listedDepth, unplanned }: { listedDepth: number; unplanned: string | undefined },
+): RepairStep[] {
+  const runsAt = (depth: number, most: number) => {
+    const runs = new Map<string, boolean>();
+    for (const { path, isOpen } of files) {
+      const run = reachable(cover(path, depth, unplanned));
+      if (runs.set(run, isOpen || runs.get(run) === true).size > most) return undefined;
+    }
+    return runs;
+  };
+  let runs = runsAt(Infinity, MOST_FSCK_RUNS);
+  for (let depth = listedDepth; !runs; depth++) {
+    if (!runsAt(depth + 1, MOST_FSCK_RUNS)) runs = runsAt(depth, Infinity);
+  }
+  return [...runs].map(([path, openFiles]) => ({ method: "replicate", path, openFiles }));
+}
+
+/** Raises the replication of a group of files at a time. Every block of a file gets the extra copies. */
+export function setrepSteps(files: readonly FileWork[]): RepairStep[] {
+  const steps: RepairStep[] = [];
+  for (const alike of groupBy(files, (file) => `${file.replication}+${file.extra}`).values()) {
+    const { replication, extra } = alike[0]!;
+    let group = { files: [] as string[], characters: Infinity, bytes: 0 };
+    for (const { path, bytes } of alike) {
+      const fits =
+        group.files.length < MOST_IN_A_GROUP.files &&
+        group.characters + path.length <= MOST_IN_A_GROUP.characters &&
+        group.bytes + bytes * extra <= MOST_IN_A_GROUP.bytes;
+      if (!fits) {
+        group = { files: [], characters: 0, bytes: 0 };
+        steps.push({
+          method: "setrep",
+          files: group.files,
+          replication,
+          raised: replication + extra,
+        });
+      }
+      group.files.push(path);
+      group.characters += path.length;
+      group.bytes += bytes * extra;
+    }
+  }
+  return steps;
+}

@@ -1,0 +1,21 @@
+import type { Member } from "../../cluster/member";
+import type { Load } from "../plan";
+
+/** What a host holds once it has gained some replicas, or with negative numbers lost some. */
+export function loadWith(
+  { replicas, bytes, status }: Member,
+  gain = { replicas: 0, bytes: 0 },
+): Load {
+  const { capacity, used } = status ?? {};
+  return {
+    replicas: Math.max(0, Math.round(replicas + gain.replicas)),
+    bytes: Math.max(0, Math.round(bytes + gain.bytes)),
+    ...(capacity && used !== undefined ? { fullness: (used + gain.bytes) / capacity } : {}),
+  };
+}
+
+export function isSpaceKnown(hosts: readonly Member[]): boolean {
+  return hosts.every(({ status }) =>
+    [status?.capacity, status?.used, status?.remaining].every((bytes) => bytes !== undefined),
+  );
+}

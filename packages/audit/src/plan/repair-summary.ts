@@ -1,0 +1,24 @@
+import { byteSize, counted, grouped, printable } from "topo-internal";
+import type { RepairPlan } from "./plan";
+
+/** The work of a repair and what it leaves, in a few sentences. */
+export function repairSummary({
+  moves,
+  files,
+  lowerBound,
+  bytes,
+  leftovers,
+  words,
+}: RepairPlan): string[] {
+  const size = bytes > 0 ? `, ${byteSize(bytes)} to copy` : "";
+  const work = `${counted(moves.length, "move")} in ${counted(files.length, words.file)}${size}`;
+  const isIdle = moves.length === 0 && lowerBound === 0;
+  return [
+    isIdle ? "Nothing to move." : `${work}. The lower bound is ${grouped(lowerBound)}.`,
+    ...leftovers.map(({ blocks, message, example: { block, file } }) =>
+      printable(
+        `Not repaired: ${counted(blocks, words.block)}, such as ${block} of ${file}. ${message}`,
+      ),
+    ),
+  ];
+}

@@ -1,0 +1,253 @@
+import { describe, expect, test } from "vitest";
+import { planChange, planFiles, planSummary, readHostStatus } from "../src/index";
+import { codeOf, fixture, fsckText, table } from "./support";
+
+const MiB = 2 ** 20;
+const name = (host) => `192.0.2.${host}:9866`;
+/** Host 23 is the third of /r2. */
+const path = (host) => `/r${Math.floor(host / 10)}/${name(host)}`;
+
+const file = (name, count, hosts, more) => ({
+  path: name,
+  replication: hosts.length,
+  blocks: Array(count).fill({ bytes: 100 * MiB, replicas: hosts.map(path) }),
+  ...more,
+});
+const coded = (name, hosts) => ({
+  path: name,
+  coding: [6, 3],
+  blocks: [{ bytes: 6 * MiB, replicas: hosts.map((host, part) => ({ host: path(host), part })) }],
+});
+
+/** A report that agrees with the files. `capacities` are in blocks of 100 MiB. */
+function reportOf(files, capacities, changes = {}) {
+  const replicas = files.flatMap(({ blocks, coding }) =>
+    blocks.flatMap(({ replicas, bytes }) =>
+      replicas.map((replica) => ({
+        at: replica.host ?? replica,
+        bytes: bytes / (coding?.[0] ?? 1),
+      })),
+    ),
+  );
+  return Object.entries(capacities).map(([host, blocks]) => {
+    const used = replicas.reduce((sum, { at, bytes }) => sum + (at === path(host) ? bytes : 0), 0);
+    const capacity = blocks * 100 * MiB;
+    const location = `/r${Math.floor(host / 10)}`;
+    const space = { capacity, used, remaining: capacity - used };
+    return { address: name(host), location, state: "live", ...space, ...changes[host] };
+  });
+}
+
+const roomy = (...hosts) => Object.fromEntries(hosts.map((host) => [host, 1000]));
+const planOn = (text, options) => planChange(() => [{ chunks: text }], options);
+const plan = (files, capacities, options, changes) =>
+  planOn(fsckText(files), {
+    status: capacities && reportOf(files, capacities, changes),
+    ...options,
+  });
+const codesOf = (notices) => notices.map(({ code }) => code);
+
+describe("a decommission", () => {
+  const FILES = [file("/a", 10, [11, 21, 22]), file("/b", 5, [12, 21, 23])];
+  const HOSTS = roomy(11, 12, 21, 22, 23);
+
+  test("copies what the host holds, to hosts that keep the policy", async () => {
+    const found = await plan(FILES, HOSTS, { drain: [name(11)], throttle: 10 * MiB });
+    expect(found).toMatchObject({
+      feasible: true,
+      spaceJudged: true,
+      bytes: 1000 * MiB,
+      lowerBound: 10,
+      seconds: 100,
+    });
+    expect(found.hosts.map(({ after }) => after.replicas)).toEqual([0, 15, 15, 10, 5]);
+    expect(found.racks.map(({ before, after }) => [before.fullness, after.fullness])).toEqual([
+      [0.0075, 0.015],
+      [0.01, 0.01],
+    ]);
+    expect(planFiles(found)).toEqual([{ name: "exclude-1.txt", text: `${name(11)}\n` }]);
+  });
+
+  test("is refused when the rack that the blocks need is full, though the cluster is not", async () => {
+    const found = await plan(FILES, { ...HOSTS, 12: 12 }, { drain: [name(11)] });
+    expect(found).toMatchObject({
+      feasible: false,
+      obstacles: [{ code: "no-room", blocks: 4, files: ["/a"] }],
+    });
+    expect(found.racks[0].after.fullness).toBe(1.25);
+    expect(planFiles(found)).toEqual([{ name: "blocking-files.txt", text: "no-room /a\n" }]);
+  });
+
+  test("counts the room that other under-replicated blocks will take", async () => {
+    const files = [file("/short", 10, [21, 22], { replication: 3 }), ...FILES];
+    const capacities = { ...HOSTS, 11: 10, 12: 20 };
+    expect((await plan(FILES, capacities, { drain: [name(11)] })).feasible).toBe(true);
+    const found = await plan(files, capacities, { drain: [name(11)] });
+    expect([codesOf(found.obstacles), codesOf(found.warnings)]).toEqual([["no-room"], ["backlog"]]);
+  });
+
+  test("counts data that the report shows and the listing does not", async () => {
+    const snapshots = { 11: { used: 500_000 * MiB } };
+    const found = await plan(FILES, HOSTS, { drain: [name(11)] }, snapshots);
+    expect(codesOf(found.obstacles)).toEqual(["unlisted-data"]);
+  });
+
+  test("without a report says that space was not judged", async () => {
+    const found = await plan(FILES, undefined, { drain: [name(11)] });
+    expect(found).toMatchObject({ feasible: true, spaceJudged: false, bytes: 1000 * MiB });
+    expect(planSummary(found).join("\n")).toContain("Space was not judged");
+  });
+
+  test.each(["dead", "stale", "leaving", "decommissioned", "maintenance"])(
+    "sends nothing to a host that is %s",
+    async (state) => {
+      const found = await plan(
+        [FILES[0]],
+        roomy(11, 12, 13, 21, 22),
+        { drain: [name(11)] },
+        { 13: { state } },
+      );
+      expect(found.hosts.map(({ after }) => after.replicas)).toEqual([0, 10, 0, 10, 10]);
+    },
+  );
+
+  test("names the files that need more hosts than are left", async () => {
+    const hosts = [11, 12, 13, 21, 22, 23, 31, 32, 33];
+    const files = [...FILES, file("/jar", 1, hosts), coded("/ec", hosts)];
+    const { obstacles } = await plan(files, roomy(...hosts), { drain: [name(33)] });
+    expect(obstacles).toMatchObject([{ code: "too-few-hosts", files: ["/jar", "/ec"] }]);
+  });
+
+  test("is refused when data would no longer survive the loss of a rack", async () => {
+    const [lastRack] = (await plan(FILES, HOSTS, { drain: ["/r1"] })).obstacles;
+    expect(lastRack).toMatchObject({ code: "fault-tolerance", blocks: 15 });
+    const hosts = [11, 12, 13, 21, 22, 23, 31, 32, 33];
+    const withSpare = (spare) =>
+      plan([coded("/ec", hosts)], roomy(...hosts, spare), { drain: [name(33)] });
+    expect(codesOf((await withSpare(14)).obstacles)).toEqual(["fault-tolerance"]);
+    expect(await withSpare(34)).toMatchObject({ feasible: true, bytes: MiB });
+  });
+
+  test("is refused when the only other replica may be down", async () => {
+    const files = [file("/a", 1, [11, 21], { replication: 1 })];
+    const { obstacles } = await plan(
+      files,
+      HOSTS,
+      { drain: [name(11)] },
+      { 21: { state: "stale" } },
+    );
+    expect(codesOf(obstacles)).toEqual(["undependable-hosts"]);
+  });
+
+  test("of a rack is refused while a host of unknown rack may stand in it", async () => {
+    const files = [file("/a", 1, [11, 21, 31]), file("/b", 1, [41, 21, 31])];
+    const rows = [11, 21, 22, 31].map((host) => `192.0.2.${host} /r${Math.floor(host / 10)}\n`);
+    const options = { inventory: await table(rows.join("")) };
+    const drain = async (...drain) =>
+      codesOf((await plan(files, roomy(11, 21, 22, 31, 41), { ...options, drain })).obstacles);
+    expect([await drain("/r1"), await drain(name(11))]).toEqual([["unplaced-hosts"], []]);
+  });
+
+  test("is refused on a listing of part of the cluster, or with files left out", async () => {
+    const text = fsckText(FILES);
+    const obstaclesIn = async (text) =>
+      codesOf((await planOn(text, { drain: [name(11)] })).obstacles);
+    expect(await obstaclesIn(text.replace("path / ", "path /a ").replace("'/'", "'/a'"))).toEqual([
+      "partial-listing",
+    ]);
+    const open = text.replace(
+      "Total files:\t2",
+      "Total files:\t2 (Files currently being written: 1)",
+    );
+    expect(await obstaclesIn(open)).toEqual(["unlisted-open-files"]);
+  });
+
+  test("of a dead host waits for every missing block", async () => {
+    const text = fixture("hadoop2/rack-down/fsck-racks.txt");
+    const status = await readHostStatus(fixture("hadoop2/rack-down/report.txt"));
+    const drain = [status.find(({ state }) => state === "dead").address];
+    const { obstacles } = await planOn(text, { status, drain });
+    expect(obstacles).toContainEqual(expect.objectContaining({ code: "missing", blocks: 41 }));
+  });
+
+  test("in stages keeps earlier hosts excluded, and counts what is copied twice", async () => {
+    const files = [file("/a", 60, [11, 21, 31]), file("/b", 60, [12, 22, 32])];
+    const capacities = roomy(11, 12, 13, 21, 22, 31, 32, 33);
+    const options = { drain: [name(11), name(12)] };
+    const leaving = { 33: { state: "leaving", hostname: "old" } };
+    for (const batch of [{ batchHosts: 1 }, { batchSize: 7000 * MiB }, { batchMoves: 100 }]) {
+      const found = await plan(files, capacities, { ...options, ...batch }, leaving);
+      expect(found.stages.map(({ replicas }) => replicas)).toEqual([60, 70]);
+      expect([found.lowerBound, found.bytes]).toEqual([120, 13_000 * MiB]);
+      expect(planFiles(found).map(({ text }) => text.trim().split("\n"))).toEqual([
+        [`${name(33)} # old`, name(11)],
+        [`${name(33)} # old`, name(11), name(12)],
+      ]);
+    }
+  });
+
+  test("of a name that matches nothing is an error", async () => {
+    expect(await codeOf(plan(FILES, HOSTS, { drain: ["/r9"] }))).toBe("unknown-host");
+  });
+});
+
+describe("the balancer", () => {
+  const FILES = [
+    file("/a", 60, [11, 21, 22]),
+    file("/b", 60, [11, 12, 21]),
+    file("/c", 60, [12, 22]),
+  ];
+  const hundreds = (...hosts) => Object.fromEntries(hosts.map((host) => [host, 200]));
+  const arrivalsOf = ({ balancer }) =>
+    balancer.arrivals.map(({ bytes, heldBack }) =>
+      [bytes, heldBack].map((size) => Math.round(size / 100 / MiB)),
+    );
+
+  test("fills a new rack to within the threshold", async () => {
+    const found = await plan(FILES, hundreds(11, 12, 21, 22, 31, 32), {
+      tolerance: 5,
+      throttle: MiB,
+    });
+    // 480 replicas make 80 for each host, and 5% of a host is 10.
+    expect(arrivalsOf(found)).toEqual([
+      [-70, 0],
+      [-70, 0],
+      [140, 0],
+    ]);
+    expect(found).toMatchObject({ feasible: true, lowerBound: 140, seconds: 7000 });
+    expect(planFiles(found)[0].text).toBe(
+      `#!/bin/sh\nhdfs dfsadmin -setBalancerBandwidth ${MiB} && hdfs balancer -threshold 5\n`,
+    );
+  });
+
+  test("cannot take the last replica of a block out of a small rack", async () => {
+    const found = await plan(FILES, hundreds(11, 12, 21, 22, 23, 24, 25, 26, 27, 28));
+    // /r1 keeps one replica of each of the 180 blocks, where 100 are within the threshold.
+    expect(arrivalsOf(found)[0]).toEqual([-60, -80]);
+    expect(arrivalsOf(found)[1][0]).toBe(60);
+    expect(found.feasible).toBe(false);
+  });
+
+  test("has nothing to do on an even cluster", async () => {
+    const found = await plan(FILES, hundreds(11, 12, 21, 22));
+    expect([found.feasible, found.bytes, planFiles(found)]).toEqual([true, 0, []]);
+  });
+
+  test("is kept off hosts that may be down or have no known rack", async () => {
+    const changes = { 32: { state: "stale" }, 33: { location: "/default-rack" } };
+    const found = await plan(FILES, hundreds(11, 12, 21, 22, 31, 32, 33), {}, changes);
+    expect(found.balancer.command).toBe(
+      `hdfs balancer -threshold 1 -exclude ${name(32)},${name(33)}`,
+    );
+  });
+});
+
+test.each([
+  [{ replication: 2 }, "-setrep"],
+  [{ topics: ["t"] }, "for Kafka"],
+  [{ balance: ["leaders"] }, "no leaders"],
+  [{ batchHosts: 2 }, "needs `drain`"],
+  [{ drain: ["/r1"], balance: ["bytes"] }, "Decommission first"],
+])("%j gets an answer, and is not ignored", async (options, answer) => {
+  await expect(plan([file("/a", 1, [11, 21])], undefined, options)).rejects.toThrow(answer);
+});
