@@ -1,0 +1,86 @@
+import { join } from "node:path";
+import { planChange, planFiles, reassignmentText } from "@topo/audit";
+import { counted } from "topo-internal";
+import { hostsOption, numberOption, usageError } from "../arguments";
+import { defineCommand, jsonOption } from "../command";
+import { byteOption } from "../plan/byte-option";
+import { writePlanFolder } from "../plan/folder";
+import { hdfsOptions, hdfsOptionsOf, hdfsView } from "../plan/hdfs";
+import { kafkaOptions, kafkaOptionsOf, kafkaView } from "../plan/kafka";
+import { listingOptions, openListings } from "../sources/listing";
+
+export const command = defineCommand({
+  usage: "LISTING…",
+  operands: { min: 1, max: Infinity },
+  description: [
+    "Plan a change with the fewest moves: add or drain hosts, rebalance, or change the replication",
+    "factor. Nothing in the cluster is changed. LISTING is as for `topo audit`.",
+    "For Kafka it prints the JSON that kafka-reassign-partitions takes, and a summary on standard",
+    "error. With no change asked, it evens out replicas and leaders, which fills new brokers.",
+    "For HDFS it says whether the other hosts can hold the data, and gives the commands.",
+    "Exit status 1: the change cannot be made in full.",
+  ].join("\n"),
+  options: {
+    drain: {
+      value: "HOST|PATH",
+      multiple: true,
+      help: "Move everything off this host, broker id or rack. Repeat it, or use commas",
+    },
+    ...kafkaOptions,
+    ...hdfsOptions,
+    tolerance: {
+      value: "PERCENT",
+      help: "How far from its fair share a host may end. Default 1 for bytes",
+    },
+    throttle: { value: "RATE", help: "Bytes a second that each host may copy, such as 50MB" },
+    "batch-moves": {
+      value: "N",
+      help: "The most replicas to copy in one stage. For Kafka, default 10 for each broker",
+    },
+    "batch-size": { value: "SIZE", help: "The most to copy in one stage, such as 500GB" },
+    out: { value: "DIR", help: "Write the stages, and the script that runs them, to this folder" },
+    ...jsonOption,
+    ...listingOptions,
+  },
+  examples: [
+    "topo plan topics.txt --brokers brokers.txt > reassignment.json",
+    "topo plan topics.txt --brokers brokers.txt --drain 3 --throttle 50MB --out drain-3",
+    "topo plan fsck.txt --report report.txt --drain /dc1/rack2 --out retire-rack2",
+  ],
+  async run(context, values, files) {
+    const { out, drain } = values;
+    if (out === "-" || out === "") {
+      throw usageError("Give --out a folder. Without it, the plan is printed.");
+    }
+    const change = {
+      drain: drain && hostsOption(drain),
+      tolerance: numberOption("tolerance", values.tolerance?.replace(/%$/, ""), {
+        max: 100,
+        whole: false,
+      }),
+      throttle: byteOption("throttle", values.throttle),
+      batchMoves: numberOption("batch-moves", values["batch-moves"], { min: 1 }),
+      batchSize: byteOption("batch-size", values["batch-size"]),
+      ...hdfsOptionsOf(values),
+      ...(await kafkaOptionsOf(context, values)),
+    };
+    const { open, options } = await openListings(context, values, files, { rereads: true });
+    const plan = await planChange(open, { ...options, ...change });
+    const written = out === undefined ? [] : planFiles(plan);
+    if (out !== undefined) await writePlanFolder(context, out, written);
+    for (const { message } of plan.warnings) context.warn(message);
+    // `listed` repeats the whole listing, for the script alone.
+    if (values.json) await context.printJson({ ...plan, listed: undefined });
+    else if (plan.system === "hdfs") await context.print(hdfsView(plan));
+    else {
+      if (plan.reassignment) await context.write(reassignmentText(plan.reassignment));
+      for (const line of kafkaView(plan)) context.note(line);
+    }
+    const last = written.at(-1);
+    if (last) {
+      const start = last.executable ? ` Start with ${join(out!, last.name)}.` : "";
+      context.note(`Wrote ${counted(written.length, "file")} to ${out}.${start}`);
+    }
+    return plan.feasible ? 0 : 1;
+  },
+});
