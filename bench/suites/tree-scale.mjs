@@ -21,18 +21,23 @@ const timeCalls = (call) =>
     return CALLS;
   }, BRIEFLY);
 
+function memoryInUse() {
+  globalThis.gc?.();
+  const { heapUsed, arrayBuffers } = process.memoryUsage();
+  return heapUsed + arrayBuffers;
+}
+
 function measure(size, below) {
-  globalThis.gc();
-  const before = process.memoryUsage().heapUsed;
+  const before = memoryInUse();
   const tree = new NetworkTopology();
   for (let host = 0; host < size; host++) {
+    /** @type {import("@topo/core").StorageType[] | undefined} */
     const storageTypes = host === 5 ? ["SSD"] : undefined;
     const location = (host < 3 ? "/small" : "/big") + below(host);
     tree.add({ name: `dn${host}.example`, location, storageTypes });
   }
-  globalThis.gc();
-  const megabytes = (process.memoryUsage().heapUsed - before) / 2 ** 20;
-  const last = { ...tree.root.members.at(-1) };
+  const megabytes = (memoryInUse() - before) / 2 ** 20;
+  const last = { ...tree.root.members[size - 1] };
   const allButOne = tree.root.members.slice(1);
   const excludeAll = () => (tree.chooseRandom({ exclude: allButOne }) ? size : Number.NaN);
   const times = [

@@ -6,7 +6,7 @@ export function checkedLocation(answer: string, host: string, place: ErrorPlace 
   if (location !== "") return location;
   throw new TopoError(
     "invalid-answer",
-    `The answer for ${host} is "${answer}", which is no location. Give a path such as /dc1/rack1.`,
+    `The answer for ${host} is "${answer}", which is not a location. Give a path such as /dc1/rack1.`,
     place,
   );
 }

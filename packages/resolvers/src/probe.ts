@@ -129,7 +129,7 @@ async function tryStranger(resolver: Resolver, address: string, example: string)
   return {
     code: "default-depth",
     severity: "warning",
-    message: `An unlisted host gets ${location}, which is not as deep as ${example}; if such a DataNode registers first, it locks all others out.`,
+    message: `An unlisted host gets ${location}, which has a different number of levels from ${example}. If such a DataNode registers first, the NameNode refuses all the others.`,
     fix: `Answer ${fallbackLocation(locationDepth(example))} for unlisted hosts.`,
   } satisfies Finding;
 }

@@ -3,8 +3,8 @@
 import { truncateSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { configuredMapping, configuredServices, readConfiguration } from "../src/index";
-import { failureOf, folderWith, siteXml } from "./support";
+import { configuredMapping, configuredResolver, configuredServices, readConfiguration } from "../src/index";
+import { failureOf, fakeDns, folderWith, siteXml } from "./support";
 
 const read = (files, env = {}) =>
   readConfiguration("conf", { env, cwd: folderWith(inConf(files)) });
@@ -167,5 +167,26 @@ describe("configuredServices", () => {
   it("takes the default file system when there is no nameservice", async () => {
     const services = await servicesOf({ "fs.default.name": "hdfs://nn.test/" });
     expect(services).toMatchObject([{ service: "hdfs", endpoint: "nn.test:8020" }]);
+  });
+});
+
+describe("configuredResolver", () => {
+  it("answers from the table that a Router's file names, and says where Hadoop would not", async () => {
+    const cwd = folderWith({
+      "core-site.xml": siteXml({
+        "net.topology.node.switch.mapping.impl": "org.apache.hadoop.net.TableMapping",
+        "net.topology.table.file.name": "absent",
+      }),
+      "hdfs-rbf-site.xml": siteXml({ "net.topology.table.file.name": "racks" }),
+      racks: "192.0.2.1 /r1\n192.0.2.2 /r2 # moved\n",
+    });
+    const dns = fakeDns({ dn1: "192.0.2.1" });
+    const { resolver, differences } = await configuredResolver(".", { cwd, dns });
+    const names = ["dn1", "192.0.2.2"];
+    const locations = await resolver.resolve(names);
+    expect(locations).toEqual(["/r1", "/r2"]);
+    expect(await differences(names.map((name, i) => ({ name, location: locations[i] })))).toEqual([
+      { index: 1, message: "Hadoop itself would answer /default-rack for 192.0.2.2, not /r2." },
+    ]);
   });
 });

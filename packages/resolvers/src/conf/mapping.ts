@@ -78,7 +78,7 @@ function findFile({ folder, cwd }: Configuration, setting: Setting): string {
 
 function pathFindings({ name, value, file, line }: Setting): Finding[] {
   if (value === value.trim()) return [];
-  const message = `Hadoop takes the blanks around ${name} as part of the path, so it would answer /default-rack for every host.`;
+  const message = `Hadoop takes the spaces around ${name} as part of the path, so it would answer /default-rack for every host.`;
   const fix = "Write the path directly between <value> and </value>.";
   return [{ code: "invalid-setting", severity: "error", message, fix, file, line }];
 }

@@ -55,7 +55,7 @@ function countError(file: string, names: readonly string[], answers: readonly st
   const gave = `${answers.length} ${answers.length === 1 ? "answer" : "answers"}`;
   return new TopoError(
     "script-answer-count",
-    `It gave ${gave} for ${hosts}: "${shown}". Print one location for each argument, with a blank or a line end after it.`,
+    `It gave ${gave} for ${hosts}: "${shown}". Print one location for each argument, with a space or a newline after it.`,
     { file },
   );
 }
