@@ -12,6 +12,7 @@ const FLAGS = {
   byRack: "--by-rack",
   capacity: "--capacity",
   columns: "--column",
+  conf: "--conf",
   dataNodes: "--hosts",
   default: "--default",
   done: "--done",

@@ -1,4 +1,5 @@
 import { readFile, stat } from "node:fs/promises";
+import { dirname, resolve } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import { TopoError } from "@topo/core";
 
@@ -26,4 +27,9 @@ const MAX_TABLE_MEBIBYTES = 256;
 
 export function readTableFile(path: string, file: string) {
   return readBounded(path, MAX_TABLE_MEBIBYTES, file);
+}
+
+/** Reads the files that a table includes, from the table's own folder. */
+export function includesBeside(path: string) {
+  return (included: string) => readTableFile(resolve(dirname(path), included), included);
 }

@@ -3,7 +3,12 @@
 import { truncateSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { configuredMapping, configuredResolver, configuredServices, readConfiguration } from "../src/index";
+import {
+  configuredMapping,
+  configuredResolver,
+  configuredServices,
+  readConfiguration,
+} from "../src/index";
 import { failureOf, fakeDns, folderWith, siteXml } from "./support";
 
 const read = (files, env = {}) =>

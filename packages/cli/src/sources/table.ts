@@ -1,3 +1,4 @@
+import { dirname, resolve } from "node:path";
 import type { NetworkTopology, TopologyOptions } from "@topo/core";
 import {
   buildTopology,
@@ -25,7 +26,7 @@ export const formatOptions = {
   column: {
     value: "FIELD=HEADER",
     multiple: true,
-    help: "A CSV column with an unusual header, such as name=Asset",
+    help: "A CSV column with an unusual header, such as name=Asset; status= ignores one",
   },
   where: {
     value: "KEY=VALUE",
@@ -73,7 +74,12 @@ export async function readTable(
   read = readInventory,
 ): Promise<Inventory> {
   if (file === undefined) throw usageError("Name the hosts' table with --table FILE.");
-  const options = { ...readOptionsOf(values), file: fileLabel(file) };
+  const include = (path: string) => readBytes(context, resolve(context.path(dirname(file)), path));
+  const options = {
+    ...readOptionsOf(values),
+    file: fileLabel(file),
+    ...(file !== "-" && { include }),
+  };
   return read(await readBytes(context, file), options);
 }
 

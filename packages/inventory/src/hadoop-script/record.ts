@@ -5,6 +5,7 @@ import { parseInventory } from "../read/read";
 import { addressesOf, type FoundAddresses } from "./spellings";
 
 const TITLE = "\n# The table that this script was made from:\n";
+const HOSTS_IN_A_PART = 1000;
 const HOST_NAME = /^[a-z_][\w.-]*$/i;
 
 function rowsOf(host: HostRecord, found: FoundAddresses): string {
@@ -16,7 +17,13 @@ function rowsOf(host: HostRecord, found: FoundAddresses): string {
 
 export function recordText({ hosts, networks }: Inventory, found: FoundAddresses): string {
   const ranges = networks.map((row) => `# ${row.address}/${row.prefixLength} ${row.location}\n`);
-  return TITLE + hosts.map((host) => rowsOf(host, found)).join("") + ranges.join("");
+  let text = TITLE;
+  // Joined in parts, so that a million short strings are never held at once.
+  for (let start = 0; start < hosts.length; start += HOSTS_IN_A_PART) {
+    const part = hosts.slice(start, start + HOSTS_IN_A_PART);
+    text += part.map((host) => rowsOf(host, found)).join("");
+  }
+  return text + ranges.join("");
 }
 
 /** Undefined for a script that holds no such table. */

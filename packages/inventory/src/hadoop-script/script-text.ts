@@ -1,3 +1,4 @@
+import { remembered } from "topo-internal";
 import type { Inventory } from "../hosts/types";
 import { quoteShell } from "../syntax/text";
 import { lookupFunction } from "./lookup-function";
@@ -29,10 +30,10 @@ export function scriptText(
       (LIKE_AN_ADDRESS.test(key) ? addresses : names).push(key);
     }
   }
-  const locations = [...new Set([...hosts, ...networks].map(({ location }) => location))];
-  const codes = new Map<string | undefined, string>(
-    locations.map((location, index) => [location, index.toString(36)]),
-  );
+  const codes = new Map<string | undefined, string>();
+  for (const rows of [hosts, networks]) {
+    for (const { location } of rows) remembered(codes, location, () => codes.size.toString(36));
+  }
   const codeAt = (key: string) => codes.get(locate(key));
   return `#!/bin/sh
 ${GENERATED_MARK}
@@ -45,7 +46,7 @@ tab='\t'
 newline='
 '
 
-# search KEY PREFIX ROWS: each row is a value, then the ends of its keys with a tab before each.
+# search KEY PREFIX ROWS: each row is a location's code, then the ends of its keys with a tab before each.
 search() {
   case $1 in "$2"*) end=$tab\${1#"$2"}$tab ;; *) return 1 ;; esac
   IFS=$newline
@@ -61,7 +62,7 @@ answer() {
     case $host in
       *[!${ADDRESS_CHARACTERS}]*) by_other "$host" ;;
       *) by_address "$host" || by_network "$host" ;;
-    esac && location_of "$found" || found=$fallback unknown="$unknown $host"
+    esac && eval "found=\\$_$found" || found=$fallback unknown="$unknown $host"
     answers=$answers$found$newline
   done
   printf %s "$answers"
@@ -72,7 +73,7 @@ answer() {
   exit
 }
 
-${lookupFunction("location_of", [...codes.values()], (code) => locations[Number.parseInt(code, 36)])}
+${[...codes].map(([location, code]) => `_${code}=${quoteShell(location!)}`).join(" ")}
 
 ${lookupFunction("by_address", addresses, codeAt)}
 

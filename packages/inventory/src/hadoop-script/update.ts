@@ -46,13 +46,13 @@ export async function updateHadoopScript(
   const before = await readRecord(decodeText(options.script ?? ""));
 
   const { admitted } = generated;
-  const added = new Set(admitted);
-  const stays = new Set(entries.length > 0 ? admitted : []);
-  const removed = entries.filter((entry) => {
-    const addresses = addressesFor(entry, inventory, found);
-    for (const address of addresses) added.delete(address);
-    return addresses.length === 0 || !addresses.every((address) => stays.has(address));
-  });
+  const listed = entries.map((entry) => addressesFor(entry, inventory, found));
+  const unconfirmed = new Set(listed.flat());
+  // This leaves in `unconfirmed` the listed addresses that are no longer admitted.
+  const added = admitted.filter((address) => !unconfirmed.delete(address));
+  const removed = entries.filter(
+    (_, at) => listed[at]!.length === 0 || listed[at]!.some((address) => unconfirmed.has(address)),
+  );
   const warnings = checkRemoval(
     removed.map((entry) => describeEntry(entry, [before, inventory])),
     remove.length > 0 ? admitted.map((entry) => describeEntry(entry, [inventory])) : [],
@@ -65,7 +65,7 @@ export async function updateHadoopScript(
     throw new TopoError("no-hosts", message, { file });
   }
   const moved = before && movedHosts(before, inventory, locate, new Set(removed));
-  const changes = { added: [...added], removed, moved };
+  const changes = { added, removed, moved };
   return { ...generated, findings: [...generated.findings, ...warnings], changes };
 }
 

@@ -48,7 +48,10 @@ export async function runScript(
 
 function checkArgument(name: string): void {
   if (name !== "" && !name.startsWith("-") && !name.includes("\0")) return;
-  throw new TopoError("invalid-name", `"${name}" is not a host name, so it is not passed to the script.`);
+  throw new TopoError(
+    "invalid-name",
+    `"${name}" is not a host name, so it is not passed to the script.`,
+  );
 }
 
 function outputOf(

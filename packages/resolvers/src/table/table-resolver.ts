@@ -3,7 +3,7 @@ import { TopoError } from "@topo/core";
 import { type Inventory, type ReadOptions, readInventory, refuseErrors } from "@topo/inventory";
 import type { LookupOptions } from "../dns/lookup";
 import { checkPositive } from "../options";
-import { readTableFile } from "../read-file";
+import { includesBeside, readTableFile } from "../read-file";
 import type { Resolver } from "../resolver";
 import { inventoryResolver } from "./inventory-resolver";
 import { isSameContent, repeat, settledChanges } from "./watch-file";
@@ -39,7 +39,8 @@ export async function openTable(path: string, options: TableOptions = {}): Promi
   checkPositive({ interval });
   const absolute = resolve(path);
   const read = () => readTableFile(absolute, file);
-  const parse = (content: Buffer) => readInventory(content, { ...options, file });
+  const parse = (content: Buffer) =>
+    readInventory(content, { include: includesBeside(absolute), ...options, file });
 
   const first = await read();
   let seen: Buffer | Error = first;
