@@ -6,79 +6,54 @@ export interface Entry {
   load(): Promise<{ command: Command }>;
 }
 
-export const commands = new Map<string, Entry>([
-  ["print", { summary: "Show the tree", load: () => import("./commands/print") }],
-  [
-    "resolve",
-    { summary: "Give the location of each host", load: () => import("./commands/resolve") },
-  ],
-  [
-    "distance",
-    { summary: "Count the hops between two hosts", load: () => import("./commands/distance") },
-  ],
-  [
-    "nearest",
-    {
-      summary: "Order hosts by their distance from a reader",
-      load: () => import("./commands/nearest"),
-    },
-  ],
-  [
-    "check",
-    {
-      summary: "Find what is wrong with a table before it is deployed",
-      load: () => import("./commands/check"),
-    },
-  ],
-  [
-    "script",
-    {
-      summary: "Write a topology script and dfs.hosts file for a NameNode",
-      load: () => import("./commands/script"),
-    },
-  ],
-  [
-    "nameservice",
-    {
-      summary: "Expand a service name to all its servers",
-      load: () => import("./commands/nameservice"),
-    },
-  ],
-  [
-    "place",
-    { summary: "Choose hosts for the replicas of blocks", load: () => import("./commands/place") },
-  ],
-  [
-    "simulate",
-    {
-      summary: "Compare placement policies on a workload",
-      load: () => import("./commands/simulate"),
-    },
-  ],
-  [
-    "audit",
-    {
-      summary: "Show what a failure would cost a real cluster",
-      load: () => import("./commands/audit"),
-    },
-  ],
-  [
-    "repair",
-    {
-      summary: "Plan the fewest replica moves that restore the policy",
-      load: () => import("./commands/repair"),
-    },
-  ],
-  [
-    "restart",
-    { summary: "Plan a rolling restart in safe batches", load: () => import("./commands/restart") },
-  ],
-  ["diff", { summary: "Compare the hosts of two sources", load: () => import("./commands/diff") }],
-  [
-    "convert",
-    {
-      summary: "Write the hosts in another system's format",
-      load: () => import("./commands/convert"),
-    },
-  ],
-]);
+const entry = (summary: string, load: Entry["load"]): Entry => ({ summary, load });
+
+export const commands = new Map(
+  Object.entries({
+    print: entry("Show the tree of racks and hosts", () => import("./commands/print")),
+    resolve: entry("Give the rack of each host", () => import("./commands/resolve")),
+    distance: entry(
+      "Count the network hops between two hosts",
+      () => import("./commands/distance"),
+    ),
+    nearest: entry(
+      "Order hosts by their distance from a reader",
+      () => import("./commands/nearest"),
+    ),
+    script: entry(
+      "Write a topology script and dfs.hosts file for a NameNode",
+      () => import("./commands/script"),
+    ),
+    check: entry(
+      "Find what is wrong with a table before it is deployed",
+      () => import("./commands/check"),
+    ),
+    diff: entry("Compare the hosts and racks of two sources", () => import("./commands/diff")),
+    convert: entry(
+      "Write the hosts in another system's format",
+      () => import("./commands/convert"),
+    ),
+    audit: entry(
+      "Show what a failure would cost an HDFS or Kafka cluster",
+      () => import("./commands/audit"),
+    ),
+    repair: entry(
+      "Plan the fewest replica moves that restore the placement policy",
+      () => import("./commands/repair"),
+    ),
+    plan: entry(
+      "Plan a change: add or drain hosts, rebalance, or change replication",
+      () => import("./commands/plan"),
+    ),
+    restart: entry("Plan a rolling restart in safe batches", () => import("./commands/restart")),
+    place: entry("Choose hosts for the replicas of blocks", () => import("./commands/place")),
+    simulate: entry(
+      "Compare placement policies on a workload",
+      () => import("./commands/simulate"),
+    ),
+    nameservice: entry(
+      "List all the servers behind a service name",
+      () => import("./commands/nameservice"),
+    ),
+  }),
+);
