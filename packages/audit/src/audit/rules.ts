@@ -95,7 +95,8 @@ export class Rules {
     if (this.#mayFallShort(shape, 0))
       return this.#hasUnknownRacks ? "unplaced-hosts" : "unseen-racks";
     const mayBeGone = this.#fleet.system.lagsCatchUp ? 0 : silent;
-    const mayLackCopies = copies >= target && copies - silent < target;
+    // Hadoop 2 does not list the target, so even a copy that seems spare may be needed.
+    const mayLackCopies = copies >= target && silent > 0;
     if (mayLackCopies || this.#mayFallShort(shape, mayBeGone)) return "undependable-hosts";
     const isJudgedByFsck = this.#isOwnPolicy && this.#hasOwnRacks && unknown + silent === 0;
     const isUnsure = !isJudgedByFsck && this.#mayFallShort(shape, mayBeGone + unverified);
