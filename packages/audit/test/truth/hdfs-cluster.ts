@@ -30,7 +30,7 @@ function conditionsFor({ release, details, report, table }) {
 function randomView({ below, one }, clean) {
   const release = one(RELEASES);
   const racks = below(4) > 0;
-  const report = below(2) === 0 && release !== "router";
+  const report = below(2) === 0;
   const placeholder = one(["default-rack", "default", "rack-default"]);
   return {
     release,

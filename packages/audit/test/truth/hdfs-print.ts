@@ -2,6 +2,7 @@
 import { blockName } from "../support";
 
 const TIME = "Sun Jan 03 12:00:00 UTC 2027";
+const NAME_SERVICES = ["logs", "web"];
 const SIZE = 2 ** 30;
 
 const isAlive = ({ condition }) => condition !== "dead" && condition !== "dying";
@@ -129,7 +130,7 @@ function nameNodeText(cluster, service) {
 export function fsckOf(cluster) {
   if (cluster.view.release !== "router") return nameNodeText(cluster, 0);
   const answers = [0, 1].map((service) => {
-    const nameNode = `router:8888->ns${service}:nn0:nn${service}.example:8020-ACTIVE`;
+    const nameNode = `router:8888->${NAME_SERVICES[service]}:nn0:nn${service}.example:8020-ACTIVE`;
     const isSilent = service === 1 && cluster.view.silentService;
     const answer = isSilent
       ? `Cannot query ${nameNode}: Connection refused\n`
@@ -141,11 +142,13 @@ export function fsckOf(cluster) {
 
 const ADMIN_STATES = { leaving: "Decommission in progress", maintenance: "In maintenance" };
 
-export function reportOf({ hosts }) {
-  const entry = ({ name, hostname, ownLocation, upgradeDomain, condition }) => [
+export function reportOf({ hosts, view }) {
+  // A Router names the service that it last heard of the DataNode from.
+  const rackOf = (location, at) => (view.release === "router" ? `/${NAME_SERVICES[at % 2]}` : "") + location;
+  const entry = ({ name, hostname, ownLocation, upgradeDomain, condition }, at) => [
     `Name: ${name} (${hostname})`,
     `Hostname: ${hostname}`,
-    ...(ownLocation === "/default-rack" ? [] : [`Rack: ${ownLocation}`]),
+    ...(rackOf(ownLocation, at) === "/default-rack" ? [] : [`Rack: ${rackOf(ownLocation, at)}`]),
     ...(upgradeDomain ? [`Upgrade domain: ${upgradeDomain}`] : []),
     `Decommission Status : ${ADMIN_STATES[condition] ?? "Normal"}`,
     `Configured Capacity: ${SIZE} (1 GB)`,

@@ -88,11 +88,14 @@ export function faultsIn({ blocks, hosts }, system) {
   });
 }
 
+const MAX_FAILURES = 20;
+
 /** Refusing to answer harms nobody, but only these refusals are fair on a generated cluster. */
 const FAIR_REFUSALS = ["unknown-host", "unrelated-inputs", "no-racks"];
 
-/** Runs a check on each seed's cluster. A failure names the seed and shows the listing. */
+/** Runs a check on each seed's cluster. A failure names the seeds, and shows the first listing. */
 export async function forEachCase(system, kind, check) {
+  const failures = [];
   let refused = 0;
   for (const seed of SEEDS) {
     const cluster = await CASES[system](seed, kind);
@@ -100,9 +103,15 @@ export async function forEachCase(system, kind, check) {
       await check(cluster);
     } catch (error) {
       if (FAIR_REFUSALS.includes(error.code) && ++refused < 10 + SEEDS.length / 3) continue;
-      const hosts = cluster.hosts.map((host) => JSON.stringify(host)).join("\n");
-      error.message = `Seed ${seed}: ${error.message}\n${JSON.stringify(cluster.view)}\n${hosts}\n${cluster.text}`;
-      throw error;
+      if (failures.push({ seed, error, cluster }) === MAX_FAILURES) break;
     }
   }
+  if (failures.length === 0) return;
+  const [{ error, cluster }] = failures;
+  error.message = [
+    ...failures.map(({ seed, error }) => `Seed ${seed}: ${error.message}`),
+    ...[cluster.view, ...cluster.hosts].map((fact) => JSON.stringify(fact)),
+    cluster.text,
+  ].join("\n");
+  throw error;
 }
