@@ -23,7 +23,11 @@ export interface RuleOptions {
 
 /** What the health of a block may depend on without being known. */
 export type ShapeDoubt =
-  "unplaced-hosts" | "unseen-racks" | "undependable-hosts" | "unverified-replicas";
+  | "unplaced-hosts"
+  | "unseen-racks"
+  | "undependable-hosts"
+  | "unverified-replicas"
+  | "unknown-replication";
 
 /** The default of `dfs.namenode.upgrade.domain.factor`. */
 const UPGRADE_DOMAIN_FACTOR = 3;
@@ -40,6 +44,8 @@ export class Rules {
   readonly #isOwnPolicy: boolean;
   readonly #hasOwnRacks: boolean;
   readonly #hasUnknownRacks: boolean;
+  /** Hadoop 2 lists no replication, so a block may ask for as many copies as it has. */
+  readonly #guessesTargets: boolean;
 
   constructor(
     fleet: Fleet,
@@ -55,6 +61,7 @@ export class Rules {
     this.#isOwnPolicy = options.policy === undefined && options.spreadDepth === undefined;
     this.#hasOwnRacks = holders.every(({ ownLocation, location }) => ownLocation === location);
     this.#hasUnknownRacks = holders.some(({ rack }) => !rack);
+    this.#guessesTargets = listings.some(({ hadoop }) => hadoop === 2);
     this.hostCount = Math.max(holders.length, largest(listings, "liveHosts"));
   }
 
@@ -95,12 +102,15 @@ export class Rules {
     if (this.#mayFallShort(shape, 0))
       return this.#hasUnknownRacks ? "unplaced-hosts" : "unseen-racks";
     const mayBeGone = this.#fleet.system.lagsCatchUp ? 0 : silent;
-    // Hadoop 2 does not list the target, so even a copy that seems spare may be needed.
-    const mayLackCopies = copies >= target && silent > 0;
-    if (mayLackCopies || this.#mayFallShort(shape, mayBeGone)) return "undependable-hosts";
+    const mayLoseCopy = copies >= target && silent > 0;
+    if (mayLoseCopy || this.#mayFallShort(shape, mayBeGone)) return "undependable-hosts";
     const isJudgedByFsck = this.#isOwnPolicy && this.#hasOwnRacks && unknown + silent === 0;
-    const isUnsure = !isJudgedByFsck && this.#mayFallShort(shape, mayBeGone + unverified);
-    return isUnsure ? "unverified-replicas" : undefined;
+    const maySpreadLess = !isJudgedByFsck && this.#mayFallShort(shape, mayBeGone + unverified);
+    if (maySpreadLess || shape.mayLackCopies) return "unverified-replicas";
+    const mayAskMore = this.#guessesTargets && copies > target;
+    return mayAskMore && this.#mayFallShort({ ...shape, target: copies }, 0)
+      ? "unknown-replication"
+      : undefined;
   }
 
   judge(shape: Shape): "ok" | "unverified" | "mis-replicated" {

@@ -19,6 +19,8 @@ export interface Shape {
   readonly unknown: number;
   /** Those that are not live, where the listing does not say which. */
   readonly unverified: number;
+  /** Without those, it may be missing or under-replicated. */
+  readonly mayLackCopies: boolean;
   /** The copies on hosts that may be down. */
   readonly silent: number;
   readonly upgradeDomains: number;
@@ -34,12 +36,27 @@ export interface ShapeTally {
   readonly examples: BlockName[];
 }
 
+function mayLackCopies(
+  { unverified, needed, count, target }: Block,
+  footprint: Footprint,
+): boolean {
+  if (unverified === 0) return false;
+  const { readable, copies } = footprint;
+  // fsck warns when its copies are too few, but it also counted those that a report has since struck off.
+  const isRecounted = copies < count && copies >= target;
+  return readable - unverified < needed || (isRecounted && copies - unverified < target);
+}
+
 class Branch {
   readonly next: (Branch | undefined)[] = [];
   tally: ShapeTally | undefined;
 
   child(key: number): Branch {
     return this.next[key] ?? this.#grow(key);
+  }
+
+  below(keys: readonly number[]): Branch {
+    return keys.reduce((branch: Branch, key) => branch.child(key), this);
   }
 
   #grow(key: number): Branch {
@@ -69,47 +86,32 @@ export class Shapes {
     const { striped, target, flagged, constrained, unverified, needed } = block;
     const { readable, copies, placed, unknown, silent, spread } = footprint;
     const shared = upgradeDomains.size > 0 ? this.#sharingUpgradeDomains(block) : 0;
-    const kind =
-      (striped ? 1 : 0) | (readable < needed ? 2 : 0) | (flagged ? 4 : 0) | (constrained ? 8 : 0);
+    const marks =
+      (striped ? 1 : 0) |
+      (readable < needed ? 2 : 0) |
+      (flagged ? 4 : 0) |
+      (constrained ? 8 : 0) |
+      (mayLackCopies(block, footprint) ? 16 : 0);
+    const oddities = marks + unknown + unverified + silent + shared;
     let branch = this.#root.child(target);
     // Most blocks differ in nothing but their spread, and skip the branches for all else.
-    if (
-      kind + unknown + unverified + silent + shared === 0 &&
-      copies === target &&
-      placed === target
-    ) {
-      branch = branch.child(0);
-    } else {
-      branch = branch
-        .child(1 + kind)
-        .child(copies)
-        .child(placed)
-        .child(unknown);
-      branch = branch.child(unverified).child(silent).child(shared);
-    }
+    if (oddities === 0 && copies === target && placed === target) branch = branch.child(0);
+    else branch = branch.below([1 + marks, copies, placed, unknown, unverified, silent, shared]);
     for (let level = 1; level <= depth; level++) branch = branch.child(spread[level]!);
-    return branch.tally ?? this.#addTally(branch, block, footprint, placed - shared);
+    branch.tally ??= this.#newTally(block, footprint, placed - shared);
+    return branch.tally;
   }
 
-  #addTally(
-    branch: Branch,
-    block: Block,
-    footprint: Footprint,
-    upgradeDomains: number,
-  ): ShapeTally {
+  #newTally(block: Block, footprint: Footprint, upgradeDomains: number): ShapeTally {
     const { striped, target, flagged, constrained, unverified, needed } = block;
     const { readable, copies, placed, unknown, silent } = footprint;
-    const spread = [...footprint.spread.subarray(0, this.#fleet.depth + 1)];
     const marks = { striped, missing: readable < needed, constrained, flagged };
     const counts = { target, copies, placed, unknown, unverified, silent, upgradeDomains };
-    branch.tally = {
-      shape: { ...marks, ...counts, spread },
-      blocks: 0,
-      replicaBytes: 0,
-      examples: [],
-    };
-    this.tallies.push(branch.tally);
-    return branch.tally;
+    const spread = [...footprint.spread.subarray(0, this.#fleet.depth + 1)];
+    const shape = { ...marks, ...counts, spread, mayLackCopies: mayLackCopies(block, footprint) };
+    const tally = { shape, blocks: 0, replicaBytes: 0, examples: [] };
+    this.tallies.push(tally);
+    return tally;
   }
 
   /** The replicas that add no upgrade domain to those before them. */

@@ -13,6 +13,7 @@ const HOSTS_BEHIND: Readonly<Record<ShapeDoubt, (host: Member) => boolean>> = {
   "undependable-hosts": (host) => isSilent(host) && host.replicas > 0,
   "unseen-racks": () => false,
   "unverified-replicas": () => false,
+  "unknown-replication": () => false,
 };
 
 function doubtsAboutBlocks(

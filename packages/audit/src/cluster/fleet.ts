@@ -13,7 +13,7 @@ import { hdfs } from "../systems/hdfs";
 import { kafka } from "../systems/kafka";
 import { records } from "../systems/records";
 import type { Inputs, System } from "../systems/system";
-import { type Identity, inTreeOrder, type Member, Place } from "./member";
+import { type Identity, inTreeOrder, type Member, Place, sortKey } from "./member";
 
 /** The largest known clusters have about 10,000. Restart batches keep a host's id in 16 bits. */
 export const MAX_LISTED_HOSTS = 50_000;
@@ -184,6 +184,7 @@ export class Fleet implements HostDirectory {
     const member: Member = {
       id,
       name,
+      nameKey: sortKey(name),
       hostname,
       record,
       status,

@@ -44,6 +44,8 @@ export interface Identity {
 /** A host of the fleet. The counts are known once the listings have been read. */
 export interface Member extends Identity {
   readonly id: number;
+  /** What its name sorts by. */
+  readonly nameKey: string;
   /** A placeholder when the rack is unknown. */
   location: string;
   readonly place: Place;
@@ -73,7 +75,7 @@ export function namesOf(hosts: readonly Member[]): string[] {
 }
 
 /** Orders `rack2` before `rack10`. */
-function sortKey(name: string): string {
+export function sortKey(name: string): string {
   // Each number follows its length, so a longer one sorts later.
   const numbered = name.replace(
     /\d+/g,
@@ -82,23 +84,16 @@ function sortKey(name: string): string {
   return `${numbered}\x01${name}`;
 }
 
-function sortedBy<Item>(items: readonly Item[], keyOf: (item: Item) => string): Item[] {
-  return items
-    .map((item) => ({ item, key: keyOf(item) }))
-    .sort((a, b) => (a.key < b.key ? -1 : 1))
-    .map(({ item }) => item);
-}
-
 export function inNameOrder(members: readonly Member[]): Member[] {
-  return sortedBy(members, ({ name }) => sortKey(name));
+  return members.toSorted((a, b) => (a.nameKey < b.nameKey ? -1 : 1));
 }
 
 /** Keeps each domain's hosts together. */
 export function inTreeOrder(members: readonly Member[]): Member[] {
-  const groups = [...groupBy(members, ({ location }) => location)];
-  return sortedBy(groups, ([location]) => location.split("/").map(sortKey).join("\0")).flatMap(
-    ([, hosts]) => inNameOrder(hosts),
-  );
+  return [...groupBy(members, ({ location }) => location)]
+    .map(([location, hosts]) => ({ hosts, key: location.split("/").map(sortKey).join("\0") }))
+    .sort((a, b) => (a.key < b.key ? -1 : 1))
+    .flatMap(({ hosts }) => inNameOrder(hosts));
 }
 
 /** Whether the input that fills a field knows any of the listed hosts, if there are some. */

@@ -12,7 +12,7 @@ function stateOf({ host, isCorrupt }, { maintenance }) {
   if (host.condition === "leaving") return "DECOMMISSIONING";
   if (host.condition === "maintenance" && maintenance) return "IN MAINTENANCE";
   if (isCorrupt) return "CORRUPT";
-  return host.condition === "silent" ? "STALE_NODE" : "LIVE";
+  return ["silent", "dead"].includes(host.condition) ? "STALE_NODE" : "LIVE";
 }
 
 function replicaText(block, replica, view) {
@@ -144,7 +144,8 @@ const ADMIN_STATES = { leaving: "Decommission in progress", maintenance: "In mai
 
 export function reportOf({ hosts, view }) {
   // A Router names the service that it last heard of the DataNode from.
-  const rackOf = (location, at) => (view.release === "router" ? `/${NAME_SERVICES[at % 2]}` : "") + location;
+  const rackOf = (location, at) =>
+    (view.release === "router" ? `/${NAME_SERVICES[at % 2]}` : "") + location;
   const entry = ({ name, hostname, ownLocation, upgradeDomain, condition }, at) => [
     `Name: ${name} (${hostname})`,
     `Hostname: ${hostname}`,

@@ -8,7 +8,8 @@ function someToStop({ hosts, roll }) {
   return roll.some([...hosts.map(({ name }) => name), ...new Set(domains)], 1 + roll.below(2));
 }
 
-const nameOf = ({ serial, topic, number }) => (topic ? `${topic.name}-${number}` : `block ${serial}`);
+const nameOf = ({ serial, topic, number }) =>
+  topic ? `${topic.name}-${number}` : `block ${serial}`;
 
 describe.each(Object.keys(CASES))("%s", (system) => {
   test("every yes, healthy verdict and restart batch holds in the truth", async () => {
@@ -21,7 +22,10 @@ describe.each(Object.keys(CASES))("%s", (system) => {
       if (report.failure.safe) expect(harmed.map(nameOf), `yes to ${fail}`).toEqual([]);
       if (report.verdict === "healthy") expect(faults.map(nameOf), "healthy").toEqual([]);
       for (const batch of report.restart.batches) {
-        expect(harmedWithout(cluster, hostsNamed(cluster, batch)).map(nameOf), `batch ${batch}`).toEqual([]);
+        expect(
+          harmedWithout(cluster, hostsNamed(cluster, batch)).map(nameOf),
+          `batch ${batch}`,
+        ).toEqual([]);
       }
       for (const { message, hosts = [] } of [...report.doubts, ...report.failure.doubts]) {
         expect(message).not.toMatch(/undefined|: \./);
