@@ -71,7 +71,7 @@ test("no repair does harm", { timeout: TIMEOUT }, async () => {
     }
     moves += plan.moves.length;
   });
-  expect(moves).toBeGreaterThan(SEEDS.length / 20);
+  expect(moves).toBeGreaterThan(SEEDS.length / 40);
 });
 
 test("no stage does harm, and a feasible plan makes the change", { timeout: TIMEOUT }, async () => {
@@ -79,6 +79,8 @@ test("no stage does harm, and a feasible plan makes the change", { timeout: TIME
   await forEachCase("kafka", {}, async (cluster) => {
     const change = randomChange(cluster);
     const plan = await planChange(listing(cluster.text), { ...cluster.options, ...change });
+    // A failure prints the view, and should show what was asked.
+    Object.assign(cluster.view, { change, planned: plan.reassignment });
     const drained = hostsNamed(cluster, change.drain ?? []);
     drained.isRack = change.drain?.[0].startsWith("/");
     for (const { reassignment, moves } of plan.stages) {

@@ -1,9 +1,22 @@
 import { expect, test } from "vitest";
-import { arrivalsOf, planStages } from "../src/plan/kafka/stages";
+import { planStages } from "../src/plan/kafka/stages";
+import { arrivalsOf, split } from "../src/plan/kafka/step";
 import { dice } from "./random-cluster";
 
 const NO_LIMITS = { moves: 1000, size: Infinity, freeSteps: 1000, headroom: 0.01 };
 const sum = (values) => values.reduce((a, b) => a + b, 0);
+
+const racksIn = (ids) => new Set(ids.map((id) => id % 3)).size;
+const HEALTHY = { lags: () => false, isDown: () => false, racksIn };
+
+function stagesOf(steps, loads, limits) {
+  const most = ({ size }) => Math.max(1, Math.min(limits.moves, Math.floor(limits.size / size)));
+  return planStages(
+    steps.map((step) => split(step, most(step), HEALTHY)),
+    loads,
+    limits,
+  );
+}
 
 function loadsOf(brokers, sets, steps) {
   const loads = Array(brokers).fill(0);
@@ -51,7 +64,7 @@ test("stages keep to their limits, and together make exactly the change", () => 
       size: roll.one([Infinity, 300, 2000]),
       freeSteps: 5,
     };
-    const stages = planStages(
+    const stages = stagesOf(
       steps,
       loadsOf(
         brokers,
@@ -82,7 +95,7 @@ test("no broker goes above its fuller end by more than one replica or the headro
         steps,
       ),
     );
-    const peaks = replay(brokers, steps, planStages(steps, before, NO_LIMITS));
+    const peaks = replay(brokers, steps, stagesOf(steps, before, NO_LIMITS));
     for (const [id, peak] of peaks.entries()) {
       const fuller = Math.max(before[id], after[id]);
       const sizes = steps.filter((step) => arrivalsOf(step).includes(id)).map(({ size }) => size);
@@ -100,7 +113,7 @@ test("a full broker gives up replicas before it takes others", () => {
   ].map(([from, to], subject) => {
     return { subject, size: 5, sender: from, before: [from], after: [to] };
   });
-  const stages = planStages(steps, [10, 10, 0], { ...NO_LIMITS, moves: 4 });
+  const stages = stagesOf(steps, [10, 10, 0], { ...NO_LIMITS, moves: 4 });
   expect(replay(3, steps, stages)).toEqual([10, 10, 10]);
 });
 
@@ -109,10 +122,27 @@ test("each stage spreads the copying over senders and receivers", () => {
     const sender = Math.floor(subject / 6) % 4;
     return { subject, size: 1, sender, before: [sender], after: [4 + Math.floor(subject / 24)] };
   });
-  const stages = planStages(steps, [24, 24, 24, 24, 0, 0, 0, 0], { ...NO_LIMITS, moves: 8 });
+  const stages = stagesOf(steps, [24, 24, 24, 24, 0, 0, 0, 0], { ...NO_LIMITS, moves: 8 });
   expect(stages).toHaveLength(12);
   for (const stage of stages) {
     expect(stage.map(({ sender }) => sender).sort()).toEqual([0, 0, 1, 1, 2, 2, 3, 3]);
     expect(stage.flatMap(arrivalsOf).sort()).toEqual([4, 4, 5, 5, 6, 6, 7, 7]);
   }
+});
+
+test("a change in parts never loses a rack or a replica on the way", () => {
+  const { below, some } = dice(1);
+  const ids = Array.from({ length: 12 }, (_, id) => id);
+  let parts = 0;
+  for (let round = 0; round < 500; round++) {
+    const before = some(ids, 2 + below(3));
+    const after = some(ids, before.length + below(2));
+    if (racksIn(after) < Math.min(3, after.length)) continue;
+    for (const part of split({ before, after }, 1, HEALTHY)) {
+      expect(racksIn(part.after)).toBeGreaterThanOrEqual(racksIn(part.before));
+      expect(part.after.length).toBeGreaterThanOrEqual(part.before.length);
+      parts++;
+    }
+  }
+  expect(parts).toBeGreaterThan(300);
 });

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { blocksOf, dice, isIn, randomCluster } from "./random-cluster";
+import { blocksOf, isIn, randomCluster } from "./random-cluster";
 import { withReplicate } from "./repair-support";
-import { audit, brokersIn, fixture, fsckText, repair, topicText } from "./support";
+import { audit, fixture, fsckText, repair } from "./support";
 
 function applied(replicas, { from, to, part }, topology) {
   const kept = replicas.filter(({ host }) => !host.endsWith(`/${from}`));
@@ -208,50 +208,5 @@ describe("for HDFS", () => {
     const plan = await repair(fixture("hadoop2/degraded/fsck-racks.txt"), { limit: 10 });
     expect(plan.moves).toHaveLength(10);
     expect(plan.leftovers).toContainEqual(expect.objectContaining({ code: "limit", blocks: 27 }));
-  });
-});
-
-describe("for Kafka", () => {
-  test("the reassignment spreads every partition, keeps leaders, and moves the fewest", async () => {
-    for (let seed = 0; seed < 200; seed++) {
-      const { below, some } = dice(seed);
-      const racks = Array.from({ length: 2 + below(6) }, () => `r${below(4)}`);
-      const ids = racks.map((_, at) => at + 1);
-      const before = Array.from({ length: 5 }, () => some(ids, 1 + below(4)));
-      const brokers = await brokersIn(racks);
-      const plan = await repair(topicText(before.map((replicas) => [replicas])), { brokers });
-      const racksOf = (replicas) => new Set(replicas.map((id) => racks[id - 1])).size;
-      for (const [at, replicas] of before.entries()) {
-        const after = plan.reassignment?.partitions.find(
-          ({ partition }) => partition === at,
-        )?.replicas;
-        const short = Math.min(replicas.length, racksOf(ids)) - racksOf(replicas);
-        expect(after === undefined).toBe(short === 0);
-        if (!after) continue;
-        expect([after[0], new Set(after).size]).toEqual([replicas[0], replicas.length]);
-        expect(after.filter((id) => !replicas.includes(id))).toHaveLength(short);
-        expect(racksOf(after)).toBe(racksOf(replicas) + short);
-      }
-    }
-  });
-
-  test("of two replicas in a rack, the one that lags is moved", async () => {
-    const brokers = await brokersIn(["a", "b", "b", "c"]);
-    for (const [inSync, replicas] of [
-      [
-        [1, 2],
-        [1, 2, 4],
-      ],
-      [
-        [1, 3],
-        [1, 4, 3],
-      ],
-    ]) {
-      const { reassignment } = await repair(topicText([[[1, 2, 3], inSync]]), { brokers });
-      expect(reassignment).toEqual({
-        version: 1,
-        partitions: [{ topic: "t", partition: 0, replicas }],
-      });
-    }
   });
 });

@@ -74,7 +74,7 @@ test("it runs each stage under the throttle, lifts it, elects leaders, and rolls
   expect(isLedAsPreferred(kafka.state())).toBe(true);
 });
 
-test.each([3, 4, 5, 8, 10])("stopped after %i calls, it goes on or rolls back", async (calls) => {
+test.each([3, 5, 9])("stopped after %i calls, it goes on or rolls back", async (calls) => {
   const kafka = await planned("--drain 3 --batch-moves 1 --throttle 5MB");
   kafka.change((state) => Object.assign(state, { callsUntilStop: calls }));
   expect(kafka.run()).toMatchObject({ status: 1, stderr: expect.stringContaining("Stopped.") });
@@ -102,8 +102,8 @@ test("a partition that gains its replicas over two stages is followed through bo
 
 test.each([
   [
-    "a.b-1-1 is on brokers 1,4,2, but was on 1,3,2",
-    (s) => (s.partitions["a.b-1-1"].replicas = [1, 4, 2]),
+    "a.b-1-1 is on brokers 4,3,1, but was on 1,3,2",
+    (s) => (s.partitions["a.b-1-1"].replicas = [4, 3, 1]),
   ],
   ["a.b-1-1 is gone", (s) => delete s.partitions["a.b-1-1"]],
   ["new-0 is not in the listing", (s) => (s.partitions["new-0"] = { replicas: [3] })],

@@ -20,7 +20,7 @@ test("standard output is the reassignment, and the summary goes to standard erro
   expect(exit).toBe(0);
   expect(JSON.parse(stdout).partitions.flatMap(({ replicas }) => replicas)).not.toContain(4);
   expect(stderr).toMatch(/^ {2}4 k4\.example +\d+ -> 0 +\d+ -> 0 +[\d.]+ GiB -> 0 B$/m);
-  expect(stderr).toMatch(/take at least \d+ min at 50.0 MiB\/s/);
+  expect(stderr).toMatch(/50.0 MiB\/s for each broker. That takes at least \d+ min/);
 });
 
 test("--json has the plan, and exit status 1 says that it is not feasible", async () => {

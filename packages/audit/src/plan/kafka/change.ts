@@ -17,7 +17,7 @@ import { chooseTopics } from "./topics";
 export function planKafka(survey: Survey, partitions: Partition[], request: Request): KafkaPlan {
   const { logDirs, drained, replication, balance, tolerance, throttle, capacity } = request;
   const { fleet, listings } = survey;
-  const brokers = brokersOf(survey, request.retired);
+  const brokers = brokersOf(survey, request);
   const sizes = logDirs && assignSizes(partitions, logDirs);
   chooseTopics(partitions, request);
   keepQuorums(survey, partitions, request);
@@ -37,7 +37,7 @@ export function planKafka(survey: Survey, partitions: Partition[], request: Requ
         : ({ name }) => Math.max(0, capacity - (sizes!.used.get(name) ?? capacity)),
   });
   const { obstacles, warnings } = changeNotices(survey, request, partitions, plan, sizes);
-  const stages = stagesOf(plan, partitions, request);
+  const stages = stagesOf(plan, partitions, brokers, request);
   const oversized = stages.filter(({ bytes }) => bytes > (request.batchSize ?? Infinity));
   const loads = new Map(plan.hosts.map((host) => [host.name, host]));
   const { changes } = plan;

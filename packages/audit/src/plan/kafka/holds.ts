@@ -1,6 +1,6 @@
 import { groupBy, someOf } from "topo-internal";
 import type { Member } from "../../cluster/member";
-import type { Hold, Partition } from "./partitions";
+import { type Hold, isDown, type Partition } from "./partitions";
 
 const REASONS: Readonly<Record<Hold, (lagging: string) => string>> = {
   missing: () =>
@@ -17,6 +17,8 @@ const REASONS: Readonly<Record<Hold, (lagging: string) => string>> = {
     `Kafka refuses a reassignment that keeps a broker that is down. Start or \`drain\` broker ${lagging}.`,
   lagging: (lagging) =>
     `An in-sync replica would go while one that lags stays. Wait for broker ${lagging} to catch up, then plan again.`,
+  "unknown-rack": () =>
+    "A replica would leave a broker of unknown rack, which may be its only one in that rack. Start the brokers that are down, and set broker.rack on all.",
   "fewer-racks": () =>
     "They would end on fewer racks than they have now. Add a broker to the rack first or, to retire the rack, give its path to `drain`.",
 };
@@ -38,25 +40,38 @@ export function heldByReason(partitions: readonly Partition[]): Held[] {
 
 export interface Brokers {
   readonly byName: ReadonlyMap<string, Member>;
+  readonly hasRacks: boolean;
+  readonly drained: readonly Member[];
   /** The brokers of racks that the user retires by name. Leaving such a rack is no harm. */
   readonly retired: ReadonlySet<Member>;
 }
 
 /** Why a partition must not go to these replicas, if there is a reason. */
 export function harmIn(
-  { replicas, lagging }: Partition,
+  { replicas, outOfSync, lagging }: Partition,
   after: readonly string[],
-  { byName, retired }: Brokers,
+  { byName, hasRacks, drained, retired }: Brokers,
 ): Hold | undefined {
   const laggards = lagging.filter((name) => after.includes(name));
-  if (laggards.some((name) => byName.get(name)!.state === "stale")) return "broker-down";
+  if (laggards.some((name) => isDown(byName.get(name)!))) return "broker-down";
   const leaving = replicas.filter((name) => !after.includes(name));
   if (leaving.length === 0) return undefined;
-  if (laggards.length > 0 && leaving.some((name) => !lagging.includes(name))) return "lagging";
+  if (laggards.length > 0 && leaving.some((name) => !outOfSync.includes(name))) return "lagging";
+  if (!hasRacks) return undefined;
   const racksOf = (names: readonly string[]) => {
-    const brokers = names.map((name) => byName.get(name)!);
-    return new Set(brokers.flatMap((broker) => (retired.has(broker) ? [] : (broker.rack ?? []))))
-      .size;
+    const racks = new Set<Member["rack"]>();
+    for (const name of names) {
+      const broker = byName.get(name)!;
+      if (broker.rack && !retired.has(broker)) racks.add(broker.rack);
+    }
+    return racks.size;
   };
-  return racksOf(after) < Math.min(racksOf(replicas), after.length) ? "fewer-racks" : undefined;
+  const kept = racksOf(after);
+  if (kept === after.length) return undefined;
+  const had = racksOf(replicas);
+  if (kept < had) return "fewer-racks";
+  const unplaced = leaving
+    .map((name) => byName.get(name)!)
+    .filter((broker) => !broker.rack && !drained.includes(broker));
+  return kept < had + unplaced.length ? "unknown-rack" : undefined;
 }

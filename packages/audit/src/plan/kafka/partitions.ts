@@ -1,6 +1,7 @@
 import { NOTHING } from "topo-internal";
 import { Shapes } from "../../audit/shapes";
 import type { Survey } from "../../audit/survey";
+import type { Member } from "../../cluster/member";
 import { type Block, type FileName, IN_SYNC, OBSERVER, READABLE } from "../../listing/block";
 import { textIn } from "../../listing/bytes";
 import type { Planner } from "../planner";
@@ -15,6 +16,7 @@ export type Hold =
   | "min-isr-unknown"
   | "broker-down"
   | "lagging"
+  | "unknown-rack"
   | "fewer-racks";
 
 /** Brokers are named by their ids, as text. */
@@ -24,7 +26,8 @@ export interface Partition {
   readonly topic: string;
   readonly partition: number;
   readonly replicas: readonly string[];
-  /** The replicas that are out of sync, or on a broker that is down. */
+  readonly outOfSync: readonly string[];
+  /** Those, and the replicas on brokers that are down, which may or may not still be in sync. */
   readonly lagging: readonly string[];
   readonly leader: string | undefined;
   /** `min.insync.replicas`, if it is known. */
@@ -33,6 +36,9 @@ export interface Partition {
   size: number;
   hold: Hold | undefined;
 }
+
+/** The broker list lacks it, or has it as fenced or as not answering. */
+export const isDown = ({ state }: Member) => state === "stale";
 
 /** Keeps every partition, since a balance depends on all of them, and plans once it has the last. */
 export class Partitions<Result> implements Planner<Result> {
@@ -55,20 +61,24 @@ export class Partitions<Result> implements Planner<Result> {
   block(block: Block): void {
     const { fleet, system, rules } = this.#survey;
     const replicas = new Array<string>(block.count);
+    let outOfSync: readonly string[] = NOTHING;
     let lagging: readonly string[] = NOTHING;
     let hasObservers = false;
     for (let index = 0; index < block.count; index++) {
-      const { name, state } = fleet.members[block.hosts[index]!]!;
+      const broker = fleet.members[block.hosts[index]!]!;
+      const { name } = broker;
       const role = block.roles[index]!;
       replicas[index] = name;
       hasObservers ||= (role & OBSERVER) !== 0;
-      if ((role & IN_SYNC) === 0 || state === "stale") lagging = [...lagging, name];
+      if ((role & IN_SYNC) === 0) outOfSync = [...outOfSync, name];
+      if ((role & IN_SYNC) === 0 || isDown(broker)) lagging = [...lagging, name];
     }
     this.#partitions.push({
       name: `${this.#topic}-${block.partition}`,
       topic: this.#topic,
       partition: block.partition,
       replicas,
+      outOfSync,
       lagging,
       leader: fleet.members[block.leader]?.name,
       quorum: system.writeQuorum(block),

@@ -6,8 +6,12 @@ import type { Partition } from "./partitions";
 
 export type Change = MovePlan["changes"][number];
 
-export function brokersOf({ fleet }: Survey, retired: Brokers["retired"] = new Set()): Brokers {
-  return { byName: new Map(fleet.members.map((broker) => [broker.name, broker])), retired };
+export function brokersOf(
+  { fleet: { members } }: Survey,
+  { drained = [], retired = new Set() }: Partial<Pick<Brokers, "drained" | "retired">> = {},
+): Brokers {
+  const byName = new Map(members.map((broker) => [broker.name, broker]));
+  return { byName, hasRacks: members.some(({ rack }) => rack), drained, retired };
 }
 
 /**

@@ -9,6 +9,8 @@ const exampleOf = ({ topic, partition }: Partition) => ({ file: topic, block: St
 
 export function repairKafka(survey: Survey, partitions: Partition[], limit: number): RepairPlan {
   const brokers = brokersOf(survey);
+  // The engine would also even out a partition that the audit finds no fault with.
+  for (const partition of partitions) if (!partition.isMisplaced) partition.hold ??= "excluded";
   const plan = reassign(survey, partitions, brokers);
   let room = limit;
   const changes = plan.changes.filter(({ moves }) => {

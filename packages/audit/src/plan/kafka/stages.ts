@@ -1,15 +1,5 @@
 import { remembered } from "topo-internal";
-
-/** One partition's change, or a part of it. Brokers are numbered densely from 0. */
-export interface Step<Subject = unknown> {
-  readonly subject: Subject;
-  /** What one replica adds to a broker's load: its bytes, or 1 when sizes are unknown. */
-  readonly size: number;
-  /** New replicas copy from the leader, whichever replica they replace. */
-  readonly sender: number;
-  readonly before: readonly number[];
-  readonly after: readonly number[];
-}
+import { arrivalsOf, departuresOf, type Step } from "./step";
 
 export interface StageLimits {
   /** The most new replicas in a stage. */
@@ -32,18 +22,12 @@ interface Job<Subject> {
   readonly next?: Job<Subject>;
 }
 
-export const arrivalsOf = ({ before, after }: Step) => after.filter((id) => !before.includes(id));
-const departuresOf = ({ before, after }: Step) => before.filter((id) => !after.includes(id));
-
-/** A change too large for one stage gains its replicas over several, and loses the old ones last. */
-function jobOf<Subject>(step: Step<Subject>, limits: StageLimits): Job<Subject> {
-  const arrivals = arrivalsOf(step);
-  const most = Math.max(1, Math.min(limits.moves, Math.floor(limits.size / step.size)));
-  if (arrivals.length <= most) return { step, arrivals };
-  const first = arrivals.slice(0, most);
-  const between = [...step.before, ...first];
-  const next = jobOf({ ...step, before: between }, limits);
-  return { step: { ...step, after: between }, arrivals: first, next };
+function jobOf<Subject>([step, ...rest]: readonly Step<Subject>[]): Job<Subject> {
+  return {
+    step: step!,
+    arrivals: arrivalsOf(step!),
+    next: rest.length > 0 ? jobOf(rest) : undefined,
+  };
 }
 
 function* inBatches<Item>(items: readonly Item[], size: number): Generator<Item[]> {
@@ -51,19 +35,19 @@ function* inBatches<Item>(items: readonly Item[], size: number): Generator<Item[
 }
 
 /**
- * Orders changes into stages. Those that only drop replicas come first, since they make room, and
+ * Orders changes, each of one or more steps, into stages. Those that only drop replicas come first, since they make room, and
  * those that only change the leader come last.
  */
 export function planStages<Subject>(
-  steps: readonly Step<Subject>[],
+  changes: readonly (readonly Step<Subject>[])[],
   loads: readonly number[],
   limits: StageLimits,
 ): Step<Subject>[][] {
-  const jobs = steps.map((step) => jobOf(step, limits));
+  const jobs = changes.map(jobOf);
   const free = jobs.filter(({ arrivals }) => arrivals.length === 0).map(({ step }) => step);
   const drops = free.filter(({ before, after }) => after.length < before.length);
   const reorders = free.filter(({ before, after }) => after.length === before.length);
-  const copying = new CopyStages<Subject>(steps, loads, limits);
+  const copying = new CopyStages<Subject>(changes.flat(), loads, limits);
   copying.release(drops);
   // The largest go first, so that the copies of a stage take about equally long.
   for (const job of jobs.sort((a, b) => a.step.size - b.step.size)) copying.enqueue(job);

@@ -1,10 +1,12 @@
 import type { MovePlan } from "@topo/placement";
 import { sum } from "topo-internal";
 import type { Reassignment } from "../plan";
-import type { Partition } from "./partitions";
+import type { Brokers } from "./holds";
+import { isDown, type Partition } from "./partitions";
 import type { Stage } from "./plan";
 import type { Request } from "./request";
-import { arrivalsOf, planStages, type Step } from "./stages";
+import { planStages } from "./stages";
+import { arrivalsOf, type Step, split } from "./step";
 
 const MOVES_FOR_EACH_BROKER = 10;
 /** Kafka's controller refuses an operation that writes more than 10,000 records. */
@@ -17,32 +19,37 @@ const HEADROOM = 0.01;
 export function stagesOf(
   { changes, hosts }: MovePlan,
   partitions: readonly Partition[],
+  { byName }: Brokers,
   { batchMoves, batchSize, logDirs, throttle }: Request,
 ): Stage[] {
   const numbers = new Map(hosts.map(({ name }, index) => [name, index]));
   const numberOf = (name: string) => numbers.get(name)!;
   const ids = hosts.map(({ name }) => Number(name));
-  const steps = changes.map(({ index, hosts: after }): Step<Partition> => {
+  const brokers = hosts.map(({ name }) => byName.get(name)!);
+  const usualMoves = batchSize ? MOST_PARTITIONS : MOVES_FOR_EACH_BROKER * hosts.length;
+  const limits = {
+    moves: Math.min(batchMoves ?? usualMoves, MOST_PARTITIONS),
+    size: batchSize ?? Infinity,
+    freeSteps: Math.min(batchMoves ?? USUAL_REORDERS, MOST_PARTITIONS),
+    headroom: HEADROOM,
+  };
+  const steps = changes.map(({ index, hosts: after }) => {
     const subject = partitions[index]!;
-    return {
+    const size = logDirs ? subject.size : 1;
+    const step = {
       subject,
-      size: logDirs ? subject.size : 1,
+      size,
       sender: numberOf(subject.leader!),
       before: subject.replicas.map(numberOf),
       after: after.map(numberOf),
     };
+    return split(step, Math.max(1, Math.min(limits.moves, Math.floor(limits.size / size))), {
+      lags: (broker) => subject.outOfSync.includes(brokers[broker]!.name),
+      isDown: (broker) => isDown(brokers[broker]!),
+      racksIn: (some) => new Set(some.flatMap((broker) => brokers[broker]!.rack ?? [])).size,
+    });
   });
-  const usualMoves = batchSize ? MOST_PARTITIONS : MOVES_FOR_EACH_BROKER * hosts.length;
-  const stages = planStages(
-    steps,
-    hosts.map(({ before }) => (logDirs ? before.bytes : before.replicas)),
-    {
-      moves: Math.min(batchMoves ?? usualMoves, MOST_PARTITIONS),
-      size: batchSize ?? Infinity,
-      freeSteps: Math.min(batchMoves ?? USUAL_REORDERS, MOST_PARTITIONS),
-      headroom: HEADROOM,
-    },
-  );
+  const loads = hosts.map(({ before }) => (logDirs ? before.bytes : before.replicas));
   const reassignment = (
     stage: readonly Step<Partition>[],
     side: "before" | "after",
@@ -54,7 +61,7 @@ export function stagesOf(
       replicas: step[side].map((number) => ids[number]!),
     })),
   });
-  return stages.map((stage) => {
+  return planStages(steps, loads, limits).map((stage) => {
     const { moves, sent, received } = trafficOf(stage, hosts.length);
     return {
       moves,

@@ -1,10 +1,11 @@
 import { byteSize, counted, duration, grouped, someOf } from "topo-internal";
 import type { KafkaPlan } from "./plan";
 
-function verdict({ feasible, drained, reassignment, listed }: KafkaPlan): string[] {
+function verdict({ feasible, obstacles, drained, reassignment, listed }: KafkaPlan): string[] {
   if (!feasible) {
     const part = reassignment ? " The plan holds the part that is safe." : "";
-    const stop = drained.length > 0 ? " Do not remove the brokers." : "";
+    const mayStay = obstacles.some(({ code }) => code !== "unbalanced");
+    const stop = drained.length > 0 && mayStay ? " Do not remove the brokers." : "";
     return [`NOT FEASIBLE: the change cannot be made in full.${part}${stop}`];
   }
   if (drained.length === 0) return [];
@@ -25,7 +26,7 @@ function copying(plan: KafkaPlan): string[] {
       : `The lower bound is ${grouped(lowerBound)}, so the best plan has at most ${grouped(gap)} fewer.`;
   return [
     `${counted(moves.length, "replica")} to copy${size(bytes)}. ${bound}`,
-    ...(lowerBoundBytes > 0 ? [`No plan copies less than ${byteSize(lowerBoundBytes)}.`] : []),
+    ...(lowerBoundBytes > 0 ? [`In bytes, the lower bound is ${byteSize(lowerBoundBytes)}.`] : []),
     ...(racks.length > 1
       ? [
           `Copies from a leader in another rack: ${grouped(crossRack.moves)}${size(crossRack.bytes)}.`,
@@ -38,11 +39,10 @@ function timing({ stages, seconds, throttle, moves }: KafkaPlan): string {
   const count = counted(stages.length, "stage");
   if (moves.length === 0) return `${count}, with nothing to copy.`;
   if (throttle === undefined)
-    return `${count}, with no throttle. Set \`throttle\` to limit the copying.`;
-  const rate = `${byteSize(throttle)}/s for each broker`;
-  if (seconds === undefined)
-    return `${count} at ${rate}. Add \`logDirs\` to see how long they take.`;
-  return `${count}, which take at least ${duration(seconds)} at ${rate}.`;
+    return `${count}, at full speed. Set \`throttle\` to limit the copying.`;
+  const pace = `${count}, at ${byteSize(throttle)}/s for each broker.`;
+  if (seconds === undefined) return `${pace} Add \`logDirs\` to see how long that takes.`;
+  return `${pace} That takes at least ${duration(seconds)}.`;
 }
 
 export function kafkaSummary(plan: KafkaPlan): string[] {
