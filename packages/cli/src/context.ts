@@ -18,11 +18,13 @@ export class Context {
   /** For standard output; they do nothing unless it is a terminal. */
   readonly colors: Colors;
   readonly #io: Io;
+  readonly #ownsProcess: boolean;
   readonly #stdout: Output;
   #progressShown = false;
   #progressAt = Date.now();
 
-  constructor(io: Io) {
+  constructor(io: Io, { ownsProcess = false } = {}) {
+    this.#ownsProcess = ownsProcess;
     this.#io = io;
     this.#stdout = io.stdout ?? process.stdout;
     this.cwd = io.cwd ?? process.cwd();
@@ -43,6 +45,12 @@ export class Context {
   /** A file that the user named, as a path that does not depend on the process's directory. */
   path(file: string): string {
     return resolve(this.cwd, file);
+  }
+
+  /** V8 lets a heap grow fourfold between collections, which is too much once it is a large one. */
+  async collectGarbageSooner(): Promise<void> {
+    if (this.#ownsProcess)
+      (await import("node:v8")).setFlagsFromString("--heap-growing-percent=25");
   }
 
   async write(text: string): Promise<void> {

@@ -6,6 +6,7 @@ import type { Context } from "./context";
 
 /** The most that is read into memory whole: room for a million hosts with long names. */
 const MAX_FILE_BYTES = 256 * 2 ** 20;
+const LARGE_FILE_BYTES = 16 * 2 ** 20;
 const CHUNK_BYTES = 2 ** 20;
 
 const stdinTaken = new WeakSet<Context>();
@@ -54,6 +55,12 @@ export async function* readChunks(context: Context, file: string): AsyncGenerato
 
 /** All the bytes of a file or of standard input. */
 export async function readBytes(context: Context, file: string): Promise<Uint8Array> {
+  const bytes = await readWhole(context, file);
+  if (bytes.length > LARGE_FILE_BYTES) await context.collectGarbageSooner();
+  return bytes;
+}
+
+async function readWhole(context: Context, file: string): Promise<Uint8Array> {
   const tooLarge = () =>
     new TopoError("too-large", `It is over the limit of ${MAX_FILE_BYTES / 2 ** 20} MiB.`, {
       file: fileLabel(file),

@@ -43,8 +43,11 @@ function messageOf(error: unknown): string {
 }
 
 /** Runs one command line, given without the program's name, and returns its exit status. */
-export async function run(argv: readonly string[], io: Io = {}): Promise<number> {
-  const context = new Context(io);
+export function run(argv: readonly string[], io: Io = {}): Promise<number> {
+  return execute(argv, new Context(io));
+}
+
+async function execute(argv: readonly string[], context: Context): Promise<number> {
   try {
     return await dispatch(argv, context);
   } catch (error) {
@@ -63,5 +66,5 @@ export async function main(): Promise<void> {
     process.stderr.write(`error: Cannot write the output: ${error.message}\n`);
     process.exit(2);
   });
-  process.exitCode = await run(process.argv.slice(2));
+  process.exitCode = await execute(process.argv.slice(2), new Context({}, { ownsProcess: true }));
 }
