@@ -13,7 +13,7 @@ test("the keyboard alone reaches the map, picks hosts and fails a rack", async (
   await keys("Enter ArrowRight Enter");
   await demo.shows(/Distance 4 .* dn2 .* dn8/);
 
-  await keys(`${"Shift+Tab ".repeat(5)}End ArrowLeft ${"Tab ".repeat(5)}Escape Enter`);
+  await keys(`${"Shift+Tab ".repeat(5)}End ArrowLeft ArrowLeft ${"Tab ".repeat(5)}Escape Enter`);
   await demo.shows(/✕ \/east\/rack2 .* 6 hosts down/);
 });
 
@@ -66,10 +66,66 @@ test.each(["light", "dark"])("on a narrow %s screen every step fits and works", 
   await demo.clickOnMap("dn9");
   await demo.shows("A dn9");
   await demo.choose("Example", "A broken table");
-  for (const step of ["Distance", "Write", "Read", "Fail", "Compare"]) {
+  for (const step of ["Distance", "Write", "Read", "Fail", "Compare", "Plan"]) {
     await demo.step(step);
     if (step === "Fail") await demo.press("Fail a rack");
     await demo.expectAccessible();
     expect(await demo.page.evaluate(() => document.documentElement.scrollWidth)).toBe(340);
+  }
+});
+
+test("search takes the spellings that the command takes", async () => {
+  const demo = await openPage();
+  for (const [spelling, host] of [
+    ["/west/rack1/dn19", "dn19"],
+    ["DN20.example.com.", "dn20"],
+    ["dn21:9866", "dn21"],
+    ["10.0.0.22:9866", "dn22"],
+    ["/west/rack1/dn23.example.com", "dn23"],
+  ]) {
+    await demo.search(spelling);
+    await demo.shows(`${host} /west/rack1`);
+  }
+});
+
+test("every match of a search can be reached, by key and by scrolling", async () => {
+  const demo = await openPage();
+  await demo.choose("Example", "10,000 hosts");
+  await demo.shows("10,000 hosts", demo.map);
+  const box = demo.page.getByRole("combobox", { name: "Find" });
+  await box.fill("dn12");
+  await demo.shows("111 found", demo.map);
+  for (let page = 0; page < 12; page++) await box.press("PageDown");
+  await box.press("Enter");
+  await demo.shows("A dn1299 ");
+
+  await box.fill("dn13");
+  const matches = demo.page.getByRole("listbox").getByRole("option");
+  const countAfterScrolling = () =>
+    matches
+      .last()
+      .scrollIntoViewIfNeeded()
+      .then(() => matches.count());
+  await expect.poll(countAfterScrolling).toBe(111);
+  await matches.last().click();
+  await demo.shows("B dn1399 ");
+});
+
+test("on a phone, the answer to a tap is on the screen", async () => {
+  const viewport = { width: 360, height: 640 };
+  const demo = await openPage({ viewport });
+  const answer = demo.map.locator(".figure");
+  for (const [step, text] of [
+    ["Distance", "Distance 6"],
+    ["Write", "1 cross-rack hop"],
+    ["Read", "From dn"],
+    ["Fail", "1 host down"],
+  ]) {
+    await demo.step(step);
+    await demo.clickOnMap("dn9");
+    await demo.shows(text, answer);
+    const { y, height } = await answer.boundingBox();
+    expect(y).toBeGreaterThanOrEqual(0);
+    expect(y + height).toBeLessThanOrEqual(viewport.height);
   }
 });

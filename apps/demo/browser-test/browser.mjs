@@ -14,7 +14,7 @@ const OFFLINE = [
 ];
 
 function findChromium() {
-  const folders = process.env.PATH.split(delimiter);
+  const folders = (process.env.PATH ?? "").split(delimiter);
   const names = ["chromium", "chromium-browser", "google-chrome"];
   const candidates = names.flatMap((name) => folders.map((folder) => join(folder, name)));
   const found = process.env.CHROMIUM ?? candidates.find(existsSync);
@@ -30,7 +30,7 @@ export async function startBrowser() {
   const server = await preview({ root, logLevel: "silent", preview: { port: 0 } });
   return {
     browser,
-    url: server.resolvedUrls.local[0],
+    url: String(server.resolvedUrls?.local[0]),
     stop: () => Promise.all([browser.close(), server.close()]),
   };
 }
@@ -46,7 +46,7 @@ export async function findOnMap(page, caption) {
         canvas.dispatchEvent(new PointerEvent("pointermove", { clientX, clientY }));
         // The page renders in a microtask.
         for (let turn = 0; turn < 3; turn++) await null;
-        const shown = `${document.querySelector(".map-caption").textContent} `;
+        const shown = `${document.querySelector(".map-caption")?.textContent} `;
         if (shown.includes(`${caption} `)) return [clientX, clientY];
       }
     }

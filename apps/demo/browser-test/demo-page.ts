@@ -14,7 +14,7 @@ export const pageUrl = url;
 /** Opens the page for one test, which then fails on any error or warning in the console. */
 export async function openPage(options: BrowserContextOptions = {}) {
   const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, ...options });
-  context.setDefaultTimeout(90_000);
+  context.setDefaultTimeout(60_000);
   const demo = new DemoPage(await context.newPage());
   context.on("request", (request) => demo.requests.push(`${request.method()} ${request.url()}`));
   context.on("weberror", (error) => demo.problems.push(String(error.error())));
@@ -84,18 +84,47 @@ export class DemoPage {
     }, text);
   }
 
-  async drop(name: string, content: string | Buffer, target = this.map) {
+  drop(name: string, content: string | Buffer, target = this.map) {
+    return this.dropAll({ [name]: content }, target);
+  }
+
+  async dropAll(files: Record<string, string | Buffer>, target = this.map) {
     const dataTransfer = await this.page.evaluateHandle(
-      ([name, bytes]) => {
+      (files) => {
         const transfer = new DataTransfer();
-        transfer.items.add(new File([new Uint8Array(bytes)], name));
+        for (const [name, base64] of files) {
+          const bytes = Uint8Array.from(atob(base64), (char) => char.charCodeAt(0));
+          transfer.items.add(new File([bytes], name));
+        }
         return transfer;
       },
-      [name, [...Buffer.from(content)]] as const,
+      Object.entries(files).map(([name, text]) => [name, Buffer.from(text).toString("base64")]),
     );
     await target.dispatchEvent("dragover", { dataTransfer });
-    await this.page.getByText("Drop a table or an fsck listing").waitFor();
+    await this.page.getByText("Drop tables, listings or reports").waitFor();
     await target.dispatchEvent("drop", { dataTransfer });
+  }
+
+  /** The editor's lines that are in view, without the findings between them. */
+  async lines() {
+    return this.editor.locator(".cm-line").allTextContents();
+  }
+
+  /** Puts the cursor at the end of the line that has this text. */
+  async goToLine(text: string) {
+    await this.editor.locator(".cm-line", { hasText: text }).first().click();
+    await this.page.keyboard.press("End");
+  }
+
+  async deleteLine(text: string) {
+    await this.goToLine(text);
+    await this.page.keyboard.press("ControlOrMeta+Shift+k");
+  }
+
+  /** Presses a button, and gives the file that it downloads. */
+  async download(button: string) {
+    const [file] = await Promise.all([this.page.waitForEvent("download"), this.press(button)]);
+    return readFileSync(await file.path());
   }
 
   async clickOnMap(caption: string) {

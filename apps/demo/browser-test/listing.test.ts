@@ -1,13 +1,28 @@
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
+import { findOnMap } from "./browser.mjs";
 import { openPage } from "./demo-page";
-import { recording } from "./recording";
+import { EXAMPLE_RACKS_WITH_A_FAILED_HOST, example, fixture, recording } from "./recording";
+
+const EMPTY_DIRECTORY = `FSCK started by hdfs (auth:SIMPLE) from /127.0.0.1 for path /empty at Mon Jan 04 03:00:00 UTC 2027
+/empty <dir>
+Status: HEALTHY
+ Total size:\t0 B
+ Total dirs:\t1
+ Total files:\t0
+ Total symlinks:\t\t0
+ Total blocks (validated):\t0
+FSCK ended at Mon Jan 04 03:00:00 UTC 2027 in 1 milliseconds
+
+
+The filesystem under path '/empty' is HEALTHY
+`;
 
 test("a dropped listing shows its hosts, its faults and what a rack would take", async () => {
   const demo = await openPage();
   await demo.drop("fsck.txt.gz", gzipSync(recording("fsck-racks.txt")));
   await demo.shows("6 hosts in 3 racks", demo.map);
-  await demo.shows(/68 blocks .* 37 mis-replicated, 2 under-replicated, 0 missing/);
+  await demo.shows(/68 blocks .* 37 mis-replicated 2 under-replicated 0 missing/);
   expect(await demo.chart("Lost if one rack fails")).toEqual({
     "/dc1/rack1": "41",
     "/dc1/rack2": "0",
@@ -15,10 +30,10 @@ test("a dropped listing shows its hosts, its faults and what a rack would take",
   });
   // Stopping this rack on the recorded cluster did lose 41 blocks.
   await demo.clickOnMap("rack /dc1/rack1");
-  await demo.shows(/41 blocks lost .* 3 hosts down/);
+  await demo.shows(/May 3 hosts stop now .* NO, that loses 41 blocks/);
   await demo.expectAccessible();
   await demo.clickOnMap("data centre /dc1");
-  await demo.shows("68 blocks lost");
+  await demo.shows("loses 68 blocks");
 
   await demo.press("Close the listing");
   await demo.shows("36 hosts in 6 racks", demo.map);
@@ -30,7 +45,7 @@ test("a listing without racks takes them from a table, opened after it or before
   await demo.shows("Nothing gives the rack", demo.map);
   await demo.drop("topology.data", recording("topology.data"));
   await demo.press("/dc1/rack1");
-  await demo.shows("41 blocks lost");
+  await demo.shows("loses 41 blocks");
 
   await demo.press("Close the listing");
   await demo.drop("again.txt", recording("fsck-locations.txt"));
@@ -72,5 +87,78 @@ test("a Kafka listing takes its racks from the broker list", async () => {
     ].join("\n"),
   );
   await demo.press("/a");
-  await demo.shows("1 partition lost in 1 topic, with 2 hosts down");
+  await demo.shows(/May 2 brokers stop now .* loses 1 partition in 1 topic/);
+});
+
+test("a table opened beside a listing previews new racks, and edits follow", async () => {
+  const demo = await openPage();
+  await demo.drop("fsck.txt", recording("fsck-racks.txt"));
+  await demo.shows("37 mis-replicated");
+  await demo.drop("new.data", recording("topology.data").replace("rack1", "rack4"));
+  await demo.shows(/The table moves 1 host: .* mis-replicated than fsck found/);
+  await demo.shows(/Listing fsck.txt .* 6 hosts in 4 racks/, demo.map);
+
+  await demo.press("/dc1/rack4");
+  await demo.editor.press("ControlOrMeta+End");
+  await demo.page.keyboard.type("half-a-row");
+  await demo.shows(/as it was before .* 6 hosts in 4 racks/, demo.map);
+  await demo.shows("May 1 host stop now");
+
+  await demo.page.getByLabel("Take racks from the table").uncheck();
+  await demo.shows("37 mis-replicated");
+});
+
+test("a host that the table has out of service stays so in a listing", async () => {
+  const demo = await openPage();
+  await demo.drop("hosts.csv", EXAMPLE_RACKS_WITH_A_FAILED_HOST);
+  await demo.shows("9 hosts in 3 racks", demo.map);
+  await demo.drop("fsck.txt", example("fsck.txt"));
+  await demo.shows(/out.of.service: dn2/);
+  await demo.page.mouse.move(...(await findOnMap(demo.page, "dn2")));
+  await demo.shows(/dn2 .* out of service/, demo.map);
+});
+
+test("a yes says which directory it covers", async () => {
+  const demo = await openPage();
+  const ofOneDirectory = fixture("hadoop2/healthy/fsck-racks.txt")
+    .replace("for path / ", "for path /user ")
+    .replace("path '/'", "path '/user'");
+  await demo.drop("fsck.txt", ofOneDirectory);
+  await demo.press("/dc1/rack3");
+  await demo.shows("YES, no block under /user is lost");
+});
+
+test("a listing is found behind any amount of log lines", async () => {
+  const demo = await openPage();
+  const log = "24/01/04 10:00:00 DEBUG ipc.Client: IPC Client connection is open\n".repeat(3000);
+  await demo.drop("fsck.txt", log + recording("fsck-racks.txt"));
+  await demo.shows("37 mis-replicated");
+});
+
+test("an empty listing and an empty file each get a message", async () => {
+  const demo = await openPage();
+  await demo.drop("nothing.txt", "");
+  await demo.shows("nothing.txt is empty", demo.map);
+  await demo.drop("fsck.txt", EMPTY_DIRECTORY);
+  await demo.shows("The listing is empty", demo.map);
+  await demo.shows("There are no hosts to show");
+});
+
+test("files dropped together are all opened", async () => {
+  const demo = await openPage();
+  await demo.dropAll({
+    "topology.data": fixture("hadoop2/rack-down/topology.data"),
+    "fsck.txt": fixture("hadoop2/rack-down/fsck-locations.txt"),
+    "report.txt": fixture("hadoop2/rack-down/report.txt"),
+  });
+  await demo.shows(/DATA MISSING.* dead: /);
+  await demo.shows("topology.data", demo.table);
+  await demo.press("Close report.txt");
+  await expect.poll(() => demo.panel.innerText()).not.toContain("dead: ");
+});
+
+test("the report can be downloaded", async () => {
+  const demo = await openPage();
+  await demo.drop("fsck.txt", recording("fsck-racks.txt"));
+  expect(String(await demo.download("Download the report"))).toMatch(/AT RISK.*<svg.*rack1/s);
 });

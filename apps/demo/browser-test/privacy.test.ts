@@ -9,7 +9,7 @@ import { recording } from "./recording";
 const MARKUP = "<marquee><img>";
 
 async function visitEveryStep(demo, check = async () => {}) {
-  for (const step of ["Distance", "Write", "Read", "Fail", "Compare"]) {
+  for (const step of ["Distance", "Write", "Read", "Fail", "Plan", "Compare"]) {
     await demo.step(step);
     await demo.settled();
     await check(step);
@@ -36,14 +36,14 @@ test("names made of markup show as text", async () => {
   await expectNoElement();
 });
 
-test("the page asks for its own files alone, and stores nothing", async () => {
+test("the page asks for its own files alone, and stores nothing of files that are not edited", async () => {
   const demo = await openPage();
   await demo.drop("topology.data", recording("topology.data"));
   await demo.shows("6 hosts", demo.map);
   await visitEveryStep(demo);
   await demo.drop("fsck.txt", recording("fsck-racks.txt"));
   await demo.press("/dc1/rack1");
-  await demo.shows("41 blocks lost");
+  await demo.shows("loses 41 blocks");
 
   const assets = readdirSync(new URL("../dist/assets", import.meta.url));
   const own = ["", ...assets.map((name) => `assets/${name}`)].map(
@@ -53,6 +53,8 @@ test("the page asks for its own files alone, and stores nothing", async () => {
   expect(demo.requests).toContainEqual(expect.stringContaining("worker"));
   const stored = await demo.page.context().storageState({ indexedDB: true });
   expect(stored).toEqual({ cookies: [], origins: [] });
+  await demo.page.reload();
+  expect(await demo.page.evaluate(() => sessionStorage.length)).toBe(0);
 });
 
 test("the page's policy stops it and its workers from sending anything", async () => {

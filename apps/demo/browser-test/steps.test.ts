@@ -2,6 +2,7 @@ import { buildTopology, readInventory } from "@topo/inventory";
 import { assessFailure, generateWorkload, POLICY_NAMES, simulate } from "@topo/placement";
 import { expect, test } from "vitest";
 import { EXAMPLES } from "../src/examples";
+import { findOnMap } from "./browser.mjs";
 import { openPage } from "./demo-page";
 
 const topology = buildTopology(await readInventory(EXAMPLES[0].text()));
@@ -124,4 +125,69 @@ test("long work shows progress, and gives way to the next request", async () => 
   await demo.page.locator('progress[aria-label="Simulating the policies"][value]').waitFor();
   await demo.choose("Example", "Node groups");
   await demo.shows("10,000 blocks of 3 replicas each");
+});
+
+test("a picked host whose row is deleted is not replaced by another", async () => {
+  const demo = await openPage();
+  await demo.clickOnMap("dn3");
+  await demo.clickOnMap("dn30");
+  await demo.deleteLine("dn3,");
+  await demo.shows("Pick A again dn3 is no longer in the table");
+  await demo.clickOnMap("dn29");
+  await demo.shows(/Distance 2 .* A dn29 .* B dn30/);
+
+  await demo.step("Write");
+  await demo.shows("W dn2 ");
+  await demo.deleteLine("dn2,");
+  await demo.shows("Pick the writer again dn2 is no longer in the table");
+  await demo.step("Read");
+  await demo.shows("No block to read");
+});
+
+test("a failed host stays down when the table moves it, and a double click fails once", async () => {
+  const demo = await openPage();
+  await demo.step("Fail");
+  await demo.page.mouse.dblclick(...(await findOnMap(demo.page, "dn2")));
+  await demo.shows(/✕ dn2 .* 1 host down/);
+  await demo.goToLine("dn2,");
+  await demo.page.keyboard.type("0");
+  await demo.shows("36 hosts in 7 racks", demo.map);
+  await demo.settled();
+  await demo.shows(/✕ dn2 .* 1 host down/);
+
+  await demo.deleteLine("dn2,");
+  await demo.shows(/No longer on the map.* dn2.* 0 hosts down/);
+  await demo.page.getByRole("button", { name: "Fail a rack" }).dblclick();
+  await demo.shows("5 hosts down");
+});
+
+test("two levels above the racks are told apart", async () => {
+  const demo = await openPage();
+  await demo.paste("a /eu/fra/r1\nb /eu/fra/r2\nc /eu/ams/r1\nd /us/nyc/r1\n");
+  await demo.shows("4 hosts", demo.map);
+  await demo.search("/eu/fra/r1/a");
+  await demo.search("/eu/ams/r1/c");
+  await demo.shows(/Distance 6 same level-1 domain .* fra level-2 domain/);
+  await demo.step("Write");
+  await demo.choose("Policy", "rack-fault-tolerant");
+  await demo.page.getByLabel("Spread over level-2 domains").check();
+  await demo.shows(/to another level-2 domain/);
+  for (const step of ["Write", "Fail", "Compare"]) {
+    await demo.step(step);
+    await demo.settled();
+    expect(await demo.panel.innerText()).not.toContain("data centre");
+  }
+});
+
+test("a spread that is not shown is not in force", async () => {
+  const demo = await openPage();
+  await demo.step("Fail");
+  await demo.press("Fail a data centre");
+  await demo.shows("18 hosts down");
+  const unspread = await demo.chart("Blocks lost");
+  await demo.choose("Policy", "rack-fault-tolerant");
+  await demo.page.getByLabel("Spread over data centres").check();
+  await expect.poll(() => demo.chart("Blocks lost")).not.toEqual(unspread);
+  await demo.choose("Policy", "hdfs");
+  await expect.poll(() => demo.chart("Blocks lost")).toEqual(unspread);
 });

@@ -70,12 +70,13 @@ test.each([
   expect(await demo.editor.innerText()).not.toContain("dn1");
 });
 
-test("a flag that a finding asks for can be set", async () => {
+test("a finding names the control that settles it", async () => {
   const demo = await openPage();
   await demo.paste("192.0.2.1 01\n192.0.2.2 02\n");
-  await demo.shows("--prefix", demo.editor);
-  await demo.press("Flags");
-  await demo.page.getByLabel("--prefix").fill("/rack-");
+  await demo.shows("“Prefix” in Table settings", demo.editor);
+  expect(await demo.editor.innerText()).not.toContain("--prefix");
+  await demo.press("Table settings");
+  await demo.page.getByLabel("Prefix").fill("/rack-");
   await demo.shows("2 hosts in 2 racks", demo.map);
   await demo.expectAccessible();
 });
@@ -112,4 +113,39 @@ test("in 100,000 hosts, search finds an address and an edit keeps the view", asy
   await demo.shows("100,001 hosts", demo.map);
   await demo.clickOnMap("extra");
   await demo.shows("Distance 2 same rack");
+});
+
+test("a host with no rack in an export is a finding, and the rest is drawn", async () => {
+  const demo = await openPage();
+  const node = (name, labels) => ({ kind: "Node", metadata: { name, labels } });
+  const zone = (name) => ({ "topology.kubernetes.io/zone": name });
+  const items = [node("n1", zone("a")), node("n2", zone("b")), node("n3", {})];
+  await demo.drop("nodes.json", JSON.stringify({ apiVersion: "v1", kind: "List", items }));
+  await demo.shows("2 hosts in 2 racks", demo.map);
+  await demo.shows(/unmapped-host.*n3/, demo.editor);
+});
+
+test("a byte-order mark is a finding until it is deleted", async () => {
+  const demo = await openPage();
+  await demo.drop("topology.data", "\uFEFF192.0.2.1 /r1\n192.0.2.2 /r2\n");
+  await demo.shows("byte-order mark", demo.editor);
+  await demo.editor.press("ControlOrMeta+Home");
+  await demo.editor.press("Delete");
+  await demo.shows("No findings", demo.table);
+});
+
+test("a host out of service is drawn as such", async () => {
+  const demo = await openPage();
+  const pictureWith = async (inService) => {
+    const hosts = [
+      { name: "a", location: "/r1" },
+      { name: "b", location: "/r2" },
+      { name: "c", location: "/r2", inService },
+    ];
+    await demo.drop(`${inService}.json`, JSON.stringify({ hosts }));
+    await demo.shows(`${inService}.json ✓`, demo.table);
+    await demo.step("Fail");
+    return demo.picture();
+  };
+  expect(await pictureWith(false)).not.toBe(await pictureWith(true));
 });

@@ -1,7 +1,13 @@
+import brokers from "../../../examples/kafka-grown/brokers.txt?raw";
+import logDirs from "../../../examples/kafka-grown/log-dirs.txt?raw";
+import topics from "../../../examples/kafka-grown/topics.txt?raw";
+
 export interface Example {
   readonly title: string;
   readonly text: () => string;
   readonly nodeGroups?: boolean;
+  /** What Kafka's tools print of the cluster whose broker list is the table. */
+  readonly kafka?: { readonly topics: string; readonly logDirs: string };
 }
 
 const range = (count: number) => Array.from({ length: count }, (_, index) => index + 1);
@@ -32,6 +38,12 @@ const BROKEN = `# Mistakes that real tables have. Fix the errors and the picture
 10.0.0.7
 `;
 
+export const UNEVEN_KAFKA: Example = {
+  title: "Kafka with uneven brokers",
+  text: () => brokers,
+  kafka: { topics, logDirs },
+};
+
 export const EXAMPLES: readonly Example[] = [
   { title: "Two data centres", text: () => table(below(["/east", "/west"], "rack", 3), 6) },
   {
@@ -40,6 +52,7 @@ export const EXAMPLES: readonly Example[] = [
     text: () => table(below(below(["/east"], "rack", 3), "server", 2), 3, "vm"),
   },
   { title: "A broken table", text: () => BROKEN },
+  UNEVEN_KAFKA,
   { title: "10,000 hosts", text: large(2, 125) },
   { title: "100,000 hosts", text: large(4, 625) },
 ];

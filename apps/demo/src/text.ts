@@ -7,15 +7,25 @@ export const percent = (share: number): string =>
 
 /** The control that sets each option of the libraries, or the file that supplies it. */
 const CONTROLS = {
+  balance: "“Rebalance”",
   brokers: "the broker list (“Open a file”)",
   columns: "“Columns” in Table settings",
-  default: "“Default location” in Table settings",
+  default: "“Default location” in the settings",
+  drain: "the hosts to retire",
+  fail: "the failed hosts",
   from: "the Format menu above the table",
   inventory: "a rack table (“Open a file”)",
   levels: "“Levels” in Table settings",
+  logDirs: "the output of kafka-log-dirs.sh (“Open a file”)",
+  minIsr: "“min.insync.replicas” in Listing settings",
   nodeGroups: "“Node groups”",
+  policy: "“Placement policy” in Listing settings",
   prefix: "“Prefix” in Table settings",
+  replication: "“New replication factor”",
+  spreadDepth: "“Spread over this level” in Listing settings",
   status: "a dfsadmin report (“Open a file”)",
+  throttle: "“Throttle”",
+  tolerance: "“Tolerance”",
   where: "“Filter” in Table settings",
 };
 

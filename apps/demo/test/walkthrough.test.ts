@@ -12,6 +12,9 @@ test("the walkthrough uses every package", () => {
   expect(output).toContain("line 3: mixed-depth");
   expect(output).toContain("dn1 to dn7 is 6");
   expect(output).toContain("hdfs loses 0 of 1000 blocks");
+  expect(output).toMatch(
+    /dn1 holds ([1-9]\d+) replicas; .* takes \1 moves\nno plan takes fewer than \1\n/,
+  );
   expect(output).toContain("9 hosts in 3 racks");
   expect(output).not.toContain("undefined");
 });

@@ -6,14 +6,14 @@ import { run } from "@topo/cli";
 import { NetworkTopology } from "@topo/core";
 import { buildTopology, checkInventory, readInventory, writeInventory } from "@topo/inventory";
 import { NetworkTopologyWithNodeGroup } from "@topo/nodegroup";
-import { assignTasks, createPolicy, seededRandom, simulate } from "@topo/placement";
+import { assignTasks, createPolicy, planMoves, seededRandom, simulate } from "@topo/placement";
 import { openTable, withFallback } from "@topo/resolvers";
 
 const example = (name) => fileURLToPath(new URL(`../../../examples/${name}`, import.meta.url));
 const heading = (text) => console.log(`\n# ${text}`);
 const pathsOf = (hosts) => hosts.map((host) => host.path).join("  ");
 
-heading("@topo/resolvers says where a host stands, however it is spelt");
+heading("@topo/resolvers says where a host stands, however it is spelled");
 const table = await openTable(example("topology.data"), { watch: false });
 const resolver = withFallback(table, {
   onFallback: (name) => console.log(`${name} is not listed`),
@@ -29,7 +29,7 @@ heading("@topo/core is the tree");
 const topology = buildTopology(table.inventory, new NetworkTopology({ random: seededRandom(1) }));
 console.log("dn1 to dn7 is", topology.distance("dn1", "dn7"));
 console.log("nearest to dn1:", pathsOf(topology.sortByDistance("dn1", ["dn7", "dn4", "dn2"])));
-console.log("outside /east:", topology.chooseRandom({ scope: "~/east" }).path);
+console.log("outside /east:", topology.chooseRandom({ scope: "~/east" })?.path);
 
 heading("@topo/nodegroup adds a layer for virtual machines");
 const machines = new NetworkTopologyWithNodeGroup();
@@ -49,6 +49,16 @@ console.log(
 for (const { policy, rackLoss } of simulate(topology, { blocks: 1000, seed: 1 }).policies) {
   console.log(`${policy} loses ${rackLoss.blocks} of 1000 blocks with its worst rack`);
 }
+
+const sets = Array.from({ length: 100 }, (_, block) => ({
+  id: `block${block}`,
+  hosts: policy.choose({ replicas: 3 }).hosts,
+}));
+const plan = planMoves(topology, { sets, drain: ["dn1"] });
+const held = sets.filter(({ hosts }) => hosts.some(({ name }) => name === "dn1")).length;
+console.log(`dn1 holds ${held} replicas; draining it takes ${plan.moves.length} moves`);
+console.log(`no plan takes fewer than ${plan.lowerBound}`);
+console.log("the first move:", plan.moves[0]);
 
 heading("@topo/audit says what a failure would cost a real cluster");
 const listing = () => createReadStream(example("fsck.txt"));

@@ -20,7 +20,7 @@ export class Camera {
     });
 
   constructor(canvas: HTMLCanvasElement) {
-    // A double click is two picks here, not a zoom.
+    // A double click is a pick here, not a zoom.
     this.#canvas = select(canvas).call(this.#zoom).on("dblclick.zoom", null);
   }
 

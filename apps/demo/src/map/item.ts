@@ -1,4 +1,4 @@
-import type { Domain, Host } from "@topo/core";
+import type { Domain, Host, NetworkTopology } from "@topo/core";
 
 /** Anything on the map that can be pointed at. */
 export type Item = Host | Domain;
@@ -16,4 +16,11 @@ export function pathBetween(from: Host, to: Host): Item[] {
   const down = lineage(to);
   const turn = up.findIndex((item) => down.includes(item));
   return [...up.slice(0, turn), ...down.slice(0, turn + 1).reverse()];
+}
+
+/** A host's name or a domain's path. A host keeps its name when it moves, but not its path. */
+export const referenceTo = (item: Item): string => (isHost(item) ? item.name : item.path);
+
+export function itemAt(tree: NetworkTopology, reference: string): Item | undefined {
+  return reference.startsWith("/") ? tree.domain(reference) : tree.get(reference);
 }

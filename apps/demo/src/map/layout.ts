@@ -1,4 +1,5 @@
 import type { Domain, Host } from "@topo/core";
+import { sum } from "topo-internal";
 import { type Item, isHost } from "./item";
 
 export interface Point {
@@ -132,17 +133,17 @@ function measureHosts(domain: Domain): Box {
   return { domain, children: [], gap, columns, rows, x: 0, y: 0, width, height };
 }
 
-const sum = (boxes: Box[], of: (box: Box) => number) => boxes.reduce((n, box) => n + of(box), 0);
+const total = (boxes: Box[], of: (box: Box) => number) => sum(boxes.map(of));
 
 /** A box around the children that is about `shape` times as wide as it is high. */
 function arrange(domain: Domain, children: Box[], shape: number): Box {
-  const tallness = sum(children, (box) => box.height) / sum(children, (box) => box.width);
+  const tallness = total(children, (box) => box.height) / total(children, (box) => box.width);
   return arrangeInColumns(domain, children, columnsFor(children.length, shape * tallness));
 }
 
 /** Sets the children at places relative to the new box. */
 function arrangeInColumns(domain: Domain, children: Box[], columns: number): Box {
-  const gap = Math.max(HOST_GAP, Math.sqrt(sum(children, (box) => box.width * box.height)) / 70);
+  const gap = Math.max(HOST_GAP, Math.sqrt(total(children, (box) => box.width * box.height)) / 70);
   const spacing = children.length > 12 ? Math.max(HOST_GAP, children[0]!.width / 8) : gap;
   let width = 0;
   let bottom = gap * HEADROOM * (domain.parent ? 1 : 1.6) - spacing;

@@ -1,63 +1,61 @@
-import { Toggle } from "../parts/controls";
+import { AnswerBar } from "../parts/answer";
 import { JobStatus, Notice } from "../parts/status";
 import { tree } from "../state/drawn";
-import {
-  audited,
-  auditing,
-  listingFile,
-  listingHasNodeGroups,
-  racksFromTable,
-} from "../state/listing";
-import { opening, showListing } from "../state/opening";
-import { lastGood, tableCheck } from "../state/table";
+import { audited, auditing, racksFromTable } from "../state/listing";
+import { opening } from "../state/opening";
+import { checked, lastGood, table } from "../state/table";
 import { currentStep } from "../steps/tabs";
+import { ListingBar } from "./listing-bar";
 import { MapView } from "./map-view";
 
 const NO_MARKS = {};
 
 export function MapPane() {
-  const { marks, pick = () => false } = currentStep.value;
+  const { marks, answer, pick = () => false } = currentStep.value;
   return (
     <section class="map-pane" aria-label="Map">
       <div class="map-notices">
         <JobStatus job={opening} label="Opening the file" />
-        {listingFile.value && <ListingBar file={listingFile.value} />}
+        <ListingBar />
         <JobStatus job={auditing} label="Reading the listing" />
-        {!audited.value && <TableNotice />}
+        {audited.value ? <ListingNotice /> : <TableNotice />}
       </div>
       {tree.value && <MapView tree={tree.value} marks={marks?.value ?? NO_MARKS} onPick={pick} />}
+      {tree.value && answer?.value && <AnswerBar answer={answer.value} />}
     </section>
   );
 }
 
-function ListingBar({ file }: { file: File }) {
-  return (
-    <div class="listing-bar">
-      <span>
-        Listing <strong>{file.name}</strong>
-      </span>
-      {!racksFromTable.value && <Toggle value={listingHasNodeGroups}>Has node groups</Toggle>}
-      <Toggle value={racksFromTable}>Take racks from the table (--table)</Toggle>
-      <button type="button" onClick={() => showListing(undefined)}>
-        Close the listing
-      </button>
-    </div>
-  );
-}
-
-function TableNotice() {
-  const { result } = tableCheck.state.value;
-  if (!result) return null;
-  if (result.treeText) {
-    return tree.value ? null : (
+function ListingNotice() {
+  if (audited.value!.report.blocks === 0) {
+    return (
       <Notice tone="warning">
-        There is nothing to draw: the table has address ranges, but names no host.
+        The listing is empty: it has no {audited.value!.report.words.block}s. Check the path or the
+        topics that it was made for.
       </Notice>
     );
   }
+  const isOutdated = racksFromTable.value && checked.value && !checked.value.treeText;
+  return isOutdated ? (
+    <Notice tone="warning">
+      The table has errors, so the map and the answers use it as it was before them.
+    </Notice>
+  ) : null;
+}
+
+function TableNotice() {
+  if (!checked.value) return null;
+  if (checked.value.treeText) {
+    return tree.value ? null : (
+      <Notice tone="warning">
+        There is nothing to draw: {table.value.title} gives the location of no single host.
+      </Notice>
+    );
+  }
+  const shown = lastGood.value?.input.title;
   return (
     <Notice tone="warning">
-      The table has errors, so this is the last good picture: {lastGood.value?.title}.
+      The table has errors{shown && `, so this is the last good picture: ${shown}`}.
     </Notice>
   );
 }

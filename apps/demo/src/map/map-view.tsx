@@ -1,12 +1,12 @@
 import { useSignal } from "@preact/signals";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import { counted } from "topo-internal";
+import { onSingleClick } from "../parts/controls";
 import { dark } from "../state/theme";
 import type { Tree } from "../work/tree-text";
 import { Camera } from "./camera";
 import { Controls } from "./controls";
-import { describe } from "./describe";
-import { type Item, isHost } from "./item";
+import { describe, titleOf, totalsOf } from "./describe";
+import { type Item, itemAt, referenceTo } from "./item";
 import { Layout, type Size } from "./layout";
 import type { Marks } from "./marks";
 import { paint } from "./paint";
@@ -27,6 +27,7 @@ export function MapView({ tree, marks, onPick }: Props) {
   const pointed = useSignal<Item | undefined>(undefined);
   const { camera, view } = useCanvas(canvas);
   const layout = useMemo(() => view && new Layout(tree.root, view), [tree, view]);
+  const totals = useMemo(() => totalsOf(tree), [tree]);
   const cursor = pointed.value && isIn(tree, pointed.value) ? pointed.value : undefined;
 
   useLayoutEffect(() => layout && camera?.frame(layout.root), [layout]);
@@ -41,9 +42,7 @@ export function MapView({ tree, marks, onPick }: Props) {
     <>
       <div class="map-tools">
         <Search tree={tree} onChoose={(item) => controls?.choose(item)} />
-        <p class="map-totals">
-          {counted(tree.hostCount, "host")} in {counted(tree.rackCount, "rack")}
-        </p>
+        <p class="map-totals">{totals}</p>
         <button type="button" aria-label="Zoom out" onClick={() => controls?.press("-")}>
           −
         </button>
@@ -63,7 +62,7 @@ export function MapView({ tree, marks, onPick }: Props) {
           tabIndex={0}
           onPointerMove={(event) => controls?.point(event)}
           onPointerLeave={() => controls?.point(undefined)}
-          onClick={(event) => controls?.click(event)}
+          onClick={onSingleClick((event) => controls?.click(event))}
           onKeyDown={(event) => {
             if (event.ctrlKey || event.metaKey || event.altKey) return;
             if (controls?.press(event.key, cursor)) event.preventDefault();
@@ -73,7 +72,8 @@ export function MapView({ tree, marks, onPick }: Props) {
       <p class="map-caption" aria-live="polite">
         {cursor?.parent ? (
           <>
-            <strong>{cursor.name}</strong> {describe(tree, cursor)}
+            <strong>{titleOf(cursor)}</strong> {describe(tree, cursor)}
+            {marks.captions?.has(cursor) && ` · ${marks.captions.get(cursor)}`}
           </>
         ) : (
           `Scroll or pinch to zoom, drag to move. ${KEYS}`
@@ -83,8 +83,7 @@ export function MapView({ tree, marks, onPick }: Props) {
   );
 }
 
-const isIn = (tree: Tree, item: Item) =>
-  item === (isHost(item) ? tree.get(item.name) : tree.domain(item.path));
+const isIn = (tree: Tree, item: Item) => !item.parent || item === itemAt(tree, referenceTo(item));
 
 function useCanvas(canvas: { current: HTMLCanvasElement | null }) {
   const state = useSignal<{ camera?: Camera; view?: Size }>({});

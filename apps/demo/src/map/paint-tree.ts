@@ -1,19 +1,21 @@
 import type { Host } from "@topo/core";
 import type { Item } from "./item";
 import { type Box, cellAt, HOST, hostRect, overlaps, type Point, type Rect } from "./layout";
-import { centreOf, grown, type Pen } from "./pen";
+import type { Marks } from "./marks";
+import { MIN_NAMED_HEIGHT, paintHost } from "./paint-host";
+import { grown, type Pen } from "./pen";
 import { boxWire, hostWire, switchOf } from "./wires";
 
 // Detail appears as it gains room on screen, which bounds a frame's cost whatever the host count.
 const MIN_BOX_WIDTH = 5;
 export const MIN_TAGGED_WIDTH = 48;
 const MIN_HOST_HEIGHT = 3;
-const MIN_NAMED_HEIGHT = 13;
 
 export interface TreePicture {
   readonly pen: Pen;
   readonly rackDepth: number;
   readonly failed: ReadonlySet<Item>;
+  readonly marks: Marks;
 }
 
 /** Paints the boxes, cables and hosts on screen. Returns the boxes with room for a name tag. */
@@ -59,7 +61,7 @@ function showsContents(pen: Pen, { children: [first] }: Box): boolean {
 }
 
 function paintBox(
-  { pen, rackDepth }: TreePicture,
+  { pen, rackDepth, marks }: TreePicture,
   box: Box,
   { down, detailed }: { down: boolean; detailed: boolean },
 ): void {
@@ -71,6 +73,10 @@ function paintBox(
     const fill = box.domain.depth === rackDepth ? "rack" : "site";
     pen.rect(rect, { fill, stroke: rect.width > 20 ? "line" : undefined }, radius);
   }
+  const tint = marks.tints?.get(box.domain);
+  // A band along the foot of the box, or all of a box that is too small to show its hosts.
+  const height = detailed ? Math.max(2, box.gap * 0.45 * pen.scale) : rect.height;
+  if (tint && !down) pen.swatch({ ...rect, y: rect.y + rect.height - height, height }, tint);
 }
 
 function paintUplinks(pen: Pen, box: Box): void {
@@ -82,36 +88,16 @@ function paintUplinks(pen: Pen, box: Box): void {
   pen.lines(wires, { stroke: "wire" });
 }
 
-function paintHosts({ pen, failed }: TreePicture, box: Box, down: boolean): void {
+function paintHosts({ pen, failed, marks }: TreePicture, box: Box, down: boolean): void {
   const hosts = visibleHosts(box, pen.visible);
   if (HOST.height * pen.scale >= MIN_NAMED_HEIGHT) {
     const wires = hosts.map(({ rect }) => hostWire(box, rect).map(pen.onScreen));
     pen.lines(wires, { stroke: "wire" });
   }
   for (const { host, rect } of hosts) {
-    paintHost(pen, host, rect, down || failed.has(host) ? "down" : "up");
+    paintHost(pen, host, rect, down || failed.has(host) ? "down" : "up", marks.loads?.get(host));
   }
 }
-
-const HOST_STYLES = {
-  up: { fill: "host", colour: "text" },
-  down: { fill: "danger", colour: "on-accent" },
-  picked: { fill: "accent", colour: "on-accent" },
-} as const;
-
-export function paintHost(pen: Pen, host: Host, place: Rect, state: keyof typeof HOST_STYLES) {
-  const rect = pen.rectOnScreen(place);
-  const { fill, colour } = HOST_STYLES[state];
-  pen.rect(rect, { fill }, rect.height / 6);
-  if (rect.height < MIN_NAMED_HEIGHT) return;
-  const size = Math.min(13, Math.max(9, Math.round(rect.height * 0.45)));
-  const maxWidth = rect.width - 8;
-  const name = host.name.length * size * 0.62 > maxWidth ? shortName(host.name) : host.name;
-  pen.text(state === "down" ? `✕ ${name}` : name, centreOf(rect), { colour, size, maxWidth });
-}
-
-/** Drops what all hosts tend to share: an IPv4 address's port, or a name's DNS domain. */
-const shortName = (name: string) => /^[\d.]+(?=:\d+$)|^[a-z][^.]*/i.exec(name)?.[0] ?? name;
 
 function visibleHosts(box: Box, view: Rect): { host: Host; rect: Rect }[] {
   const first = cellAt(box, view);

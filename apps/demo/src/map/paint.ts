@@ -1,8 +1,10 @@
 import type { Host } from "@topo/core";
+import { groupBy } from "topo-internal";
 import { type Item, pathBetween } from "./item";
 import type { Layout, Point } from "./layout";
 import type { Marks, Route } from "./marks";
-import { MIN_TAGGED_WIDTH, paintHost, paintTags, paintTree } from "./paint-tree";
+import { paintHost } from "./paint-host";
+import { MIN_TAGGED_WIDTH, paintTags, paintTree } from "./paint-tree";
 import { centreOf, grown, type Pen } from "./pen";
 import { wiresAlong } from "./wires";
 
@@ -19,16 +21,23 @@ const TAG = { size: 11, maxWidth: 200, bold: true } as const;
 
 export function paint(pen: Pen, { layout, rackDepth, marks, cursor }: Scene): void {
   const { badges = [], routes = [], failed = new Set<Item>() } = marks;
-  const picture = { pen, rackDepth, failed };
+  const picture = { pen, rackDepth, failed, marks };
   const tagged = paintTree(picture, layout.root);
   for (const item of failed) paintSmallFailure(pen, layout, item);
   // Routes that share a cable run side by side.
   const shifts = routes.map((_, index) => (index - (routes.length - 1) / 2) * 4);
   for (const [index, route] of routes.entries()) paintRoute(pen, layout, route, shifts[index]!);
-  paintTags(picture, tagged);
-  for (const [host, sharing] of groupByHost(badges)) paintBadge(pen, layout, host, sharing);
   if (cursor?.parent) {
     pen.rect(grown(pen.rectOnScreen(layout.rectOf(cursor)), 2), { stroke: "text", width: 2 }, 6);
+  }
+  paintTags(picture, tagged);
+  for (const [host, sharing] of groupBy(badges, (badge) => badge.host)) {
+    paintBadge(
+      pen,
+      layout,
+      host,
+      sharing.map(({ text }) => text),
+    );
   }
 }
 
@@ -63,12 +72,6 @@ function placeForNumber(link: readonly Point[]): Point {
 }
 
 const lengthOf = (from: Point, to: Point) => Math.hypot(to.x - from.x, to.y - from.y);
-
-function groupByHost(badges: NonNullable<Marks["badges"]>): Map<Host, string[]> {
-  const texts = new Map<Host, string[]>();
-  for (const { host, text } of badges) texts.set(host, [...(texts.get(host) ?? []), text]);
-  return texts;
-}
 
 function paintBadge(pen: Pen, layout: Layout, host: Host, texts: string[]): void {
   const place = layout.rectOf(host);

@@ -2,8 +2,8 @@ import type { ZoomTransform } from "d3-zoom";
 import type { Point, Rect, Size } from "./layout";
 
 const COLOURS = [
-  ...(["text", "muted", "surface", "line", "wire", "site", "rack", "host"] as const),
-  ...(["accent", "on-accent", "warning", "danger", "danger-tint"] as const),
+  ...(["text", "muted", "surface", "ground", "line", "wire", "site", "rack", "host"] as const),
+  ...(["accent", "on-accent", "warning", "danger", "danger-tint", "gain", "loss"] as const),
 ];
 
 /** The name of a colour of the style sheet's theme. */
@@ -70,6 +70,12 @@ export class Pen {
     context.beginPath();
     context.roundRect(x, y, width, height, radius < 1.5 ? 0 : radius);
     this.#finish(style);
+  }
+
+  /** Fills with a CSS colour that is the same in both themes. */
+  swatch({ x, y, width, height }: Rect, colour: string): void {
+    this.#context.fillStyle = colour;
+    this.#context.fillRect(x, y, width, height);
   }
 
   lines(lines: readonly (readonly Point[])[], style: Style): void {

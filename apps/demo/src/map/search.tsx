@@ -1,45 +1,34 @@
 import { useSignal } from "@preact/signals";
-import { useMemo } from "preact/hooks";
+import { useEffect, useMemo } from "preact/hooks";
 import { grouped } from "topo-internal";
 import type { Tree } from "../work/tree-text";
-import { describe } from "./describe";
-import { type Item, isHost } from "./item";
+import { describe, titleOf } from "./describe";
+import { Finder } from "./finder";
+import type { Item } from "./item";
 
-const SHOWN = 8;
-
-/** Domains come before hosts, and whatever has the query as a whole name before both. */
-function searchIn(tree: Tree): (query: string) => Item[] {
-  let entries: { item: Item; words: string }[] | undefined;
-  const entry = (item: Item, also = "") => ({
-    item,
-    words: ` ${item.name} ${isHost(item) ? also : item.path} `.toLowerCase(),
-  });
-  return (query) => {
-    const text = query.trim().toLowerCase();
-    if (text === "") return [];
-    entries ??= [
-      ...tree
-        .domains()
-        .slice(1)
-        .map((domain) => entry(domain)),
-      ...tree.hosts().map((host) => entry(host, host.data?.also)),
-    ];
-    const found = entries.filter(({ words }) => words.includes(text));
-    const whole = found.filter(({ words }) => words.includes(` ${text} `));
-    return [...new Set([...whole, ...found])].map(({ item }) => item);
-  };
-}
+/** The list grows by this many whenever its end comes near, so that every match can be reached. */
+const BATCH = 50;
 
 export function Search({ tree, onChoose }: { tree: Tree; onChoose: (item: Item) => void }) {
   const query = useSignal("");
   const active = useSignal(0);
-  const search = useMemo(() => searchIn(tree), [tree]);
-  const found = useMemo(() => search(query.value), [search, query.value]);
-  const shown = found.slice(0, SHOWN);
+  const batches = useSignal(1);
+  const finder = useMemo(() => new Finder(tree), [tree]);
+  const found = useMemo(() => finder.search(query.value), [finder, query.value]);
+  const shown = found.slice(0, active.value + batches.value * BATCH);
+
+  useEffect(() => {
+    document.getElementById(`search-result-${active.value}`)?.scrollIntoView({ block: "nearest" });
+  }, [active.value, found]);
+
+  function onScroll({ currentTarget: list }: { currentTarget: HTMLElement }) {
+    if (list.scrollHeight - list.scrollTop < 3 * list.clientHeight) batches.value++;
+  }
 
   function type(text: string) {
     query.value = text;
     active.value = 0;
+    batches.value = 1;
   }
 
   function choose(item: Item | undefined) {
@@ -49,8 +38,8 @@ export function Search({ tree, onChoose }: { tree: Tree; onChoose: (item: Item) 
   }
 
   function onKeyDown(event: KeyboardEvent) {
-    const step = { ArrowDown: 1, ArrowUp: shown.length - 1 }[event.key];
-    if (step !== undefined) active.value = (active.value + step) % shown.length || 0;
+    const step = { ArrowDown: 1, ArrowUp: -1, PageDown: 10, PageUp: -10 }[event.key];
+    if (step) active.value = Math.max(0, Math.min(found.length - 1, active.value + step));
     else if (event.key === "Enter") choose(shown[active.value]);
     else if (event.key === "Escape") type("");
     else return;
@@ -74,8 +63,19 @@ export function Search({ tree, onChoose }: { tree: Tree; onChoose: (item: Item) 
         onBlur={() => type("")}
         onKeyDown={onKeyDown}
       />
-      <div class="search-results" hidden={query.value.trim() === ""}>
-        <div id="search-results" role="listbox" aria-label="Matches" hidden={shown.length === 0}>
+      {/* biome-ignore lint/a11y/noStaticElementInteractions: dragging the scroll bar must not blur the box */}
+      <div
+        class="search-results"
+        hidden={query.value.trim() === ""}
+        onMouseDown={(event) => event.preventDefault()}
+      >
+        <div
+          id="search-results"
+          role="listbox"
+          aria-label="Matches"
+          hidden={shown.length === 0}
+          onScroll={onScroll}
+        >
           {shown.map((item, index) => (
             <div
               key={item.path}
@@ -85,7 +85,7 @@ export function Search({ tree, onChoose }: { tree: Tree; onChoose: (item: Item) 
               aria-selected={index === active.value}
               onMouseDown={() => choose(item)}
             >
-              <strong>{item.name}</strong> {describe(tree, item)}
+              <strong>{titleOf(item)}</strong> {describe(tree, item)}
             </div>
           ))}
         </div>

@@ -50,15 +50,27 @@ export function Checkbox({ checked, onChange, children }: CheckboxProps) {
   );
 }
 
-export function FileButton({ label, onFile }: { label: string; onFile: (file: File) => void }) {
+/** The second click of a double click would undo what the first one did. */
+export const onSingleClick = (act: (event: MouseEvent) => void) => (event: MouseEvent) => {
+  if (event.detail < 2) act(event);
+};
+
+export function FileButton({
+  label,
+  onFiles,
+}: {
+  label: string;
+  onFiles: (files: File[]) => void;
+}) {
   return (
     <label class="button">
       {label}
       <input
         type="file"
+        multiple
         class="unseen"
         onChange={({ currentTarget: input }) => {
-          if (input.files?.[0]) onFile(input.files[0]);
+          if (input.files?.length) onFiles([...input.files]);
           // Otherwise the same file, saved again, could not be chosen twice running.
           input.value = "";
         }}

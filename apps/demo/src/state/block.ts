@@ -2,16 +2,16 @@ import { computed, signal } from "@preact/signals";
 import { pipelineHops } from "@topo/placement";
 import { Job } from "../work/job";
 import { tree, treeText } from "./drawn";
-import { pickedHost, policy, setting, step } from "./picks";
+import { step, writer } from "./picks";
+import { policy, setting } from "./policy";
 
-export const writer = pickedHost(0.04);
 /** Both the seed of the block's random choices and its key. */
 export const blockNumber = signal(1);
 
 const isShown = computed(() => step.value === "write" || step.value === "read");
 
 export const placing = new Job("placeBlock", () => {
-  if (!isShown.value || !setting.value) return undefined;
+  if (!isShown.value || !setting.value || !writer.host.value) return undefined;
   const choices = {
     policy: policy.value,
     writer: writer.host.value.name,

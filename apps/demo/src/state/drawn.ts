@@ -1,9 +1,14 @@
 import { computed } from "@preact/signals";
 import { treeFromText } from "../work/tree-text";
-import { audited } from "./listing";
+import { audited, listing } from "./listing";
 import { lastGood } from "./table";
 
 export const treeText = computed(() => audited.value?.treeText ?? lastGood.value?.treeText);
+
+/** Changes when the map shows another table or listing, but not when the same one is edited. */
+export const treeSource = computed(() =>
+  audited.value ? listing.value : lastGood.value?.input.id,
+);
 
 /** The hosts on the map: a listing's if one is open, or else the last good table's. */
 export const tree = computed(() => {

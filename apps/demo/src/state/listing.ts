@@ -1,30 +1,58 @@
-import { computed, effect, signal } from "@preact/signals";
-import type { AuditRequest } from "../work/file-jobs";
+import { computed, signal } from "@preact/signals";
+import type { Example } from "../examples";
 import { Job } from "../work/job";
-import { opened, readOptions, tableText } from "./table";
+import type { ListingRequest, ListingSettings } from "../work/listing-input";
+import { lastGood, type Table, table } from "./table";
 
-export const listingFile = signal<File | undefined>(undefined);
+/** Listings that were opened together are one cluster, such as one from each NameNode. */
+export interface Listing {
+  readonly files: readonly File[];
+  readonly system: "hdfs" | "kafka";
+  readonly example?: Example;
+}
+
+export const listing = signal<Listing | undefined>(undefined);
+export const listingSettings = signal<ListingSettings>({});
 export const racksFromTable = signal(false);
-export const listingHasNodeGroups = signal(false);
+/** From `hdfs dfsadmin -report`. */
+export const statusFile = signal<File | undefined>(undefined);
+/** From `kafka-log-dirs.sh --describe`. */
+export const logDirsFile = signal<File | undefined>(undefined);
+/** Kafka's broker list. It still links ids to hosts when a rack table has replaced it in the editor. */
+export const brokerList = signal<Table | undefined>(undefined);
 
-export const auditRequest = computed((): AuditRequest | undefined => {
-  const file = listingFile.value;
-  if (!file) return undefined;
-  if (!racksFromTable.value) return { file, nodeGroups: listingHasNodeGroups.value };
-  const { title } = opened.value;
-  return { file, table: { title, text: tableText.value, options: readOptions.value } };
+/** While a row is half typed, the listing keeps the last state of the table that could be read. */
+const tableInUse = computed(() => {
+  if (!racksFromTable.value) return undefined;
+  const good = lastGood.value?.input;
+  return good?.id === table.value.id ? good : table.value.input.value;
 });
 
-export const auditing = new Job("audit", () => auditRequest.value);
+export const brokersBesideTable = computed(() =>
+  listing.value?.system === "kafka" && brokerList.value !== table.value
+    ? brokerList.value
+    : undefined,
+);
 
-/** Never that of an earlier file. */
+/** What every job that reads the listing starts from. */
+const listingRequest = computed(
+  (): ListingRequest | undefined =>
+    listing.value && {
+      files: listing.value.files,
+      settings: listingSettings.value,
+      table: tableInUse.value,
+      brokers: brokersBesideTable.value?.input.value,
+      status: statusFile.value,
+    },
+);
+
+export const auditing = new Job("audit", () => listingRequest.value);
+
+/** Never that of an earlier listing. */
 export const audited = computed(() => {
   const { input, result } = auditing.state.value;
-  return input?.file === listingFile.value ? result : undefined;
+  return input?.files === listing.value?.files ? result : undefined;
 });
 
-// A listing that names no racks can only be meant for the table that the user has opened.
-effect(() => {
-  const needsRacks = auditing.state.value.error?.code === "no-racks";
-  if (needsRacks && !opened.peek().example) racksFromTable.value = true;
-});
+/** The request that the map shows. Names picked on the map mean something only together with it. */
+export const auditedRequest = computed(() => audited.value && auditing.state.value.input);

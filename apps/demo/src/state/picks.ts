@@ -1,50 +1,75 @@
+// What the user has chosen on the map. Hosts are kept by name, so a choice follows a host that moves.
 import { computed, signal } from "@preact/signals";
-import type { PolicyName } from "@topo/placement";
-import { type Item, lineage } from "../map/item";
-import { tree, treeText } from "./drawn";
+import { type Item, itemAt, lineage, referenceTo } from "../map/item";
+import { tree, treeSource } from "./drawn";
 
-export type StepName = "distance" | "write" | "read" | "fail" | "compare";
+export type StepName = "distance" | "write" | "read" | "fail" | "compare" | "plan";
 
 export const step = signal<StepName>("distance");
-export const policy = signal<PolicyName>("hdfs");
-export const replicas = signal(3);
-export const spreadOverDataCentres = signal(false);
 
-/** What every job that places blocks starts from; undefined while there is no tree. */
-export const setting = computed(() => {
-  if (!treeText.value || !tree.value) return undefined;
-  const spreadDepth = spreadOverDataCentres.value ? 1 : undefined;
-  return { treeText: treeText.value, replicas: replicas.value, spreadDepth };
-});
+const hasTree = computed(() => tree.value !== undefined);
 
-/**
- * A host that the user has picked. It is kept by name, to outlive edits of the table. Until then
- * the host at `share` of the way through the table stands in, so that every step shows something.
- */
-export function pickedHost(share: number) {
-  const name = signal<string | undefined>(undefined);
-  const host = computed(() => {
-    const { members } = tree.value!.root;
-    const picked = name.value === undefined ? undefined : tree.value!.get(name.value);
-    return picked ?? members[Math.round(share * (members.length - 1))]!;
-  });
-  return { name, host };
-}
-
-export const failedPaths = signal<readonly string[]>([]);
-
-export const failed = computed(() =>
-  failedPaths.value.flatMap((path): Item | Item[] => {
-    return tree.value?.domain(path) ?? tree.value?.get(path) ?? [];
-  }),
+/** Edits do not change these, so a stand-in stays the same host. */
+const hostsWhenOpened = computed(() =>
+  hasTree.value && treeSource.value ? tree.peek()!.root.members : [],
 );
 
-/** Fails an item, or restores it along with whatever failure it is part of. */
-export function toggleFailure(item: Item): void {
-  const above = lineage(item);
-  const isDown = failed.value.some((other) => above.includes(other));
-  const next = isDown
-    ? failed.value.filter((other) => !above.includes(other))
-    : [...failed.value.filter((other) => !lineage(other).includes(item)), item];
-  failedPaths.value = next.map(({ path }) => path);
+/** The host that plays one role, such as the writer. */
+export class PickedHost {
+  readonly chosen = signal<string | undefined>(undefined);
+  readonly #standIn;
+  readonly name = computed(() => this.chosen.value ?? this.#standIn.value);
+  /** Undefined once the host has left the table: no other takes its place unasked. */
+  readonly host = computed(() => tree.value?.get(this.name.value));
+
+  /** Until the user picks, the host at `share` of the way through the table plays the role. */
+  constructor(
+    readonly role: string,
+    share: number,
+  ) {
+    this.#standIn = computed((): string => {
+      const hosts = hostsWhenOpened.value;
+      return hosts[Math.round(share * (hosts.length - 1))]?.name ?? "";
+    });
+  }
+}
+
+/** Hosts and failure domains that are marked alike: as failed, or to be retired. */
+export class Marked {
+  readonly #references = signal<readonly string[]>([]);
+  readonly items = computed(() => this.#references.value.flatMap((one) => this.#find(one) ?? []));
+  /** Those that an edit has taken off the map. */
+  readonly gone = computed(() => this.#references.value.filter((one) => !this.#find(one)));
+  /** As the libraries take them: hosts by name, and domains by path. */
+  readonly names = computed(() => this.items.value.map(referenceTo));
+
+  /** Marks an item, or clears its mark along with that of any domain it is in. */
+  toggle(item: Item): void {
+    const items = this.items.value;
+    const above = lineage(item);
+    const next = items.some((other) => above.includes(other))
+      ? items.filter((other) => !above.includes(other))
+      : [...items.filter((other) => !lineage(other).includes(item)), item];
+    this.#references.value = next.map(referenceTo);
+  }
+
+  clear(): void {
+    this.#references.value = [];
+  }
+
+  #find(reference: string): Item | undefined {
+    return tree.value && itemAt(tree.value, reference);
+  }
+}
+
+export const ends = { A: new PickedHost("A", 0.04), B: new PickedHost("B", 0.75) };
+export const writer = new PickedHost("the writer", 0.04);
+export const reader = new PickedHost("the reader", 0.2);
+export const failed = new Marked();
+export const retiring = new Marked();
+
+export function forgetPicks(): void {
+  for (const { chosen } of [ends.A, ends.B, writer, reader]) chosen.value = undefined;
+  failed.clear();
+  retiring.clear();
 }

@@ -1,34 +1,79 @@
-import { batch, effect, signal } from "@preact/signals";
+import { batch, computed, effect, signal } from "@preact/signals";
 import type { ReadOptions } from "@topo/inventory";
 import { EXAMPLES, type Example } from "../examples";
 import { Job } from "../work/job";
+import type { TableText } from "../work/table-jobs";
 
-/** The table as it was opened. `tableText` follows the edits. */
-export const opened = signal<{ title: string; text: string; example?: Example }>({
-  title: "",
-  text: "",
-});
-export const tableText = signal("");
-export const readOptions = signal<ReadOptions>({});
+const TYPING_PAUSE_MS = 150;
 
-export function openTable(title: string, text: string, example?: Example): void {
-  batch(() => {
-    opened.value = { title, text, example };
-    tableText.value = text;
-    readOptions.value = { nodeGroups: example?.nodeGroups };
-  });
+let lastId = 0;
+
+/** A table with its edits and its own settings, so that neither passes to the next table. */
+export class Table {
+  readonly id = ++lastId;
+  readonly text;
+  readonly options;
+  readonly isEdited = signal(false);
+  /** What jobs read. It follows `text` once typing has paused. */
+  readonly input;
+  readonly #textAtPause;
+  #pause: number | undefined;
+
+  constructor(
+    readonly title: string,
+    text: string,
+    options: ReadOptions = {},
+    readonly example?: Example,
+  ) {
+    this.text = signal(text);
+    this.options = signal(options);
+    this.#textAtPause = signal(text);
+    this.input = computed(
+      (): TableText => ({
+        id: this.id,
+        title,
+        text: this.#textAtPause.value,
+        options: this.options.value,
+      }),
+    );
+  }
+
+  static of(example: Example): Table {
+    const { title, text, nodeGroups } = example;
+    return new Table(title, text(), { nodeGroups }, example);
+  }
+
+  get label(): string {
+    return this.isEdited.value ? `${this.title} (edited)` : this.title;
+  }
+
+  edit(text: string): void {
+    batch(() => {
+      this.text.value = text;
+      this.isEdited.value = true;
+    });
+    clearTimeout(this.#pause);
+    this.#pause = setTimeout(() => {
+      this.#textAtPause.value = text;
+    }, TYPING_PAUSE_MS);
+  }
 }
 
-openTable(EXAMPLES[0]!.title, EXAMPLES[0]!.text(), EXAMPLES[0]);
+/** The table in the editor. */
+export const table = signal(Table.of(EXAMPLES[0]!));
 
-export const tableCheck = new Job("checkTable", () => ({
-  text: tableText.value,
-  options: readOptions.value,
-}));
+export const tableCheck = new Job("checkTable", () => table.value.input.value);
 
-export const lastGood = signal<{ title: string; treeText: string } | undefined>(undefined);
+/** What the check found in the table in the editor, and never in the one before it. */
+export const checked = computed(() => {
+  const { input, result } = tableCheck.state.value;
+  return input?.id === table.value.id ? result : undefined;
+});
+
+/** The last table, or the last state of this one, that could be drawn. */
+export const lastGood = signal<{ input: TableText; treeText: string } | undefined>(undefined);
 
 effect(() => {
-  const treeText = tableCheck.state.value.result?.treeText;
-  if (treeText) lastGood.value = { title: opened.peek().title, treeText };
+  const { input, result } = tableCheck.state.value;
+  if (input && result?.treeText) lastGood.value = { input, treeText: result.treeText };
 });

@@ -1,9 +1,12 @@
 import type { PolicyResult, Simulation } from "@topo/placement";
 import { counted, grouped } from "topo-internal";
+import { levelName } from "../map/describe";
 import { BarChart } from "../parts/bar-chart";
 import { JobStatus, Notice } from "../parts/status";
-import { setting, step } from "../state/picks";
-import { percent } from "../text";
+import { tree } from "../state/drawn";
+import { step } from "../state/picks";
+import { setting } from "../state/policy";
+import { percent, withControls } from "../text";
 import { Job } from "../work/job";
 import { BASELINE, PolicyFields } from "./policy-fields";
 import type { Step } from "./step";
@@ -31,7 +34,7 @@ const measuresOf = ({ blocks, blockSize, failingHosts }: Simulation): Measure[] 
     format: (hops) => hops.toFixed(2),
   },
   {
-    title: "Blocks lost with a data centre",
+    title: `Blocks lost with a ${levelName(tree.value!, 1)}`,
     note: "when the worst one fails",
     of: ({ dataCentreLoss }) => dataCentreLoss?.blocks,
     format: grouped,
@@ -89,7 +92,7 @@ function Charts({ simulation }: { simulation: Simulation }) {
       </small>
       {short.map(({ policy, shortfall }) => (
         <Notice key={policy} tone="warning">
-          {policy}: {shortfall!.message}
+          {policy}: {withControls(shortfall!.message)}
         </Notice>
       ))}
       {measures.map(({ title, note, of, format }) => (

@@ -1,17 +1,30 @@
 import { computed, signal } from "@preact/signals";
+import type { Host } from "@topo/core";
 import { kindOf, nearness } from "../map/describe";
 import { isHost, pathBetween } from "../map/item";
+import { Figure } from "../parts/answer";
 import { HostLine } from "../parts/status";
 import { tree } from "../state/drawn";
-import { pickedHost } from "../state/picks";
+import { ends } from "../state/picks";
+import { lostPick } from "./lost-pick";
 import type { Step } from "./step";
 
-const ends = { A: pickedHost(0.04), B: pickedHost(0.75) };
-const next = signal<keyof typeof ends>("A");
+const turn = signal(ends.A);
+const next = computed(() => [ends.A, ends.B].find(({ host }) => !host.value) ?? turn.value);
+
+const route = computed(() => {
+  const [from, to] = [ends.A.host.value, ends.B.host.value];
+  return from && to && { from, to };
+});
+
+const answer = computed(() => {
+  if (!route.value) return lostPick(next.value);
+  const { from, to } = route.value;
+  const headline = `Distance ${tree.value!.distance(from, to)}`;
+  return { headline, detail: nearness(tree.value!, from, to) };
+});
 
 function Panel() {
-  const [a, b] = [ends.A.host.value, ends.B.host.value];
-  const switches = pathBetween(a, b).slice(1, -1);
   return (
     <>
       <h2>How far apart are two hosts?</h2>
@@ -22,46 +35,55 @@ function Panel() {
       {tree.value!.hasNodeGroups && (
         <p>Virtual machines on one server form a node group, and fail together too.</p>
       )}
-      <p class="prompt">Click a host to make it {next}.</p>
+      <p class="prompt">Click a host to make it {next.value.role}.</p>
       <div class="result" aria-live="polite">
-        <p class="figure">
-          <strong>Distance {tree.value!.distance(a, b)}</strong> {nearness(tree.value!, a, b)}
-        </p>
-        <ol class="chain" aria-label="Path">
-          <li>
-            <HostLine badge="A" host={a} />
-          </li>
-          {switches.map((item) => (
-            <li key={item.path} class="link switch">
-              {item.parent ? (
-                <>
-                  {item.name} <small>{kindOf(tree.value!, item)}</small>
-                </>
-              ) : (
-                "core"
-              )}
-            </li>
-          ))}
-          <li>
-            <HostLine badge="B" host={b} />
-          </li>
-        </ol>
+        <Figure answer={answer.value} />
+        {route.value && <Path {...route.value} />}
       </div>
     </>
+  );
+}
+
+function Path({ from, to }: { from: Host; to: Host }) {
+  const switches = pathBetween(from, to).slice(1, -1);
+  return (
+    <ol class="chain" aria-label="Path">
+      <li>
+        <HostLine badge="A" host={from} />
+      </li>
+      {switches.map((item) => (
+        <li key={item.path} class="link switch">
+          {item.parent ? (
+            <>
+              {item.name} <small>{kindOf(tree.value!, item)}</small>
+            </>
+          ) : (
+            "core"
+          )}
+        </li>
+      ))}
+      <li>
+        <HostLine badge="B" host={to} />
+      </li>
+    </ol>
   );
 }
 
 export const distance: Step = {
   title: "Distance",
   Panel,
+  answer,
   marks: computed(() => ({
-    badges: Object.entries(ends).map(([text, { host }]) => ({ host: host.value, text })),
-    routes: [{ from: ends.A.host.value, to: ends.B.host.value, numbered: true }],
+    badges: [ends.A, ends.B].flatMap(({ host, role }) =>
+      host.value ? { host: host.value, text: role } : [],
+    ),
+    routes: route.value && [{ ...route.value, numbered: true }],
   })),
   pick(item) {
     if (!isHost(item)) return false;
-    ends[next.value].name.value = item.name;
-    next.value = next.value === "A" ? "B" : "A";
+    const end = next.value;
+    end.chosen.value = item.name;
+    turn.value = end === ends.A ? ends.B : ends.A;
     return true;
   },
 };

@@ -1,69 +1,32 @@
 import { computed } from "@preact/signals";
-import { kindOf } from "../map/describe";
-import { type Item, isHost, lineage } from "../map/item";
 import { FileButton } from "../parts/controls";
-import { tree } from "../state/drawn";
-import { listingFile } from "../state/listing";
-import { openFile } from "../state/opening";
-import { failed, failedPaths, toggleFailure } from "../state/picks";
-import { ListingLoss } from "./listing-loss";
+import { listing } from "../state/listing";
+import { openFiles } from "../state/opening";
+import { failed } from "../state/picks";
+import { ListingLoss, listingAnswer, rackRisks } from "./listing-loss";
+import { MarkedChips } from "./marked-chips";
 import type { Step } from "./step";
-import { WorkloadLoss } from "./workload-loss";
+import { WorkloadLoss, workloadAnswer } from "./workload-loss";
 
 function Panel() {
   return (
     <>
       <h2>What does a failure cost?</h2>
-      <p>A block is lost when all of its replicas fail together.</p>
-      <p class="prompt">Click a host, rack or data centre to fail it.</p>
-      <div class="chips">{failed.value.length > 0 ? <Failures /> : <Suggestions />}</div>
-      {listingFile.value ? (
+      <p>Data is lost when all of its replicas fail together.</p>
+      <p class="prompt">Click a host, a rack or a larger failure domain to fail it.</p>
+      <MarkedChips marked={failed} mark="Fail" unmark="Restore" />
+      {listing.value ? (
         <ListingLoss />
       ) : (
         <>
           <WorkloadLoss />
           <small>
-            For your own blocks, save <code>hdfs fsck / -files -blocks -racks</code> to a file and
-            drop it here.
+            For your own data, save the output of <code>hdfs fsck / -files -blocks -racks</code> or{" "}
+            <code>kafka-topics.sh --describe</code> to a file and drop it here.
           </small>
-          <FileButton label="Open a listing" onFile={openFile} />
+          <FileButton label="Open a listing" onFiles={openFiles} />
         </>
       )}
-    </>
-  );
-}
-
-const nameOf = (item: Item) => (isHost(item) ? item.name : item.path);
-
-function Suggestions() {
-  const items = lineage(tree.value!.root.members[0]!).slice(0, -1);
-  return items.map((item) => (
-    <button key={item.path} type="button" onClick={() => toggleFailure(item)}>
-      Fail a {kindOf(tree.value!, item)}
-    </button>
-  ));
-}
-
-function Failures() {
-  const restoreAll = () => {
-    failedPaths.value = [];
-  };
-  return (
-    <>
-      {failed.value.map((item) => (
-        <button
-          key={item.path}
-          type="button"
-          class="failed"
-          aria-label={`Restore ${nameOf(item)}`}
-          onClick={() => toggleFailure(item)}
-        >
-          ✕ {nameOf(item)}
-        </button>
-      ))}
-      <button type="button" onClick={restoreAll}>
-        Restore all
-      </button>
     </>
   );
 }
@@ -71,9 +34,10 @@ function Failures() {
 export const fail: Step = {
   title: "Fail",
   Panel,
-  marks: computed(() => ({ failed: new Set(failed.value) })),
+  answer: computed(() => (listing.value ? listingAnswer : workloadAnswer).value),
+  marks: computed(() => ({ failed: new Set(failed.items.value), tints: rackRisks.value })),
   pick(item) {
-    toggleFailure(item);
+    failed.toggle(item);
     return true;
   },
 };

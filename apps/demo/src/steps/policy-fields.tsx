@@ -1,7 +1,14 @@
 import { POLICY_NAMES, type PolicyName } from "@topo/placement";
-import { Choice, Toggle } from "../parts/controls";
+import { levelName } from "../map/describe";
+import { Checkbox, Choice } from "../parts/controls";
 import { tree } from "../state/drawn";
-import { policy, replicas, spreadOverDataCentres } from "../state/picks";
+import {
+  chosenSpreadDepth,
+  policy,
+  replicas,
+  SPREADING_POLICIES,
+  spreadDepths,
+} from "../state/policy";
 
 export const POLICY_NOTES: Record<PolicyName, string> = {
   hdfs: "Hadoop's default: one replica on the writer, then two in one other rack.",
@@ -14,24 +21,26 @@ export const POLICY_NOTES: Record<PolicyName, string> = {
 
 export const BASELINE: PolicyName = "rack-blind";
 
-const SPREADING: readonly PolicyName[] = ["rack-fault-tolerant", "stable"];
-
 /** With `all`, the step shows several policies at once, so there is none to choose. */
 export function PolicyFields({ all = false }: { all?: boolean }) {
-  const canSpread = tree.value!.rackDepth > 1 && (all || SPREADING.includes(policy.value));
-
   return (
     <div class="fields">
       {!all && <Choice label="Policy" value={policy} options={POLICY_NAMES} />}
       <Choice label="Replicas" value={replicas} options={[1, 2, 3, 4, 5, 6]} />
-      {canSpread && (
-        <Toggle value={spreadOverDataCentres}>
+      {spreadDepths.value.map((depth) => (
+        <Checkbox
+          key={depth}
+          checked={chosenSpreadDepth.value === depth}
+          onChange={(checked) => {
+            chosenSpreadDepth.value = checked ? depth : undefined;
+          }}
+        >
           <span>
-            Spread over data centres
-            {all && <small>for {SPREADING.join(" and ")}</small>}
+            Spread over {levelName(tree.value!, depth)}s
+            {all && <small>for {SPREADING_POLICIES.join(" and ")}</small>}
           </span>
-        </Toggle>
-      )}
+        </Checkbox>
+      ))}
     </div>
   );
 }

@@ -1,17 +1,32 @@
 import { computed } from "@preact/signals";
+import type { Host } from "@topo/core";
 import { orderReplicas } from "@topo/placement";
-import { nearness } from "../map/describe";
+import { labelOf, nearness } from "../map/describe";
 import { isHost } from "../map/item";
+import { Figure } from "../parts/answer";
 import { HostLine, JobStatus } from "../parts/status";
 import { block, placing } from "../state/block";
 import { tree } from "../state/drawn";
-import { pickedHost } from "../state/picks";
+import { reader, writer } from "../state/picks";
+import { lostPick } from "./lost-pick";
 import type { Step } from "./step";
 
-const reader = pickedHost(0.2);
-const order = computed(() =>
-  orderReplicas(tree.value!, reader.host.value, block.value?.hosts ?? []),
-);
+const order = computed(() => {
+  const host = reader.host.value;
+  return host ? orderReplicas(tree.value!, host, block.value?.hosts ?? []) : [];
+});
+
+const answer = computed(() => {
+  const host = reader.host.value;
+  if (!host) return lostPick(reader);
+  if (!writer.host.value) {
+    return { headline: "No block to read", detail: "Pick a writer in the Write step." };
+  }
+  const [first] = order.value;
+  return (
+    first && { headline: `From ${labelOf(first)}`, detail: nearness(tree.value!, host, first) }
+  );
+});
 
 function Panel() {
   const host = reader.host.value;
@@ -25,21 +40,30 @@ function Panel() {
       <p class="prompt">Click a host to read from there.</p>
       <JobStatus job={placing} label="Placing the block" />
       <div class="result" aria-live="polite">
-        <HostLine badge="R" host={host}>
-          reader
-        </HostLine>
-        <ol class="ranking" aria-label="Order of replicas">
-          {order.value.map((replica, index) => (
-            <li key={replica.name}>
-              <HostLine badge={String(index + 1)} host={replica}>
-                distance {tree.value!.distance(host, replica)}
-                <br />
-                {nearness(tree.value!, host, replica)}
-              </HostLine>
-            </li>
-          ))}
-        </ol>
+        <Figure answer={answer.value} />
+        {host && <Ranking host={host} />}
       </div>
+    </>
+  );
+}
+
+function Ranking({ host }: { host: Host }) {
+  return (
+    <>
+      <HostLine badge="R" host={host}>
+        reader
+      </HostLine>
+      <ol class="ranking" aria-label="Order of replicas">
+        {order.value.map((replica, index) => (
+          <li key={replica.name}>
+            <HostLine badge={String(index + 1)} host={replica}>
+              distance {tree.value!.distance(host, replica)}
+              <br />
+              {nearness(tree.value!, host, replica)}
+            </HostLine>
+          </li>
+        ))}
+      </ol>
     </>
   );
 }
@@ -47,8 +71,10 @@ function Panel() {
 export const read: Step = {
   title: "Read",
   Panel,
+  answer,
   marks: computed(() => {
     const to = reader.host.value;
+    if (!to) return {};
     const ranks = order.value.map((host, index) => ({ host, text: String(index + 1) }));
     const routes = order.value
       .slice(0, 1)
@@ -56,7 +82,7 @@ export const read: Step = {
     return { badges: [{ host: to, text: "R" }, ...ranks], routes };
   }),
   pick(item) {
-    if (isHost(item)) reader.name.value = item.name;
+    if (isHost(item)) reader.chosen.value = item.name;
     return isHost(item);
   },
 };

@@ -4,11 +4,12 @@ import { type StepName, step } from "../state/picks";
 import { compare } from "./compare";
 import { distance } from "./distance";
 import { fail } from "./fail";
+import { plan } from "./plan";
 import { read } from "./read";
 import type { Step } from "./step";
 import { write } from "./write";
 
-const STEPS: Record<StepName, Step> = { distance, write, read, fail, compare };
+const STEPS: Record<StepName, Step> = { distance, write, read, fail, compare, plan };
 const NAMES = Object.keys(STEPS) as StepName[];
 
 export const currentStep = computed(() => STEPS[step.value]);
@@ -55,7 +56,7 @@ export function StepPanel() {
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
     <div key={step.value} id="step" role="tabpanel" aria-labelledby={`tab-${step}`} tabIndex={0}>
-      {tree.value && <Panel />}
+      {tree.value ? <Panel /> : <p>There are no hosts to show. The note on the map says why.</p>}
       {tree.value && next !== NAMES[0] && (
         <button type="button" class="next" onClick={() => go(next)}>
           Next: {STEPS[next].title} →

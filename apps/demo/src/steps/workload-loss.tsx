@@ -1,8 +1,11 @@
+import { computed } from "@preact/signals";
 import { counted, grouped } from "topo-internal";
+import { Figure } from "../parts/answer";
 import { BarChart } from "../parts/bar-chart";
-import { JobStatus, Notice } from "../parts/status";
-import { listingFile } from "../state/listing";
-import { failed, policy, setting, step } from "../state/picks";
+import { JobStatus, Notices } from "../parts/status";
+import { listing } from "../state/listing";
+import { failed, step } from "../state/picks";
+import { policy, setting } from "../state/policy";
 import { percent } from "../text";
 import { Job } from "../work/job";
 import { BASELINE, PolicyFields } from "./policy-fields";
@@ -11,31 +14,40 @@ const ALWAYS_SHOWN = [BASELINE, "hdfs", "rack-fault-tolerant"] as const;
 
 // It runs before anything has failed, so that the blocks are placed by the first click.
 const failing = new Job("failWorkloads", () => {
-  if (step.value !== "fail" || listingFile.value || !setting.value) return undefined;
+  if (step.value !== "fail" || listing.value || !setting.value) return undefined;
   const policies = [...new Set([...ALWAYS_SHOWN, policy.value])];
-  return { ...setting.value, policies, fail: failed.value.map(({ path }) => path) };
+  return { ...setting.value, policies, fail: failed.items.value.map(({ path }) => path) };
+});
+
+const own = computed(() =>
+  failing.state.value.result?.find((cost) => cost.policy === policy.value),
+);
+
+export const workloadAnswer = computed(() => {
+  if (!own.value) return undefined;
+  const { lost, blocks, failedHosts, degraded } = own.value;
+  const down = counted(failedHosts, "host");
+  const rest = degraded > 0 ? ` ${percent(degraded / blocks)} survive with fewer replicas.` : "";
+  return {
+    headline: `${counted(lost, "block")} lost`,
+    detail: `of ${grouped(blocks)} that ${policy.value} placed, with ${down} down.${rest}`,
+  };
 });
 
 /** What the failure takes from a simulated workload. */
 export function WorkloadLoss() {
   const { result: costs = [] } = failing.state.value;
-  const own = costs.find((cost) => cost.policy === policy.value);
+  const shortfall = own.value?.shortfall;
   return (
     <>
       <PolicyFields />
       <JobStatus job={failing} label="Simulating the workload" />
       <div class="result" aria-live="polite" aria-busy={failing.busy.value}>
-        {!own && failing.busy.value && <small>Placing a simulated workload…</small>}
-        {own && (
+        {!own.value && failing.busy.value && <small>Placing a simulated workload…</small>}
+        {own.value && (
           <>
-            <p class="figure">
-              <strong>{counted(own.lost, "block")} lost</strong>
-              of {grouped(own.blocks)} that {own.policy} placed, with{" "}
-              {counted(own.failedHosts, "host")} down.{" "}
-              {own.degraded > 0 &&
-                `${percent(own.degraded / own.blocks)} live on with fewer replicas.`}
-            </p>
-            {own.shortfall && <Notice tone="warning">{own.shortfall.message}</Notice>}
+            <Figure answer={workloadAnswer.value} />
+            {shortfall && <Notices tone="warning" messages={[shortfall.message]} />}
             <BarChart
               title="Blocks lost under each policy"
               note="The same simulated writes, the same failure"

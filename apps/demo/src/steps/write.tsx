@@ -1,13 +1,26 @@
 import { computed } from "@preact/signals";
 import { counted } from "topo-internal";
+import { levelCrossed } from "../map/describe";
 import { isHost } from "../map/item";
-import { HostLine, JobStatus, Notice } from "../parts/status";
-import { block, blockNumber, placing, writer } from "../state/block";
-import { policy } from "../state/picks";
+import { Figure } from "../parts/answer";
+import { HostLine, JobStatus, Notices } from "../parts/status";
+import { block, blockNumber, placing } from "../state/block";
+import { tree } from "../state/drawn";
+import { writer } from "../state/picks";
+import { policy } from "../state/policy";
+import { lostPick } from "./lost-pick";
 import { POLICY_NOTES, PolicyFields } from "./policy-fields";
 import type { Step } from "./step";
 
 type Block = NonNullable<typeof block.value>;
+
+const answer = computed(() => {
+  if (!writer.host.value) return lostPick(writer);
+  if (!block.value) return undefined;
+  const { hops, hosts } = block.value;
+  const headline = counted(hops.filter((hop) => hop.crossesRack).length, "cross-rack hop");
+  return { headline, detail: `for ${counted(hosts.length, "replica")}` };
+});
 
 function Panel() {
   return (
@@ -22,6 +35,7 @@ function Panel() {
       <small>{POLICY_NOTES[policy.value]}</small>
       <JobStatus job={placing} label="Placing the block" />
       <div class="result" aria-live="polite">
+        <Figure answer={answer.value} />
         {block.value && <Pipeline {...block.value} />}
       </div>
       <button type="button" onClick={() => blockNumber.value++}>
@@ -32,13 +46,8 @@ function Panel() {
 }
 
 function Pipeline({ writer, hosts, hops, shortfall }: Block) {
-  const crossings = hops.filter((hop) => hop.crossesRack).length;
   return (
     <>
-      <p class="figure">
-        <strong>{counted(crossings, "cross-rack hop")}</strong> for{" "}
-        {counted(hosts.length, "replica")}
-      </p>
       <ol class="chain" aria-label="Pipeline">
         <li>
           <HostLine badge="W" host={writer}>
@@ -52,14 +61,14 @@ function Pipeline({ writer, hosts, hops, shortfall }: Block) {
           </li>
         ))}
       </ol>
-      {shortfall && <Notice tone="warning">{shortfall.message}</Notice>}
+      {shortfall && <Notices tone="warning" messages={[shortfall.message]} />}
     </>
   );
 }
 
 function Hop({ hop }: { hop: Block["hops"][number] | undefined }) {
   if (!hop) return <div class="link hop">to its own disk</div>;
-  const crossing = hop.crossesDataCentre ? "to another data centre" : "to another rack";
+  const crossing = `to another ${levelCrossed(tree.value!, hop.from, hop.to)}`;
   return (
     <div class={`link hop ${hop.crossesRack ? "leaves-rack" : ""}`}>
       {hop.crossesRack ? crossing : "within the rack"}, distance {hop.distance}
@@ -70,8 +79,10 @@ function Hop({ hop }: { hop: Block["hops"][number] | undefined }) {
 export const write: Step = {
   title: "Write",
   Panel,
+  answer,
   marks: computed(() => {
     const { hosts = [], hops = [], writer: origin = writer.host.value } = block.value ?? {};
+    if (!origin) return {};
     const ranks = hosts.map((host, index) => ({ host, text: String(index + 1) }));
     return {
       badges: [{ host: origin, text: "W" }, ...ranks],
@@ -79,7 +90,7 @@ export const write: Step = {
     };
   }),
   pick(item) {
-    if (isHost(item)) writer.name.value = item.name;
+    if (isHost(item)) writer.chosen.value = item.name;
     return isHost(item);
   },
 };

@@ -3,14 +3,14 @@ import { EditorState } from "@codemirror/state";
 import {
   EditorView,
   highlightActiveLine,
+  highlightSpecialChars,
   keymap,
   lineNumbers,
   placeholder,
+  type ViewUpdate,
 } from "@codemirror/view";
 import type { Finding } from "@topo/inventory";
 import { findingNotes, setFindings } from "./finding-notes";
-
-const TYPING_PAUSE_MS = 150;
 
 const look = EditorView.theme({
   "&": { height: "100%", fontSize: "13px" },
@@ -24,19 +24,37 @@ const look = EditorView.theme({
   ".cm-placeholder": { color: "var(--muted)" },
 });
 
+/** What the editor tells the page, with the whole text after the change. */
+export interface EditListener {
+  onEdit(text: string): void;
+  /** Nothing of the earlier text is left, as after a paste over all of it. */
+  onReplace(text: string): void;
+}
+
+function leavesNothing({ changes, startState: { doc } }: ViewUpdate): boolean {
+  let kept = 0;
+  changes.iterGaps((_from, _to, length) => {
+    kept += length;
+  });
+  // A selection made with the mouse tends to miss the last line break.
+  return doc.length > 1 && kept <= (doc.line(doc.lines).length === 0 ? 1 : 0);
+}
+
 /** The table's text. Only the lines in view are in the page, so its length hardly matters. */
 export class Editor {
   readonly #view: EditorView;
   readonly #extensions;
-  #pause: number | undefined;
+  #text: string | undefined;
 
-  constructor(element: HTMLElement, onEdit: (text: string) => void) {
+  constructor(element: HTMLElement, listener: EditListener) {
     // In a shadow root CodeMirror needs no inline <style>, which the page's policy forbids.
     this.#view = new EditorView({ parent: element.attachShadow({ mode: "open" }) });
     this.#extensions = [
       look,
       lineNumbers(),
       highlightActiveLine(),
+      // A byte-order mark shows as a dot, which can be deleted.
+      highlightSpecialChars(),
       history(),
       keymap.of([...defaultKeymap, ...historyKeymap]),
       placeholder("Paste a table here, such as: dn1 /east/rack1"),
@@ -45,16 +63,19 @@ export class Editor {
       EditorView.contentAttributes.of({ "aria-label": "Table text", tabindex: "0" }),
       // Dropped files are the page's to open; the editor would insert them.
       EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
-      EditorView.updateListener.of(({ docChanged, state }) => {
-        if (!docChanged) return;
-        clearTimeout(this.#pause);
-        this.#pause = setTimeout(() => onEdit(state.doc.toString()), TYPING_PAUSE_MS);
+      EditorView.updateListener.of((update) => {
+        if (!update.docChanged) return;
+        this.#text = update.state.doc.toString();
+        if (leavesNothing(update)) listener.onReplace(this.#text);
+        else listener.onEdit(this.#text);
       }),
     ];
   }
 
-  open(text: string): void {
-    clearTimeout(this.#pause);
+  /** Text that came from the editor itself is left alone, with its cursor and undo history. */
+  show(text: string): void {
+    if (text === this.#text) return;
+    this.#text = text;
     this.#view.setState(EditorState.create({ doc: text, extensions: this.#extensions }));
   }
 

@@ -1,10 +1,7 @@
 import { READ_FORMATS, type ReadFormat, type ReadOptions } from "@topo/inventory";
 import { Checkbox } from "../parts/controls";
-import { readOptions } from "../state/table";
-
-function change(changes: ReadOptions): void {
-  readOptions.value = { ...readOptions.value, ...changes };
-}
+import { change, Settings, TextField, type TextSetting } from "../parts/settings";
+import { table } from "../state/table";
 
 const listOf = (text: string) => text.split(",").map((item) => item.trim());
 
@@ -20,54 +17,56 @@ function pairsOf(text: string): Record<string, string[]> {
 const columnsOf = (text: string) =>
   Object.fromEntries(Object.entries(pairsOf(text)).map(([key, values]) => [key, values.at(-1)!]));
 
-// Findings name the command line's flag that settles them, so the fields go by those names.
-const FLAGS = [
-  { flag: "--prefix", option: "prefix", sample: "/rack-", parse: String },
-  { flag: "--default", option: "default", sample: "/east/spare", parse: String },
-  { flag: "--levels", option: "levels", sample: "site,rack", parse: listOf },
-  { flag: "--column", option: "columns", sample: "name=Device", parse: columnsOf },
-  { flag: "--where", option: "where", sample: "status=active", parse: pairsOf },
+const pairsText = (pairs: Record<string, string | string[]>) =>
+  Object.entries(pairs)
+    .flatMap(([key, values]) => [values].flat().map((value) => `${key}=${value}`))
+    .join(",");
+
+const SETTINGS: TextSetting<ReadOptions>[] = [
+  { label: "Prefix", option: "prefix", sample: "/rack-" },
+  { label: "Default location", option: "default", sample: "/east/spare" },
+  { label: "Levels", option: "levels", sample: "site,rack", parse: listOf },
+  {
+    label: "Columns",
+    option: "columns",
+    sample: "name=Device",
+    parse: columnsOf,
+    format: pairsText,
+  },
+  { label: "Filter", option: "where", sample: "status=active", parse: pairsOf, format: pairsText },
 ];
 
 export function ReadSettings({ format }: { format: string | undefined }) {
-  const { from, nodeGroups = false } = readOptions.value;
+  const { options } = table.value;
+  const { from, nodeGroups = false } = options.value;
+  const inForce = SETTINGS.filter(({ option }) => options.value[option] !== undefined).length;
   return (
     <>
       <span class="spacer" />
-      <Checkbox checked={nodeGroups} onChange={(checked) => change({ nodeGroups: checked })}>
+      <Checkbox
+        checked={nodeGroups}
+        onChange={(checked) => change(options, { nodeGroups: checked })}
+      >
         Node groups
       </Checkbox>
       <select
-        aria-label="Format (--from)"
+        aria-label="Format"
         value={from ?? ""}
-        onChange={(e) => change({ from: (e.currentTarget.value || undefined) as ReadFormat })}
+        onChange={(e) =>
+          change(options, { from: (e.currentTarget.value || undefined) as ReadFormat })
+        }
       >
         <option value="">{format && !from ? `Detected: ${format}` : "Detect the format"}</option>
         {READ_FORMATS.map((name) => (
           <option key={name}>{name}</option>
         ))}
       </select>
-      <button type="button" popovertarget="flags">
-        Flags
-      </button>
-      <div id="flags" popover="auto">
-        <p>How to read the table, as on the command line. A finding says when one is needed.</p>
-        {FLAGS.map(({ flag, option, sample, parse }) => (
-          <label key={flag} class="field">
-            <span>{flag}</span>
-            <input
-              type="text"
-              placeholder={`such as ${sample}`}
-              onInput={({ currentTarget: { value } }) =>
-                change({ [option]: value.trim() ? parse(value.trim()) : undefined })
-              }
-            />
-          </label>
+      <Settings title="Table settings" inForce={inForce}>
+        <p>How to read this table. A finding says when one of these is needed.</p>
+        {SETTINGS.map((setting) => (
+          <TextField key={setting.option} options={options} setting={setting} />
         ))}
-        <button type="button" popovertarget="flags" popovertargetaction="hide">
-          Done
-        </button>
-      </div>
+      </Settings>
     </>
   );
 }

@@ -1,9 +1,11 @@
-import { useSignal } from "@preact/signals";
+import { effect, useSignal } from "@preact/signals";
 import type { Finding } from "@topo/inventory";
 import { useEffect, useRef } from "preact/hooks";
 import { counted } from "topo-internal";
+import { download } from "../parts/download";
 import { JobStatus, Notice } from "../parts/status";
-import { opened, tableCheck, tableText } from "../state/table";
+import { replaceTable } from "../state/opening";
+import { checked, table, tableCheck } from "../state/table";
 import type { Editor } from "./editor";
 import { ReadSettings } from "./read-settings";
 
@@ -15,25 +17,28 @@ export function TablePane() {
   const tall = useSignal(false);
   const holder = useRef<HTMLDivElement>(null);
   const editor = useEditor(holder);
-  const { findings = NONE, format } = tableCheck.state.value.result ?? {};
+  const { findings = NONE, format } = checked.value ?? {};
   const visited = useRef(0);
   const sizedFor = useRef<unknown>(undefined);
 
-  useEffect(() => editor?.open(opened.value.text), [editor, opened.value]);
-  useEffect(() => editor?.showFindings(findings), [editor, findings]);
+  const { title, label, text, isEdited } = table.value;
+
+  // At once, so that no keystroke can go to the new table with the old one's text.
+  useEffect(() => effect(() => editor.value?.show(table.value.text.peek())), []);
+  useEffect(() => editor.value?.showFindings(findings), [editor.value, findings]);
 
   // Only on opening: a pane that moved with each typed mistake would be hard to type in.
   useEffect(() => {
-    if (sizedFor.current === opened.value || tableCheck.busy.peek()) return;
-    sizedFor.current = opened.value;
-    tall.value = findings.some(isError);
+    if (sizedFor.current === table.value || !checked.value) return;
+    sizedFor.current = table.value;
+    if (!isEdited.value) tall.value = findings.some(isError);
     visited.current = 0;
   }, [findings]);
 
   function nextFinding() {
     const lines = findings.map(({ line = 1 }) => line).sort((a, b) => a - b);
     visited.current = lines.find((line) => line > visited.current) ?? lines[0]!;
-    editor?.goToLine(visited.current);
+    editor.value?.goToLine(visited.current);
   }
 
   const toggle = () => {
@@ -43,16 +48,20 @@ export function TablePane() {
   return (
     <section class={`table-pane ${tall.value ? "tall" : ""}`} aria-label="Table">
       <div class="table-bar">
-        <h2>{opened.value.title}</h2>
-
-        <div role="status">{tableCheck.state.value.result && <Tally findings={findings} />}</div>
+        <h2>{label}</h2>
+        <div role="status">{checked.value && <Tally findings={findings} />}</div>
         {findings.length === 0 && <small class="wide-only">Edit, paste or drop a table.</small>}
         {findings.length > 0 && (
           <button type="button" onClick={nextFinding}>
             Next finding
           </button>
         )}
-        <ReadSettings key={opened.value} format={format} />
+        <ReadSettings key={table.value} format={format} />
+        {isEdited.value && (
+          <button type="button" onClick={() => download(title, text.value)}>
+            Save
+          </button>
+        )}
         <button type="button" class="wide-only" onClick={toggle}>
           {tall.value ? "Shrink" : "Enlarge"}
         </button>
@@ -72,14 +81,15 @@ function Tally({ findings }: { findings: readonly Finding[] }) {
 }
 
 /** The editor is most of the page's code, so the first picture does not wait for it. */
-function useEditor(holder: { current: HTMLElement | null }): Editor | undefined {
+function useEditor(holder: { current: HTMLElement | null }) {
   const editor = useSignal<Editor | undefined>(undefined);
   useEffect(() => {
     import("./editor").then(({ Editor }) => {
-      editor.value = new Editor(holder.current!, (text) => {
-        tableText.value = text;
+      editor.value = new Editor(holder.current!, {
+        onEdit: (text) => table.value.edit(text),
+        onReplace: replaceTable,
       });
     });
   }, []);
-  return editor.value;
+  return editor;
 }

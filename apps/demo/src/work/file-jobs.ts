@@ -1,72 +1,46 @@
-import { type AuditReport, auditListing } from "@topo/audit";
+import { listingSystem } from "@topo/audit";
 import { isTopoError } from "@topo/core";
-import { decodeText, readInventory } from "@topo/inventory";
-import type { ReportProgress } from "./messages";
-import type { Table } from "./table-jobs";
-import { treeToText } from "./tree-text";
+import { detectFormat } from "@topo/inventory";
+import { chunksOf, textOf } from "./file-bytes";
 
-const HEAD_BYTES = 2 ** 16;
-const CHUNK_BYTES = 2 ** 22;
 const MAX_TABLE_MIB = 64;
+const HEAD_BYTES = 2 ** 16;
 
-const bytesOf = async (blob: Blob) => new Uint8Array(await blob.arrayBuffer());
+/** Only a table is read into memory here. The others may be far too large, and stay in their files. */
+export type OpenedFile = { readonly file: File } & (
+  | { readonly kind: "listing"; readonly system: "hdfs" | "kafka" }
+  | { readonly kind: "log-dirs" }
+  | { readonly kind: "table" | "brokers" | "status"; readonly text: string }
+);
 
-async function* chunksOf(file: File) {
-  for (let start = 0; start < file.size; start += CHUNK_BYTES) {
-    yield await bytesOf(file.slice(start, start + CHUNK_BYTES));
-  }
+export function openFiles({ files }: { files: readonly File[] }): Promise<OpenedFile[]> {
+  return Promise.all(files.map(openFile));
 }
 
-/** The audit's own reader decides: it objects to the head of a listing only for other reasons. */
-async function isListing(file: File): Promise<boolean> {
+async function openFile(file: File): Promise<OpenedFile> {
+  if (file.size === 0) {
+    throw new Error(`${file.name} is empty. Check that the command that wrote it succeeded.`);
+  }
+  const head = await textOf(file.slice(0, HEAD_BYTES));
+  if (head.includes('"logDirs"')) return { file, kind: "log-dirs" };
+  const system = await listingSystem(chunksOf(file));
+  if (system) return { file, kind: "listing", system };
+  if (file.size > MAX_TABLE_MIB * 2 ** 20) {
+    throw new Error(
+      `${file.name} is not a listing, and a table here may have ${MAX_TABLE_MIB} MiB at most. Check a larger one with topo check.`,
+    );
+  }
+  return { file, kind: kindOfTable(head), text: await textOf(file) };
+}
+
+function kindOfTable(head: string): "table" | "brokers" | "status" {
   try {
-    await auditListing([await bytesOf(file.slice(0, HEAD_BYTES))]);
-    return true;
+    const format = detectFormat(head.trimStart());
+    if (format === "dfsadmin-report" || format === "jmx") return "status";
+    return format === "kafka" ? "brokers" : "table";
   } catch (error) {
-    if (!isTopoError(error)) throw error;
-    return error.code !== "not-a-listing";
+    // The editor shows this error as a finding, beside the text.
+    if (isTopoError(error)) return "table";
+    throw error;
   }
-}
-
-/** Gives a table's text. A listing may be far too large for that, and stays in its file. */
-export async function openFile({ file }: { file: File }): Promise<{ tableText?: string }> {
-  if (await isListing(file)) return {};
-  if (file.size <= MAX_TABLE_MIB * 2 ** 20) return { tableText: decodeText(await bytesOf(file)) };
-  throw new Error(
-    `${file.name} is no listing, and a table here may have ${MAX_TABLE_MIB} MiB at most. Use topo check.`,
-  );
-}
-
-export interface AuditRequest {
-  readonly file: File;
-  /** Its racks replace those of the listing. */
-  readonly table?: Table & { readonly title: string };
-  /** Default: as the table is read. */
-  readonly nodeGroups?: boolean;
-  readonly fail?: readonly string[];
-}
-
-export async function audit(
-  { file, table, nodeGroups, fail }: AuditRequest,
-  progress: ReportProgress,
-) {
-  const report = await auditListing(chunksOf(file), {
-    file: file.name,
-    inventory: table && (await readInventory(table.text, { ...table.options, file: table.title })),
-    nodeGroups,
-    fail,
-    onProgress: ({ bytes }) => progress(bytes / file.size),
-  });
-  return { report, treeText: treeOf(report) };
-}
-
-function treeOf({ hosts, domains }: AuditReport): string {
-  return treeToText({
-    nodeGroups: domains.some(({ kind }) => kind === "node-group"),
-    hosts: hosts.map(({ name, location, hostname = "" }) => ({
-      name,
-      location,
-      data: { also: hostname },
-    })),
-  });
 }

@@ -1,16 +1,19 @@
-import { isTopoError, NetworkTopology } from "@topo/core";
+import { isTopoError } from "@topo/core";
 import {
   buildTopology,
   checkInventory,
   type Finding,
   type Inventory,
+  isFatal,
   parseInventory,
   type ReadOptions,
 } from "@topo/inventory";
-import { NetworkTopologyWithNodeGroup } from "@topo/nodegroup";
 import { treeToText } from "./tree-text";
 
-export interface Table {
+export interface TableText {
+  /** Stays the same through edits. */
+  readonly id: number;
+  readonly title: string;
   readonly text: string;
   readonly options: ReadOptions;
 }
@@ -18,35 +21,36 @@ export interface Table {
 export interface CheckedTable {
   readonly format?: string;
   readonly findings: readonly Finding[];
-  /** Absent when the table has an error. */
+  /** Absent when the command would refuse the table. */
   readonly treeText?: string;
 }
 
-export async function checkTable({ text, options }: Table): Promise<CheckedTable> {
+export async function checkTable({ text, options }: TableText): Promise<CheckedTable> {
+  let checked: CheckedTable = { findings: [] };
   try {
     const inventory = await parseInventory(text, options);
-    const findings = checkInventory(inventory);
-    const { format, nodeGroups } = inventory;
-    if (findings.some(({ severity }) => severity === "error")) return { format, findings };
-    // Whatever else a tree would refuse is a finding here, and never a crash on the main thread.
-    buildTopology(
-      inventory,
-      nodeGroups ? new NetworkTopologyWithNodeGroup() : new NetworkTopology(),
-    );
-    return { format, findings, treeText: treeOf(inventory) };
+    checked = { format: inventory.format, findings: checkInventory(inventory) };
+    if (inventory.findings.some(isFatal) || inventory.depth === 0) return checked;
+    // Whatever a tree refuses is a finding here, and never a crash on the main thread.
+    buildTopology(inventory);
+    return { ...checked, treeText: treeOf(inventory) };
   } catch (error) {
     if (!isTopoError(error)) throw error;
     const { code, message, line } = error;
-    return { findings: [{ code, severity: "error", message, fix: "", line }] };
+    if (checked.findings.some((finding) => finding.code === code)) return checked;
+    const refusal = { code, severity: "error", message, fix: "", line } as const;
+    return { ...checked, findings: [...checked.findings, refusal] };
   }
 }
+
+const unlessEmpty = (list: readonly string[]) => (list.length > 0 ? list : undefined);
 
 function treeOf({ hosts, nodeGroups }: Inventory): string {
   return treeToText({
     nodeGroups,
-    hosts: hosts.map(({ addresses, aliases, line, ...host }) => {
-      const also = [...addresses, ...aliases].filter((other) => other !== host.name).join(" ");
-      return { ...host, data: { also, line } };
-    }),
+    hosts: hosts.map(({ addresses, aliases, port, line, ...host }) => ({
+      ...host,
+      data: { addresses: unlessEmpty(addresses), aliases: unlessEmpty(aliases), port, line },
+    })),
   });
 }

@@ -1,9 +1,20 @@
-import { audit, openFile } from "./file-jobs";
+import { audit, auditFailure } from "./audit-jobs";
+import { openFiles } from "./file-jobs";
 import type { JobError, Reply, ReportProgress } from "./messages";
 import { compare, failWorkloads, placeBlock } from "./placement-jobs";
+import { plan } from "./plan-jobs";
 import { checkTable } from "./table-jobs";
 
-const jobs = { audit, checkTable, compare, failWorkloads, openFile, placeBlock };
+const jobs = {
+  audit,
+  auditFailure,
+  checkTable,
+  compare,
+  failWorkloads,
+  openFiles,
+  placeBlock,
+  plan,
+};
 
 export type Jobs = typeof jobs;
 

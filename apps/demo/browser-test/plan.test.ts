@@ -1,0 +1,139 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { strFromU8, unzipSync } from "fflate";
+import { expect, test } from "vitest";
+import { findOnMap } from "./browser.mjs";
+import { asOnThePage, commandWith } from "./command";
+import { openPage } from "./demo-page";
+import { example, fixture, fixtureBytes } from "./recording";
+
+const KAFKA = {
+  "topics.txt": example("kafka-grown/topics.txt"),
+  "brokers.txt": example("kafka-grown/brokers.txt"),
+  "log-dirs.txt": example("kafka-grown/log-dirs.txt"),
+};
+const KAFKA_PLAN = "plan topics.txt --brokers brokers.txt --log-dirs log-dirs.txt";
+
+/** The page's verdict, obstacles, loads and files must be those of this command line. */
+async function expectSamePlan(demo, topo, args) {
+  const plan = await topo.json(`${args} --out out`);
+  const loads = plan.hosts.map(({ before, after }) =>
+    [before, after].map(({ replicas }) => replicas.toLocaleString("en-US")).join(" → "),
+  );
+  const shownLoads = async () => Object.values(await demo.chart(/Each (host|broker)/)).sort();
+  await expect.poll(shownLoads).toEqual(loads.sort());
+  const region = demo.page.getByRole("region", { name: "The plan" });
+  expect(await region.locator(".figure.good").count()).toBe(Number(plan.feasible));
+  for (const { message } of [...plan.obstacles, ...plan.warnings]) {
+    await demo.shows(asOnThePage(message), region);
+  }
+  expect(await region.innerText()).not.toMatch(/`\w+`/);
+
+  const folder = join(topo.cwd, "out");
+  const names = existsSync(folder) ? readdirSync(folder) : [];
+  const written = names.map((name) => [name, readFileSync(join(folder, name), "utf8")]);
+  const isOffered = await demo.page.getByRole("button", { name: "Download the plan" }).isVisible();
+  const zipped = isOffered ? unzipSync(await demo.download("Download the plan")) : {};
+  const downloaded = Object.entries(zipped).map(([name, bytes]) => [name, strFromU8(bytes)]);
+  expect(Object.fromEntries(downloaded)).toEqual(Object.fromEntries(written));
+  return plan;
+}
+
+async function openKafkaExample() {
+  const demo = await openPage();
+  await demo.step("Plan");
+  await demo.press("Try the Kafka example");
+  return demo;
+}
+
+test("a visitor with no files sees a plan on the map", async () => {
+  const demo = await openKafkaExample();
+  const plan = await expectSamePlan(demo, commandWith(KAFKA), KAFKA_PLAN);
+  expect(plan.moves.length).toBeGreaterThan(0);
+  await demo.shows(new RegExp(`${plan.moves.length} replicas to copy.* lower bound`));
+  await demo.page.mouse.move(...(await findOnMap(demo.page, "broker 7")));
+  await demo.shows(/replicas 0 → \d\d/, demo.map);
+  await demo.choose("Load shown", "bytes");
+  expect((await demo.chart("Each broker"))["broker 7"]).toMatch(/^0 B → .* GiB$/);
+  await demo.expectAccessible();
+});
+
+test("a rack is retired, with the settings that are asked for", async () => {
+  const demo = await openKafkaExample();
+  await demo.shows("to copy");
+  await demo.clickOnMap("rack /a");
+  await demo.panel.getByLabel("bytes", { exact: true }).check();
+  await demo.page.getByLabel("Throttle").fill("50");
+  const args = `${KAFKA_PLAN} --drain /a --balance bytes --throttle 50MiB`;
+  await demo.shows("50.0 MiB/s");
+  await expectSamePlan(demo, commandWith(KAFKA), args);
+});
+
+test("a row typed into the broker list is a new broker", async () => {
+  const demo = await openKafkaExample();
+  const row = "k10.example:9092 (id: 10 rack: a)";
+  await demo.shows("to copy");
+  await demo.editor.press("ControlOrMeta+End");
+  await demo.page.keyboard.type(row);
+  const topo = commandWith({ ...KAFKA, "brokers.txt": KAFKA["brokers.txt"] + row });
+  await expectSamePlan(demo, topo, KAFKA_PLAN);
+  expect((await demo.chart("Each broker"))["broker 10"]).toMatch(/^0 → [1-9]/);
+
+  await demo.page.reload();
+  await expect.poll(() => demo.chart("Each broker")).toHaveProperty("broker 10");
+});
+
+test("a recorded Kafka with brokers down shows what stands in the way", async () => {
+  const files = {
+    "topics.txt": fixture("kafka-4.4.0/unwell-topics.txt"),
+    "brokers.txt": fixture("kafka-4.4.0/unwell-brokers.txt"),
+  };
+  const demo = await openPage();
+  await demo.step("Plan");
+  await demo.dropAll(files);
+  await demo.page.getByLabel("New replication factor").fill("9");
+  const args = "plan topics.txt --brokers brokers.txt --replication 9";
+  await demo.shows("NOT FEASIBLE");
+  expect((await expectSamePlan(demo, commandWith(files), args)).obstacles).not.toEqual([]);
+});
+
+test.each([
+  ["dn4", true],
+  ["/east", false],
+])("the decommission of %s from HDFS is feasible: %s", async (target, feasible) => {
+  const files = { "fsck.txt": example("fsck.txt"), "report.txt": example("hdfs/report.txt") };
+  const demo = await openPage();
+  await demo.step("Plan");
+  await demo.dropAll(files);
+  await demo.shows("9 hosts", demo.map);
+  await demo.search(target);
+  const args = `plan fsck.txt --report report.txt --drain ${target}`;
+  expect((await expectSamePlan(demo, commandWith(files), args)).feasible).toBe(feasible);
+});
+
+test("a large recorded HDFS listing is planned, and gives a table to add hosts to", async () => {
+  const files = { "fsck.txt.gz": fixtureBytes("hdfs-3.5.0/large.txt.gz") };
+  const demo = await openPage();
+  await demo.step("Plan");
+  await demo.dropAll(files);
+  await demo.shows(" 7 hosts in", demo.map);
+  await expectSamePlan(demo, commandWith(files), "plan fsck.txt.gz");
+
+  await demo.press("Add or move hosts in a table");
+  await demo.shows("Racks of the listing", demo.table);
+  const rack = (await demo.editor.locator(".cm-line").nth(1).innerText()).split(/\s+/).at(-1);
+  await demo.editor.press("ControlOrMeta+End");
+  await demo.page.keyboard.type(`192.0.2.99 ${rack}`);
+  await demo.shows(" 8 hosts in", demo.map);
+  await expect.poll(async () => (await demo.chart("Each host"))["192.0.2.99"]).toMatch(/0 → [1-9]/);
+});
+
+test("a plan's settings and marks end with its listing", async () => {
+  const demo = await openKafkaExample();
+  await demo.press("Retire a rack");
+  await demo.page.getByLabel("New replication factor").fill("2");
+  await demo.shows("to delete");
+  await demo.drop("fsck.txt", example("fsck.txt"));
+  await demo.shows(/Retire a rack.* balancer/);
+  expect(await demo.map.innerText()).not.toContain("log-dirs.txt");
+});

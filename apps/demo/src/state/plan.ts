@@ -1,0 +1,24 @@
+import { computed, signal } from "@preact/signals";
+import { Job } from "../work/job";
+import type { PlanSettings } from "../work/plan-jobs";
+import { auditedRequest, auditing, logDirsFile } from "./listing";
+import { retiring, step } from "./picks";
+
+export const planSettings = signal<PlanSettings>({});
+
+export const planning = new Job("plan", () => {
+  if (step.value !== "plan" || !auditedRequest.value) return undefined;
+  return {
+    ...auditedRequest.value,
+    change: planSettings.value,
+    drain: retiring.names.value,
+    logDirs: logDirsFile.value,
+  };
+});
+
+/** The plan for what is on screen now, and never one for an earlier choice. */
+export const planned = computed(() =>
+  planning.busy.value || auditing.busy.value ? undefined : planning.state.value.result,
+);
+
+export type Planned = NonNullable<typeof planned.value>;

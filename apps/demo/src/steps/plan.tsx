@@ -1,0 +1,96 @@
+import { computed } from "@preact/signals";
+import { UNEVEN_KAFKA } from "../examples";
+import { type Answer, Figure, WORKING } from "../parts/answer";
+import { FileButton } from "../parts/controls";
+import { JobStatus, Notices } from "../parts/status";
+import { editListedRacks } from "../state/listed-racks";
+import { audited, listing, racksFromTable } from "../state/listing";
+import { openExample, openFiles } from "../state/opening";
+import { retiring } from "../state/picks";
+import { planned, planning } from "../state/plan";
+import { withControls } from "../text";
+import { MarkedChips } from "./marked-chips";
+import { PlanFields } from "./plan-fields";
+import { PlanFiles } from "./plan-files";
+import { loadMarks, PlanLoads } from "./plan-loads";
+import type { Step } from "./step";
+
+const answer = computed((): Answer | undefined => {
+  if (!planned.value) return planning.busy.value ? WORKING : undefined;
+  const { feasible, summary } = planned.value;
+  return { headline: withControls(summary[0]!), tone: feasible ? "good" : "bad" };
+});
+
+function Panel() {
+  return (
+    <>
+      <h2>What would a change move?</h2>
+      {!listing.value && <Invitation />}
+      {audited.value && <Planner />}
+    </>
+  );
+}
+
+function Invitation() {
+  return (
+    <>
+      <p>
+        See what it takes to decommission hosts, add new ones or rebalance, before you do it. A plan
+        starts from a listing of where the replicas are now.
+      </p>
+      <button type="button" onClick={() => openExample(UNEVEN_KAFKA)}>
+        Try the Kafka example
+      </button>
+      <small>
+        For your own cluster, save the output of <code>hdfs fsck / -files -blocks -racks</code>. For
+        Kafka, save that of <code>kafka-topics.sh --describe</code> and of{" "}
+        <code>kafka-broker-api-versions.sh</code>. Then drop the files here.
+      </small>
+      <FileButton label="Open a listing" onFiles={openFiles} />
+    </>
+  );
+}
+
+function Planner() {
+  const { host } = audited.value!.report.words;
+  const plan = planned.value;
+  return (
+    <>
+      <p class="prompt">
+        Click a {host} or a rack to retire it.{" "}
+        {racksFromTable.value && `To add a ${host}, add its row to the table.`}
+      </p>
+      {!racksFromTable.value && listing.value!.system === "hdfs" && (
+        <button type="button" onClick={editListedRacks}>
+          Add or move hosts in a table
+        </button>
+      )}
+      <MarkedChips marked={retiring} mark="Retire" unmark="Keep" />
+      <PlanFields key={listing.value} />
+      <JobStatus job={planning} label="Planning the change" />
+      <section class="result" aria-label="The plan" aria-live="polite">
+        <Figure answer={answer.value} />
+        {plan?.summary.slice(1).map((sentence) => (
+          <p key={sentence}>{withControls(sentence)}</p>
+        ))}
+        {plan && <Notices tone="warning" messages={plan.warnings.map(({ message }) => message)} />}
+      </section>
+      {plan && <PlanFiles files={plan.files} />}
+      {plan && <PlanLoads plan={plan} />}
+    </>
+  );
+}
+
+export const plan: Step = {
+  title: "Plan",
+  Panel,
+  answer,
+  marks: computed(() => ({
+    failed: new Set(retiring.items.value),
+    ...(planned.value && loadMarks(planned.value)),
+  })),
+  pick(item) {
+    if (audited.value) retiring.toggle(item);
+    return audited.value !== undefined;
+  },
+};

@@ -1,0 +1,59 @@
+import {
+  type AuditReport,
+  auditListings,
+  describeReport,
+  hostLabels,
+  RISKS,
+  reportHtml,
+  riskOf,
+} from "@topo/audit";
+import { withControls } from "../text";
+import { type ListingRequest, opener, optionsOf } from "./listing-input";
+import type { ReportProgress } from "./messages";
+import { treeToText } from "./tree-text";
+
+async function reportOn(
+  request: ListingRequest,
+  progress: ReportProgress,
+  fail?: readonly string[],
+) {
+  const open = opener(request.files, 1, progress);
+  return auditListings(open(), { ...(await optionsOf(request)), fail });
+}
+
+export async function audit(request: ListingRequest, progress: ReportProgress) {
+  const report = await reportOn(request, progress);
+  const racks = report.domains.filter(({ kind }) => kind === "rack");
+  return {
+    report,
+    description: describeReport(report),
+    risks: racks.map((rack) => ({ path: rack.path, ...RISKS[riskOf(rack, report)] })),
+    html: reportHtml(report, { respell: withControls }),
+    treeText: treeOf(report),
+  };
+}
+
+export async function auditFailure(
+  request: ListingRequest & { fail: readonly string[] },
+  progress: ReportProgress,
+) {
+  return describeReport(await reportOn(request, progress, request.fail)).failure!;
+}
+
+function treeOf(report: AuditReport): string {
+  const labels = hostLabels(report);
+  return treeToText({
+    nodeGroups: report.domains.some(({ kind }) => kind === "node-group"),
+    hosts: report.hosts.map(({ name, location, hostname, state }) => ({
+      name,
+      location,
+      inService: state === "live" || state === "unlisted",
+      data: {
+        // A broker's bare id would be lost among the figures on the map.
+        label: report.system === "kafka" ? `broker ${name}` : labels.get(name),
+        aliases: hostname === undefined ? undefined : [hostname],
+        state: state === "live" ? undefined : state.replaceAll("-", " "),
+      },
+    })),
+  });
+}

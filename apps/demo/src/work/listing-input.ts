@@ -1,0 +1,47 @@
+import { readHostStatus, type SurveyOptions } from "@topo/audit";
+import { readInventory } from "@topo/inventory";
+import { sum } from "topo-internal";
+import { bytesOf, chunksOf } from "./file-bytes";
+import type { ReportProgress } from "./messages";
+import type { TableText } from "./table-jobs";
+
+export type ListingSettings = Pick<
+  SurveyOptions,
+  "default" | "minIsr" | "nodeGroups" | "policy" | "spreadDepth"
+>;
+
+export interface ListingRequest {
+  readonly files: readonly File[];
+  readonly settings: ListingSettings;
+  /** Its racks replace those of the listing. */
+  readonly table?: TableText;
+  readonly brokers?: TableText;
+  readonly status?: File;
+}
+
+export async function optionsOf(request: ListingRequest): Promise<SurveyOptions> {
+  const { settings, table, brokers, status } = request;
+  const defaultLocation = settings.default ?? table?.options.default;
+  const read = ({ text, options, title }: TableText) =>
+    readInventory(text, { ...options, default: defaultLocation, file: title });
+  const inventory = table && (await read(table));
+  return {
+    ...settings,
+    ...(brokers && { brokers: await read(brokers) }),
+    ...(inventory?.format === "kafka" ? { brokers: inventory } : { inventory }),
+    default: defaultLocation,
+    nodeGroups: inventory ? inventory.nodeGroups : settings.nodeGroups,
+    status: status && readHostStatus(await bytesOf(status), { file: status.name }),
+  };
+}
+
+/** Gives the listings anew at each call, and reports how much of all the readings is done. */
+export function opener(files: readonly File[], readings: number, progress: ReportProgress) {
+  const total = readings * sum(files.map(({ size }) => size));
+  let done = 0;
+  const onChunk = (bytes: number) => {
+    done += bytes;
+    progress(done / total);
+  };
+  return () => files.map((file) => ({ file: file.name, chunks: chunksOf(file, onChunk) }));
+}
