@@ -31,8 +31,10 @@ export class ListingPosition {
   file = 0;
   directory: OpenDirectory = { length: 0, tallies: [] };
   readonly #above: OpenDirectory[] = [];
+  /** The size of `#path`, which a DataView is slow to tell. */
+  #room = 256;
   /** The current file's path. */
-  #path = viewOf(new Uint8Array(256));
+  #path = viewOf(new Uint8Array(this.#room));
   #pathLength = 0;
 
   enter({ view, start, directoryEnd, end }: FileName): void {
@@ -55,16 +57,23 @@ export class ListingPosition {
 
   /** The first `kept` bytes are in place already. */
   #keepPath(view: DataView, start: number, length: number, kept: number): void {
-    if (length > this.#path.byteLength) {
-      const longer = new Uint8Array(length * 2);
+    if (length > this.#room) {
+      this.#room = length * 2;
+      const longer = new Uint8Array(this.#room);
       longer.set(bytesIn(this.#path, 0, kept));
       this.#path = viewOf(longer);
     }
     const path = this.#path;
-    let at = kept;
-    for (; at + 4 <= length; at += 4) path.setInt32(at, view.getInt32(start + at, true), true);
-    for (; at < length; at++) path.setUint8(at, view.getUint8(start + at));
     this.#pathLength = length;
+    if (length < 4) {
+      bytesIn(path, 0, length).set(bytesIn(view, start, start + length));
+      return;
+    }
+    // The last word overlaps the one before it.
+    const last = length - 4;
+    for (let at = kept; at < last; at += 4)
+      path.setInt32(at, view.getInt32(start + at, true), true);
+    path.setInt32(last, view.getInt32(start + last, true), true);
   }
 
   finish(): void {
@@ -116,12 +125,16 @@ export class LossTally {
     this.#bytes += bytes;
     this.#files += files;
     const worst = this.#worst;
-    if (worst.length === WORST_DIRECTORIES) {
-      if (largerFirst(tally, worst.at(-1)!) >= 0) return;
-      worst.pop();
+    const least = worst[WORST_DIRECTORIES - 1];
+    if (least && largerFirst(tally, least) >= 0) return;
+    const entry = { path: path(), blocks, bytes, files };
+    // A directory comes again in another name service, and for its blocks that are being written.
+    const again = worst.findIndex((other) => other.path === entry.path);
+    for (const other of again < 0 ? [] : worst.splice(again, 1)) {
+      for (const count of ["blocks", "bytes", "files"] as const) entry[count] += other[count];
     }
-    worst.push({ path: path(), blocks, bytes, files });
-    worst.sort(largerFirst);
+    worst.push(entry);
+    worst.sort(largerFirst).splice(WORST_DIRECTORIES);
   }
 
   /** Complete once the position has finished. */

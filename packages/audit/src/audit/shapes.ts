@@ -40,7 +40,6 @@ function mayLackCopies(
   { unverified, needed, count, target }: Block,
   footprint: Footprint,
 ): boolean {
-  if (unverified === 0) return false;
   const { readable, copies } = footprint;
   // fsck warns when its copies are too few, but it also counted those that a report has since struck off.
   const isRecounted = copies < count && copies >= target;
@@ -91,7 +90,7 @@ export class Shapes {
       (readable < needed ? 2 : 0) |
       (flagged ? 4 : 0) |
       (constrained ? 8 : 0) |
-      (mayLackCopies(block, footprint) ? 16 : 0);
+      (unverified > 0 && mayLackCopies(block, footprint) ? 16 : 0);
     const oddities = marks + unknown + unverified + silent + shared;
     let branch = this.#root.child(target);
     // Most blocks differ in nothing but their spread, and skip the branches for all else.
