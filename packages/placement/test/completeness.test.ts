@@ -26,7 +26,7 @@ const scenarios = fc.record({
   replicas: fc.integer({ min: 1, max: 6 }),
   nodeGroups: fc.boolean(),
   upgradeDomains: fc.constantFrom(0, 2, 3, 3),
-  spreadDepth: fc.constantFrom(2, 2, 1),
+  spreadDepth: fc.constantFrom(undefined, 2, 1),
   storagePolicy: fc.constantFrom("HOT", "ONE_SSD", "ALL_SSD", "WARM"),
   seed: fc.nat(),
 });
@@ -56,10 +56,11 @@ function isValid(policy, scenario, added) {
   if (nodeGroups && !spans((host) => `${rackOf(host)}/${host.group}`, replicas)) return false;
 
   const serving = hosts.filter((host) => !host.isRetired);
-  if (policy === "rack-fault-tolerant" || policy === "stable") {
-    const domainOf = spreadDepth === 1 ? (host) => host.centre : rackOf;
-    return spans(domainOf, Math.min(replicas, countOf(serving, domainOf)));
-  }
+  const spansAll = (keyOf) => spans(keyOf, Math.min(replicas, countOf(serving, keyOf)));
+  const widest = spreadDepth === 1 ? (host) => host.centre : rackOf;
+  if (policy === "stable") return spansAll(widest);
+  if (policy === "rack-fault-tolerant") return spansAll(widest) && spansAll(rackOf);
+  if (spreadDepth !== undefined && !spansAll(widest)) return false;
   const rackCount = countOf(serving, rackOf);
   const total = Math.min(replicas, hosts.length);
   let cap = Math.floor((total - 1) / rackCount) + 2;
@@ -110,7 +111,11 @@ test.each(POLICY_NAMES)("%s finds a valid placement whenever brute force does", 
     if (!exists) return;
     const added = hosts.map((host) => host.data);
     expect(isValid(name, scenario, added)).toBe(true);
-    if (wanted === scenario.replicas) expect(policy.verify(hosts).satisfied).toBe(true);
+    if (wanted < scenario.replicas) return;
+    // A key keeps its hosts even where the request leaves a data centre too few racks.
+    const excused = name === "stable" && scenario.spreadDepth === 1 ? "racks" : undefined;
+    const { violations } = policy.verify(hosts);
+    expect(violations.filter(({ constraint }) => constraint !== excused)).toEqual([]);
   });
   expect([...outcomes]).toEqual(expect.arrayContaining([undefined, "filter", "upgrade-domains"]));
 });

@@ -97,10 +97,8 @@ export class BlockDraft<Data> implements Draft<Data> {
     } else if (this.isUnknown(host) && rules.distinct > 1 && this.needsNewDomain) {
       return rules.level;
     }
-    if (rules.otherLevels.length > 0) {
-      const unmet = this.levelOutOfReach([...this.hosts, host], this.hosts);
-      if (unmet !== undefined) return unmet;
-    }
+    const missed = rules.otherLevels.length > 0 ? this.otherLevelMissed(host) : undefined;
+    if (missed !== undefined) return missed;
     const needsNew = this.upgradeDomainCount < rules.upgradeDomains;
     return needsNew && this.sharesUpgradeDomain(host) ? "upgrade-domains" : undefined;
   }
@@ -143,9 +141,8 @@ export class BlockDraft<Data> implements Draft<Data> {
     this.hasFallenBack = true;
   }
 
-  /** Swaps the hosts added so far for the result of a search, which heeds only the policy's level. */
+  /** Swaps the hosts added so far for others that are known to meet the rules together. */
   replaceChosen(chosen: readonly Host<Data>[]): void {
-    if (this.levelOutOfReach([...this.existing, ...chosen], this.existing)) return;
     this.hosts.length = 0;
     this.domainCount = 0;
     this.upgradeDomainCount = 0;
@@ -183,13 +180,13 @@ export class BlockDraft<Data> implements Draft<Data> {
     return this.rules.census.isUnknown(host) && !this.context.strategy.keyed;
   }
 
-  /** One of the other levels that `hosts` can no longer meet, and come less close to than `before`. */
-  private levelOutOfReach(hosts: readonly Host<Data>[], before: readonly Host<Data>[]) {
-    const { otherLevels, census, replication } = this.rules;
+  /** One of the other levels at which the host adds nothing, though every replica to come must. */
+  private otherLevelMissed(host: Host<Data>): Constraint | undefined {
+    const { otherLevels, census } = this.rules;
     return otherLevels.find((level) => {
-      const best = (some: readonly Host<Data>[]) =>
-        Math.max(1, countSpanned(some, level, census) + replication - some.length);
-      return best(hosts) < Math.min(level.distinct, best(before));
+      const spanned = countSpanned(this.hosts, level, census);
+      const isDue = level.distinct > 1 && level.distinct - spanned >= Math.max(1, this.missing);
+      return isDue && countSpanned([...this.hosts, host], level, census) === spanned;
     })?.constraint;
   }
 

@@ -16,7 +16,7 @@ export interface Rules {
   /** Replicas must be shared out as evenly as the hosts allow, at `depth` and each level below. */
   readonly even: boolean;
   /** What `spreadDepth` requires of the other levels. */
-  readonly otherLevels: readonly Requirement[];
+  readonly otherLevels: readonly (Requirement & { readonly depth: number })[];
   readonly nodeGroups: boolean;
   readonly upgradeDomains: number;
   /** All that `verify` checks, widest level first. */

@@ -7,6 +7,13 @@ import type { BlockDraft } from "./draft";
 
 type Link = (outer: number, inner: number, capacity: number) => void;
 
+/** Replicas must stand in `distinct` units, with at most `cap` in one. */
+interface Tier<Data> {
+  readonly unitOf: (host: Host<Data>) => unknown;
+  readonly distinct: number;
+  readonly cap: number;
+}
+
 /**
  * Racks and upgrade domains cut across each other, so a greedy choice can block a placement that
  * exists. This finds the largest one as a flow in which each host is an edge from its rack to its
@@ -15,10 +22,12 @@ type Link = (outer: number, inner: number, capacity: number) => void;
 export function searchPlacement<Data>(draft: BlockDraft<Data>): Host<Data>[] {
   const { rules, existing } = draft;
   const network = new FlowNetwork();
-  const rackOf = (host: Host<Data>) => domainAt(host, rules.depth);
 
-  /** The node of each unit. A new unit passes one replica freely; repeats share what is spare. */
-  function side(end: number, unitOf: (host: Host<Data>) => unknown, distinct: number, cap: number) {
+  /**
+   * The node of each unit of the narrowest tier. A new unit passes one replica freely. Repeats share
+   * what is spare, and a repeat in one tier is a repeat in every wider one.
+   */
+  function side(end: number, tiers: readonly Tier<Data>[]) {
     const link: Link = (outer, inner, capacity) =>
       end === SINK
         ? network.addEdge(inner, outer, capacity)
@@ -28,22 +37,39 @@ export function searchPlacement<Data>(draft: BlockDraft<Data>): Host<Data>[] {
       link(outer, node, Math.max(0, capacity));
       return node;
     };
-    const held = groupBy(existing, unitOf);
     const wanted = rules.replication - existing.length;
     const all = nodeBehind(end, wanted);
-    const repeats = nodeBehind(all, wanted - (distinct - held.size));
-    const nodes = new Map<unknown, number>();
-    return (host: Host<Data>) =>
-      remembered(nodes, unitOf(host), () => {
-        const count = held.get(unitOf(host))?.length ?? 0;
-        const entry = nodeBehind(repeats, wanted);
-        if (count === 0) link(all, entry, 1);
-        return nodeBehind(entry, cap - count);
-      });
+    let repeats = all;
+    let nodeOf = (_: Host<Data>) => all;
+    for (const { unitOf, distinct, cap } of tiers) {
+      const held = groupBy(existing, unitOf);
+      const spare = nodeBehind(repeats, wanted - (distinct - held.size));
+      const widerNodeOf = nodeOf;
+      const nodes = new Map<unknown, number>();
+      repeats = spare;
+      nodeOf = (host) =>
+        remembered(nodes, unitOf(host), () => {
+          const count = held.get(unitOf(host))?.length ?? 0;
+          const entry = nodeBehind(spare, wanted);
+          if (count === 0) link(widerNodeOf(host), entry, 1);
+          return nodeBehind(entry, cap - count);
+        });
+    }
+    return nodeOf;
   }
 
-  const rackNode = side(SOURCE, rackOf, rules.distinct, rules.cap);
-  const upgradeNode = side(SINK, upgradeDomainOf, rules.upgradeDomains, rules.replication);
+  const levels = [rules, ...rules.otherLevels].sort((a, b) => a.depth - b.depth);
+  const rackNode = side(
+    SOURCE,
+    levels.map(({ depth, distinct }) => ({
+      unitOf: (host) => domainAt(host, depth),
+      distinct,
+      cap: depth === rules.depth ? rules.cap : rules.replication,
+    })),
+  );
+  const upgradeNode = side(SINK, [
+    { unitOf: upgradeDomainOf, distinct: rules.upgradeDomains, cap: rules.replication },
+  ]);
   const groupNodes = new Map<unknown, number>();
   const groupNode = (host: Host<Data>) =>
     remembered(groupNodes, host.parent, () => {

@@ -4,7 +4,7 @@ import { compareRanks } from "../engine/surplus";
 import { type Fleet, NONE } from "./fleet";
 import { type Job, typeAt } from "./job";
 import type { Lightest } from "./lightest";
-import type { Span, Tally } from "./tally";
+import { MAKES_FATAL, type Span, type Tally } from "./tally";
 import type { ObstacleCode } from "./types";
 
 interface Replica {
@@ -109,9 +109,10 @@ export class Attempt {
     for (let added = 0; tally.size < this.job.goal.replication; added++) {
       const replaced = vacated[added];
       const types = replaced?.types ?? typeAt(this.job, tally.size);
+      const later = this.job.goal.replication - tally.size - 1;
       // Beside a host of unknown rack, only the rack that is being left is sure to be as good.
-      const near = replaced && tally.unknown > 0 ? this.#pick(types, replaced.host) : NONE;
-      const host = near === NONE ? this.#pick(types) : near;
+      const near = replaced && tally.unknown > 0 ? this.#pick(types, later, replaced.host) : NONE;
+      const host = near === NONE ? this.#pick(types, later) : near;
       if (host === NONE) return;
       this.#add({ host, isLive: true, types });
     }
@@ -127,19 +128,29 @@ export class Attempt {
       level < keptLevels
         ? tally.all[level]! < spanned || tally.live[level]! < live[level]!
         : tally.all[level]! < Math.min(spanned, required[level]!);
+    const ideal = tally.fault(1);
+    let best: { source: Replica; arrival: Replica; fault: number } | undefined;
     for (const source of this.#inLeavingOrder(false)) {
       if (fleet.isUnknown(source.host)) continue;
       this.#remove(source);
-      const host = this.#pick(source.types);
-      if (host !== NONE && !fleet.isUnknown(host)) {
+      const host = this.#pick(source.types, 0);
+      const isFatal = this.#nearlyFatal(0).some((holds) => holds(host));
+      if (host !== NONE && !fleet.isUnknown(host) && !isFatal) {
         const arrival = { host, isLive: true, types: source.types };
         this.#add(arrival);
-        if (tally.fault() < fault && !all.some(isNarrower) && !this.#isGamble()) return true;
+        const isBetter = tally.fault() < (best?.fault ?? fault);
+        if (isBetter && !all.some(isNarrower) && !this.#isGamble()) {
+          best = { source, arrival, fault: tally.fault() };
+        }
         this.#remove(arrival);
       }
       this.#add(source);
+      if (best?.fault === ideal) break;
     }
-    return false;
+    if (!best) return false;
+    this.#remove(best.source);
+    this.#add(best.arrival);
+    return true;
   }
 
   /** Those that the set can best do without come first. */
@@ -155,7 +166,7 @@ export class Attempt {
         -sum(tally.all.slice(0, this.job.goal.keptLevels)),
         -tally.unknown,
         trust,
-        Number(host === this.job.was[0]),
+        Number(host === this.job.leader),
         Number(this.#original.includes(replica)),
         -Math.min(lightest.loadOf(host), Number.MAX_VALUE),
       ];
@@ -165,14 +176,38 @@ export class Attempt {
     return ranked.sort((a, b) => compareRanks(a.rank, b.rank)).map(({ replica }) => replica);
   }
 
-  #pick(types: TypeSet, inRackOf?: number): number {
+  #pick(types: TypeSet, later: number, inRackOf?: number): number {
     const { fleet, tally, lightest } = this.bench;
     if (inRackOf !== undefined && fleet.isUnknown(inRackOf)) return NONE;
     const from = inRackOf === undefined ? 0 : fleet.firstInRack(inRackOf);
     const to = inRackOf === undefined ? Infinity : fleet.lastInRack(inRackOf);
-    const penalty = (first: number, last: number) =>
-      last < from || first > to ? Infinity : tally.penalty(first, last, this.#kept);
+    const fatal = this.#nearlyFatal(later);
+    const penalty = (first: number, last: number) => {
+      if (last < from || first > to) return Infinity;
+      const isFatal = fatal.some((holds) => holds(first) && holds(last));
+      return tally.penalty(first, last, this.#kept) + (isFatal ? MAKES_FATAL : 0);
+    };
     return lightest.pick({ bytes: this.bytes, types, penalty });
+  }
+
+  /**
+   * The domains whose loss the set survived, but would not if the next replica went there and
+   * `later` ones elsewhere.
+   */
+  #nearlyFatal(later: number): ((host: number) => boolean)[] {
+    const { needed, goal } = this.job;
+    // A set that one replica can serve is covered by the rule that it keeps its live domains.
+    if (needed === 1) return [];
+    return this.bench.fleet.levels.slice(0, goal.keptLevels).flatMap(({ domainOf }) =>
+      [...new Set(this.#replicas.map(({ host }) => domainOf[host]))].flatMap((domain) => {
+        const holds = (host: number) => domainOf[host] === domain;
+        const outside = (replicas: readonly Replica[]) =>
+          replicas.filter(({ host, isLive }) => isLive && !holds(host)).length;
+        return outside(this.#original) >= needed && outside(this.#replicas) + later < needed
+          ? [holds]
+          : [];
+      }),
+    );
   }
 
   /** Whether the set spans fewer domains than before for some way the unknown racks could lie. */

@@ -23,14 +23,12 @@ export function lineUp(fleet: Fleet, job: Job, now: readonly number[]): number[]
   return line.concat(arrivals);
 }
 
-export function mayLead(fleet: Fleet, job: Job, host: number): boolean {
-  return host !== NONE && fleet.stays(host) && !job.lagging.includes(host);
-}
-
-/** The old leader if it keeps its replica; otherwise the first that may lead. */
+/** The old leader if it keeps its replica; otherwise the first that is in sync. */
 export function leaderOf(fleet: Fleet, job: Job, line: readonly number[]): number {
   if (line[0] === job.was[0]) return line[0] ?? NONE;
-  return line.find((host) => mayLead(fleet, job, host)) ?? line.find((host) => host !== NONE)!;
+  const hosts = line.filter((host) => host !== NONE);
+  const inSync = hosts.filter((host) => !job.lagging.includes(host));
+  return inSync.find((host) => fleet.stays(host)) ?? inSync[0] ?? hosts[0]!;
 }
 
 export function describeChange(

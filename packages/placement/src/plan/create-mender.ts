@@ -26,7 +26,7 @@ export function createMender<Data>(
   const mending = new Mending(fleet, loadOf, bytesAndOne);
   return {
     mend(set) {
-      const job = jobOf(set, fleet, goals, options.replication);
+      const job = jobOf(set, fleet, goals, options);
       const { now, lowerBound, obstacle, unverified, narrowed } = mending.mend(job);
       const line = lineUp(fleet, job, now);
       const { id, hosts, moves, dropped } = describeChange(

@@ -2,15 +2,18 @@ import { type HostRef, TopoError } from "@topo/core";
 import { NOTHING } from "topo-internal";
 import { checkAmount, checkWhole, MAX_REPLICAS } from "../checks";
 import { ANY_TYPE, setOf, type TypeSet } from "../engine/storage";
-import type { Fleet } from "./fleet";
+import { type Fleet, NONE } from "./fleet";
 import type { Goal, Goals } from "./goals";
-import type { ReplicaSet } from "./types";
+import type { PlannerOptions, ReplicaSet } from "./types";
 
 /** A replica set as the planner sees it: checked, and with hosts as numbers. */
 export interface Job {
   readonly id: string;
   readonly was: readonly number[];
+  /** The host whose replica should stay if it can, or `NONE`. */
+  readonly leader: number;
   readonly size: number;
+  readonly needed: number;
   readonly goal: Goal;
   readonly fixed: boolean;
   readonly lagging: readonly number[];
@@ -19,12 +22,13 @@ export interface Job {
   readonly types: readonly TypeSet[];
 }
 
-export function jobOf(set: ReplicaSet, fleet: Fleet, goals: Goals, replication?: number): Job {
-  const { id, size = 0, fixed = false } = set;
+export function jobOf(set: ReplicaSet, fleet: Fleet, goals: Goals, options: PlannerOptions): Job {
+  const { id, size = 0, needed = 1, fixed = false } = set;
   const was = numbersOf(set.hosts, fleet);
-  const wanted = set.replication ?? replication;
+  const wanted = set.replication ?? options.replication;
   try {
     checkAmount("size", size);
+    checkWhole("needed", needed, 1);
     if (wanted !== undefined) checkWhole("replication", wanted, 1, MAX_REPLICAS);
   } catch (error) {
     throw new TopoError("invalid-option", `Set ${id}: ${(error as Error).message}`);
@@ -32,7 +36,9 @@ export function jobOf(set: ReplicaSet, fleet: Fleet, goals: Goals, replication?:
   return {
     id,
     was,
+    leader: options.leaders === false ? NONE : (was[0] ?? NONE),
     size,
+    needed,
     goal: goals.of(set.policy, fixed ? was.length : (wanted ?? was.length)),
     fixed,
     lagging: set.lagging ? numbersOf(set.lagging, fleet) : NOTHING,

@@ -6,7 +6,7 @@ export interface Wish {
   readonly bytes: number;
   readonly types: TypeSet;
   /** The least penalty of any host from `first` to `last`; exact when they are one host. */
-  penalty(first: number, last: number): number;
+  penalty(first: number, last: number, lightest: number): number;
 }
 
 /**
@@ -80,7 +80,7 @@ export class Lightest {
     const winner = this.#winner[node]!;
     if (winner === NONE || (this.#types[node]! & wish.types) === 0) return;
     if (this.#bestPenalty === 0 && !this.#isLighter(winner, this.#best)) return;
-    const penalty = wish.penalty(first, Math.min(first + width, this.#loads.length) - 1);
+    const penalty = wish.penalty(first, Math.min(first + width, this.#loads.length) - 1, winner);
     if (penalty === Infinity || penalty > this.#bestPenalty) return;
     if (penalty === this.#bestPenalty && !this.#isLighter(winner, this.#best)) return;
     if (this.#mostRoom[node]! < wish.bytes) {

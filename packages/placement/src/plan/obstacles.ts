@@ -5,6 +5,8 @@ import type { Measure, Obstacle, ObstacleCode } from "./types";
 
 const SETS_NAMED = 20;
 
+/** Leaders are always as even as reordering can make them. */
+type Uneven = Exclude<Measure, "leaders">;
 type SetCode = Exclude<ObstacleCode, "unbalanced">;
 
 const CAUSES: Readonly<Record<SetCode, string>> = {
@@ -22,11 +24,9 @@ const CAUSES: Readonly<Record<SetCode, string>> = {
   fixed: "They are left out of the plan, but have replicas on a host to drain.",
 };
 
-const UNEVEN: Readonly<Record<Measure, string>> = {
+const UNEVEN: Readonly<Record<Uneven, string>> = {
   replicas:
     "The policy, free space or replica sets that may not move are in the way. A higher `tolerance` accepts this.",
-  leaders:
-    "Reordering replicas cannot even them further. Balance the replicas too, or raise `tolerance`.",
   bytes:
     "No further move was found that helps; single replicas may be too large for so fine a balance. Raise `tolerance`.",
 };
@@ -60,7 +60,7 @@ export class Obstacles {
     for (const host of now) if (isConcerned(host)) entry.hosts.add(host);
   }
 
-  addUneven(measure: Measure, numbers: readonly number[]): void {
+  addUneven(measure: Uneven, numbers: readonly number[]): void {
     if (numbers.length === 0) return;
     const hosts = numbers.map((host) => this.#fleet.nameOf(host));
     const message = `The ${measure} stay uneven on ${someOf(hosts)}. ${UNEVEN[measure]}`;

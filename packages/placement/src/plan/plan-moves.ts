@@ -30,7 +30,7 @@ export function planMoves<Data>(
   const tolerances = tolerancesOf(request);
   const fleet = new Fleet(topology, request);
   const goals = new Goals(fleet, request);
-  const jobs = sets.map((set) => jobOf(set, fleet, goals, replication));
+  const jobs = sets.map((set) => jobOf(set, fleet, goals, request));
   const before = loadsOf(fleet, jobs);
 
   const mending =
@@ -58,9 +58,7 @@ export function planMoves<Data>(
     layout.isUnchanged(set) ? job.was : lineUp(fleet, job, layout.hostsOf(set)),
   );
   const leaders = Int32Array.from(jobs, (job, set) => leaderOf(fleet, job, lines[set]!));
-  if (tolerances.leaders !== undefined) {
-    mending.obstacles.addUneven("leaders", balanceLeaders(layout, leaders, tolerances.leaders));
-  }
+  if (tolerances.leaders !== undefined) balanceLeaders(layout, leaders, tolerances.leaders);
 
   const changes: MovePlan["changes"] = [];
   jobs.forEach((job, index) => {

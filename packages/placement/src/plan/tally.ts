@@ -2,6 +2,7 @@ import { type Fleet, NONE } from "./fleet";
 import type { Goal } from "./goals";
 
 // What it costs to put a replica in a domain that already has one, from the worst reason down.
+export const MAKES_FATAL = 2 ** 48;
 const MISSES_POLICY = 2 ** 44;
 const LOSES_LIVE_DOMAIN = 2 ** 38;
 const LOSES_DOMAIN = 2 ** 32;
@@ -14,6 +15,12 @@ const LEVEL_STEP = 2 ** -8;
 export interface Span {
   readonly all: readonly number[];
   readonly live: readonly number[];
+}
+
+/** For each level: the domains that a set must span, and the most replicas to put in one. */
+export interface Limits {
+  readonly floors: readonly number[];
+  readonly caps: readonly number[];
 }
 
 /**
@@ -70,22 +77,21 @@ export class Tally implements Span {
     return { all: this.all.slice(), live: this.live.slice() };
   }
 
-  /** The replicas in a host's domain. */
-  countBeside(host: number, level: number): number {
-    return this.#counts[level]![this.#domainOf[level]![host]!] ?? 0;
-  }
-
   /** The domains that the set surely lacks at a level. Each unknown rack may be a further one. */
   lacking(level: number): number {
     const hoped = this.#fleet.levels[level]!.depth === undefined ? 0 : this.unknown;
     return Math.max(0, this.goal.required[level]! - this.all[level]! - hoped);
   }
 
-  /** How far the set surely is from the policy; 0 when it may meet it. */
-  fault(): number {
+  /**
+   * How far the set surely is from the policy; 0 when it may meet it. With `moves`, the least
+   * that can be left after so many.
+   */
+  fault(moves = 0): number {
     let fault = 0;
     for (let level = 0; level < this.all.length; level++) {
-      fault += this.lacking(level) * CROWDS + this.excess[level]!;
+      fault += Math.max(0, this.lacking(level) - moves) * CROWDS;
+      fault += Math.max(0, this.excess[level]! - moves);
     }
     return fault;
   }
@@ -115,18 +121,17 @@ export class Tally implements Span {
 
   /**
    * Whether some host from `first` to `last` may replace the replica on `from`, which has been
-   * counted out, and leave the set on at least `floors` domains at each level.
+   * counted out, and keep the set within its limits.
    */
-  admits(first: number, last: number, from: number, floors: readonly number[]): boolean {
+  admits(first: number, last: number, from: number, { floors, caps }: Limits): boolean {
     if (first === last && this.#barred[first]) return false;
-    const { cap, evenCap } = this.goal;
     for (let level = 0; level < this.all.length; level++) {
       const domainOf = this.#domainOf[level]!;
       if (domainOf[first] === domainOf[from] || !this.#isOneDomain(level, first, last)) continue;
       const count = this.#counts[level]![domainOf[first]!]!;
       if (count === 0) continue;
       if (this.all[level]! < floors[level]!) return false;
-      if (count >= cap[level]! || count >= evenCap[level]!) return false;
+      if (count >= caps[level]!) return false;
     }
     return true;
   }

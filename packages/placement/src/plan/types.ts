@@ -11,6 +11,11 @@ export interface ReplicaSet {
   readonly size?: number;
   /** How many replicas it should have. Default the request's `replication`, else what it has. */
   readonly replication?: number;
+  /**
+   * The live replicas that it takes to read the set, such as 6 for RS-6-3. Default 1. A rack or data
+   * centre whose loss the set survives is not given so many that it would not, short of a drain.
+   */
+  readonly needed?: number;
   /** Sets of one group, such as a topic, are spread over the hosts where that costs no move. */
   readonly group?: string;
   /** The set counts as load, but is never moved or reordered. */
@@ -36,6 +41,8 @@ export interface PlannerOptions<Data = unknown> {
   readonly drain?: Iterable<HostRef>;
   /** The number of replicas for every set that states none. */
   readonly replication?: number;
+  /** False for a store such as HDFS, whose first replica is like any other. Default true. */
+  readonly leaders?: boolean;
   /** The bytes that a host can still take. A replica that leaves frees none. Default no limit. */
   readonly room?: (host: Host<Data>) => number | undefined;
   /** A host's share of the load, such as its disk capacity. Default the host's `weight`. */

@@ -14,6 +14,8 @@ import { measureTraffic, type Traffic } from "./traffic";
 import { defaultBlocks, generateWorkload, type Workload, type WorkloadOptions } from "./workload";
 
 const BASELINE = "rack-blind";
+/** These ignore `spreadDepth` here, so that the table shows what a wider spread gains over them. */
+const COMPARED_AS_THEY_ARE: readonly unknown[] = ["hdfs", "local-rack-first", "copyset"];
 const BLOCK_SIZE = 128 * 2 ** 20;
 /** About the part of a policy's run that goes to placing blocks. */
 const PLACING = 0.7;
@@ -106,6 +108,7 @@ export function simulate<Data>(
     const workload = generateWorkload(topology, {
       ...options,
       exclude,
+      spreadDepth: COMPARED_AS_THEY_ARE.includes(policy) ? undefined : options.spreadDepth,
       policy,
       onProgress: report,
     });

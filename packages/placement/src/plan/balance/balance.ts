@@ -40,6 +40,12 @@ export function balanceLoads(
     );
   }
 
+  function preferencesFor(shares: Float64Array): Preferences {
+    const preferences = new Preferences(layout, groups, shares, tolerances.leaders !== undefined);
+    preferences.spreadNewReplicas();
+    return preferences;
+  }
+
   let preferences: Preferences | undefined;
   let counts: Ranges | undefined;
   if (tolerances.replicas !== undefined) {
@@ -48,7 +54,7 @@ export function balanceLoads(
       () => Infinity,
     );
     counts = countRanges(shares, tolerances.replicas);
-    preferences = new Preferences(layout, groups, shares);
+    preferences = preferencesFor(shares);
     balanceReplicas(layout, preferences, counts);
     const least = boundFor("replicas", counts);
     const isOptimal = least !== undefined && layout.isExact && !fleet.hasLackedRoom;
@@ -61,7 +67,7 @@ export function balanceLoads(
       (host) => limits[host]!,
     );
     const ranges = byteRanges(shares, tolerances.bytes);
-    balanceBytes(layout, preferences ?? new Preferences(layout, groups, shares), ranges, counts);
+    balanceBytes(layout, preferences ?? preferencesFor(shares), ranges, counts);
     bound.bytes = boundFor("bytes", ranges) ?? 0;
   }
   return bound;

@@ -25,13 +25,16 @@ export function swapForBytes(
   ascending: Int32Array,
   ranges: Ranges,
   mostCost: number,
+  isWelcome: (slot: number, to: number) => boolean,
   move: (slot: number, to: number) => void,
 ): void {
   const { fleet, bytes, hostOf, members } = layout;
   const { low, high } = ranges;
-  const sizeAt = (slot: number) => layout.jobAt(slot).size;
+  const sizeAt = (slot: number) => layout.sizeAt(slot);
   const distance = (host: number) => distanceFrom(ranges, host, bytes[host]!);
   const imbalance = () => sum(members.map(distance));
+  if (imbalance() === 0) return;
+  const mayBeFree = Uint8Array.from(layout.jobs, (_, set) => Number(!layout.isUnchanged(set)));
   /** Each host's slots, smallest first. */
   const slotsOn = fleet.hosts.map((): number[] => []);
   for (const slot of ascending) slotsOn[hostOf[slot]!]!.push(slot);
@@ -66,6 +69,7 @@ export function swapForBytes(
     const target = slotsOn[to]!;
     const place = target.findIndex((other) => sizeAt(other) > sizeAt(slot));
     target.splice(place < 0 ? target.length : place, 0, slot);
+    mayBeFree[layout.setOf[slot]!] = 1;
     move(slot, to);
   }
 
@@ -73,9 +77,10 @@ export function swapForBytes(
     const offered = (from: number, to: number, cost: number) =>
       slotsOn[from]!.filter(
         (slot) =>
+          (cost > 0 || mayBeFree[layout.setOf[slot]!]) &&
           layout.costOf(slot, to) <= cost &&
-          (mostCost > 0 || layout.jobAt(slot).was[0] !== from) &&
-          layout.fits(slot, to),
+          layout.fits(slot, to) &&
+          isWelcome(slot, to),
       );
     for (const [largeCost, smallCost] of COSTS) {
       if (largeCost + smallCost > mostCost || wantOf(giver, taker) <= 0) return;
@@ -108,10 +113,16 @@ export function swapForBytes(
     }
   }
 
-  for (let left = imbalance(), before = Infinity; left > 0 && left < before * (1 - PROGRESS); ) {
+  untilStalled(imbalance, () => {
     for (const host of [...members].sort((a, b) => distance(b) - distance(a))) {
       if (distance(host) > 0) settle(host);
     }
+  });
+}
+
+export function untilStalled(imbalance: () => number, round: () => void): void {
+  for (let left = imbalance(), before = Infinity; left > 0 && left < before * (1 - PROGRESS); ) {
+    round();
     [before, left] = [left, imbalance()];
   }
 }

@@ -5,7 +5,8 @@ import { clamp, type Ranges } from "./shares";
 import { type Offers, TokenLists, type Tokens } from "./tokens";
 
 /**
- * Brings every host's count into its range at the least cost, or as close as the rules allow.
+ * Brings every host's count into its range at the least cost. If the rules prevent that, it comes
+ * as close as it can, and gives the hosts that hold too many between them and can pass none on.
  *
  * This is a minimum-cost flow by the primal-dual method, on a graph of hosts whose edges are never
  * stored. Each host has a price, and every set always stands where its cost less the prices is
@@ -19,7 +20,7 @@ export function evenOut(
   counts: Float64Array,
   ranges: Ranges,
   tokens: Tokens,
-): void {
+): number[] {
   const hub = fleet.hosts.length;
   const nodes = [...hosts, hub];
   const price = new Int32Array(hub + 1);
@@ -30,8 +31,10 @@ export function evenOut(
   excess[hub] = -sum(excess);
   const lists = new TokenLists(tokens, hub);
   const lastTier = tokens.tiers - 1;
+  let isPriced = true;
   const canRise = (host: number) => aim[host]! < ranges.high[host]!;
   const canFall = (host: number) => aim[host]! > ranges.low[host]!;
+  const reached = () => hosts.filter((host) => steps[host] !== NONE);
   const isLevelWithHub = (host: number) => price[host] === price[hub];
 
   function poolsByPrice(members: readonly number[]): Map<number, HostPool> {
@@ -77,7 +80,7 @@ export function evenOut(
   }
 
   function offersFrom(from: number, pools: Map<number, HostPool> | undefined): Offers {
-    const byCost = [-1, 0, 1].map((cost) => pools?.get(price[from]! + cost));
+    const byCost = [-1, 0, 1].map((cost) => pools?.get(isPriced ? price[from]! + cost : 0));
     return (cost) => (byCost[cost + 1]?.isEmpty ? undefined : byCost[cost + 1]);
   }
 
@@ -143,23 +146,29 @@ export function evenOut(
     return hasSent;
   }
 
-  /** Whether any step, at whatever cost, leads out of the nodes that were reached. */
-  function hasWayOut(): boolean {
-    const inside = hosts.filter((host) => steps[host] !== NONE);
-    const outside = hosts.filter((host) => steps[host] === NONE);
-    if (steps[hub] === NONE ? inside.some(canRise) : outside.some(canFall)) return true;
-    const pool = new HostPool(fleet, outside);
-    const leaves = (token: number) => tokens.findTarget(token, () => pool, lastTier) !== NONE;
-    return inside.some((host) => lists.of(host).some(leaves));
+  /** No step costs more than 1, so beyond that difference a lower price opens none. */
+  function canLowerPrices(): boolean {
+    let dearestReached = -Infinity;
+    let cheapestBeyond = Infinity;
+    for (const node of nodes) {
+      if (steps[node] === NONE) cheapestBeyond = Math.min(cheapestBeyond, price[node]!);
+      else dearestReached = Math.max(dearestReached, price[node]!);
+    }
+    return isPriced && cheapestBeyond - dearestReached < 1;
   }
 
   while (nodes.some((node) => excess[node]! > 0)) {
     if (explore()) {
       const sent = Array.from({ length: tokens.tiers }, (_, tier) => send(tier));
-      if (!sent.includes(true)) return;
+      if (!sent.includes(true)) return reached();
       lists.refresh();
-    } else if (hasWayOut()) {
+    } else if (canLowerPrices()) {
       for (const node of nodes) if (steps[node] !== NONE) price[node]!--;
-    } else return;
+    } else if (isPriced) {
+      // Upgrade domains and lack of room can leave steps that no price opens. Take them at any cost.
+      isPriced = false;
+      price.fill(0);
+    } else return reached();
   }
+  return [];
 }

@@ -3,13 +3,12 @@ import { type Fleet, NONE } from "../fleet";
 import type { Goal } from "../goals";
 import { type Job, typeAt } from "../job";
 import type { Mended } from "../mending";
-import { Tally } from "../tally";
-import { fairShares, type Kind } from "./shares";
+import { type Limits, Tally } from "../tally";
+import { fairShares } from "./shares";
 
 /** What binds a set while it is balanced. Sets that are bound alike share one object. */
-interface Rule {
-  readonly goal: Goal;
-  readonly floors: readonly number[];
+interface Rule extends Limits {
+  readonly replicas: number;
 }
 
 /** Where every replica stands as the plan grows. A set's replicas are a run of slots. */
@@ -22,6 +21,8 @@ export class Layout {
   readonly bytes: Float64Array;
   /** Whether no plan under the same rules could have fewer moves than the flow finds. */
   isExact = true;
+  readonly #isNew: Uint8Array;
+  readonly #sizes: Float64Array;
   readonly #start: Int32Array;
   /** Absent for a set that may not be moved for balance. */
   readonly #rules: (Rule | undefined)[] = [];
@@ -37,6 +38,8 @@ export class Layout {
     this.members = [...fleet.hosts.keys()].filter((host) => this.#isMember(host));
     this.hostOf = new Int32Array(slots);
     this.setOf = new Int32Array(slots);
+    this.#isNew = new Uint8Array(slots);
+    this.#sizes = Float64Array.from(jobs, ({ size }) => size);
     this.replicas = new Float64Array(fleet.hosts.length);
     this.bytes = new Float64Array(fleet.hosts.length);
     this.#start = new Int32Array(jobs.length + 1);
@@ -51,6 +54,7 @@ export class Layout {
     let isMovable = !job.fixed && !obstacle && job.types.every((types) => types === job.types[0]);
     for (const host of now) {
       this.hostOf[slot] = host;
+      this.#isNew[slot] = Number(!job.was.includes(host));
       this.setOf[slot++] = set;
       this.replicas[host]!++;
       this.bytes[host]! += job.size;
@@ -58,8 +62,8 @@ export class Layout {
       isMovable &&= this.#isMember(host) && !job.lagging.includes(host);
     }
     this.#start[set + 1] = slot;
-    this.#rules.push(isMovable ? this.#ruleOf(job.goal, floors) : undefined);
-    if (isMovable) this.isExact &&= moves === lowerBound && this.#isMatroid(job, now);
+    this.#rules.push(isMovable ? this.#ruleOf(job, now, floors) : undefined);
+    if (isMovable) this.isExact &&= moves === lowerBound && this.#isMatroid(job);
     else this.isExact &&= now === job.was;
   }
 
@@ -88,34 +92,45 @@ export class Layout {
     return this.#start[this.jobs.length]!;
   }
 
-  movableSlots(): Int32Array {
+  sizeAt(slot: number): number {
+    return this.#sizes[this.setOf[slot]!]!;
+  }
+
+  movableSlots(sets: Iterable<number> = this.jobs.keys()): Int32Array {
     const slots = new Int32Array(this.slotCount);
     let count = 0;
-    for (let slot = 0; slot < slots.length; slot++) {
-      if (this.#rules[this.setOf[slot]!]) slots[count++] = slot;
+    for (const set of sets) {
+      if (!this.#rules[set]) continue;
+      for (let slot = this.#start[set]!; slot < this.#start[set + 1]!; slot++)
+        slots[count++] = slot;
     }
     return slots.subarray(0, count);
   }
 
+  /** Whether a slot's replica has to be copied to where it stands. */
+  isNew(slot: number): boolean {
+    return this.#isNew[slot] === 1;
+  }
+
+  isLeader(slot: number): boolean {
+    return this.jobAt(slot).leader === this.hostOf[slot];
+  }
+
   countMoves(): number {
     let moves = 0;
-    for (let slot = 0; slot < this.slotCount; slot++) {
-      if (!this.jobAt(slot).was.includes(this.hostOf[slot]!)) moves++;
-    }
+    for (let slot = 0; slot < this.slotCount; slot++) moves += this.#isNew[slot]!;
     return moves;
   }
 
   /** By how many the plan's moves change if a slot's replica goes to a host: -1, 0 or 1. */
   costOf(slot: number, to: number): number {
-    const { was } = this.jobAt(slot);
-    return Number(was.includes(this.hostOf[slot]!)) - Number(was.includes(to));
+    return Number(!this.jobAt(slot).was.includes(to)) - this.#isNew[slot]!;
   }
 
   /** Whether the policy lets a slot's replica go to some host from `first` to `last`. */
   admits(slot: number, first: number, last: number): boolean {
     if (this.#lifted !== slot) this.#lift(slot);
-    const { floors } = this.#rules[this.setOf[slot]!]!;
-    return this.#tally.admits(first, last, this.hostOf[slot]!, floors);
+    return this.#tally.admits(first, last, this.hostOf[slot]!, this.#rules[this.setOf[slot]!]!);
   }
 
   /** Whether a slot's replica may go to a host: by the policy, its storage and its room. */
@@ -138,8 +153,9 @@ export class Layout {
     this.replicas[to]!++;
     this.bytes[from]! -= size;
     this.bytes[to]! += size;
-    if (!was.includes(from)) this.fleet.room[from]! += size;
-    if (!was.includes(to)) this.fleet.room[to]! -= size;
+    if (this.isNew(slot)) this.fleet.room[from]! += size;
+    this.#isNew[slot] = Number(!was.includes(to));
+    if (this.isNew(slot)) this.fleet.room[to]! -= size;
   }
 
   /** Each host's fair load, where one replica of a set weighs `massOf` it. */
@@ -151,10 +167,7 @@ export class Layout {
       if (rule) masses.set(rule, (masses.get(rule) ?? 0) + massOf(job));
       else for (const host of this.hostsOf(set)) unmovable[host]! += massOf(job);
     });
-    const kinds = [...masses].map(([{ goal, floors }, mass]): Kind => {
-      const caps = goal.cap.map((cap, level) => Math.min(cap, goal.evenCap[level]!));
-      return { mass, replicas: goal.replication, floors, caps };
-    });
+    const kinds = [...masses].map(([rule, mass]) => ({ ...rule, mass }));
     return fairShares(this.fleet, this.members, unmovable, kinds, limitOf);
   }
 
@@ -162,22 +175,31 @@ export class Layout {
     return this.fleet.stays(host) && !this.fleet.isUnknown(host);
   }
 
-  #ruleOf(goal: Goal, floors: readonly number[]): Rule {
+  #ruleOf({ goal, needed }: Job, now: readonly number[], floors: readonly number[]): Rule {
+    const caps = goal.cap.map((cap, level) => {
+      const isCoded = needed > 1 && level < goal.keptLevels;
+      const survivable = isCoded ? Math.max(now.length - needed, this.#fullest(now, level)) : cap;
+      return Math.min(cap, goal.evenCap[level]!, survivable);
+    });
     const rules = remembered(this.#known, goal, () => []);
-    const isSame = (rule: Rule) => rule.floors.every((floor, level) => floor === floors[level]);
-    return rules.find(isSame) ?? rules[rules.push({ goal, floors }) - 1]!;
+    const isSame = (rule: Rule) =>
+      floors.every(
+        (floor, level) => floor === rule.floors[level] && caps[level] === rule.caps[level],
+      );
+    return rules.find(isSame) ?? rules[rules.push({ replicas: now.length, floors, caps }) - 1]!;
   }
 
-  /** A set that starts above a cap may leave that state but not return to it. */
-  #isMatroid({ goal, was }: Job, now: readonly number[]): boolean {
-    const isWithinCap = (cap: number, level: number) => {
-      const { domainOf } = this.fleet.levels[level]!;
-      const isCrowded = (hosts: readonly number[]) =>
-        cap < hosts.length &&
-        hosts.some((a) => hosts.filter((b) => domainOf[a] === domainOf[b]).length > cap);
-      return !isCrowded(was) && !isCrowded(now);
-    };
-    return goal.isMatroid && goal.cap.every(isWithinCap);
+  /** A set that starts above a cap may leave that state but not return to it, which no flow models. */
+  #isMatroid({ goal, was, needed }: Job): boolean {
+    const isWithin = (cap: number, level: number) =>
+      cap >= was.length || this.#fullest(was, level) <= cap;
+    return goal.isMatroid && needed === 1 && goal.cap.every(isWithin);
+  }
+
+  /** The most of these hosts that share a domain. */
+  #fullest(hosts: readonly number[], level: number): number {
+    const { domainOf } = this.fleet.levels[level]!;
+    return Math.max(...hosts.map((a) => hosts.filter((b) => domainOf[a] === domainOf[b]).length));
   }
 
   /** Has the tally hold the set of a slot, without that slot's replica. */

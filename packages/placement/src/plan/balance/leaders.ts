@@ -1,54 +1,66 @@
-import { mayLead } from "../change";
+import { sum } from "topo-internal";
 import { NONE } from "../fleet";
+import type { Job } from "../job";
 import { evenOut } from "./even-out";
 import type { Layout } from "./layout";
-import { countRanges, distanceFrom, fairShares } from "./shares";
+import { countRanges, fairShares } from "./shares";
 
-/**
- * Evens the number of sets that each host leads, with the fewest changes of leader. It changes
- * `leaders`, and gives the hosts that stay outside their range.
- */
-export function balanceLeaders(layout: Layout, leaders: Int32Array, tolerance: number): number[] {
+/** Changes `leaders` so that they are as even as reordering allows, with the fewest changes. */
+export function balanceLeaders(layout: Layout, leaders: Int32Array, tolerance: number): void {
   const { fleet, jobs } = layout;
   const hosts = [...fleet.hosts.keys()].filter((host) => fleet.stays(host));
-  const counts = new Float64Array(fleet.hosts.length);
-  const unmovable = counts.slice();
-  const most = counts.slice();
-  const movable: number[] = [];
-  const candidates = jobs.map((job, set) => {
-    const leader = leaders[set]!;
-    if (leader === NONE) return [];
-    const isFree = !job.fixed && mayLead(fleet, job, leader);
-    const able = isFree
-      ? layout.hostsOf(set).filter((host) => mayLead(fleet, job, host))
-      : [leader];
-    counts[leader]!++;
-    for (const host of able) most[host]!++;
-    if (able.length > 1) movable.push(set);
-    else unmovable[leader]!++;
-    return able;
-  });
-  const kind = { mass: movable.length, replicas: 1, floors: [], caps: [] };
-  const shares = fairShares(fleet, hosts, unmovable, [kind], (host) => most[host]!);
-  const ranges = countRanges(shares, tolerance);
-  evenOut(fleet, hosts, counts, ranges, {
-    movable: Int32Array.from(movable),
-    hostOf: leaders,
-    tiers: 1,
-    findTarget(set, offers) {
-      const first = jobs[set]!.was[0];
-      const from = leaders[set];
-      for (const host of candidates[set]!) {
-        const cost = Number(from === first) - Number(host === first);
-        if (host !== from && offers(cost)?.has(host)) return host;
-      }
-      return NONE;
-    },
-    move(set, to) {
-      counts[leaders[set]!]!--;
-      counts[to]!++;
-      leaders[set] = to;
-    },
-  });
-  return hosts.filter((host) => distanceFrom(ranges, host, counts[host]!) > 0);
+  const initial = leaders.slice();
+  const mayLead = ({ lagging }: Job, host: number) =>
+    host !== NONE && fleet.stays(host) && !lagging.includes(host);
+  const candidates = jobs.map((job, set) =>
+    !job.fixed && mayLead(job, leaders[set]!)
+      ? layout.hostsOf(set).filter((host) => mayLead(job, host))
+      : [],
+  );
+  const movable = Int32Array.from(jobs.keys()).filter((set) => candidates[set]!.length > 1);
+
+  /** Shares out what these hosts lead between them. */
+  function even(part: readonly number[]): number[] {
+    const none = new Float64Array(fleet.hosts.length);
+    const counts = none.slice();
+    for (const host of leaders) if (host !== NONE) counts[host]!++;
+    const kind = {
+      mass: sum(part.map((host) => counts[host]!)),
+      replicas: 1,
+      floors: [],
+      caps: [],
+    };
+    const shares = fairShares(fleet, part, none, [kind], () => Infinity);
+    return evenOut(fleet, part, counts, countRanges(shares, tolerance), {
+      movable,
+      hostOf: leaders,
+      tiers: 1,
+      findTarget(set, offers) {
+        const first = jobs[set]!.was[0];
+        const from = leaders[set];
+        for (const host of candidates[set]!) {
+          const cost = Number(from === first) - Number(host === first);
+          if (host !== from && offers(cost)?.has(host)) return host;
+        }
+        return NONE;
+      },
+      move(set, to) {
+        leaders[set] = to;
+      },
+    });
+  }
+
+  /** Hosts that cannot pass a lead to the others have to share theirs among themselves. */
+  function settle(part: readonly number[]): void {
+    const inside = new Set(part);
+    for (const set of movable) {
+      if (inside.has(leaders[set]!) && inside.has(initial[set]!)) leaders[set] = initial[set]!;
+    }
+    const crowded = new Set(even(part));
+    if (crowded.size === 0 || crowded.size === part.length) return;
+    settle([...crowded]);
+    settle(part.filter((host) => !crowded.has(host)));
+  }
+
+  settle(hosts);
 }

@@ -1,8 +1,10 @@
 import { remembered, sum } from "topo-internal";
 import { NONE } from "../fleet";
+import { HostPool } from "./host-pool";
 import type { Layout } from "./layout";
+import { ROUNDING } from "./shares";
 
-/** From the most welcome move to the least. Each tier allows all that the ones before it do. */
+/** From the most welcome move to the least. */
 export const TIER = {
   /** Takes a replica from a host with more than its share of the group, rounded up. */
   relievesGroup: 0,
@@ -24,7 +26,13 @@ export class Preferences {
   /** The replicas of a group on a host. */
   readonly #counts = new Map<number, number>();
 
-  constructor(layout: Layout, groups: readonly (string | undefined)[], shares: Float64Array) {
+  /** With `evensLeaders`, many leaders change anyway, and a crowded group may take one along. */
+  constructor(
+    layout: Layout,
+    groups: readonly (string | undefined)[],
+    shares: Float64Array,
+    private readonly evensLeaders: boolean,
+  ) {
     const numbers = new Map<string, number>();
     const total = sum(shares) || 1;
     this.#layout = layout;
@@ -41,18 +49,30 @@ export class Preferences {
 
   mayLeave(slot: number, tier: number): boolean {
     if (tier === TIER.any) return true;
-    const from = this.#layout.hostOf[slot]!;
-    if (this.#layout.jobAt(slot).was[0] === from) return false;
-    if (tier >= TIER.keepsGroup) return true;
-    const group = this.#groupAt(slot);
-    return (
-      group !== NONE && this.#surplus(group, from) > (tier === TIER.relievesGroup ? 1 - 1e-9 : 0)
-    );
+    const isLeader = this.#layout.isLeader(slot);
+    if (tier === TIER.relievesGroup)
+      return (!isLeader || this.evensLeaders) && this.#isCrowded(slot);
+    if (isLeader) return false;
+    return tier > TIER.evensGroup || this.#surplus(slot, this.#layout.hostOf[slot]!) > ROUNDING;
   }
 
   mayArrive(slot: number, to: number, tier: number): boolean {
-    const group = this.#groupAt(slot);
-    return tier > TIER.keepsGroup || group === NONE || this.#surplus(group, to) < -1e-9;
+    if (tier > TIER.keepsGroup || this.#groupAt(slot) === NONE) return true;
+    return this.#surplus(slot, to) < -ROUNDING;
+  }
+
+  /** Redirects the copies that mending put on a host with too many of their group. That is free. */
+  spreadNewReplicas(): void {
+    const layout = this.#layout;
+    const pool = new HostPool(layout.fleet, layout.members);
+    for (const slot of layout.movableSlots()) {
+      if (!layout.isNew(slot) || !this.#isCrowded(slot)) continue;
+      const to = pool.find(
+        (first, last) => layout.admits(slot, first, last),
+        (host) => this.mayArrive(slot, host, TIER.keepsGroup) && layout.fits(slot, host),
+      );
+      if (to !== NONE) this.move(slot, to);
+    }
   }
 
   move(slot: number, to: number): void {
@@ -66,7 +86,14 @@ export class Preferences {
     return this.#groupOf[this.#layout.setOf[slot]!]!;
   }
 
-  #surplus(group: number, host: number): number {
+  #isCrowded(slot: number): boolean {
+    return this.#surplus(slot, this.#layout.hostOf[slot]!) > 1 - ROUNDING;
+  }
+
+  /** How far a host is above its share of a slot's group. */
+  #surplus(slot: number, host: number): number {
+    const group = this.#groupAt(slot);
+    if (group === NONE) return 0;
     const count = this.#counts.get(group * this.#parts.length + host) ?? 0;
     return count - this.#sizes[group]! * this.#parts[host]!;
   }

@@ -12,7 +12,7 @@ export function balanceReplicas(layout: Layout, preferences: Preferences, ranges
   function findTarget(slot: number, offers: Offers, tier: number): number {
     if (!preferences.mayLeave(slot, tier)) return NONE;
     const { was } = layout.jobAt(slot);
-    const costElsewhere = Number(was.includes(hostOf[slot]!));
+    const costElsewhere = Number(!layout.isNew(slot));
     const suits = (host: number) =>
       layout.fits(slot, host) && preferences.mayArrive(slot, host, tier);
     // A host that had the replica at the start takes it back without a copy.

@@ -1,14 +1,12 @@
 import { groupBy, sum } from "topo-internal";
 import type { Fleet } from "../fleet";
+import type { Limits } from "../tally";
 
 /** Sets that the same rules bind. */
-export interface Kind {
+export interface Kind extends Limits {
   /** The load of one replica of each of them. */
   readonly mass: number;
   readonly replicas: number;
-  /** For each level of the tree: the domains that a set must span, and the most in one. */
-  readonly floors: readonly number[];
-  readonly caps: readonly number[];
 }
 
 /** The least and the most load that count as balanced, for each host. */
@@ -24,7 +22,7 @@ const MOST_ROUNDS = 200;
 const HALVINGS = 64;
 const SETTLED = 1e-12;
 /** Keeps the rounding error in a whole share from widening its range. */
-const ROUNDING = 1e-6;
+export const ROUNDING = 1e-6;
 
 /**
  * Each host's fair load: in proportion to its weight, as far as the rules allow. With three racks
