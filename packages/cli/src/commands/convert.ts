@@ -33,7 +33,8 @@ export const command = defineCommand({
     const inventory = await loadSourceInventory(context, values, values.hosts);
     // An export that failed leaves an empty file, which must not replace a good one.
     if (inventory.hosts.length + inventory.networks.length === 0) {
-      throw new TopoError("empty-table", "There is nothing to convert. Check the export.");
+      const message = "There are no hosts to convert. Check the export.";
+      throw new TopoError("empty-table", message, { file: inventory.file });
     }
     const labels = values.labels?.split(",").map((label) => label.trim());
     const { text, losses } = await writeInventory(inventory, format, { labels });

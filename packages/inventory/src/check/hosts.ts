@@ -44,7 +44,8 @@ export function checkHosts(inventory: Inventory, findings: Findings): void {
     }
   }
   const isHandKept = ["table", "cassandra"].includes(inventory.format);
-  for (const [first, second] of isHandKept ? splitPairs(inventory.hosts) : []) {
+  for (const pair of isHandKept ? splitPairs(inventory.hosts) : []) {
+    const [first, second] = pair.sort((a, b) => a.line - b.line);
     const message = `${second.name} is at ${second.location}, but ${first.name} on line ${first.line}, which may be the same host, is at ${first.location}.`;
     findings.add(
       "similar-hosts",

@@ -67,5 +67,5 @@ export function addressBits(address: string): number {
 
 /** True for text that was meant as an address, valid or not: `192.0.33`, `192.0.2.*`, `fe80:::1`. */
 export function resemblesAddress(text: string): boolean {
-  return /^\d+\.[\d.*]*$/.test(text) || /^[\da-f]*:[\da-f]*:/i.test(text);
+  return /^(?:\d+\.[\d.*]*$|[\da-f]*:[\da-f]*:)/i.test(text);
 }

@@ -6,6 +6,8 @@ export const LIMITS = {
   rows: 2_500_000,
   /** Characters in a line, where a line is a row. */
   line: 1 << 20,
+  /** Rows times columns in a CSV file. */
+  cells: 40_000_000,
   /** Values in a JSON document. */
   values: 20_000_000,
   /** Characters in a name or a location. DNS allows 253 in a name. */

@@ -37,18 +37,18 @@ export function absorb(host: Draft, other: HostRecord): void {
   if (names.length > 0) host.aliases = host.aliases.concat(names);
   if (addresses.length > 0) host.addresses = host.addresses.concat(addresses.filter(isNew));
   copyDetails(host, other);
-  if (other.inService === false) host.inService = false;
 }
 
 const BASICS = new Set(["name", "location", "addresses", "aliases", "line"]);
 
-/** Fills in the optional fields that a host lacks, such as its weight. */
+/** Fills in the optional fields that a host lacks, such as its weight. Any row can take it out of service. */
 export function copyDetails(host: Draft, source: RowDetails): void {
   const target: Record<string, unknown> = host;
   for (const field in source) {
     const value = BASICS.has(field) ? undefined : source[field as keyof RowDetails];
     if (value !== undefined) target[field] ??= value;
   }
+  if (source.inService === false) host.inService = false;
 }
 
 /** A host's name as DNS knows it: with no port and no final dot. */

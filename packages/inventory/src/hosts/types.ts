@@ -78,7 +78,7 @@ export interface ReadOptions {
 export interface Inventory {
   readonly format: ReadFormat;
   readonly file: string | undefined;
-  /** The text or bytes it was read from. */
+  /** What it was read from, for checks that read it again as another system would. Not kept for JSON. */
   readonly input: string | Uint8Array | undefined;
   readonly hosts: readonly HostRecord[];
   /** The longest prefix first, so the first that holds an address is its match. */

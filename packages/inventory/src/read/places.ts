@@ -22,10 +22,12 @@ const PLACES = [
   "(?:rack)?row",
 ];
 
+const PLACE = new RegExp(`^(?:(${PLACES.join(")|(")}))$`);
+
 /** How narrow a place a header's key such as `buildingname` stands for; -1 if it is no place. */
 export function placeRank(key: string): number {
   const word = key.replace(/(?:name|id|no|nr|number|code|#)$/, "");
-  return PLACES.findIndex((place) => new RegExp(`^(?:${place})$`).test(word));
+  return (PLACE.exec(word)?.findLastIndex(Boolean) ?? 0) - 1;
 }
 
 /** In words, the first rack that is found in two places; undefined when each is in one. */
@@ -35,10 +37,14 @@ export function rackInTwoPlaces<Row>(
   placeOf: (row: Row) => string,
 ): string | undefined {
   const places = new Map<string, string>();
+  let [lastRack, lastPlace] = ["", ""];
   for (const row of rows) {
     const place = placeOf(row);
-    if (place === "") continue;
-    const rack = tidyLocation(rackOf(row));
+    const written = rackOf(row);
+    if (place === "" || (written === lastRack && place === lastPlace)) continue;
+    lastRack = written;
+    lastPlace = place;
+    const rack = tidyLocation(written);
     const first = places.get(rack);
     if (first === undefined) places.set(rack, place);
     else if (first.toLowerCase() !== place.toLowerCase() && !isUnknownRack(rack)) {

@@ -2,32 +2,43 @@ import { TopoError } from "@topo/core";
 import { isFatal, refuseErrors } from "../hosts/findings";
 import { checkLines } from "../hosts/limits";
 import { type Inventory, READ_FORMATS, type ReadFormat, type ReadOptions } from "../hosts/types";
-import { normalText } from "../syntax/text";
+import { hasByteOrderMark, normalText } from "../syntax/text";
 import { detectFormat } from "./detect";
+import * as ambari from "./formats/ambari";
+import * as cassandra from "./formats/cassandra";
+import * as cloudera from "./formats/cloudera";
+import * as csv from "./formats/csv";
+import * as datanodes from "./formats/datanodes";
+import * as json from "./formats/json";
+import * as kafka from "./formats/kafka";
+import * as kubernetes from "./formats/kubernetes";
+import * as netbox from "./formats/netbox";
+import * as nodetool from "./formats/nodetool";
+import * as printTopology from "./formats/print-topology";
+import * as slurm from "./formats/slurm";
 import * as table from "./formats/table";
 import * as workers from "./formats/workers";
 import { inventoryOf } from "./inventory";
 import { withoutPrompts } from "./prompts";
 import { type Reader, Rows } from "./rows";
 
-// Loaded on use, so that a plain table costs none of the other formats' code or libraries.
-const READERS: Record<ReadFormat, () => Promise<{ read: Reader }>> = {
-  table: async () => table,
-  workers: async () => workers,
-  ambari: () => import("./formats/ambari"),
-  cloudera: () => import("./formats/cloudera"),
-  cassandra: () => import("./formats/cassandra"),
-  csv: () => import("./formats/csv"),
-  netbox: () => import("./formats/netbox"),
-  json: () => import("./formats/json"),
-  "print-topology": () => import("./formats/print-topology"),
-  "dfsadmin-report": () => import("./formats/datanodes"),
-  "router-report": () => import("./formats/datanodes"),
-  jmx: () => import("./formats/datanodes"),
-  nodetool: () => import("./formats/nodetool"),
-  kubernetes: () => import("./formats/kubernetes"),
-  slurm: () => import("./formats/slurm"),
-  kafka: () => import("./formats/kafka"),
+const READERS: Record<ReadFormat, Reader> = {
+  table: table.read,
+  workers: workers.read,
+  ambari: ambari.read,
+  cloudera: cloudera.read,
+  cassandra: cassandra.read,
+  csv: csv.read,
+  netbox: netbox.read,
+  json: json.read,
+  "print-topology": printTopology.read,
+  "dfsadmin-report": datanodes.read,
+  "router-report": datanodes.read,
+  jmx: datanodes.read,
+  nodetool: nodetool.read,
+  kubernetes: kubernetes.read,
+  slurm: slurm.read,
+  kafka: kafka.read,
 };
 
 /** Formats whose lines mean nothing, and which count their own rows. */
@@ -65,7 +76,8 @@ export async function parseInventory(
   input: string | Uint8Array,
   options: ReadOptions = {},
 ): Promise<Inventory> {
-  const text = withoutPrompts(normalText(input));
+  const whole = normalText(input);
+  const text = withoutPrompts(whole);
   const rows = new Rows(options);
   if (BINARY_START.test(text)) {
     throw rows.findings.unreadable(
@@ -85,8 +97,10 @@ export async function parseInventory(
   }
   if (!DOCUMENTS.includes(format)) checkLines(text, options.file);
   checkOptions(format, rows);
-  await (await READERS[format]()).read(text, rows);
-  return inventoryOf(rows, format, input);
+  await READERS[format](text, rows);
+  // The hosts' names are slices of the text, so keeping that costs nothing, unlike keeping the bytes.
+  const kept = hasByteOrderMark(input) ? input : whole;
+  return inventoryOf(rows, format, format === "json" ? undefined : kept);
 }
 
 /** Like `parseInventory`, but throws on a malformed row or a host with two locations. */

@@ -1,7 +1,7 @@
 import type { Findings } from "../hosts/findings";
 import { HostIndex } from "../hosts/host-index";
 import { LIMITS, overLimit } from "../hosts/limits";
-import { absorb, type Draft, endpointOf, hasName, hostKeys } from "../hosts/record";
+import { absorb, copyDetails, type Draft, endpointOf, hasName, hostKeys } from "../hosts/record";
 import { hostKey, isSameName } from "../hosts/spelling";
 
 /** The hosts of a file so far. Rows that share a name or an address become one host here. */
@@ -52,6 +52,15 @@ export class Roster {
   merge(host: Draft, other: Draft): void {
     this.#absorb(host, other);
     this.#absorbed.add(other);
+  }
+
+  /** Makes one host of one that has no address and one that has nothing else. */
+  pair(named: Draft, addressed: Draft): void {
+    named.addresses = addressed.addresses;
+    named.line = Math.min(named.line, addressed.line);
+    copyDetails(named, addressed);
+    this.index.claim(named, named.port === undefined ? named.addresses : undefined);
+    this.#absorbed.add(addressed);
   }
 
   isAbsorbed(host: Draft): boolean {

@@ -19,21 +19,22 @@ function joinShortNames(roster: Roster): void {
   }
 }
 
-type Pair = [Draft, Draft];
+type Pair = [name: Draft, address: Draft];
 
 const isLoneName = (host: Draft) => host.addresses.length === 0;
 const isLoneAddress = (host: Draft) => !hasName(host) && host.aliases.length === 0;
 
+/** Each name with the address next to it: the one after it, or else the one before. */
 function pairsOf(hosts: readonly Draft[], nameFirst: boolean): Pair[] {
-  const [isFirst, isSecond] = nameFirst ? [isLoneName, isLoneAddress] : [isLoneAddress, isLoneName];
   const pairs: Pair[] = [];
-  for (let at = 1; at < hosts.length; at++) {
-    if (isFirst(hosts[at - 1]!) && isSecond(hosts[at]!)) pairs.push([hosts[at - 1]!, hosts[at]!]);
+  for (let at = 0; at < hosts.length; at++) {
+    const next = isLoneName(hosts[at]!) ? hosts[nameFirst ? at + 1 : at - 1] : undefined;
+    if (next && isLoneAddress(next)) pairs.push([hosts[at]!, next]);
   }
   return pairs;
 }
 
-const standsTogether = ([a, b]: Pair) => a.location === b.location;
+const standsTogether = (pair: Pair) => pair[0].location === pair[1].location;
 
 /** Rows are paired on a guess only when the pairs make up this share of the file. */
 const isPattern = (pairs: number, hosts: readonly Draft[]) =>
@@ -47,7 +48,7 @@ function joinAlternatingRows(roster: Roster): boolean {
   const second = pairsOf(hosts, !startsWithName).filter(standsTogether);
   const pairs = second.length > first.length ? second : first;
   if (!isPattern(pairs.length, hosts)) return false;
-  for (const pair of pairs) roster.merge(...pair);
+  for (const pair of pairs) roster.pair(pair[0], pair[1]);
   return true;
 }
 
@@ -78,7 +79,7 @@ function joinBlocks(roster: Roster): boolean {
   }
   const message = `The ${names.length} names and ${addresses.length} addresses are paired in the order listed, so ${name.name} is ${address.name}.`;
   findings.add("paired-rows", line, message, fix);
-  for (const [at, own] of names.entries()) roster.merge(own, addresses[at]!);
+  for (const [at, own] of names.entries()) roster.pair(own, addresses[at]!);
   return true;
 }
 
@@ -91,7 +92,7 @@ export function joinGeneratedRows(roster: Roster): void {
   const isAllPairs = 2 * pairs.length === hosts.length && 2 * together >= pairs.length;
   if (isAllPairs || isPattern(together, hosts) || !joinBlocks(roster)) {
     for (const pair of pairs) {
-      if (standsTogether(pair)) roster.merge(...pair);
+      if (standsTogether(pair)) roster.pair(pair[0], pair[1]);
       else if (isAllPairs) roster.conflict(pair[1], pair[0]);
     }
   }

@@ -1,6 +1,17 @@
 import { TopoError } from "@topo/core";
 import type { Inventory } from "../hosts/types";
-import type { WriteOptions, Writer } from "./target";
+import * as ambari from "./formats/ambari";
+import * as cassandra from "./formats/cassandra";
+import * as cloudera from "./formats/cloudera";
+import * as csv from "./formats/csv";
+import * as hadoopTable from "./formats/hadoop-table";
+import * as json from "./formats/json";
+import * as kafka from "./formats/kafka";
+import * as kubernetes from "./formats/kubernetes";
+import * as slurm from "./formats/slurm";
+import * as table from "./formats/table";
+import * as workers from "./formats/workers";
+import { Target, type WriteOptions, type Writer } from "./target";
 
 export const WRITE_FORMATS = [
   "table",
@@ -18,18 +29,18 @@ export const WRITE_FORMATS = [
 
 export type WriteFormat = (typeof WRITE_FORMATS)[number];
 
-const WRITERS: Record<WriteFormat, () => Promise<{ writer: Writer }>> = {
-  table: () => import("./formats/table"),
-  "hadoop-table": () => import("./formats/hadoop-table"),
-  workers: () => import("./formats/workers"),
-  json: () => import("./formats/json"),
-  csv: () => import("./formats/csv"),
-  ambari: () => import("./formats/ambari"),
-  cloudera: () => import("./formats/cloudera"),
-  cassandra: () => import("./formats/cassandra"),
-  slurm: () => import("./formats/slurm"),
-  kubernetes: () => import("./formats/kubernetes"),
-  kafka: () => import("./formats/kafka"),
+const WRITERS: Record<WriteFormat, Writer> = {
+  table: table.writer,
+  "hadoop-table": hadoopTable.writer,
+  workers: workers.writer,
+  json: json.writer,
+  csv: csv.writer,
+  ambari: ambari.writer,
+  cloudera: cloudera.writer,
+  cassandra: cassandra.writer,
+  slurm: slurm.writer,
+  kubernetes: kubernetes.writer,
+  kafka: kafka.writer,
 };
 
 export interface Written {
@@ -48,7 +59,7 @@ export async function writeInventory(
     const message = `Unknown format ${format}; use one of ${WRITE_FORMATS.join(", ")}.`;
     throw new TopoError("unknown-format", message);
   }
-  const [{ writer }, { Target }] = await Promise.all([WRITERS[format](), import("./target")]);
+  const writer = WRITERS[format];
   const target = new Target(format, inventory, options);
   target.admit(writer.holds);
   return { text: joinLines(writer.write(inventory, target)), losses: target.losses };

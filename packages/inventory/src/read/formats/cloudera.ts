@@ -1,5 +1,4 @@
 // Cloudera Manager's topology.map: `<topology><node name="…" rack="…"/></topology>`.
-import { SaxesParser } from "saxes";
 import { LIMITS, overLimit } from "../../hosts/limits";
 import type { Reader } from "../rows";
 import { joinGeneratedRows } from "../same-host";
@@ -14,12 +13,13 @@ function checkTags(text: string, file: string | undefined): void {
   }
 }
 
-export const read: Reader = (whole, rows) => {
+export const read: Reader = async (whole, rows) => {
   const { findings } = rows;
   checkTags(whole, findings.file);
   // XML allows nothing before its declaration, but a pasted file often starts with an empty line.
   const text = whole.trimStart();
   const skippedLines = whole.slice(0, whole.length - text.length).split("\n").length - 1;
+  const { SaxesParser } = await import("../xml-parser");
   const parser = new SaxesParser();
   let depth = 0;
   let line = 0;

@@ -53,14 +53,13 @@ function readNetworks(networks: unknown, rows: Rows): void {
 }
 
 export const read: Reader = (text, rows) => {
-  const { document, lines } = parseJson(text, "hosts", rows.findings);
-  const top: JsonObject = isObject(document) ? document : { hosts: document };
+  const { top, hasList, eachItem } = parseJson(text, "hosts", rows.findings);
   if ("lostIfRackFails" in top) {
     const message =
       "This is the JSON of an audit, not a table of hosts. To compare with it, give it to an audit with `baseline`.";
     throw rows.findings.unreadable(undefined, message);
   }
-  if (!Array.isArray(top.hosts) || !top.hosts.every(isObject)) {
+  if (!hasList) {
     throw rows.findings.unreadable(undefined, 'Expected {"hosts": [{"name": …, "location": …}]}.');
   }
   if (top.version !== undefined && top.version !== 1) {
@@ -71,7 +70,7 @@ export const read: Reader = (text, rows) => {
   }
   rows.roster.listsServers = true;
   if (top.nodeGroups === true) rows.nodeGroups = true;
-  for (const [index, item] of top.hosts.entries()) readHost(item, lines[index] ?? 0, rows);
+  eachItem((item, line) => readHost(item, line, rows));
   readNetworks(top.networks ?? [], rows);
   if (top.default !== undefined) rows.setDefault(isText(top.default) ? top.default : "", 0);
 };

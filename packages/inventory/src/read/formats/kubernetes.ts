@@ -102,14 +102,16 @@ function nodesOf(text: string, rows: Rows): Node[] {
       `topo reads a list of Kubernetes nodes as JSON, not as YAML or a table. ${EXPORT}`,
     );
   }
-  const { document, lines } = parseJson(text, "items", rows.findings);
-  const top = objectOf(document);
-  const items = top.kind === "Node" ? [top] : listOf(top.items);
-  const isList = Array.isArray(top.items) && /^(?:Node)?List$/.test(textOf(top.kind) || "List");
-  if (top.kind !== "Node" && (!isList || items.some(({ kind = "Node" }) => kind !== "Node"))) {
-    throw rows.findings.unreadable(undefined, `This is not a list of nodes. ${EXPORT}`);
-  }
-  const all = items.map((item, index) => nodeOf(item, lines[index] ?? 1));
+  const { top, hasList, eachItem } = parseJson(text, "items", rows.findings);
+  const notNodes = () =>
+    rows.findings.unreadable(undefined, `This is not a list of nodes. ${EXPORT}`);
+  const all = top.kind === "Node" ? [nodeOf(top, 1)] : [];
+  if (all.length === 0 && !(hasList && /^(?:Node)?List$/.test(textOf(top.kind) || "List")))
+    throw notNodes();
+  eachItem((item, line) => {
+    if ((item.kind ?? "Node") !== "Node") throw notNodes();
+    all.push(nodeOf(item, line));
+  });
   let nodes = all;
   for (const [key, values] of Object.entries(rows.options.where ?? {})) {
     // A label may be there with no value, as a node's role is.

@@ -5,7 +5,7 @@ import { joinLevels } from "../row-text";
 import type { Reader, Rows } from "../rows";
 import { HEADERS, headerKey } from "../sheet/headers";
 import { HostColumns } from "../sheet/host-columns";
-import { Sheet, type SheetRow, valueAt } from "../sheet/sheet";
+import { Sheet, type SheetRow } from "../sheet/sheet";
 
 const NO_HOST_ROLE = /\b(?:switch|router|firewall|panel|pdu|ups|console)/i;
 
@@ -16,7 +16,7 @@ function hostRows(sheet: Sheet, columns: HostColumns, rows: Rows): SheetRow[] {
   const kept = sheet.records.filter((row) => {
     const isEquipment = !isRoleChosen && NO_HOST_ROLE.test(columns.cell("role", row));
     if (columns.cell("name", row) !== "" && !isEquipment) return true;
-    skipped.push(row.line);
+    skipped.push(sheet.grid.lines[row]!);
     return false;
   });
   if (skipped.length > 0) {
@@ -30,18 +30,18 @@ function hostRows(sheet: Sheet, columns: HostColumns, rows: Rows): SheetRow[] {
   return kept;
 }
 
-export const read: Reader = (text, rows) => {
-  const sheet = new Sheet(text, rows);
+export const read: Reader = async (text, rows) => {
+  const sheet = await Sheet.read(text, rows);
   const columns = new HostColumns(sheet);
   const devices = hostRows(sheet, columns, rows);
   const levels = columns.levels(devices);
-  const hasRack = (row: SheetRow) => valueAt(row, levels.at(-1)!) !== "";
+  const hasRack = (row: SheetRow) => sheet.values(levels.at(-1)!)[row] !== "";
   for (const row of devices) {
     if (!hasRack(row))
-      rows.unracked(columns.cell("name", row), row.line, "Give it a rack in NetBox.");
+      rows.unracked(columns.cell("name", row), sheet.grid.lines[row]!, "Give it a rack in NetBox.");
   }
   // Region and Location are optional there, yet all hosts need one depth.
   const locate = (row: SheetRow) =>
-    joinLevels(levels.map((at) => valueAt(row, at) || `no-${headerKey(sheet.headers[at]!)}`));
+    joinLevels(levels.map((at) => sheet.values(at)[row] || `no-${headerKey(sheet.headers[at]!)}`));
   columns.addHosts(devices.filter(hasRack), locate, (name) => name.replaceAll("/", "-"));
 };

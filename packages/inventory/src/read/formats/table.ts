@@ -1,40 +1,30 @@
 // `host location` or `address name location`, one host a line.
 import { resemblesAddress } from "../../hosts/address";
-import { isSameName, parseSpelling } from "../../hosts/spelling";
-import { excerpt, isRuler, unquoted, withoutComment } from "../../syntax/text";
+import { isSameName, PLAIN_NAME, parseSpelling } from "../../hosts/spelling";
+import { eachLine, excerpt, isRuler, unquoted, withoutComment } from "../../syntax/text";
 import { textFault } from "../row-text";
 import type { Rows } from "../rows";
 import { joinHandKeptRows } from "../same-host";
 import { HEADER_WITHIN_LINES, isHeaderRow } from "../sheet/headers";
 
-// One match reads a usual row whole, which is quick even before the engine has warmed up.
-const USUAL_ROW =
-  /[ \t]*(\w[\w.:-]*)(?<!:)[ \t]+(?:([a-zA-Z][\w.-]*)[ \t]+)?(\/[!-~]*)(?:[ \t]+(?:#.*)?)?(?:\n|$)/y;
 /** As in `dn1: /r1` and `dn1 -> /r1`. An IPv6 address that ends in a colon has others. */
 const POINTER = /^(?:([^:/]*):|[-=]>)$/;
 const GLUED_POINTER = /^([^\s:/]+)(?::|->)(?=\/\S*$)/;
+/** Quotes, or the end of a pointer. */
+const DECORATION = /["'“>]|:(?:\s|$)/;
+/** What makes a line more than words between white space. */
+const PUNCTUATION = /["'“>,;=|]|:(?:[\s/]|$)|^[-+]|^$/;
 const SHAPE = 'Write "host /location" or "address name /location".';
 
 export function read(text: string, rows: Rows): void {
-  const irregular = new IrregularRows(text, rows);
-  for (let start = 0, line = 1; start < text.length; line++) {
-    USUAL_ROW.lastIndex = start;
-    const row = USUAL_ROW.exec(text);
-    if (row) {
-      start = USUAL_ROW.lastIndex;
-      if (row[2] === undefined) rows.entry(row[1]!, row[3]!, line);
-      else readThree(rows, row[1]!, row[2], row[3]!, line);
-    } else {
-      const end = text.indexOf("\n", start) + 1 || text.length;
-      irregular.read(text.slice(start, end).trim(), line);
-      start = end;
-    }
-  }
+  const table = new TableRows(text, rows);
+  eachLine(text, (content, line) => table.read(content, line));
   joinHandKeptRows(rows.roster);
 }
 
 const isAddressLike = (text: string) =>
-  resemblesAddress(text) || parseSpelling(text).isAddress || /^\d+\.[\d.]*\[/.test(text);
+  resemblesAddress(text) ||
+  (!PLAIN_NAME.test(text) && (parseSpelling(text).isAddress || /^\d+\.[\d.]*\[/.test(text)));
 
 function readThree(rows: Rows, first: string, second: string, location: string, line: number) {
   if (isAddressLike(first)) rows.entry(second, location, line, [first]);
@@ -48,24 +38,32 @@ function readThree(rows: Rows, first: string, second: string, location: string, 
 }
 
 /** White space separates the fields, unless a comma or the like comes right before the last one. */
-function fieldsOf(content: string): string[] {
-  const words = content.replace(GLUED_POINTER, "$1 ").split(/\s+/);
+function fieldsOf(whole: string): string[] {
+  const content = whole.includes("#") ? withoutComment(whole) : whole;
+  const words = content.split(/\s+/);
+  if (!PUNCTUATION.test(content)) return words;
   const separator = (
     words.length === 1 ? /[,;=|]/.exec(content) : /[,;=|]$/.exec(words.at(-2)!)
   )?.[0];
-  const fields = separator ? content.split(separator).flatMap((f) => f.split(/\s+/)) : words;
-  return fields.map((field) => unquoted(field.replace(POINTER, "$1"))).filter(Boolean);
+  const spaced = separator
+    ? content.replaceAll(separator, " ")
+    : content.replace(GLUED_POINTER, "$1 ");
+  const fields = spaced.split(/\s+/);
+  const bare = DECORATION.test(spaced)
+    ? fields.map((field) => unquoted(field.replace(POINTER, "$1")))
+    : fields;
+  return isRuler(content) ? [] : bare.filter(Boolean);
 }
 
 /** The line of a header that stands above all rows, or 0. What is above it is a title. */
 function headerLine(text: string): number {
-  const lines = text.split("\n", HEADER_WITHIN_LINES).map((line) => withoutComment(line.trim()));
+  const lines = text.split("\n", HEADER_WITHIN_LINES).map((line) => line.trim());
   const isRow = (fields: string[]) => fields.some((word) => word[0] === "/" || isAddressLike(word));
   const first = lines.map(fieldsOf).findIndex((fields) => isRow(fields) || isHeaderRow(fields));
   return first < 0 || isRow(fieldsOf(lines[first]!)) ? 0 : first + 1;
 }
 
-class IrregularRows {
+class TableRows {
   #widths: Set<number> | undefined;
   readonly #headerLine: number;
 
@@ -79,27 +77,32 @@ class IrregularRows {
   read(whole: string, line: number): undefined {
     const { rows } = this;
     if (line <= this.#headerLine) return;
-    const content = withoutComment(whole);
-    const fields = isRuler(content) ? [] : fieldsOf(content);
-    if (fields.length === 0 || (!content.includes("/") && isHeaderRow(fields))) return;
-    const fault = fields.map(textFault).find(Boolean);
-    if (fault) return rows.findings.malformed(line, ...fault);
-    const [first = "", second = "", third] = fields;
-    if (fields.length > 3 || (third !== undefined && second.includes("/"))) {
-      const message = `${excerpt(content)} has too many columns.`;
-      return rows.findings.malformed(line, message, `${SHAPE} Start a comment with #.`);
+    const fields = fieldsOf(whole);
+    const last = fields[fields.length - 1];
+    // Joined files repeat their header, which has neither a path nor a number.
+    if (last === undefined || (!/[\d/]/.test(whole) && isHeaderRow(fields))) return;
+    if (fields.length > 3 || (fields.length === 3 && fields[1]!.includes("/"))) {
+      return this.#refuse(whole, line, "has too many columns", `${SHAPE} Start a comment with #.`);
     }
-    const last = third ?? second;
     if (fields.length > 1 && !this.#isLocation(last, fields)) {
-      return rows.findings.malformed(
+      const title =
+        rows.locations.size === 0 && !isAddressLike(fields[0]!) ? " Start a title with #." : "";
+      return this.#refuse(
+        whole,
         line,
-        `${excerpt(content)} ends in ${excerpt(last)}, which may or may not be a rack.`,
-        "End the row in a path such as /rack1, or put text before every such rack with `prefix`, for example / or /dc1/rack." +
-          (rows.locations.size === 0 && !isAddressLike(first) ? " Start a title with #." : ""),
+        `ends in ${excerpt(last)}, which may or may not be a rack`,
+        `End the row in a path such as /rack1, or put text before every such rack with \`prefix\`, for example / or /dc1/rack.${title}`,
       );
     }
-    if (third === undefined) rows.entry(first, second, line);
-    else readThree(rows, first, second, third, line);
+    if (fields.length === 3) readThree(rows, fields[0]!, fields[1]!, last, line);
+    else rows.entry(fields[0]!, fields[1] ?? "", line);
+  }
+
+  /** An invisible character is the likelier cause, so it is named first. */
+  #refuse(whole: string, line: number, cause: string, fix: string): undefined {
+    const fault = fieldsOf(whole).map(textFault).find(Boolean);
+    const message = `${excerpt(withoutComment(whole))} ${cause}.`;
+    return this.rows.findings.malformed(line, ...(fault ?? [message, fix]));
   }
 
   // A word with no slash may be a rack, a number that a script completes, or a host's name in a

@@ -1,35 +1,24 @@
-import { STORAGE_TYPES, type StorageType } from "@topo/core";
-import { groupBy, someOf } from "topo-internal";
-import { NONE, type RowDetails } from "../../hosts/record";
+import { groupBy, remembered, someOf } from "topo-internal";
+import { NONE } from "../../hosts/record";
 import { excerpt } from "../../syntax/text";
-import { textFault } from "../row-text";
+import { type Details, detailsOf } from "./details";
 import { HEADERS } from "./headers";
 import { levelColumns } from "./levels";
-import { type Sheet, type SheetRow, valueAt } from "./sheet";
-import { meansInService } from "./states";
+import type { Sheet, SheetRow } from "./sheet";
 
 type Field = keyof typeof HEADERS;
 
 const FIELDS = Object.keys(HEADERS) as Field[];
-const DETAILS = [
-  "aliases",
-  "weight",
-  "inService",
-  "status",
-  "storageTypes",
-  "upgradeDomain",
-] as const;
+const DETAILS = ["weight", "inService", "status", "storageTypes", "upgradeDomain"] as const;
 
-const YES = /^(?:true|yes|y|1)$/i;
-const NO = /^(?:false|no|n|0)$/i;
+/** The words of a cell. A comma inside a host range separates none. */
+const WORD = /(?:\[[\d,-]+\]|[^\s,;|])+/g;
 /** In a status column, these say "not known" rather than "nothing to say". */
 const NOT_KNOWN = /^\s*(?:\?|tbd)\s*$/i;
 
 /** What the columns of a sheet mean. */
 export class HostColumns {
   readonly #columns = {} as Record<Field, number[]>;
-  readonly #hasDetails: boolean;
-  readonly #unknownStates: { state: string; name: string; line: number }[] = [];
 
   constructor(readonly sheet: Sheet) {
     const { columns = {}, levels = [] } = sheet.rows.options;
@@ -44,7 +33,6 @@ export class HostColumns {
         throw sheet.fault(`\`columns\` takes one of ${FIELDS.join(", ")}, not "${name}".`);
       this.#columns[field] = header === "" ? [] : [sheet.require(header)];
     }
-    this.#hasDetails = DETAILS.some((field) => this.has(field));
     if (!this.has("name") && !this.has("address")) {
       throw sheet.fault("No column holds the hosts. Name it with `columns`, as name=HEADER.");
     }
@@ -63,7 +51,8 @@ export class HostColumns {
   cell(field: Field, row: SheetRow): string {
     const columns = this.#columns[field];
     let value = "";
-    for (let at = 0; value === "" && at < columns.length; at++) value = valueAt(row, columns[at]!);
+    for (let at = 0; value === "" && at < columns.length; at++)
+      value = this.sheet.values(columns[at]!)[row]!;
     return value;
   }
 
@@ -73,22 +62,30 @@ export class HostColumns {
     locate: (row: SheetRow) => string,
     rename = (name: string) => name,
   ): void {
-    const { rows } = this.sheet;
-    records.forEach((row) => {
+    const { rows, grid } = this.sheet;
+    const detailsAt = this.#detailsReader();
+    const unknown: { state: string; name: string; line: number }[] = [];
+    for (const row of records) {
+      const line = grid.lines[row]!;
+      const { fields, fault, unknownState } = detailsAt(row);
+      if (fault) {
+        rows.findings.malformed(line, ...fault);
+        continue;
+      }
       const addresses = this.#words("address", row);
+      const aliases = this.#words("aliases", row);
       const named = this.cell("name", row);
       const name = named ? rename(named) : (addresses[0] ?? "");
-      const details = this.#hasDetails ? this.#details(row, name) : undefined;
-      if (details || !this.#hasDetails) {
-        rows.entry(name, locate(row), row.line, named ? addresses : addresses.slice(1), details);
-      }
-    });
-    for (const [state, hosts] of groupBy(this.#unknownStates, (host) => host.state)) {
+      if (unknownState) unknown.push({ state: unknownState, name, line });
+      const more = aliases === NONE ? fields : { ...fields, aliases };
+      rows.entry(name, locate(row), line, named ? addresses : addresses.slice(1), more);
+    }
+    for (const [state, hosts] of groupBy(unknown, (host) => host.state)) {
       rows.findings.addForLines(
         "unknown-state",
         hosts.map(({ line }) => line),
         `topo does not know the state ${excerpt(state)}, so it counts ${someOf(hosts.map(({ name }) => name))} as out of service.`,
-        'Write active or offline, or add a column "in service" with true or false. If the column holds no state, set `columns` status= to ignore it.',
+        'Write active or offline, or add a column "in service" with true or false. If the column holds no state, ignore it with `columns` status= (no header).',
       );
     }
   }
@@ -97,57 +94,33 @@ export class HostColumns {
     const columns = this.#columns[field];
     let words = NONE;
     for (let at = 0; at < columns.length; at++) {
-      const own = valueAt(row, columns[at]!).match(/(?:\[[\d,-]+\]|[^\s,;|])+/g);
+      const own = this.sheet.values(columns[at]!)[row]!.match(WORD);
       if (own) words = words === NONE ? own : words.concat(own);
     }
     return words;
   }
 
-  /** Undefined when a cell is wrong, which is then reported. */
-  #details(row: SheetRow, name: string): RowDetails | undefined {
-    const { findings } = this.sheet.rows;
-    const weight = this.cell("weight", row);
-    const inService = this.cell("inService", row);
-    const upgradeDomain = this.cell("upgradeDomain", row);
-    const storageTypes = this.#words("storageTypes", row).map(
-      (type) => type.toUpperCase() as StorageType,
+  /** Gives a row's details. Rows have few combinations of these cells, and each is read once. */
+  #detailsReader(): (row: SheetRow) => Details {
+    const { sheet } = this;
+    const columns = DETAILS.flatMap((field) => this.#columns[field]).map(
+      (at) => sheet.grid.cells[at]!,
     );
-    // `1,5` can only be a decimal comma; `1,500` may be either kind.
-    const number = weight ? Number(weight.replace(/^(\d+),(\d{1,2}|\d{4,})$/, "$1.$2")) : undefined;
-    if (number !== undefined && !(Number.isFinite(number) && number >= 0)) {
-      return this.#refuse("weight", row, "a number like 1 or 2.5");
-    }
-    if (inService && !YES.test(inService) && !NO.test(inService)) {
-      return this.#refuse("inService", row, "true or false");
-    }
-    if (!storageTypes.every((type) => STORAGE_TYPES.includes(type))) {
-      return this.#refuse("storageTypes", row, `some of ${STORAGE_TYPES.join(", ")}`);
-    }
-    const fault = upgradeDomain && textFault(upgradeDomain);
-    if (fault) return findings.malformed(row.line, ...fault);
-    return {
-      aliases: this.#words("aliases", row),
-      weight: number,
-      storageTypes: storageTypes.length > 0 ? storageTypes : undefined,
-      inService: NO.test(inService) || this.#isOut(row, name, inService !== "") ? false : undefined,
-      upgradeDomain: upgradeDomain || undefined,
+    const stateAt = (at: number, row: SheetRow) =>
+      sheet.values(at)[row] || NOT_KNOWN.exec(sheet.grid.cells[at]![row]!)?.[0].trim() || [];
+    const known = new Map<string, Details>();
+    return (row) => {
+      let key = "";
+      for (let at = 0; at < columns.length; at++) key += `${columns[at]![row]}\0`;
+      return remembered(known, key, () =>
+        detailsOf({
+          weight: this.cell("weight", row),
+          storageTypes: this.#words("storageTypes", row),
+          inService: this.cell("inService", row),
+          states: this.#columns.status.flatMap((at) => stateAt(at, row)),
+          upgradeDomain: this.cell("upgradeDomain", row),
+        }),
+      );
     };
-  }
-
-  /** A state that topo does not know counts as out of service, unless another cell settles it. */
-  #isOut(row: SheetRow, name: string, isSettled: boolean): boolean {
-    const states = this.#columns.status
-      .map((at) => valueAt(row, at) || (NOT_KNOWN.exec(row.cells[at] ?? "")?.[0].trim() ?? ""))
-      .filter(Boolean);
-    const meanings = states.map(meansInService);
-    if (meanings.includes(false)) return true;
-    if (isSettled || meanings.includes(true) || states[0] === undefined) return false;
-    this.#unknownStates.push({ state: states[0], name, line: row.line });
-    return true;
-  }
-
-  #refuse(field: Field, row: SheetRow, expected: string): undefined {
-    const message = `${excerpt(this.cell(field, row))} is not a valid value for ${field}.`;
-    return this.sheet.rows.findings.malformed(row.line, message, `Write ${expected}.`);
   }
 }

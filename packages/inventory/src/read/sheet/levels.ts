@@ -3,21 +3,26 @@ import { excerpt } from "../../syntax/text";
 import { placeRank, rackInTwoPlaces } from "../places";
 import { joinLevels } from "../row-text";
 import { HEADERS, headerKey, LEVEL_HEADERS } from "./headers";
-import { type Sheet, type SheetRow, valueAt } from "./sheet";
+import type { Sheet, SheetRow } from "./sheet";
 
-/** A location from one cell for each level. A cell that holds a whole path stands for those above it. */
-export function locationOf(row: SheetRow, columns: readonly number[]): string {
-  const rack = valueAt(row, columns[columns.length - 1]!);
-  if (columns.length === 1 || rack === "") return rack;
-  let location = "";
-  let path = "";
-  for (let at = 0; at < columns.length; at++) {
-    const level = valueAt(row, columns[at]!);
-    if (!level.includes("/")) location += level && `/${level}`;
-    else if (!/^\/+[^/]+\/+[^/]/.test(level)) location += joinLevels([level]);
-    else [path, location] = [level, ""];
-  }
-  return path.endsWith(location) ? path : path + location;
+const WHOLE_PATH = /^\/+[^/]+\/+[^/]/;
+
+/** Gives a row's location from one cell for each level. A whole path stands for the cells before it. */
+export function locator(sheet: Sheet, levels: readonly number[]): (row: SheetRow) => string {
+  const columns = levels.map((at) => sheet.values(at));
+  const racks = columns.at(-1)!;
+  return (row) => {
+    if (columns.length === 1 || racks[row] === "") return racks[row]!;
+    let path = "";
+    let below = "";
+    for (let at = 0; at < columns.length; at++) {
+      const level = columns[at]![row]!;
+      if (!level.includes("/")) below += level && `/${level}`;
+      else if (WHOLE_PATH.test(level)) [path, below] = [level, ""];
+      else below += joinLevels([level]);
+    }
+    return path !== "" && path.endsWith(below) ? path : path + below;
+  };
 }
 
 /** The columns that make a location, widest first. `pathColumn` is the one that the options name. */
@@ -31,7 +36,7 @@ export function levelColumns(
   for (const at of levels) {
     const twins = sheet.columns([headerKey(sheet.headers[at]!)]);
     const differs = (row: SheetRow) =>
-      twins.some((twin) => valueAt(row, twin) !== valueAt(row, at));
+      twins.some((twin) => sheet.values(twin)[row]! !== sheet.values(at)[row]!);
     if (twins.length < 2 || !records.some(differs)) continue;
     throw sheet.fault(`Two columns are headed ${excerpt(sheet.headers[at]!)}. Rename one.`);
   }
@@ -39,7 +44,7 @@ export function levelColumns(
 }
 
 function usualLevels(sheet: Sheet, records: readonly SheetRow[]): number[] {
-  const isFilled = (at: number) => records.some((row) => valueAt(row, at));
+  const isFilled = (at: number) => records.some((row) => sheet.values(at)[row]!);
   const numbered = sheet.columns(sheet.headers.map((_, index) => `level${index + 1}`));
   const named = LEVEL_HEADERS.flatMap((keys) => sheet.columns(keys).slice(0, 1));
   const found = numbered.length > 0 ? numbered : named;
@@ -70,8 +75,8 @@ function withPlaces(usual: number[], sheet: Sheet, records: readonly SheetRow[])
     const racks = levels.filter((at) => levels.length === 1 || keys[at] !== "nodegroup");
     const clash = rackInTwoPlaces(
       records,
-      (row) => locationOf(row, racks),
-      (row) => valueAt(row, place),
+      locator(sheet, racks),
+      (row) => sheet.values(place)[row]!,
     );
     if (clash === undefined) continue;
     const column = excerpt(sheet.headers[place]!);
@@ -79,7 +84,7 @@ function withPlaces(usual: number[], sheet: Sheet, records: readonly SheetRow[])
     // Only columns that are each one level, by their names, say where a further level belongs.
     const isPlain = (at: number) =>
       LEVEL_HEADERS.flat().includes(keys[at]!) &&
-      !records.some((row) => /^\/+[^/]+\/+[^/]/.test(valueAt(row, at)));
+      !records.some((row) => WHOLE_PATH.test(sheet.values(at)[row]!));
     if (!usual.every(isPlain)) {
       const fix =
         "Give the racks different paths, or name the columns of a location with `levels`.";
