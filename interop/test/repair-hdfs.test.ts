@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import {
   addressOf,
   listingOf,
@@ -56,9 +56,14 @@ function start(script, settings) {
 
 // When racks are added, the NameNode does not look again at what was written without them.
 beforeAll(async () => {
-  hdfs = await startOnRacks([11, 12, 13, 14, 15, 21]);
+  hdfs = await startOnRacks([11, 12, 13, 14, 15, 21], {
+    "dfs.namenode.reconstruction.pending.timeout-sec": 3,
+  });
   await hdfs.stopDataNodes(addressOf(21));
   await hdfs.waitUntilDead(addressOf(21));
+  await waitFor("the dead rack to leave the NameNode's tree", async () =>
+    /Number of racks:\s+1/.test(await listingOf(hdfs)),
+  );
   for (const folder of ["replicate", "setrep", "untouched"]) {
     for (const name of NAMES) await hdfs.writeFile(`/${folder}/${name}`, TWO_BLOCKS);
   }
@@ -67,11 +72,10 @@ beforeAll(async () => {
   for (let at = 0; at < 30; at++) await hdfs.writeFile(`/many/d${at % 2}/f${at}`);
   await hdfs.writeFile("/replicate/open", { bytes: 2500, blockSize: 1024, leaveOpen: true });
   await hdfs.writeFile("/coded/group", { bytes: 3 * MiB, erasureCoding: "RS-3-2-1024k" });
-  // A dead rack stays in the NameNode's tree for a few seconds, and blocks written meanwhile are
-  // queued for more replicas. The queue's counters lag, so the listing must show that it is empty.
-  await waitFor("every block to be whole on the one rack", async () => {
-    const listing = await listingOf(hdfs);
-    return misplacedIn(listing) === 0 && !/Live_repl=[124]/.test(listing);
+  const faults = async () => (await listingOf(hdfs)).match(/.*(?:Live_repl=[124]|is violated).*/g);
+  await vi.waitFor(async () => expect(await faults()).toBeNull(), {
+    timeout: 30_000,
+    interval: 500,
   });
   await startHosts(hdfs, [21, 22, 31, 32]);
 });

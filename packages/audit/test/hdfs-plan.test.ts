@@ -228,6 +228,32 @@ describe("the balancer", () => {
     expect(found.feasible).toBe(false);
   });
 
+  test("stays within each rack where a move between two could cost a group its rack tolerance", async () => {
+    const hosts = [11, 12, 13, 21, 22, 23, 31, 32, 33];
+    const files = Array.from({ length: 400 }, (_, at) => coded(`/${at}`, hosts));
+    const sized = (...hosts) => Object.fromEntries(hosts.map((host) => [host, 10]));
+    const found = await plan(files, sized(...hosts, 14));
+    expect(found.obstacles).toMatchObject([{ code: "crowds-parts", blocks: 400 }]);
+    expect(found.balancer.command).toBe(
+      `hdfs balancer -threshold 1 -include ${[11, 12, 13, 14].map(name)}`,
+    );
+    expect(
+      found.racks.map(({ before, after }) => Math.round((after.bytes - before.bytes) / MiB)),
+    ).toEqual([0, 0, 0]);
+    expect((await plan(files, sized(...hosts, 14, 24, 34))).feasible).toBe(true);
+  });
+
+  test("takes a host that only the table names for a new one", async () => {
+    const rows = [11, 12, 21, 22, 31, 32].map(
+      (host) => `192.0.2.${host} /r${Math.floor(host / 10)}\n`,
+    );
+    const found = await plan(FILES, hundreds(11, 12, 21, 22), {
+      inventory: await table(rows.join("")),
+      tolerance: 5,
+    });
+    expect([arrivalsOf(found)[2], codesOf(found.warnings)]).toEqual([[140, 0], ["planned-hosts"]]);
+  });
+
   test("has nothing to do on an even cluster", async () => {
     const found = await plan(FILES, hundreds(11, 12, 21, 22));
     expect([found.feasible, found.bytes, planFiles(found)]).toEqual([true, 0, []]);
@@ -237,7 +263,7 @@ describe("the balancer", () => {
     const changes = { 32: { state: "stale" }, 33: { location: "/default-rack" } };
     const found = await plan(FILES, hundreds(11, 12, 21, 22, 31, 32, 33), {}, changes);
     expect(found.balancer.command).toBe(
-      `hdfs balancer -threshold 1 -exclude ${name(32)},${name(33)}`,
+      `hdfs balancer -threshold 1 -exclude ${name(33)},${name(32)}`,
     );
   });
 });

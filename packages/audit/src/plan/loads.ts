@@ -1,6 +1,6 @@
 import { groupBy, sum } from "topo-internal";
 import type { Survey } from "../audit/survey";
-import { inTreeOrder, type Member } from "../cluster/member";
+import type { Member } from "../cluster/member";
 import type { ChangePlan, Load } from "./plan";
 
 interface Loads {
@@ -29,7 +29,7 @@ export function loadChanges(
   { fleet }: Survey,
   loadsOf: (host: Member) => Loads,
 ): Pick<ChangePlan, "hosts" | "racks"> {
-  const rows = inTreeOrder(fleet.members).map((host) => ({ host, ...loadsOf(host) }));
+  const rows = fleet.inOrder.map((host) => ({ host, ...loadsOf(host) }));
   return {
     hosts: rows.map(({ host: { name, hostname, location }, before, after }) => {
       return { name, hostname, location, before, after };

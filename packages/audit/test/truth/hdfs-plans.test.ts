@@ -20,7 +20,9 @@ const isInService = ({ isUp, condition }) => isUp && condition !== "leaving";
 /** Hosts whose trouble shows in no input, or only in the replicas that they hold. */
 function mayLookWell({ condition, name }, { view, text }) {
   if (condition === "up" || (view.report && condition !== "failed")) return condition === "up";
-  const isMarked = view.details && text.includes(name);
+  const isMarked = ["DECOMMISSIONING", "STALE_NODE", "IN MAINTENANCE"].some((mark) =>
+    text.includes(`${name}(${mark})`),
+  );
   return condition !== "failed" && !isMarked;
 }
 

@@ -4,100 +4,172 @@ import type { Survey } from "../../audit/survey";
 import { scopeWarning } from "../../audit/warnings";
 import { inTreeOrder, type Member, namesOf } from "../../cluster/member";
 import { Selection } from "../../cluster/selection";
+import type { Block, FileName } from "../../listing/block";
+import type { Notice } from "../../report";
 import { loadChanges } from "../loads";
+import type { Load, Obstacle } from "../plan";
 import type { Planner } from "../planner";
 import { warningsFor } from "./deployment";
 import { DrainedBlocks, isLeaving } from "./drained-blocks";
 import { onDisk } from "./name-node";
-import type { HdfsOptions, HdfsPlan } from "./plan";
+import type { DecommissionStage, HdfsOptions, HdfsPlan } from "./plan";
 import { isSpaceKnown, loadWith } from "./space";
 import { stagesOf } from "./stages";
 
 /** A host with less room than this share of its capacity is as good as full. */
 const NEARLY_FULL = 0.05;
-/** A report and a listing are never quite of one moment. Differences below this are not mentioned. */
+/** A report and a listing are never quite of one moment. A smaller difference is not mentioned. */
 const NOTABLE_BYTES = 2 ** 30;
 
 const racksOf = (hosts: readonly Member[]) => new Set(hosts.flatMap(({ rack }) => rack ?? [])).size;
 
-/** Can the other hosts take what the drained ones hold? */
-export function decommission(survey: Survey, options: HdfsOptions): Planner<HdfsPlan> {
-  const { fleet, gaps } = survey;
-  const selection = new Selection(fleet, options.drain ?? []);
-  const drained = inTreeOrder(selection.hosts());
-  // A host that only the table names may be dead, or no DataNode at all.
-  const live = survey.targets.filter(({ state }) => state === "live");
-  const targets = live.filter((host) => !selection.has(host));
-  const blocks = new DrainedBlocks(survey, drained, targets);
-  const { nameNode } = blocks;
+/** Snapshots and other name services have replicas that the report counts and the listing lacks. */
+function unlistedOn({ state, status, bytes }: Member): number {
+  if (state === "dead" || state === "decommissioned") return 0;
+  return Math.max(0, (status?.used ?? 0) - onDisk(bytes));
+}
 
-  function finish(): HdfsPlan {
-    const spaceJudged = targets.length > 0 && isSpaceKnown(targets);
-    // Snapshots and other name services have replicas that the report counts and the listing lacks.
-    const unlisted = sum(
-      drained
-        .filter((host) => host.state !== "dead" && host.state !== "decommissioned")
-        .map(({ status, bytes }) => Math.max(0, (status?.used ?? 0) - onDisk(bytes))),
+/** Can the other hosts take what the drained ones hold? */
+export class Decommission implements Planner<HdfsPlan> {
+  readonly #survey: Survey;
+  readonly #options: HdfsOptions;
+  readonly #selection: Selection;
+  readonly #drained: readonly Member[];
+  readonly #targets: readonly Member[];
+  readonly #blocks: DrainedBlocks;
+  readonly #unlisted: number;
+
+  constructor(survey: Survey, options: HdfsOptions) {
+    this.#survey = survey;
+    this.#options = options;
+    this.#selection = new Selection(survey.fleet, options.drain ?? []);
+    this.#drained = inTreeOrder(this.#selection.hosts());
+    // A host that only the table names may be dead, or no DataNode at all.
+    this.#targets = survey.targets.filter(
+      (host) => host.state === "live" && !this.#selection.has(host),
     );
-    const roomOn = (host: Member) => Math.max(0, nameNode.roomOn(host));
-    const room = sum(targets.map(roomOn));
-    const unlistedOn = (host: Member) =>
-      spaceJudged && room > 0 ? (unlisted * roomOn(host)) / room : 0;
-    const filled = targets.filter(
+    this.#blocks = new DrainedBlocks(survey, this.#drained, this.#targets);
+    this.#unlisted = sum(this.#drained.map(unlistedOn));
+  }
+
+  file(name: FileName): void {
+    this.#blocks.file(name);
+  }
+
+  block(block: Block): void {
+    this.#blocks.block(block);
+  }
+
+  finish(): HdfsPlan {
+    const { nameNode, work } = this.#blocks;
+    const rooms = new Map(this.#targets.map((host) => [host, Math.max(0, nameNode.roomOn(host))]));
+    const room = sum(rooms.values());
+    const spaceJudged = isSpaceKnown(this.#targets);
+    // What the listing lacks goes wherever room is left.
+    const taken = spaceJudged && room > 0 ? this.#unlisted / room : 0;
+    const isGone = (host: Member) => this.#selection.has(host) || isLeaving(host);
+    const after = (host: Member): Load => {
+      const { replicas, bytes } = nameNode.received[host.id]!;
+      const unlisted = taken && taken * (rooms.get(host) ?? 0);
+      return isGone(host)
+        ? { replicas: 0, bytes: 0 }
+        : loadWith(host, { replicas, bytes: bytes + unlisted });
+    };
+    const filled = this.#targets.filter(
       (host) =>
         nameNode.received[host.id]!.bytes > 0 &&
-        roomOn(host) - unlistedOn(host) < NEARLY_FULL * (host.status?.capacity ?? 0),
+        rooms.get(host)! * (1 - taken) < NEARLY_FULL * (host.status?.capacity ?? 0),
     );
-    const unplaced = fleet.members.filter(
-      (host) => !host.rack && host.replicas > 0 && !selection.has(host),
-    );
-    const holdups = blocks.holdups.list();
-    const obstacles = [
-      ...holdups.filter(({ code }) => code !== "open-blocks"),
-      ...gaps,
-      ...scopeWarning(survey),
-      ...noticesThatApply([
-        [
-          "unlisted-data",
-          spaceJudged && unlisted > room && !holdups.some(({ code }) => code === "no-room"),
-          `The report shows ${byteSize(unlisted)} more on these hosts than the listing does, and only ${byteSize(room)} would be left for it. Add hosts, or delete data.`,
-        ],
-        [
-          "unplaced-hosts",
-          selection.hasDomain && unplaced.length > 0,
-          `Hosts of unknown rack may stand in the racks to drain: ${someHosts(unplaced)}. ${survey.system.advice.racks}`,
-        ],
-      ]),
-    ];
+    const obstacles = this.#obstacles(room);
+    const stages = this.#stages();
+    const total = (field: "replicas" | "bytes" | "seconds") =>
+      sum(stages.map((stage) => stage[field] ?? 0));
+    return {
+      system: "hdfs",
+      feasible: obstacles.length === 0,
+      replicas: total("replicas"),
+      bytes: total("bytes"),
+      lowerBound: sum([...work.values()].map(({ replicas }) => replicas)),
+      seconds: this.#options.throttle && total("seconds"),
+      spaceJudged,
+      obstacles,
+      drained: namesOf(this.#drained),
+      excluded: namesOf(
+        this.#survey.fleet.inOrder.filter((host) => isLeaving(host) && !work.has(host)),
+      ),
+      stages,
+      ...loadChanges(this.#survey, (host) => ({ before: loadWith(host), after: after(host) })),
+      warnings: this.#warnings(obstacles, filled),
+    };
+  }
 
-    const work = [...blocks.work].map(([{ name, id }, load]) => ({
+  #stages(): DecommissionStage[] {
+    const { received, sent } = this.#blocks.nameNode;
+    const work = [...this.#blocks.work].map(([{ name, id }, load]) => ({
       name,
       ...load,
-      sent: nameNode.sent[id]!,
+      sent: sent[id]!,
     }));
-    const busiest = targets.reduce(
-      (most, { id }) => Math.max(most, nameNode.received[id]!.bytes, nameNode.sent[id]!),
+    const busiest = this.#targets.reduce(
+      (most, { id }) => Math.max(most, received[id]!.bytes, sent[id]!),
       0,
     );
     const busiestShare = busiest / (sum(work.map(({ bytes }) => bytes)) || 1);
-    const stages = stagesOf(work, { staying: targets.length, busiestShare }, options);
-    const total = (field: "replicas" | "bytes" | "seconds") =>
-      sum(stages.map((stage) => stage[field] ?? 0));
-    const warnings = [
-      ...warningsFor(survey, options, true).filter(
-        ({ code }) => !gaps.some((gap) => gap.code === code),
-      ),
-      ...holdups.filter(({ code }) => code === "open-blocks"),
+    return stagesOf(work, { staying: this.#targets.length, busiestShare }, this.#options);
+  }
+
+  #obstacles(room: number): Obstacle[] {
+    const { fleet, gaps, system } = this.#survey;
+    const holdups = this.#blocks.holdups.list().filter(({ code }) => code !== "open-blocks");
+    const unplaced = fleet.inOrder.filter(
+      (host) => !host.rack && host.replicas > 0 && !this.#selection.has(host),
+    );
+    return [
+      ...holdups,
+      ...gaps,
+      ...scopeWarning(this.#survey),
       ...noticesThatApply([
         [
           "unlisted-data",
-          unlisted > NOTABLE_BYTES,
-          `The report shows ${byteSize(unlisted)} more on these hosts than the listing does. That is copied too, and was checked only against the total free space. List with -includeSnapshots, and give a listing of every name service.`,
+          this.#unlisted > room && holdups.length === 0,
+          `The report shows ${byteSize(this.#unlisted)} more on these hosts than the listing does, and there would be room for only ${byteSize(room)} of it. Add hosts, or delete data.`,
+        ],
+        [
+          "unplaced-hosts",
+          this.#selection.hasDomain && unplaced.length > 0,
+          `Hosts of unknown rack may stand in the racks to drain: ${someHosts(unplaced)}. ${system.advice.racks}`,
+        ],
+      ]),
+    ];
+  }
+
+  #warnings(obstacles: readonly Obstacle[], filled: readonly Member[]): Notice[] {
+    const { fleet, tallies } = this.#survey;
+    const { holdups, backlog } = this.#blocks;
+    const isObstacle = ({ code }: Notice) => obstacles.some((obstacle) => obstacle.code === code);
+    const unseen = fleet.inOrder.filter(
+      (host) => host.state === "unlisted" && !this.#selection.has(host),
+    );
+    const racks = racksOf(this.#targets);
+    const wideGroups = tallies.count(({ striped, target }) => striped && target > racks).blocks;
+    return [
+      ...warningsFor(this.#survey, this.#options, true),
+      ...holdups.list(),
+      ...noticesThatApply([
+        [
+          "uncounted-hosts",
+          unseen.length > 0,
+          `Only the table names ${counted(unseen.length, "host")}: ${someHosts(unseen)}. Such a host gets no replicas in this plan until \`status\` shows it as a live DataNode.`,
+        ],
+        [
+          "unlisted-data",
+          this.#unlisted > NOTABLE_BYTES,
+          `The report shows ${byteSize(this.#unlisted)} more on these hosts than the listing does. That is copied too, and was checked only against the total free space. List with -includeSnapshots, and give a listing of every name service.`,
         ],
         [
           "backlog",
-          blocks.backlog > 0,
-          `The NameNode also has ${byteSize(blocks.backlog)} to copy for other under-replicated blocks. The space for that is counted.`,
+          backlog > 0,
+          `The NameNode also has ${byteSize(backlog)} to copy for other under-replicated blocks. The racks' figures include that.`,
         ],
         [
           "fills-hosts",
@@ -106,38 +178,10 @@ export function decommission(survey: Survey, options: HdfsOptions): Planner<Hdfs
         ],
         [
           "empties-rack",
-          racksOf(targets) < racksOf(live) &&
-            survey.tallies.count(({ striped, target }) => striped && target > racksOf(targets))
-              .blocks > 0,
-          "Older NameNodes still count a rack whose hosts are all being decommissioned, and then wait for ever to put a part of each erasure-coded group there. Hadoop 3.3.6 does not. On an older release, stop the rack's last host instead of decommissioning it.",
+          wideGroups > 0 && racks < racksOf([...this.#targets, ...this.#drained]),
+          "This empties a rack. Older NameNodes go on counting it, and wait for ever to put a part of each erasure-coded group there. Hadoop 3.3.6 and 3.5.0 do not. Check that your release has the fix HDFS-16456.",
         ],
       ]),
-    ];
-    return {
-      system: "hdfs",
-      feasible: obstacles.length === 0,
-      replicas: total("replicas"),
-      bytes: total("bytes"),
-      lowerBound: sum(work.map(({ replicas }) => replicas)),
-      seconds: options.throttle && total("seconds"),
-      spaceJudged,
-      obstacles,
-      drained: namesOf(drained),
-      excluded: namesOf(fleet.members.filter((host) => isLeaving(host) && !selection.has(host))),
-      stages,
-      ...loadChanges(survey, (host) => {
-        const { replicas, bytes } = nameNode.received[host.id]!;
-        const gain = { replicas, bytes: bytes + (isTarget.has(host) ? unlistedOn(host) : 0) };
-        const isGone = selection.has(host) || isLeaving(host);
-        return {
-          before: loadWith(host),
-          after: isGone ? { replicas: 0, bytes: 0 } : loadWith(host, gain),
-        };
-      }),
-      warnings,
-    };
+    ].filter((warning) => !isObstacle(warning));
   }
-
-  const isTarget = new Set(targets);
-  return { file: (name) => blocks.file(name), block: (block) => blocks.block(block), finish };
 }

@@ -1,7 +1,7 @@
 import { TopoError } from "@topo/core";
 import type { Planning } from "../planner";
-import { balancerRun } from "./balancer";
-import { decommission } from "./decommission";
+import { Balancing } from "./balancer";
+import { Decommission } from "./decommission";
 import { files, summary } from "./output";
 import type { HdfsOptions, HdfsPlan } from "./plan";
 import { HdfsRepair } from "./repair";
@@ -42,7 +42,7 @@ export const hdfsPlanning: Planning<HdfsPlan, HdfsOptions> = {
   change(survey, options) {
     const misfit = misfitIn(options);
     if (misfit) throw new TopoError("invalid-option", misfit);
-    return (options.drain?.length ? decommission : balancerRun)(survey, options);
+    return new (options.drain?.length ? Decommission : Balancing)(survey, options);
   },
   summary,
   files,

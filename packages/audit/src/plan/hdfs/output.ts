@@ -1,4 +1,4 @@
-import { byteSize, counted, duration, printable, someOf } from "topo-internal";
+import { byteSize, counted, duration, grouped, printable, someOf } from "topo-internal";
 import type { PlanFile } from "../plan";
 import type { HdfsPlan } from "./plan";
 
@@ -17,13 +17,13 @@ function verdictOn({ feasible, drained, hosts, bytes, balancer, spaceJudged }: H
   return `YES, ${subject} can be decommissioned${spaceJudged ? "" : ", if the others have room"}.`;
 }
 
-function workOf({ replicas, bytes, stages, seconds, balancer }: HdfsPlan): string {
+function workOf({ replicas, bytes, lowerBound, stages, seconds, balancer }: HdfsPlan): string {
   if (bytes === 0 && replicas === 0) return "Nothing to copy.";
   const time =
     seconds === undefined ? "" : ` At the throttle, that takes at least ${duration(seconds)}.`;
   if (balancer) return `At least ${byteSize(bytes)} to move.${time}`;
   const staged = stages.length > 1 ? `, in ${stages.length} stages` : "";
-  return `${byteSize(bytes)} to copy (${counted(replicas, "replica")})${staged}.${time}`;
+  return `${counted(replicas, "replica")} (${byteSize(bytes)}) to copy${staged}. The lower bound is ${grouped(lowerBound)}.${time}`;
 }
 
 export function summary(plan: HdfsPlan): string[] {

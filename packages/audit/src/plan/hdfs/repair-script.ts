@@ -121,7 +121,8 @@ spread() {
 
 # replicate PATH [-openforwrite]: fsck's exit status says how the blocks are, not whether it queued any.
 replicate() {
-  hdfs fsck "$@" -replicate | grep 'Blocks queued for replication' && return
+  hdfs fsck "$@" -replicate 2>"$TOPO_STATE/errors" | grep 'Blocks queued for replication' && return
+  cat "$TOPO_STATE/errors" >&2
   complain "fsck queued nothing for $1. It may be gone."
   return 1
 }
@@ -150,7 +151,7 @@ restore
 `;
 
 const ENDING = `
-rm -f "$TOPO_STATE"/done-* "$TOPO_STATE/pid"
+rm -f "$TOPO_STATE"/done-* "$TOPO_STATE/errors" "$TOPO_STATE/pid"
 rmdir "$TOPO_STATE" 2>/dev/null
 exit "$status"
 `;

@@ -25,6 +25,12 @@ const REASONS = {
   limit: "The plan reached its limit of moves. Run it, then plan again.",
 };
 
+function hasOnlyGoodReplicas({ unverified, states, count }: Block): boolean {
+  for (let index = 0; index < count; index++)
+    if ((states[index]! & HEALTHY) !== HEALTHY) return false;
+  return unverified === 0;
+}
+
 /** What the blocks of the current file have shown so far. */
 class FileTally {
   isOpen = false;
@@ -90,10 +96,7 @@ export class HdfsRepair implements Planner<RepairPlan> {
     file.replication = Math.min(file.replication, shape.target);
     const fault = this.#plan(block, shape);
     if (fault) this.#leftovers.add(fault, () => ({ file: file.path, block: block.name() }));
-    const hasOnlyGoodReplicas =
-      shape.unverified === 0 &&
-      block.states.subarray(0, block.count).every((state) => state === HEALTHY);
-    file.canSettle &&= hasOnlyGoodReplicas && fault !== "missing" && fault !== "no-host";
+    file.canSettle &&= hasOnlyGoodReplicas(block) && fault !== "missing" && fault !== "no-host";
   }
 
   /** Gives the reason, if the block keeps a fault. */

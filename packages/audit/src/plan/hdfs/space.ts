@@ -15,7 +15,10 @@ export function loadWith(
 }
 
 export function isSpaceKnown(hosts: readonly Member[]): boolean {
-  return hosts.every(({ status }) =>
-    [status?.capacity, status?.used, status?.remaining].every((bytes) => bytes !== undefined),
+  return (
+    hosts.length > 0 &&
+    hosts.every(({ status }) =>
+      [status?.capacity, status?.used, status?.remaining].every((bytes) => bytes !== undefined),
+    )
   );
 }
