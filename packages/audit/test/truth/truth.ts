@@ -12,6 +12,9 @@ export const SEEDS = Array.from(
   (_, at) => at + Number(process.env.TOPO_TRUTH_FROM ?? 0),
 );
 
+/** It only stops a hang. */
+export const TIMEOUT = 120_000 + SEEDS.length * 100;
+
 /**
  * Each gives `{ hosts, blocks, roll, text, options }`. A host has its true `location` and `isUp`;
  * a block has `replicas` of `{ host, part, isCorrupt, lags }`, `target`, `needed` and `minIsr`.

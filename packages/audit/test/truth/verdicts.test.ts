@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { audit } from "../support";
-import { CASES, faultsIn, forEachCase, harmedWithout, hostsNamed, SEEDS } from "./truth";
+import { CASES, faultsIn, forEachCase, harmedWithout, hostsNamed, SEEDS, TIMEOUT } from "./truth";
 
 /** One or two hosts or domains, by their true names. */
 function someToStop({ hosts, roll }) {
@@ -11,7 +11,7 @@ function someToStop({ hosts, roll }) {
 const nameOf = ({ serial, topic, number }) =>
   topic ? `${topic.name}-${number}` : `block ${serial}`;
 
-describe.each(Object.keys(CASES))("%s", (system) => {
+describe.each(Object.keys(CASES))("%s", { timeout: TIMEOUT }, (system) => {
   test("every yes, healthy verdict and restart batch holds in the truth", async () => {
     const seen = { yes: 0, healthy: 0, batches: 0, harmful: 0, faulty: 0 };
     await forEachCase(system, {}, async (cluster) => {
