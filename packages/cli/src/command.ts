@@ -5,6 +5,8 @@ export interface Option {
   readonly value?: string;
   readonly multiple?: boolean;
   readonly help: string;
+  /** The heading that the help lists it under. Default `Options`. */
+  readonly section?: string;
 }
 
 export type Options = Readonly<Record<string, Option>>;
@@ -47,6 +49,15 @@ export function defineCommand<const Specs extends Options>(
   command: Command<Specs>,
 ): Command<Specs> {
   return command;
+}
+
+/** Lists options that many commands share under a heading of their own. */
+export function section<const Specs extends Options>(title: string, options: Specs): Specs {
+  const entries = Object.entries(options).map(([flag, option]) => [
+    flag,
+    { ...option, section: title },
+  ]);
+  return Object.fromEntries(entries);
 }
 
 export const jsonOption = { json: { help: "Print JSON for programs" } } as const;

@@ -1,3 +1,4 @@
+import { groupBy } from "topo-internal";
 import type { Command } from "./command";
 import { commands } from "./registry";
 import { columns } from "./views/columns";
@@ -16,7 +17,8 @@ export function generalHelp(): string[] {
     "Examples:",
     "  topo print --table topology.data",
     "  topo check --table topology.data --hosts workers",
-    "  topo distance /d1/r1/h1 /d1/r2/h4",
+    "  topo audit fsck.txt --fail /dc1/rack1",
+    "  topo plan topics.txt --brokers brokers.txt --drain 3",
     "",
     "topo COMMAND --help shows a command's options, and topo --version the version.",
     "Exit status: 0 done, 1 a fault was found, 2 the command could not do its job.",
@@ -24,18 +26,24 @@ export function generalHelp(): string[] {
 }
 
 export function commandHelp(name: string, command: Command): string[] {
-  const options = Object.entries(command.options).map(([flag, { value, help }]) => [
-    value ? `--${flag} ${value}` : `--${flag}`,
-    help,
-  ]);
+  const options = Object.entries(command.options).map(
+    ([flag, { value, help, section = "Options" }]) => ({
+      section,
+      row: [value ? `--${flag} ${value}` : `--${flag}`, help],
+    }),
+  );
+  options.push({ section: "Options", row: ["-h, --help", "Show this help"] });
+  const sections = new Map([["Options", []], ...groupBy(options, ({ section }) => section)]);
   return [
     `Usage: topo ${name} [options] ${command.usage}`.trimEnd(),
     "",
     command.description,
     "",
-    "Options:",
-    ...indent(columns([...options, ["-h, --help", "Show this help"]])),
-    "",
+    ...[...sections].flatMap(([title, members]) => [
+      `${title}:`,
+      ...indent(columns(members.map(({ row }) => row))),
+      "",
+    ]),
     "Examples:",
     ...indent(command.examples),
   ];

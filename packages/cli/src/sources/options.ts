@@ -1,6 +1,6 @@
 import { usageError } from "../arguments";
-import type { Values } from "../command";
-import { tableOptions } from "./table";
+import { section, type Values } from "../command";
+import { SOURCES, tableOptions } from "./table";
 
 export const dnsOptions = {
   "dns-server": {
@@ -8,17 +8,19 @@ export const dnsOptions = {
     multiple: true,
     help: "A DNS server to ask, as address[:port]",
   },
-  timeout: { value: "SECONDS", help: "The longest wait for one DNS answer (5) or script run (10)" },
+  timeout: {
+    value: "SECONDS",
+    help: "The longest wait for one DNS answer (default 5) or script run (default 10)",
+  },
 } as const;
 
 export const confOption = {
   conf: { value: "DIR", help: "Hadoop's configuration folder" },
 } as const;
 
-export const sourceOptions = {
-  ...tableOptions,
+const mappingOptions = section(SOURCES, {
   script: { value: "FILE", help: "Ask a Hadoop topology script" },
-  "batch-size": { value: "N", help: "The most hosts for one run of the script (100)" },
+  "batch-size": { value: "N", help: "The most hosts for one run of the script (default 100)" },
   ...confOption,
   "dns-txt": { value: "NAME", help: "Read TXT records at {host}, or at a name like _rack.{host}" },
   "dns-template": { value: "PATTERN", help: "Read host names like {host}.{rack}.{dc}.example" },
@@ -29,7 +31,9 @@ export const sourceOptions = {
   lookup: { help: "Match hosts that the table does not list by their DNS names and addresses" },
   "no-lookup": { help: "With --script or --conf, do not turn names into addresses as Hadoop does" },
   ...dnsOptions,
-} as const;
+});
+
+export const sourceOptions = { ...tableOptions, ...mappingOptions } as const;
 
 export type SourceValues = Values<typeof sourceOptions>;
 

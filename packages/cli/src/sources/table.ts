@@ -10,19 +10,25 @@ import {
 } from "@topo/inventory";
 import { counted } from "topo-internal";
 import { choiceOption, usageError } from "../arguments";
-import type { Values } from "../command";
+import { section, type Values } from "../command";
 import type { Context } from "../context";
 import { fileLabel, readBytes } from "../files";
 
 const MAX_WARNINGS = 10;
 
 /** How a table is read, whichever argument names it. */
-export const formatOptions = {
+export const formatOptions = section("How to read a table", {
   from: { value: "FORMAT", help: `The table's format: ${READ_FORMATS.join(", ")}` },
   default: { value: "PATH", help: "The location of hosts that are not listed" },
   "node-groups": { help: "The last level of each location is a node group" },
-  prefix: { value: "TEXT", help: "What goes before a rack with no slash, such as /dc1/rack" },
-  levels: { value: "A,B", help: "The CSV columns or Kubernetes labels that make a location" },
+  prefix: {
+    value: "TEXT",
+    help: "Put this before each rack that has no slash: /dc1/rack makes 7 /dc1/rack7",
+  },
+  levels: {
+    value: "A,B",
+    help: "The CSV columns or Kubernetes labels that make up a location, widest first",
+  },
   column: {
     value: "FIELD=HEADER",
     multiple: true,
@@ -33,10 +39,16 @@ export const formatOptions = {
     multiple: true,
     help: "Keep only CSV rows or Kubernetes nodes with this value",
   },
-} as const;
+});
+
+export const SOURCES = "Where the racks come from";
 
 export const tableOptions = {
-  table: { value: "FILE", help: "The hosts and their locations; - is standard input" },
+  table: {
+    value: "FILE",
+    help: "A table of hosts and their racks; - is standard input",
+    section: SOURCES,
+  },
   ...formatOptions,
 } as const;
 
