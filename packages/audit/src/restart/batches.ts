@@ -1,11 +1,10 @@
 import { counted, grouped, someOf } from "topo-internal";
-import { total } from "../audit/notices";
+import { someBlocks, total } from "../audit/notices";
 import type { Survey } from "../audit/survey";
-import { inTreeOrder, isRunning, type Member } from "../cluster/member";
+import { inNameOrder, isRunning, type Member } from "../cluster/member";
 import type { Notice, RestartObstacle, RestartPlan } from "../report";
 import type { RestartPlanner } from "./planner";
 import type { Schedule } from "./schedule";
-import { inNameOrder } from "./units";
 
 const OPEN_FILE_GAPS = ["unlisted-open-files", "unlisted-open-blocks"];
 /** Up to this share of the blocks, or this many, are "a few". More are how the cluster places them. */
@@ -41,7 +40,7 @@ function costlyBlocks({ watcher, listings, system }: Planned, schedule: Schedule
   if (!example || !isFew || !watcher.scheduler.knowsCrowdedBlocks) return [];
   if (batches.length <= ifWellPlaced) return [];
   const [has, them] = blocks === 1 ? ["has", "it"] : ["have", "them"];
-  const message = `${counted(blocks, system.words.block)} (such as ${example.block} of ${example.file}) ${has} too many replicas in one rack. Without ${them}, a restart rack by rack would take ${counted(ifWellPlaced, "batch", "batches")} instead of ${grouped(batches.length)}. Run topo repair first.`;
+  const message = `${someBlocks(system, { blocks, examples: [example] })} ${has} too many replicas in one rack. Without ${them}, a restart rack by rack would take ${counted(ifWellPlaced, "batch", "batches")} instead of ${grouped(batches.length)}. Run topo repair first.`;
   return [{ code: "costly-blocks", message, blocks, examples: [example] }];
 }
 
@@ -54,8 +53,8 @@ export function restartPlanOf(
   const { units, blockers, scheduler, options } = watcher;
   const { nameOf } = units;
   watcher.learnHosts();
-  const members = fleet.members.filter((host) => isRunning(host) && !isDone(host));
-  const waiting = units.of(inTreeOrder(members));
+  const members = fleet.inOrder.filter((host) => isRunning(host) && !isDone(host));
+  const waiting = units.of(members);
   const gaps = gapObstacles(found, waiting.map(nameOf));
   const isFree = (unit: number) => gaps.length === 0 && !blockers.has(unit) && units.hasName(unit);
   // The search goes by name and not by rack, so that a table cannot change what it finds.
@@ -74,7 +73,7 @@ export function restartPlanOf(
     blocked: waiting.filter((unit) => !isFree(unit)).map(nameOf),
     obstacles: [
       ...gaps,
-      ...blockers.obstacles(waiting, nameOf, system.words),
+      ...blockers.obstacles(waiting, nameOf, system),
       ...namelessObstacles(found, waiting.filter((unit) => !units.hasName(unit)).map(nameOf)),
     ],
     advice: costlyBlocks(found, schedule),

@@ -1,5 +1,6 @@
 import { counted, remembered, someOf } from "topo-internal";
 import type { BlockName, RestartObstacle, Words } from "../report";
+import type { System } from "../systems/system";
 
 /** For each cause: what a host does, to follow "it" or "each", and what would settle the matter. */
 const CAUSES = {
@@ -60,17 +61,17 @@ export class Blockers {
   }
 
   /** One obstacle for each cause that holds up any of these hosts. */
-  obstacles(hosts: readonly number[], nameOf: (host: number) => string, words: Words) {
+  obstacles(hosts: readonly number[], nameOf: (host: number) => string, system: System) {
+    const { words } = system;
     return [...this.#tallies].flatMap(([code, tallies]): RestartObstacle[] => {
       const byHost = hosts
         .filter((host) => tallies.has(host))
         .map((host) => ({ name: nameOf(host), ...tallies.get(host)! }));
       if (byHost.length === 0) return [];
       const names = byHost.map(({ name }) => name);
-      const { block, file } = byHost[0]!.example;
       const [reason, remedy] = CAUSES[code](words);
       const subject = `${counted(names.length, words.host)} (${someOf(names)}) cannot stop`;
-      const message = `${subject}: ${names.length > 1 ? "each" : "it"} ${reason}, such as ${block} of ${file}. ${remedy}`;
+      const message = `${subject}: ${names.length > 1 ? "each" : "it"} ${reason}, such as ${system.spell(byHost[0]!.example)}. ${remedy}`;
       return [{ code, message, hosts: names, byHost }];
     });
   }

@@ -1,10 +1,10 @@
-import { ListingPosition } from "../audit/loss";
+import type { ListingPosition } from "../audit/loss";
 import type { Fleet } from "../cluster/fleet";
+import { inNameOrder } from "../cluster/member";
 import {
   type Block,
   type BlockSink,
   DEPENDABLE,
-  type FileName,
   MAX_REPLICAS,
   READABLE,
 } from "../listing/block";
@@ -14,7 +14,7 @@ import { Blockers, type Cause } from "./blockers";
 import { HOSTS, SIZE, SPARE } from "./conflicts";
 import type { BatchOptions } from "./plan";
 import { Scheduler } from "./schedule";
-import { inNameOrder, Units } from "./units";
+import { Units } from "./units";
 
 /**
  * The 16-bit words of conflicts that each of the scheduler's plans may hold; a block of three
@@ -31,12 +31,13 @@ export class RestartPlanner implements BlockSink {
   /** Blocks that cannot do without some rack, though they can without any one host. */
   readonly crowded: { blocks: number; example?: BlockName } = { blocks: 0 };
   readonly #fleet: Fleet;
-  readonly #position = new ListingPosition();
+  readonly #position: ListingPosition;
   readonly #keep: number;
   /** The current block. */
   readonly #conflict = new Uint16Array(HOSTS + MAX_REPLICAS);
 
-  constructor(fleet: Fleet, options: BatchOptions, memory = MEMORY.audit) {
+  constructor(fleet: Fleet, position: ListingPosition, options: BatchOptions, memory: number) {
+    this.#position = position;
     this.#fleet = fleet;
     this.options = options;
     this.#keep = options.keep ?? 1;
@@ -46,9 +47,7 @@ export class RestartPlanner implements BlockSink {
     );
   }
 
-  file(name: FileName): void {
-    this.#position.enter(name);
-  }
+  file(): void {}
 
   block(block: Block): void {
     if (this.options.ignoreSingleReplica && block.asksForOneReplica()) return;

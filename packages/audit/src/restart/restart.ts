@@ -1,10 +1,9 @@
-import { TopoError } from "@topo/core";
 import { counted, someOf } from "topo-internal";
 import { noticesThatApply, someHosts } from "../audit/notices";
 import { checkOptions } from "../audit/options";
 import { survey } from "../audit/survey";
 import { scopeWarning } from "../audit/warnings";
-import { inTreeOrder, isRunning } from "../cluster/member";
+import { isRunning } from "../cluster/member";
 import { Selection } from "../cluster/selection";
 import type { Listing } from "../listing/read";
 import type { Notice } from "../report";
@@ -12,20 +11,7 @@ import { isOpenFileGap, type Planned, restartPlanOf } from "./batches";
 import type { BatchOptions, RestartOptions, RestartReport } from "./plan";
 import { MEMORY, RestartPlanner } from "./planner";
 
-const isCount = (value: unknown) => Number.isInteger(value) && Number(value) > 0;
-const isFlag = (value: unknown) => typeof value === "boolean";
-const isTexts = (value: unknown) =>
-  Array.isArray(value) && value.every((item) => typeof item === "string");
-
-const OPTIONS: Record<keyof BatchOptions, [kind: string, fits: (value: unknown) => boolean]> = {
-  maxHosts: ["a whole number from 1 up", isCount],
-  keep: ["a whole number from 1 up", isCount],
-  done: ["a list of hosts and paths", isTexts],
-  byRack: ["true or false", isFlag],
-  machines: ["true or false", isFlag],
-  ignoreSingleReplica: ["true or false", isFlag],
-  ignoreOpenFiles: ["true or false", isFlag],
-};
+const OPTIONS: readonly (keyof BatchOptions)[] = ["maxHosts", "keep", "done", "byRack", "machines", "ignoreSingleReplica", "ignoreOpenFiles"];
 
 function promiseOf({ system, listings, watcher }: Planned): string {
   const { keep = 1, ignoreSingleReplica } = watcher.options;
@@ -35,15 +21,13 @@ function promiseOf({ system, listings, watcher }: Planned): string {
     ...(system.hasLeaders ? ["keeps its min.insync.replicas"] : []),
   ];
   const except = ignoreSingleReplica ? ", except those with one replica" : "";
-  return `While one batch is down, every ${block} ${system.scope(listings).description} ${keeps.join(" and ")}${except}.`;
+  return `While one batch is down, every ${block} ${system.scope(listings).description} ${keeps.join(" and ")}${except}. That holds as of the listing, so before each batch list again and name the finished hosts in \`done\`.`;
 }
 
 function warningsOf(found: Planned, done: Selection): Notice[] {
   const { fleet, system, gaps, tallies, watcher } = found;
   const { block, host } = system.words;
-  const down = inTreeOrder(
-    fleet.members.filter((one) => !isRunning(one) && one.state !== "unlisted"),
-  );
+  const down = fleet.inOrder.filter((one) => !isRunning(one) && one.state !== "unlisted");
   const missing = tallies.count((shape) => shape.missing).blocks;
   const unmatched = done.unmatched();
   return [
@@ -81,19 +65,13 @@ export async function planRestart(
   listings: readonly Listing[],
   options: RestartOptions = {},
 ): Promise<RestartReport> {
-  checkOptions(options, Object.keys(OPTIONS));
-  for (const [name, [kind, fits]] of Object.entries(OPTIONS)) {
-    const value = options[name as keyof BatchOptions];
-    if (value === undefined || fits(value)) continue;
-    throw new TopoError("invalid-option", `\`${name}\` must be ${kind}.`);
-  }
-  const watch = (fleet: Planned["fleet"]) => new RestartPlanner(fleet, options, MEMORY.restart);
-  const found = await survey(listings, options, watch);
+  checkOptions(options, OPTIONS);
+  const found = await survey(listings, options, (fleet, position) => new RestartPlanner(fleet, position, options, MEMORY.restart));
   const { fleet, system, watcher } = found;
   const done = new Selection(fleet, options.done ?? []);
   const plan = restartPlanOf(found, (host) => done.has(host));
   const { units } = watcher;
-  const running = inTreeOrder(fleet.members.filter(isRunning));
+  const running = fleet.inOrder.filter(isRunning);
   return {
     ...plan,
     done: units.of(running.filter((host) => done.has(host))).map(units.nameOf),

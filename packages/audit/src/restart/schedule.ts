@@ -2,6 +2,7 @@ import { groupBy, sum } from "topo-internal";
 import type { Batches } from "./batcher";
 import { Grouping, splitGroups } from "./grouping";
 import { lowerBound } from "./lower-bound";
+import { SpreadBlocks } from "./spread-blocks";
 
 /** A plan that keeps to racks is chosen unless it has more than this many times the fewest batches. */
 const RACKS_ARE_WORTH = 2;
@@ -33,11 +34,13 @@ export class Scheduler {
   readonly #free = new Grouping();
   readonly #rackSizes = new Map<number, number>();
   readonly #rackOf: number[] = [];
+  readonly #spread: SpreadBlocks;
   readonly #maxWords: number;
   readonly #hostsByName: () => number[];
 
   /** Each plan holds at most `maxWords` of conflicts. `hostsByName` gives the hosts that may stop. */
   constructor(maxWords: number, hostsByName: () => number[]) {
+    this.#spread = new SpreadBlocks(this.#rackOf, maxWords);
     this.#maxWords = maxWords;
     this.#hostsByName = hostsByName;
   }
@@ -55,7 +58,7 @@ export class Scheduler {
   /** Returns whether one rack has more of the block's hosts than it can spare. */
   addBlock(conflict: Uint16Array): boolean {
     this.#addTo(this.#free, conflict);
-    this.#addTo(this.#rows, conflict);
+    if (this.#spread.add(conflict)) this.#addTo(this.#rows, conflict);
     return this.#addTo(this.#racks, conflict);
   }
 
@@ -102,10 +105,13 @@ export class Scheduler {
         (hasRack && batch.length === largest ? kept : leftovers).push(batch);
       }
     }
-    if (this.#free.hasForgotten || kept.length === 0 || leftovers.length < 2) return ofRacks.flat();
+    if (kept.length === 0 || leftovers.length < 2) return ofRacks.flat();
     const hosts = leftovers.flat();
     const groupOf = this.#oneGroupOf(hosts);
-    const conflicts = this.#free.conflicts.within(groupOf);
+    const conflicts = this.#free.hasForgotten
+      ? this.#spread.among(hosts, groupOf)
+      : this.#free.conflicts.within(groupOf);
+    if (!conflicts) return ofRacks.flat();
     return [...kept, ...splitGroups(hosts, groupOf, conflicts, maxHosts).flat()];
   }
 

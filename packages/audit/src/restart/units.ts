@@ -1,11 +1,7 @@
 import { hostKey } from "@topo/inventory";
 import { remembered, splitPort } from "topo-internal";
 import type { Fleet } from "../cluster/fleet";
-import { inTreeOrder, type Member } from "../cluster/member";
-
-export function inNameOrder(members: readonly Member[]): Member[] {
-  return inTreeOrder(members.map((member) => ({ ...member, location: "" })));
-}
+import type { Member } from "../cluster/member";
 
 /** A broker that the broker list lacks has neither a host name nor an address. */
 function machineNames({ name, hostname }: Member): string[] {

@@ -35,14 +35,14 @@ export function restartView(plan: RestartReport): string[] {
     const details = byHost.map(({ name, blocks, example }) => [
       `  ${label(name)}`,
       counted(blocks, words.block),
-      printable(`${example.block} of ${example.file}`),
+      printable(`such as ${words.block} ${example.block} of ${example.file}`),
     ]);
     return ["", printable(withFlags(message)), ...columns(details, { right: [1] })];
   });
   return [
     headline(plan),
     ...columns(rows, { right: [0] }),
-    ...(batches.length > 0 ? ["", printable(plan.promise)] : []),
+    ...(batches.length > 0 ? ["", printable(withFlags(plan.promise))] : []),
     ...advice.map(({ message }) => printable(message)),
     ...blocked,
   ];
