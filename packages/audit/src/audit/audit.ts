@@ -2,7 +2,8 @@ import type { Listing } from "../listing/read";
 import type { Chunks } from "../listing/unpack";
 import type { AuditReport } from "../report";
 import { restartPlanOf } from "../restart/batches";
-import { MEMORY, RestartPlanner } from "../restart/planner";
+import { RestartPlanner } from "../restart/planner";
+import { EFFORT } from "../restart/schedule";
 import { AUDIT_OPTION_NAMES, type AuditOptions, checkOptions } from "./options";
 import { type ReplicaRecord, readRecords } from "./records";
 import { type BlockSource, requireRacks, survey } from "./survey";
@@ -10,7 +11,11 @@ import { reportOn } from "./verdict";
 
 async function audit(source: BlockSource, options: AuditOptions): Promise<AuditReport> {
   checkOptions(options, AUDIT_OPTION_NAMES);
-  const found = await survey(source, options, (fleet, position) => new RestartPlanner(fleet, position, options, MEMORY.audit));
+  const found = await survey(
+    source,
+    options,
+    (fleet, position) => new RestartPlanner(fleet, position, options, EFFORT.audit),
+  );
   if (!options.fail?.length) requireRacks(found);
   return { ...reportOn(found), restart: restartPlanOf(found) };
 }

@@ -83,8 +83,8 @@ function lossChanges({ then, now, report }: Pair): Change[] {
     if (shareThen === 1 && shareNow === 1) return [];
     const isGrowth =
       kind === "data-centre" && before > 0 && shareNow - shareThen <= SHARE_THAT_MATTERS;
-    const lost = `${report.words.block}s lost if ${path} fails ${arrow(before, after)}`;
-    const message = before === 0 ? `${lost}: its failure now loses data` : lost;
+    const change = before === 0 ? "now loses data" : `loses ${after > before ? "more" : "less"}`;
+    const message = `${path} ${change} if it fails: ${arrow(before, after)} ${report.words.block}s`;
     return {
       code: "domain-loss",
       worse: after > before && !isGrowth,

@@ -4,27 +4,34 @@ import { type Conflicts, HOSTS, SPARE } from "./conflicts";
 /** Host ids. */
 export type Batches = number[][];
 
-/** The search tries again while that costs less than this many words of conflicts and hosts. */
-const RETRY_BUDGET = 1_000_000;
-const MAX_RETRIES = 30;
+export interface SearchLimits {
+  readonly maxHosts: number;
+  /** The tries to make however large the problem is. */
+  readonly leastTries: number;
+}
+
+/** Further tries are made while all of them together read fewer words than this. */
+const BUDGET = 1_000_000;
+const MAX_TRIES = 30;
 
 /** Splits hosts into few batches that break no conflict. This is graph colouring, done greedily. */
 export class Batcher {
   readonly #conflicts: Conflicts;
   readonly #conflictsOf: (host: number) => Int32Array;
   readonly #maxHosts: number;
-  readonly #retries: number;
+  readonly #tries: number;
   readonly #random = seededRandom(1);
   readonly #isWaiting: Uint8Array;
   /** By host, the last batch that was found to have no room for it. */
   readonly #refusedBy: Int32Array;
   #batchNumber = 0;
 
-  constructor(conflicts: Conflicts, hostCount: number, maxHosts: number) {
+  constructor(conflicts: Conflicts, hostCount: number, { maxHosts, leastTries }: SearchLimits) {
     this.#conflicts = conflicts;
     this.#conflictsOf = conflicts.byHost(hostCount);
     this.#maxHosts = maxHosts;
-    this.#retries = Math.min(MAX_RETRIES, RETRY_BUDGET / (conflicts.length + hostCount));
+    const affordable = BUDGET / (conflicts.length + hostCount);
+    this.#tries = Math.max(leastTries, Math.min(MAX_TRIES, affordable));
     this.#isWaiting = new Uint8Array(hostCount);
     this.#refusedBy = new Int32Array(hostCount);
   }
@@ -37,19 +44,21 @@ export class Batcher {
   split(hostsByName: readonly number[]): Batches {
     let best = this.#fill(hostsByName);
     const fewest = Math.max(2, Math.ceil(hostsByName.length / this.#maxHosts));
-    const tryAgain = (order: readonly number[], partnersFirst = false) => {
-      const batches = this.#fill(order, partnersFirst);
+    for (let attempt = 2; attempt <= this.#tries && best.length > fewest; attempt++) {
+      const batches =
+        attempt <= 3
+          ? this.#fill(attempt === 2 ? hostsByName : this.#shuffled(hostsByName), attempt === 2)
+          : this.#refill(best, attempt % 2 === 0);
       if (batches.length <= best.length) best = batches;
-    };
-    if (best.length > fewest) tryAgain(hostsByName, true);
-    if (best.length > fewest) tryAgain(this.#shuffled(hostsByName));
-    // Culberson's iterated greedy: taking the hosts batch by batch never needs more batches.
-    for (let retry = 1; retry <= this.#retries && best.length > fewest; retry++) {
-      const order = this.#shuffled(best);
-      if (retry % 2 === 1) order.sort((a, b) => b.length - a.length);
-      tryAgain(order.flat());
     }
     return best;
+  }
+
+  /** Culberson's iterated greedy: taking the hosts batch by batch never needs more batches. */
+  #refill(batches: Batches, largestFirst: boolean): Batches {
+    const order = this.#shuffled(batches);
+    if (largestFirst) order.sort((a, b) => b.length - a.length);
+    return this.#fill(order.flat());
   }
 
   /** Fills one batch at a time with the first waiting hosts that fit. */

@@ -1,5 +1,5 @@
 import { groupBy } from "topo-internal";
-import { Batcher, type Batches } from "./batcher";
+import { Batcher, type Batches, type SearchLimits } from "./batcher";
 import { Conflicts } from "./conflicts";
 
 /** Above every group that a host starts in. */
@@ -10,9 +10,9 @@ export function splitGroups(
   hostsByName: readonly number[],
   groupOf: Int32Array,
   conflicts: Conflicts,
-  maxHosts: number,
+  limits: SearchLimits,
 ): Batches[] {
-  const batcher = new Batcher(conflicts, groupOf.length, maxHosts);
+  const batcher = new Batcher(conflicts, groupOf.length, limits);
   const groups = groupBy(hostsByName, (host) => groupOf[host]);
   return Array.from(groups.values(), (hosts) => batcher.split(hosts));
 }
@@ -50,12 +50,14 @@ export class Grouping {
   }
 
   /** The batches of each group. */
-  split(hostsByName: readonly number[], maxHosts: number): Batches[] {
-    return splitGroups(hostsByName, this.groupOf, this.conflicts, maxHosts);
+  split(hostsByName: readonly number[], limits: SearchLimits): Batches[] {
+    return splitGroups(hostsByName, this.groupOf, this.conflicts, limits);
   }
 
-  splitEarly(hostsByName: readonly number[]): void {
-    const batches = this.split(hostsByName, Infinity).flatMap((ofGroup) => ofGroup.slice(1));
+  splitEarly(hostsByName: readonly number[], leastTries: number): void {
+    const batches = this.split(hostsByName, { maxHosts: Infinity, leastTries }).flatMap((ofGroup) =>
+      ofGroup.slice(1),
+    );
     for (const batch of batches) {
       for (const host of batch) this.groupOf[host] = this.#nextGroup;
       this.#nextGroup++;

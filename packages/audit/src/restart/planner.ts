@@ -1,26 +1,14 @@
 import type { ListingPosition } from "../audit/loss";
 import type { Fleet } from "../cluster/fleet";
 import { inNameOrder } from "../cluster/member";
-import {
-  type Block,
-  type BlockSink,
-  DEPENDABLE,
-  MAX_REPLICAS,
-  READABLE,
-} from "../listing/block";
+import { type Block, type BlockSink, DEPENDABLE, MAX_REPLICAS, READABLE } from "../listing/block";
 import type { BlockName } from "../report";
 import { isMissing } from "../systems/missing";
 import { Blockers, type Cause } from "./blockers";
 import { HOSTS, SIZE, SPARE } from "./conflicts";
 import type { BatchOptions } from "./plan";
-import { Scheduler } from "./schedule";
+import { type Effort, Scheduler } from "./schedule";
 import { Units } from "./units";
-
-/**
- * The 16-bit words of conflicts that each of the scheduler's plans may hold; a block of three
- * replicas takes five. Past that, batches are as safe but may be more. An audit has to stay quick.
- */
-export const MEMORY = { audit: 2 ** 20, restart: 2 ** 24 };
 
 /** Works out, for each block of a listing, which of its hosts may be down together. */
 export class RestartPlanner implements BlockSink {
@@ -36,13 +24,13 @@ export class RestartPlanner implements BlockSink {
   /** The current block. */
   readonly #conflict = new Uint16Array(HOSTS + MAX_REPLICAS);
 
-  constructor(fleet: Fleet, position: ListingPosition, options: BatchOptions, memory: number) {
+  constructor(fleet: Fleet, position: ListingPosition, options: BatchOptions, effort: Effort) {
     this.#position = position;
     this.#fleet = fleet;
     this.options = options;
     this.#keep = options.keep ?? 1;
     this.units = new Units(fleet, options.machines === true);
-    this.scheduler = new Scheduler(memory, () =>
+    this.scheduler = new Scheduler(effort, () =>
       this.units.of(inNameOrder(fleet.members)).filter((unit) => !this.blockers.has(unit)),
     );
   }

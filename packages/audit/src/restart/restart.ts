@@ -9,9 +9,18 @@ import type { Listing } from "../listing/read";
 import type { Notice } from "../report";
 import { isOpenFileGap, type Planned, restartPlanOf } from "./batches";
 import type { BatchOptions, RestartOptions, RestartReport } from "./plan";
-import { MEMORY, RestartPlanner } from "./planner";
+import { RestartPlanner } from "./planner";
+import { EFFORT } from "./schedule";
 
-const OPTIONS: readonly (keyof BatchOptions)[] = ["maxHosts", "keep", "done", "byRack", "machines", "ignoreSingleReplica", "ignoreOpenFiles"];
+const OPTIONS: readonly (keyof BatchOptions)[] = [
+  "maxHosts",
+  "keep",
+  "done",
+  "byRack",
+  "machines",
+  "ignoreSingleReplica",
+  "ignoreOpenFiles",
+];
 
 function promiseOf({ system, listings, watcher }: Planned): string {
   const { keep = 1, ignoreSingleReplica } = watcher.options;
@@ -66,7 +75,11 @@ export async function planRestart(
   options: RestartOptions = {},
 ): Promise<RestartReport> {
   checkOptions(options, OPTIONS);
-  const found = await survey(listings, options, (fleet, position) => new RestartPlanner(fleet, position, options, MEMORY.restart));
+  const found = await survey(
+    listings,
+    options,
+    (fleet, position) => new RestartPlanner(fleet, position, options, EFFORT.restart),
+  );
   const { fleet, system, watcher } = found;
   const done = new Selection(fleet, options.done ?? []);
   const plan = restartPlanOf(found, (host) => done.has(host));

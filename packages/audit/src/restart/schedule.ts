@@ -1,5 +1,5 @@
 import { groupBy, sum } from "topo-internal";
-import type { Batches } from "./batcher";
+import type { Batches, SearchLimits } from "./batcher";
 import { Grouping, splitGroups } from "./grouping";
 import { lowerBound } from "./lower-bound";
 import { SpreadBlocks } from "./spread-blocks";
@@ -10,6 +10,22 @@ const RACKS_ARE_WORTH = 2;
 const PURITY_IS_WORTH = 1.25;
 /** Above every rack's id. */
 const FIRST_LONE_GROUP = 2 ** 20;
+
+/** How hard to look for few batches. With less effort they are as safe, but may be more. */
+export interface Effort {
+  /** The conflicts that each plan may hold, in 16-bit words. A block of three replicas takes five. */
+  readonly maxWords: number;
+  readonly leastTries: number;
+}
+
+/** The batches are a side line of an audit, which has to stay quick. */
+export const EFFORT = {
+  audit: { maxWords: 2 ** 20, leastTries: 1 },
+  restart: { maxWords: 2 ** 24, leastTries: 8 },
+} as const satisfies Record<string, Effort>;
+
+/** With no rack known, the search has to find the racks itself. */
+const TRIES_TO_FIND_RACKS = 3;
 
 export interface Limits {
   readonly maxHosts: number;
@@ -35,13 +51,14 @@ export class Scheduler {
   readonly #rackSizes = new Map<number, number>();
   readonly #rackOf: number[] = [];
   readonly #spread: SpreadBlocks;
-  readonly #maxWords: number;
+  readonly #effort: Effort;
   readonly #hostsByName: () => number[];
+  #knowsRacks = false;
 
-  /** Each plan holds at most `maxWords` of conflicts. `hostsByName` gives the hosts that may stop. */
-  constructor(maxWords: number, hostsByName: () => number[]) {
-    this.#spread = new SpreadBlocks(this.#rackOf, maxWords);
-    this.#maxWords = maxWords;
+  /** `hostsByName` gives the hosts that may stop. */
+  constructor(effort: Effort, hostsByName: () => number[]) {
+    this.#spread = new SpreadBlocks(this.#rackOf, effort.maxWords);
+    this.#effort = effort;
     this.#hostsByName = hostsByName;
   }
 
@@ -50,6 +67,7 @@ export class Scheduler {
     const row = this.#rackSizes.get(rack) ?? 0;
     this.#rackSizes.set(rack, row + 1);
     this.#rackOf[host] = rack;
+    this.#knowsRacks ||= rack < FIRST_LONE_GROUP;
     this.#racks.addHost(host, rack);
     this.#rows.addHost(host, rack < FIRST_LONE_GROUP ? row : rack);
     this.#free.addHost(host, 0);
@@ -68,34 +86,41 @@ export class Scheduler {
   }
 
   schedule(hostsByName: readonly number[], { maxHosts, byRack }: Limits): Schedule {
-    const ofRacks = this.#racks.split(hostsByName, maxHosts);
+    const search = { maxHosts, leastTries: this.#leastTries };
+    const ofRacks = this.#racks.split(hostsByName, search);
     const pure = ofRacks.flat();
     const others = byRack
       ? []
       : [
-          this.#withLeftoversJoined(ofRacks, maxHosts),
-          this.#rows.split(hostsByName, maxHosts).flat(),
-          this.#free.split(hostsByName, maxHosts).flat(),
+          this.#withLeftoversJoined(ofRacks, search),
+          this.#rows.split(hostsByName, search).flat(),
+          this.#free.split(hostsByName, search).flat(),
         ];
     const found = Math.min(...[pure, ...others].map(({ length }) => length));
     const bound = this.#lowerBound(hostsByName, maxHosts, found);
     if (bound.batches && !byRack && !this.#free.hasForgotten) others.push(bound.batches);
     const racks = groupBy(hostsByName, (host) => this.#rackOf[host]).values();
     return {
-      batches: choose(pure, others),
+      batches: choose(pure, others, this.#knowsRacks ? RACKS_ARE_WORTH : 0),
       lowerBound: bound.count,
       ifWellPlaced: sum(Array.from(racks, ({ length }) => Math.ceil(length / maxHosts) || 1)),
     };
   }
 
+  get #leastTries(): number {
+    return Math.max(this.#effort.leastTries, this.#knowsRacks ? 1 : TRIES_TO_FIND_RACKS);
+  }
+
   #addTo(grouping: Grouping, conflict: Uint16Array): boolean {
     if (!grouping.addBlock(conflict)) return false;
-    if (grouping.conflicts.length > this.#maxWords) grouping.splitEarly(this.#hostsByName());
+    if (grouping.conflicts.length > this.#effort.maxWords) {
+      grouping.splitEarly(this.#hostsByName(), this.#leastTries);
+    }
     return true;
   }
 
   /** Keeps each rack's largest batches, and lets the few hosts left over share batches across racks. */
-  #withLeftoversJoined(ofRacks: readonly Batches[], maxHosts: number): Batches {
+  #withLeftoversJoined(ofRacks: readonly Batches[], search: SearchLimits): Batches {
     const kept: Batches = [];
     const leftovers: Batches = [];
     for (const batches of ofRacks) {
@@ -112,7 +137,7 @@ export class Scheduler {
       ? this.#spread.among(hosts, groupOf)
       : this.#free.conflicts.within(groupOf);
     if (!conflicts) return ofRacks.flat();
-    return [...kept, ...splitGroups(hosts, groupOf, conflicts, maxHosts).flat()];
+    return [...kept, ...splitGroups(hosts, groupOf, conflicts, search).flat()];
   }
 
   /** A bound that holds for some of the blocks holds for all of them. */
@@ -130,9 +155,9 @@ export class Scheduler {
 }
 
 /** `others` start with the plan that mostly keeps to racks. */
-function choose(pure: Batches, others: readonly Batches[]): Batches {
+function choose(pure: Batches, others: readonly Batches[], racksAreWorth: number): Batches {
   const [mostlyRacks = pure] = others;
   const byRacks = pure.length <= mostlyRacks.length * PURITY_IS_WORTH ? pure : mostlyRacks;
   const shortest = others.reduce((a, b) => (b.length < a.length ? b : a), byRacks);
-  return byRacks.length <= shortest.length * RACKS_ARE_WORTH ? byRacks : shortest;
+  return byRacks.length <= shortest.length * racksAreWorth ? byRacks : shortest;
 }

@@ -1,11 +1,11 @@
-import { byteSize, grouped } from "topo-internal";
+import { byteSize, counted, grouped } from "topo-internal";
 import type { Comparison } from "../baseline/compare";
-import type { AuditReport, Verdict, Words } from "../report";
+import type { AuditReport, DomainReport, Verdict, Words } from "../report";
 import { repairCost } from "./advice";
 import { STYLE } from "./html-style";
 import { type Markup, markup } from "./markup";
 import { racksOf, timeOf } from "./phrases";
-import { racksMarkup } from "./racks-svg";
+import { MAX_RACKS, racksMarkup } from "./racks-svg";
 import { describeComparison, describeReport, type ReportWording } from "./wording";
 
 export interface HtmlOptions {
@@ -63,36 +63,41 @@ function changes(comparison: Comparison, sentence: (text: string) => Markup): Ma
   return markup`<section><h2 class="${tone}">${title}</h2>${list(items)}</section>`;
 }
 
-function racks(report: AuditReport): Markup {
+/** The picture in words, and what it leaves out. */
+function captionOf(report: AuditReport): string {
   const { words, unknownRackHosts, domains, blocks, missing } = report;
-  const all = racksOf(report);
-  const costly = all.filter(({ loss }) => loss.blocks > 0).length;
+  const worstOf = (kind: DomainReport["kind"]) =>
+    domains
+      .filter((domain) => domain.kind === kind && domain.loss.blocks > 0)
+      .sort((a, b) => b.loss.blocks - a.loss.blocks);
+  const cost = ({ path, loss }: DomainReport) =>
+    `${brief(path, NAME_LENGTH)}, with ${counted(loss.blocks, words.block)}`;
+  const racks = racksOf(report).length;
+  const costly = worstOf("rack");
+  // The only data centre takes everything with it, which is no news.
+  const centre = worstOf("data-centre").find(({ loss }) => loss.blocks < blocks - missing);
   const sentences = [
-    all.length > 0
-      ? `Racks whose failure would lose data: ${grouped(costly)} of ${grouped(all.length)}.`
-      : "No rack is known.",
+    racks > 0 &&
+      `Racks whose failure would lose data: ${grouped(costly.length)} of ${grouped(racks)}.`,
+    costly[0] && `The worst is ${cost(costly[0])}.`,
+    centre && `The data centre whose failure would lose most is ${cost(centre)}.`,
+    racks > MAX_RACKS && `Only the ${grouped(MAX_RACKS)} worst racks are drawn.`,
     unknownRackHosts.length > 0 &&
-      `Not drawn, as their rack is unknown: ${grouped(unknownRackHosts.length)} of the ${words.host}s.`,
-    ...domains
-      .filter(
-        ({ kind, loss }) =>
-          kind === "data-centre" && loss.blocks > 0 && loss.blocks < blocks - missing,
-      )
-      .sort((a, b) => b.loss.blocks - a.loss.blocks)
-      .slice(0, 2)
-      .map(
-        ({ path, loss }) =>
-          `All of ${brief(path, NAME_LENGTH)} failing would lose ${grouped(loss.blocks)} of the ${words.block}s.`,
-      ),
+      `The picture leaves out ${counted(unknownRackHosts.length, words.host)} of unknown rack.`,
   ];
-  return markup`<section><h2>What the failure of one rack would cost</h2><p>${sentences.filter(Boolean).join(" ")}</p>${all.length > 0 && racksMarkup(report)}</section>`;
+  return sentences.filter(Boolean).join(" ");
+}
+
+function racks(report: AuditReport): Markup {
+  const picture = racksOf(report).length > 0 && racksMarkup(report);
+  return markup`<section><h2>What the failure of one rack would cost</h2><p>${captionOf(report)}</p>${picture}</section>`;
 }
 
 function worstDirectories(report: AuditReport): Markup | false {
   const { words, hasSizes } = report;
   const rows = racksOf(report)
     .flatMap(({ path: rack, loss }) => loss.worstDirectories.map((lost) => ({ rack, ...lost })))
-    .sort((a, b) => b.blocks - a.blocks)
+    .sort((a, b) => b.blocks - a.blocks || b.bytes - a.bytes)
     .slice(0, ITEMS)
     .map(
       ({ path, rack, blocks, bytes }) =>
@@ -118,7 +123,7 @@ export function reportHtml(report: AuditReport, options: HtmlOptions = {}): stri
   const { listedAt } = report;
   const body = [
     markup`<header><h1>${title}</h1>${listedAt !== undefined && markup`<time datetime="${listedAt}">Listed ${timeOf(listedAt)}</time>`}</header>`,
-    markup`<div class="verdict ${tone}"><strong>${verdict}</strong><p>${MEANINGS[report.verdict](report.words)}</p><small>${sentence(subject)}</small></div>`,
+    markup`<div class="verdict ${tone}"><strong>${verdict}</strong><p>${MEANINGS[report.verdict](report.words)}</p><small>Audited: ${sentence(subject)}</small></div>`,
     counts(wording),
     failure &&
       markup`<section><h2>${sentence(failure.question)}</h2><p><b class="${failure.tone}">${sentence(failure.answer)}</b></p>${list(failure.doubts.slice(0, 2).map(sentence))}</section>`,

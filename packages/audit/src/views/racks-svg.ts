@@ -12,7 +12,7 @@ const LEGEND = 26;
 /** With more data centres than this, their headings would take the room of the racks. */
 const MAX_HEADINGS = 8;
 /** Of more racks than this, those that lose most are drawn. */
-const MAX_RACKS = 2500;
+export const MAX_RACKS = 2500;
 
 interface Tile {
   readonly columns: number;
@@ -41,14 +41,18 @@ function drawRack(report: AuditReport, rack: DomainReport, name: string, tile: T
   const risk = riskOf(rack, report);
   const { fill, ink, label } = RISKS[risk];
   const width = WIDTH / tile.columns - tile.gap;
-  const cost = rack.loss.blocks > 0 ? `loses ${counted(rack.loss.blocks, words.block)}` : label;
+  const cost =
+    rack.loss.blocks > 0 ? `would lose ${counted(rack.loss.blocks, words.block)}` : label;
   const full = fullnessOf(rack);
   const size =
     counted(rack.hosts, words.host) +
     (full === undefined ? "" : `, ${Math.round(full * 100)}% full`);
   const isRoomy = tile.lines === 3;
   const [font, margin, step] = isRoomy ? [11, 7, 16] : [10, 4, 14];
-  const shortCost = rack.loss.blocks > 0 ? `${grouped(rack.loss.blocks)} lost` : isRoomy && label;
+  const shortCost =
+    rack.loss.blocks > 0
+      ? `${isRoomy ? "would lose" : "loses"} ${grouped(rack.loss.blocks)}`
+      : isRoomy && label;
   const fits = Math.floor((width - 2 * margin) / (font * 0.62));
   const lines = [cut(name, fits), shortCost, size];
   const texts = lines
@@ -63,7 +67,7 @@ function drawRack(report: AuditReport, rack: DomainReport, name: string, tile: T
 
 function drawLegend(top: number): Markup[] {
   return Object.values(RISKS).map(({ fill, label }, index) => {
-    const x = index * 132;
+    const x = index * 144;
     return markup`<rect x="${x}" y="${top + 10}" width="12" height="12" rx="2" fill="${fill}" stroke="#182133" stroke-opacity=".18"/><text x="${x + 17}" y="${top + 20}" font-size="11" fill="currentColor">${label}</text>`;
   });
 }

@@ -6,15 +6,37 @@ export type Risk = "none" | "unknown" | "low" | "medium" | "high";
 /** Colours that get darker with the cost, so that they can be told apart when printed in grey. */
 export const RISKS: Readonly<Record<Risk, { fill: string; ink: string; label: string }>> = {
   none: { fill: "#e3f5eb", ink: "#14532d", label: "loses nothing" },
-  unknown: { fill: "#d5dbe6", ink: "#182133", label: "not known" },
+  unknown: { fill: "#d5dbe6", ink: "#182133", label: "down or not known" },
   low: { fill: "#fbd27a", ink: "#3d2600", label: "loses under 0.1%" },
   medium: { fill: "#f08a4b", ink: "#2e1200", label: "loses under 1%" },
   high: { fill: "#b3202f", ink: "#ffffff", label: "loses 1% or more" },
 };
 
-/** Grades a domain by the share of all blocks that its failure would take. */
-export function riskOf({ loss, mayAlsoLose }: DomainReport, report: AuditReport): Risk {
-  if (loss.blocks === 0) return mayAlsoLose > 0 || report.doubts.length > 0 ? "unknown" : "none";
+const livePaths = new WeakMap<AuditReport, Set<string>>();
+
+function hasLiveHost({ path }: DomainReport, report: AuditReport): boolean {
+  if (!livePaths.has(report)) {
+    const locations = report.hosts.flatMap(({ state, location }) =>
+      state === "live" ? location : [],
+    );
+    const paths = [...new Set(locations)].flatMap((location) =>
+      location.split("/").map((_, depth, names) => names.slice(0, depth + 1).join("/")),
+    );
+    livePaths.set(report, new Set(paths));
+  }
+  return livePaths.get(report)!.has(path);
+}
+
+/**
+ * Grades a domain by the share of all blocks that its failure would take. One that is down already
+ * has nothing left to lose, but must not look well.
+ */
+export function riskOf(domain: DomainReport, report: AuditReport): Risk {
+  const { loss, mayAlsoLose } = domain;
+  if (loss.blocks === 0) {
+    const isSure = mayAlsoLose === 0 && report.doubts.length === 0 && hasLiveHost(domain, report);
+    return isSure ? "none" : "unknown";
+  }
   const share = loss.blocks / report.blocks;
   if (share >= 0.01) return "high";
   return share >= 0.001 ? "medium" : "low";
