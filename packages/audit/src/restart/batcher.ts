@@ -10,8 +10,8 @@ export interface SearchLimits {
   readonly leastTries: number;
 }
 
-/** Further tries are made while all of them together read fewer words than this. */
-const BUDGET = 1_000_000;
+/** A problem smaller than this many words gets more tries, in proportion. A host counts as ten. */
+const SMALL = 200_000;
 const MAX_TRIES = 30;
 
 /** Splits hosts into few batches that break no conflict. This is graph colouring, done greedily. */
@@ -30,8 +30,8 @@ export class Batcher {
     this.#conflicts = conflicts;
     this.#conflictsOf = conflicts.byHost(hostCount);
     this.#maxHosts = maxHosts;
-    const affordable = BUDGET / (conflicts.length + hostCount);
-    this.#tries = Math.max(leastTries, Math.min(MAX_TRIES, affordable));
+    const smallness = Math.max(1, SMALL / (conflicts.length + 10 * hostCount));
+    this.#tries = Math.min(MAX_TRIES, leastTries * smallness);
     this.#isWaiting = new Uint8Array(hostCount);
     this.#refusedBy = new Int32Array(hostCount);
   }

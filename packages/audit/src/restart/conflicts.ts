@@ -22,25 +22,25 @@ export class Conflicts {
    * that part is more than it can spare. Hosts of group -1 never stop. Returns whether it added any.
    */
   addWithin(groupOf: Int32Array, source: Uint16Array, start = 0): boolean {
-    const before = this.length;
     const spare = source[start + SPARE]!;
     const end = start + HOSTS + source[start + SIZE]!;
+    let hasAdded = false;
     // A part larger than `spare` has its first host among these.
     for (let first = start + HOSTS; first < end - spare; first++) {
       const group = groupOf[source[first]!]!;
-      let found = 0;
-      for (let at = start + HOSTS; at < end && group >= 0; at++) {
-        if (groupOf[source[at]!] !== group) continue;
-        if (at < first) break;
-        found++;
-      }
-      if (found <= spare) continue;
+      let found = 1;
+      for (let at = first + 1; at < end; at++) found += Number(groupOf[source[at]!] === group);
+      if (found <= spare || group < 0) continue;
+      let earlier = start + HOSTS;
+      while (groupOf[source[earlier]!] !== group) earlier++;
+      if (earlier < first) continue;
       let to = this.#append(found, spare);
       for (let at = first; at < end; at++) {
         if (groupOf[source[at]!] === group) this.words[to++] = source[at]!;
       }
+      hasAdded = true;
     }
-    return this.length > before;
+    return hasAdded;
   }
 
   /** The conflicts that remain if hosts of different groups are never down together. */

@@ -16,12 +16,14 @@ export interface Effort {
   /** The conflicts that each plan may hold, in 16-bit words. A block of three replicas takes five. */
   readonly maxWords: number;
   readonly leastTries: number;
+  /** On a large listing whose blocks each lie on few racks, follow only the plans made from racks. */
+  readonly settlesForRacks: boolean;
 }
 
 /** The batches are a side line of an audit, which has to stay quick. */
 export const EFFORT = {
-  audit: { maxWords: 2 ** 20, leastTries: 1 },
-  restart: { maxWords: 2 ** 24, leastTries: 8 },
+  audit: { maxWords: 2 ** 20, leastTries: 1, settlesForRacks: true },
+  restart: { maxWords: 2 ** 24, leastTries: 8, settlesForRacks: false },
 } as const satisfies Record<string, Effort>;
 
 /** With no rack known, the search has to find the racks itself. */
@@ -54,6 +56,7 @@ export class Scheduler {
   readonly #effort: Effort;
   readonly #hostsByName: () => number[];
   #knowsRacks = false;
+  #followsFree = true;
 
   /** `hostsByName` gives the hosts that may stop. */
   constructor(effort: Effort, hostsByName: () => number[]) {
@@ -75,7 +78,7 @@ export class Scheduler {
 
   /** Returns whether one rack has more of the block's hosts than it can spare. */
   addBlock(conflict: Uint16Array): boolean {
-    this.#addTo(this.#free, conflict);
+    if (this.#followsFree) this.#addTo(this.#free, conflict);
     if (this.#spread.add(conflict)) this.#addTo(this.#rows, conflict);
     return this.#addTo(this.#racks, conflict);
   }
@@ -94,11 +97,11 @@ export class Scheduler {
       : [
           this.#withLeftoversJoined(ofRacks, search),
           this.#rows.split(hostsByName, search).flat(),
-          this.#free.split(hostsByName, search).flat(),
+          ...(this.#followsFree ? [this.#free.split(hostsByName, search).flat()] : []),
         ];
     const found = Math.min(...[pure, ...others].map(({ length }) => length));
     const bound = this.#lowerBound(hostsByName, maxHosts, found);
-    if (bound.batches && !byRack && !this.#free.hasForgotten) others.push(bound.batches);
+    if (bound.batches && !byRack && this.#hasAllBlocks) others.push(bound.batches);
     const racks = groupBy(hostsByName, (host) => this.#rackOf[host]).values();
     return {
       batches: choose(pure, others, this.#knowsRacks ? RACKS_ARE_WORTH : 0),
@@ -107,15 +110,20 @@ export class Scheduler {
     };
   }
 
+  get #hasAllBlocks(): boolean {
+    return this.#followsFree && !this.#free.hasForgotten;
+  }
+
   get #leastTries(): number {
     return Math.max(this.#effort.leastTries, this.#knowsRacks ? 1 : TRIES_TO_FIND_RACKS);
   }
 
   #addTo(grouping: Grouping, conflict: Uint16Array): boolean {
     if (!grouping.addBlock(conflict)) return false;
-    if (grouping.conflicts.length > this.#effort.maxWords) {
-      grouping.splitEarly(this.#hostsByName(), this.#leastTries);
-    }
+    if (grouping.conflicts.length <= this.#effort.maxWords) return true;
+    if (grouping === this.#free && this.#effort.settlesForRacks && this.#spread.areFew) {
+      this.#followsFree = false;
+    } else grouping.splitEarly(this.#hostsByName(), this.#leastTries);
     return true;
   }
 
@@ -133,9 +141,9 @@ export class Scheduler {
     if (kept.length === 0 || leftovers.length < 2) return ofRacks.flat();
     const hosts = leftovers.flat();
     const groupOf = this.#oneGroupOf(hosts);
-    const conflicts = this.#free.hasForgotten
-      ? this.#spread.among(hosts, groupOf)
-      : this.#free.conflicts.within(groupOf);
+    const conflicts = this.#hasAllBlocks
+      ? this.#free.conflicts.within(groupOf)
+      : this.#spread.among(hosts, groupOf);
     if (!conflicts) return ofRacks.flat();
     return [...kept, ...splitGroups(hosts, groupOf, conflicts, search).flat()];
   }

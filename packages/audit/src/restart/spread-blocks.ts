@@ -16,6 +16,11 @@ export class SpreadBlocks {
     this.#maxWords = maxWords;
   }
 
+  /** They take less than a tenth of the room. */
+  get areFew(): boolean {
+    return (this.#conflicts?.length ?? Infinity) < this.#maxWords / 10;
+  }
+
   /** Returns whether the block is one of them. */
   add(conflict: Uint16Array): boolean {
     const rackOf = this.#rackOf;

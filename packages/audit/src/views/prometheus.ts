@@ -106,7 +106,8 @@ export function reportMetrics(report: AuditReport, options: MetricsOptions = {})
       "domain",
       report.domains,
       ({ path, kind }) => ({ domain: path, kind }),
-      [["hosts", "Hosts in the domain.", (domain) => domain.hosts]],
+      [["hosts", "Hosts in the domain.", (domain) => domain.hosts],
+["may_also_lose_blocks", "Further blocks lost if hosts of unknown rack stand in it.", (domain) => domain.mayAlsoLose]],
     ),
     ...holdingMetrics(
       report,

@@ -74,7 +74,7 @@ function domains(view: View): string[] {
   const shown = Object.entries(ROWS_OF_A_KIND).flatMap(([kind, count]) =>
     report.domains
       .filter((domain) => domain.kind === kind)
-      .sort((a, b) => b.loss.blocks - a.loss.blocks)
+      .sort((a, b) => b.loss.blocks - a.loss.blocks || b.mayAlsoLose - a.mayAlsoLose)
       .slice(0, all ? Infinity : count),
   );
   if (shown.length === 0) return [];

@@ -2,20 +2,23 @@ import type { AuditReport, Holding } from "@topo/audit";
 import { byteSize, grouped, printable } from "topo-internal";
 import { columns } from "./columns";
 
+type Row = readonly [label: string, Holding & { readonly mayAlsoLose?: number }];
+
 export const percent = (part: number, whole: number) =>
   `${((100 * part) / (whole || 1)).toFixed(1)}%`;
 
 /** Rows for domains or hosts: what each holds, and what would go with it. */
-export function holdings(report: AuditReport, rows: readonly (readonly [string, Holding])[]) {
+export function holdings(report: AuditReport, rows: readonly Row[]) {
   const words = report.words;
   const replicas = report.hosts.reduce((sum, host) => sum + host.replicas, 0);
   const hasSingles = report.singleReplica.blocks > 0;
   const hasSpace = rows.some(([, { capacity }]) => capacity);
-  const cells = rows.map(([label, { replicas: held, used = 0, capacity, loss }]) => [
+  const cells = rows.map(([label, { replicas: held, used = 0, capacity, loss, mayAlsoLose }]) => [
     printable(label),
     percent(held, replicas),
     hasSpace && (capacity ? percent(used, capacity) : "-"),
-    grouped(loss.blocks),
+    // Hosts of unknown rack may stand in the domain too.
+    grouped(loss.blocks) + (mayAlsoLose ? ` to ${grouped(loss.blocks + mayAlsoLose)}` : ""),
     hasSingles && grouped(loss.singleReplicaBlocks),
     report.hasSizes && byteSize(loss.bytes),
     grouped(loss.files),

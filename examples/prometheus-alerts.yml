@@ -1,0 +1,43 @@
+# Alert rules for `topo audit --format prometheus`, run once a day. List this file under rule_files.
+groups:
+  - name: topo
+    rules:
+      - alert: TopoDataMissing
+        expr: topo_audit_missing_blocks > 0
+        labels: { severity: critical }
+        annotations:
+          summary: "{{ $value }} blocks or partitions cannot be read"
+
+      - alert: TopoReplicasAtRisk
+        expr: topo_audit_mis_replicated_blocks + topo_audit_under_replicated_blocks > 0
+        labels: { severity: warning }
+        annotations:
+          summary: "Blocks or partitions are mis-replicated or under-replicated; see topo repair"
+
+      # Files that ask for one replica are lost with any rack, so they are left out.
+      - alert: TopoRackFailureLosesData
+        expr: topo_audit_domain_lost_blocks{kind="rack"} - topo_audit_domain_lost_single_replica_blocks > 0
+        labels: { severity: warning }
+        annotations:
+          summary: "A failure of {{ $labels.domain }} would lose {{ $value }} blocks or partitions"
+
+      - alert: TopoUnverified
+        expr: topo_audit_doubts > 0
+        labels: { severity: warning }
+        annotations:
+          summary: "The audit cannot tell whether the cluster is healthy; run topo audit to see why"
+
+      # A day, and two hours for fsck to run.
+      - alert: TopoAuditStale
+        expr: time() - topo_audit_listing_timestamp_seconds > 26 * 3600
+        labels: { severity: warning }
+        annotations:
+          summary: "The last audit is of a listing more than 26 hours old"
+
+      # The first half notices one cluster's metrics going while those of others stay.
+      - alert: TopoAuditFailed
+        expr: (max_over_time(topo_audit_ok[7d]) unless topo_audit_ok) or absent_over_time(topo_audit_ok[7d])
+        for: 15m
+        labels: { severity: warning }
+        annotations:
+          summary: "The audit's metrics are gone, so fsck or topo has failed"
