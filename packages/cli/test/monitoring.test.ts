@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { fsckText } from "../../audit/test/support";
 import { folderWith, topo } from "./run-topo";
 
 const read = (path) => readFileSync(new URL(`../../../${path}`, import.meta.url), "utf8");
@@ -129,10 +130,8 @@ describe("the text report", () => {
     const host = (rack) =>
       `Name: 10.0.0.${rack}:9866 (dn${rack})\nHostname: dn${rack}\nRack: /r${rack}\nDecommission Status : Normal\nConfigured Capacity: 1000 (1000 B)\nDFS Used: ${rack === 8 ? 0 : 950} (950 B)\nDFS Remaining: ${rack === 8 ? 1000 : 50} (50 B)\n\n`;
     const report = `Live datanodes (8):\n\n${[1, 2, 3, 4, 5, 6, 7, 8].map(host).join("")}`;
-    const listing = read("examples/fsck.txt").replace(/\/(\w+)\/rack(\d)\/[\d.]+(\d):/g, (_, site, rack, last) => {
-      const number = ((site === "west" ? 6 : 3 * (rack - 1)) + Number(last)) % 7 || 7;
-      return `/r${number}/10.0.0.${number}:`;
-    });
+    const blocks = [1, 2, 3, 4, 5, 6, 7].map((rack) => ({ replicas: [`/r${rack}/10.0.0.${rack}:9866`] }));
+    const listing = fsckText([{ path: "/f", replication: 1, blocks }]);
     const { stdout } = await audit("listing --report report", { files: { listing, report } });
     expect(stdout).toMatch(/How full each rack is:\n {2}\/r1 95.0%, .*\/r8 0.0%\n/);
     expect(stdout).toContain("95.0% full, but /r8 only 0.0%. Plan a rebalance with topo plan.");
@@ -140,6 +139,6 @@ describe("the text report", () => {
 
   test("gives a range for a rack that hosts of unknown rack may stand in", async () => {
     const stdin = files.healthy.replaceAll("/dc1/rack3", "/default-rack");
-    expect((await audit("-", { stdin })).stdout).toMatch(/^\/dc1\/rack1 .* 0 to \d+ /m);
+    expect((await audit("-", { stdin })).stdout).toMatch(/^\/dc1\/rack1 .* 2 to 13 /m);
   });
 });

@@ -73,7 +73,7 @@ export function restartPlanOf(
     blocked: waiting.filter((unit) => !isFree(unit)).map(nameOf),
     obstacles: [
       ...gaps,
-      ...blockers.obstacles(waiting, nameOf, system),
+      ...blockers.obstacles(waiting, units, system),
       ...namelessObstacles(found, waiting.filter((unit) => !units.hasName(unit)).map(nameOf)),
     ],
     advice: costlyBlocks(found, schedule),

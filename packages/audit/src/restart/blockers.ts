@@ -1,8 +1,9 @@
 import { counted, remembered, someOf } from "topo-internal";
 import type { BlockName, RestartObstacle, Words } from "../report";
 import type { System } from "../systems/system";
+import type { Units } from "./units";
 
-/** For each cause: what a host does, to follow "it" or "each", and what would settle the matter. */
+/** For each cause: what a host does, to follow "It" or "Each", and what would settle the matter. */
 const CAUSES = {
   "single-replica": ({ block, file }: Words) => [
     `holds a ${block} that has one replica by choice`,
@@ -61,17 +62,16 @@ export class Blockers {
   }
 
   /** One obstacle for each cause that holds up any of these hosts. */
-  obstacles(hosts: readonly number[], nameOf: (host: number) => string, system: System) {
+  obstacles(hosts: readonly number[], units: Units, system: System) {
     const { words } = system;
     return [...this.#tallies].flatMap(([code, tallies]): RestartObstacle[] => {
-      const byHost = hosts
-        .filter((host) => tallies.has(host))
-        .map((host) => ({ name: nameOf(host), ...tallies.get(host)! }));
-      if (byHost.length === 0) return [];
+      const held = hosts.filter((host) => tallies.has(host));
+      if (held.length === 0) return [];
+      const byHost = held.map((host) => ({ name: units.nameOf(host), ...tallies.get(host)! }));
       const names = byHost.map(({ name }) => name);
       const [reason, remedy] = CAUSES[code](words);
-      const subject = `${counted(names.length, words.host)} (${someOf(names)}) cannot stop`;
-      const message = `${subject}: ${names.length > 1 ? "each" : "it"} ${reason}, such as ${system.spell(byHost[0]!.example)}. ${remedy}`;
+      const subject = `${counted(names.length, words.host)} cannot stop: ${someOf(held.map(units.labelOf))}.`;
+      const message = `${subject} ${names.length > 1 ? "Each" : "It"} ${reason}, such as ${system.spell(byHost[0]!.example)}. ${remedy}`;
       return [{ code, message, hosts: names, byHost }];
     });
   }

@@ -1,5 +1,6 @@
 import { hostKey } from "@topo/inventory";
 import { remembered, splitPort } from "topo-internal";
+import { someHosts } from "../audit/notices";
 import type { Fleet } from "../cluster/fleet";
 import type { Member } from "../cluster/member";
 
@@ -47,4 +48,8 @@ export class Units {
     const member = this.#fleet.members[unit]!;
     return (this.#machines && machineNames(member)[0]) ?? member.name;
   };
+
+  /** For a message: `192.0.2.1:9866 (dn1)`. */
+  readonly labelOf = (unit: number): string =>
+    this.#machines ? this.nameOf(unit) : someHosts([this.#fleet.members[unit]!]);
 }

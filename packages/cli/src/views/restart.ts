@@ -35,7 +35,7 @@ export function restartView(plan: RestartReport): string[] {
     const details = byHost.map(({ name, blocks, example }) => [
       `  ${label(name)}`,
       counted(blocks, words.block),
-      printable(`such as ${words.block} ${example.block} of ${example.file}`),
+      printable(`such as ${example.file}, ${words.block} ${example.block}`),
     ]);
     return ["", printable(withFlags(message)), ...columns(details, { right: [1] })];
   });
