@@ -53,7 +53,8 @@ describe("--format nagios", () => {
 
   test("turns UNKNOWN, in its file too, when the listing is too old", async () => {
     const cwd = folderWith(files);
-    const check = () => audit("topics --brokers brokers --max-age 26 --format nagios --out status", { cwd });
+    const check = () =>
+      audit("topics --brokers brokers --max-age 26 --format nagios --out status", { cwd });
     const status = () => readFileSync(join(cwd, "status"), "utf8");
     expect([(await check()).exit, status()]).toEqual([0, expect.stringMatching(/^TOPO OK/)]);
     const then = new Date(Date.now() - 27 * 3_600_000);
@@ -66,7 +67,9 @@ describe("--format prometheus", () => {
   test("has series for hosts only when asked", async () => {
     const { stdout, exit } = await audit("degraded --format prometheus --cluster east");
     expect(exit).toBe(1);
-    expect(stdout).toContain('\ntopo_audit_mis_replicated_blocks{system="hdfs",cluster="east"} 37\n');
+    expect(stdout).toContain(
+      '\ntopo_audit_mis_replicated_blocks{system="hdfs",cluster="east"} 37\n',
+    );
     expect(stdout).not.toContain("127.0.0.1");
     const all = await audit("topics --brokers brokers --format prometheus --all");
     expect(all.stdout).toMatch(/^topo_audit_host_leaders\{system="kafka",host="1",.*\} 30$/m);
@@ -92,7 +95,10 @@ describe("--baseline", () => {
     expect((await audit(args, { cwd })).exit).toBe(2);
     expect((await audit(`${args} --json`, { cwd })).exit).toBe(1);
     const { version, baseline } = JSON.parse(readFileSync(join(cwd, "old.json"), "utf8"));
-    expect([version, baseline.changes[0]]).toMatchObject([1, { before: 0, after: 41, worse: true }]);
+    expect([version, baseline.changes[0]]).toMatchObject([
+      1,
+      { before: 0, after: 41, worse: true },
+    ]);
     expect((await audit(`${args} --json`, { cwd })).exit).toBe(0);
   });
 
@@ -107,22 +113,30 @@ describe("--out", () => {
     const cwd = folderWith({ ...files, report: "old" });
     const before = statSync(join(cwd, "report")).ino;
     const { stdout } = await audit("degraded --out report", { cwd, isTTY: true });
-    expect([stdout, readFileSync(join(cwd, "report"), "utf8")]).toEqual(["", (await audit("degraded")).stdout]);
+    expect([stdout, readFileSync(join(cwd, "report"), "utf8")]).toEqual([
+      "",
+      (await audit("degraded")).stdout,
+    ]);
     expect(statSync(join(cwd, "report")).ino).not.toBe(before);
     expect(readdirSync(cwd)).toHaveLength(Object.keys(files).length + 1);
   });
 
-  test.each(["cut --out healthy", "healthy --out healthy"])("%s leaves the file alone", async (args) => {
-    const { exit, cwd } = await audit(`${args} --format prometheus`);
-    expect([exit, readFileSync(join(cwd, "healthy"), "utf8")]).toEqual([2, files.healthy]);
-  });
+  test.each(["cut --out healthy", "healthy --out healthy"])(
+    "%s leaves the file alone",
+    async (args) => {
+      const { exit, cwd } = await audit(`${args} --format prometheus`);
+      expect([exit, readFileSync(join(cwd, "healthy"), "utf8")]).toEqual([2, files.healthy]);
+    },
+  );
 });
 
 describe("the text report", () => {
   test("shows each broker's leaders, and points to topo plan for empty brokers", async () => {
     const { stdout } = await audit("topics --brokers brokers");
     expect(stdout).toContain("Leaders on each broker:\n  1: 30, 2: 21, 3: 19, 4: 1,");
-    expect(stdout).toContain("3 brokers hold no replicas (7 8 9). Plan a rebalance with topo plan.");
+    expect(stdout).toContain(
+      "3 brokers hold no replicas (7 8 9). Plan a rebalance with topo plan.",
+    );
     expect((await audit("healthy")).stdout).not.toContain("topo plan");
   });
 
@@ -130,7 +144,9 @@ describe("the text report", () => {
     const host = (rack) =>
       `Name: 10.0.0.${rack}:9866 (dn${rack})\nHostname: dn${rack}\nRack: /r${rack}\nDecommission Status : Normal\nConfigured Capacity: 1000 (1000 B)\nDFS Used: ${rack === 8 ? 0 : 950} (950 B)\nDFS Remaining: ${rack === 8 ? 1000 : 50} (50 B)\n\n`;
     const report = `Live datanodes (8):\n\n${[1, 2, 3, 4, 5, 6, 7, 8].map(host).join("")}`;
-    const blocks = [1, 2, 3, 4, 5, 6, 7].map((rack) => ({ replicas: [`/r${rack}/10.0.0.${rack}:9866`] }));
+    const blocks = [1, 2, 3, 4, 5, 6, 7].map((rack) => ({
+      replicas: [`/r${rack}/10.0.0.${rack}:9866`],
+    }));
     const listing = fsckText([{ path: "/f", replication: 1, blocks }]);
     const { stdout } = await audit("listing --report report", { files: { listing, report } });
     expect(stdout).toMatch(/How full each rack is:\n {2}\/r1 95.0%, .*\/r8 0.0%\n/);

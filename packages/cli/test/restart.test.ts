@@ -2,7 +2,8 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { topo } from "./run-topo";
 
-const example = (name) => readFileSync(new URL(`../../../examples/${name}`, import.meta.url), "utf8");
+const example = (name) =>
+  readFileSync(new URL(`../../../examples/${name}`, import.meta.url), "utf8");
 const files = {
   fsck: example("fsck.txt"),
   table: example("topology.data"),
@@ -14,7 +15,9 @@ const files = {
 const restart = (args, io) => topo(`restart ${args}`, { files, ...io });
 
 test("--json has the fixed fields", async () => {
-  const { stdout, exit } = await restart("topics --brokers brokers --max-hosts 1 --done empty --json");
+  const { stdout, exit } = await restart(
+    "topics --brokers brokers --max-hosts 1 --done empty --json",
+  );
   const { batches, lowerBound } = JSON.parse(stdout);
   expect([exit, lowerBound]).toEqual([0, 9]);
   expect(batches.toSorted()).toEqual([..."123456789"].map((id) => [id]));
@@ -25,12 +28,17 @@ test("--done takes a list as people keep it", async () => {
   expect([stdout, stderr]).toEqual(["dn3\ndn7,dn8,dn9\n", ""]);
 });
 
-test.each(["text", "pdsh", "ansible"])("a blocked host is exit 1, and %s says why", async (format) => {
-  const { stdout, stderr, exit } = await restart(`fsck --table table --keep 2 --format ${format}`);
-  expect(exit).toBe(1);
-  expect(format === "text" ? stdout : stderr).toContain("of /warehouse/orders/part-1.parquet");
-  if (format !== "text") expect(stdout).not.toMatch(/dn6|dn9/);
-});
+test.each(["text", "pdsh", "ansible"])(
+  "a blocked host is exit 1, and %s says why",
+  async (format) => {
+    const { stdout, stderr, exit } = await restart(
+      `fsck --table table --keep 2 --format ${format}`,
+    );
+    expect(exit).toBe(1);
+    expect(format === "text" ? stdout : stderr).toContain("of /warehouse/orders/part-1.parquet");
+    if (format !== "text") expect(stdout).not.toMatch(/dn6|dn9/);
+  },
+);
 
 test("names from the listing cannot steer the terminal", async () => {
   const stdin = files.fsck.replaceAll("/warehouse", "/\x1b[2J").replaceAll("rack1", "\x07");

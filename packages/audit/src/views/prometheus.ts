@@ -106,8 +106,14 @@ export function reportMetrics(report: AuditReport, options: MetricsOptions = {})
       "domain",
       report.domains,
       ({ path, kind }) => ({ domain: path, kind }),
-      [["hosts", "Hosts in the domain.", (domain) => domain.hosts],
-["may_also_lose_blocks", "Further blocks lost if hosts of unknown rack stand in it.", (domain) => domain.mayAlsoLose]],
+      [
+        ["hosts", "Hosts in the domain.", (domain) => domain.hosts],
+        [
+          "may_also_lose_blocks",
+          "Further blocks lost if hosts of unknown rack stand in it.",
+          (domain) => domain.mayAlsoLose,
+        ],
+      ],
     ),
     ...holdingMetrics(
       report,
