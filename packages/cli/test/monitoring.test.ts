@@ -142,7 +142,7 @@ describe("the text report", () => {
 
   test("shows how full each rack is, and points to topo plan for an empty one", async () => {
     const host = (rack) =>
-      `Name: 10.0.0.${rack}:9866 (dn${rack})\nHostname: dn${rack}\nRack: /r${rack}\nDecommission Status : Normal\nConfigured Capacity: 1000 (1000 B)\nDFS Used: ${rack === 8 ? 0 : 950} (950 B)\nDFS Remaining: ${rack === 8 ? 1000 : 50} (50 B)\n\n`;
+      `Name: 10.0.0.${rack}:9866 (dn${rack})\nHostname: dn${rack}\nRack: /r${rack}\nDecommission Status : Normal\nConfigured Capacity: 1000 (1000 B)\nDFS Used: ${rack === 8 ? 0 : 950} (950 B)\nDFS Remaining: ${rack === 8 ? 1000 : 50} (50 B)\nLast contact: Sun Jan 03 14:25:48 UTC 2027\n\n`;
     const report = `Live datanodes (8):\n\n${[1, 2, 3, 4, 5, 6, 7, 8].map(host).join("")}`;
     const blocks = [1, 2, 3, 4, 5, 6, 7].map((rack) => ({
       replicas: [`/r${rack}/10.0.0.${rack}:9866`],
