@@ -195,6 +195,10 @@ describe("the library", () => {
     expect([await auditListing(SPREAD), await auditListing(bytes)]).toEqual([expected, expected]);
   });
 
+  test("warns of an option that is for another system", async () => {
+    expect(codes((await audit(SPREAD, { minIsr: 2 })).warnings)).toEqual(["unused-option"]);
+  });
+
   test.each([
     { fails: ["/r1"] },
     { fail: "/r1" },

@@ -74,11 +74,6 @@ export class Rules {
     return { name: policy, options: { spreadDepth, upgradeDomains: factor } };
   }
 
-  /** What the block must meet however the unknown racks turn out. */
-  requirements(shape: Shape): readonly Requirement[] {
-    return this.#least(shape);
-  }
-
   /** True only if the block breaks the policy wherever the hosts of unknown rack stand. */
   isMisReplicated(shape: Shape): boolean {
     if (shape.missing) return false;
@@ -128,7 +123,7 @@ export class Rules {
    * and reaches at most one more rack, one more data centre and so on.
    */
   leastMoves(shape: Shape): number {
-    if (shape.missing || shape.constrained) return 0;
+    if (!this.#fleet.system.isMovable(shape)) return 0;
     return Math.max(this.copiesShort(shape), this.#domainsShort(shape));
   }
 

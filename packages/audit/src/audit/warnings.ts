@@ -39,7 +39,13 @@ export function warningsOf(found: Survey, misplacedOrMissing: number): Notice[] 
     : [];
   const unverified = tallies.count((shape) => shape.unverified > 0 && !shape.missing).blocks;
   const excused = total(listings, "misReplicated") - misplacedOrMissing;
+  const unused = system.ignores.filter((option) => fleet.options[option] !== undefined);
   return noticesThatApply([
+    [
+      "unused-option",
+      unused.length > 0,
+      `Not used, since it does not apply to this kind of cluster: ${unused.map((option) => `\`${option}\``).join(", ")}.`,
+    ],
     [
       "unmapped-host",
       unmapped.length > 0,

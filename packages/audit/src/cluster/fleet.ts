@@ -18,9 +18,6 @@ import { type Identity, inTreeOrder, type Member, Place, sortKey } from "./membe
 /** The largest known clusters have about 10,000. Restart batches keep a host's id in 16 bits. */
 export const MAX_LISTED_HOSTS = 50_000;
 
-/** In `rackIds`, a host whose rack is unknown. */
-export const NO_RACK = -1;
-
 const SYSTEMS = { hdfs, kafka, records };
 
 /** What a replica can be on a host in each state. Of two states, the later one here stands. */
@@ -54,7 +51,6 @@ export class Fleet implements HostDirectory {
   depth = 0;
   // What every block looks up by host is kept apart from the members, to stay in the processor's cache.
   readonly replicaStates = new Uint8Array(MAX_LISTED_HOSTS);
-  readonly rackIds = new Int32Array(MAX_LISTED_HOSTS);
   /** 0 for a host with none, which as in Hadoop is an upgrade domain of its own. */
   readonly upgradeDomainIds = new Int32Array(MAX_LISTED_HOSTS);
   readonly parents: (Place | undefined)[] = [];
@@ -205,7 +201,6 @@ export class Fleet implements HostDirectory {
     this.parents.push(parent);
     this.#byName.set(name, member);
     this.replicaStates[id] = REPLICA_STATES[state];
-    this.rackIds[id] = rack?.id ?? NO_RACK;
     // A broker list marks a broker that did not answer in the same way, and that one stays stale.
     if (record?.inService === false && state !== "stale") this.noteState(id, "out-of-service");
     const upgradeDomain = record?.upgradeDomain ?? status?.upgradeDomain;
@@ -217,7 +212,7 @@ export class Fleet implements HostDirectory {
     const { outline } = this;
     return remembered(this.#racks, location, () => {
       if (isUnknownRack(location, { nodeGroups: outline.hasNodeGroups })) return null;
-      const host = outline.get(name) ?? outline.add({ name, location });
+      const host = outline.add({ name, location });
       this.depth = outline.depth;
       return { parent: this.#placeOf(host.parent), rack: this.#placeOf(outline.rackOf(host)) };
     });

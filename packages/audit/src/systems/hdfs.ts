@@ -1,7 +1,6 @@
 import { type DataNodeStatus, withoutNameServices } from "@topo/inventory";
 import { counted, someOf } from "topo-internal";
 import { type Identity, isForeign, listedIn, unrelated } from "../cluster/member";
-import { isMissing } from "./missing";
 import type { Inputs, System } from "./system";
 
 const distinct = (values: readonly (string | undefined)[]) =>
@@ -42,6 +41,7 @@ export function hdfs({ inventory, status: reported = [] }: Inputs): System {
     hasLeaders: false,
     policy: "hdfs",
     lagsCatchUp: false,
+    ignores: ["brokers", "minIsr"],
     advice: {
       racks: inventory ? "Give each a rack in the table." : racksWithoutTable,
       liveness: `Wait until they are back or their replicas are copied elsewhere, then list again${statuses.size > 0 ? "" : " and add `status`"}.`,
@@ -76,7 +76,7 @@ export function hdfs({ inventory, status: reported = [] }: Inputs): System {
       }
     },
     writeQuorum: () => 0,
-    isMovable: (block) => !block.open && !isMissing(block),
+    isMovable: ({ missing }) => !missing,
     spell: ({ file, block }) => `${block} of ${file}`,
     scope(listings) {
       const paths = distinct(listings.map(({ path }) => path));

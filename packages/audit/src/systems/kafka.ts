@@ -1,7 +1,6 @@
 import type { HostRecord } from "@topo/inventory";
 import { counted, someOf } from "topo-internal";
 import { type Identity, isForeign, listedIn, unrelated } from "../cluster/member";
-import { isMissing } from "./missing";
 import type { Inputs, System } from "./system";
 
 export function kafka({ inventory, brokers: list = inventory, minIsr }: Inputs): System {
@@ -36,6 +35,7 @@ export function kafka({ inventory, brokers: list = inventory, minIsr }: Inputs):
     hasLeaders: true,
     policy: "rack-fault-tolerant",
     lagsCatchUp: true,
+    ignores: ["status"],
     advice: {
       racks:
         brokers.size > 0
@@ -56,7 +56,7 @@ export function kafka({ inventory, brokers: list = inventory, minIsr }: Inputs):
       return [...brokers.keys()].map(identify);
     },
     writeQuorum: (block) => block.writeQuorum || minIsr,
-    isMovable: (block) => !block.constrained && !isMissing(block),
+    isMovable: ({ missing, constrained }) => !missing && !constrained,
     spell: ({ file, block }) => `${file}-${block}`,
     scope(listings) {
       const topics = listings.flatMap(({ topics = [] }) => topics).sort();

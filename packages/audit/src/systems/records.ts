@@ -1,5 +1,4 @@
 import type { Identity } from "../cluster/member";
-import { isMissing } from "./missing";
 import type { Inputs, System } from "./system";
 
 /** A program's own store. Its hosts are those of the table, and are up unless the table says not. */
@@ -17,6 +16,7 @@ export function records({ inventory }: Inputs): System {
     hasLeaders: false,
     policy: "rack-fault-tolerant",
     lagsCatchUp: false,
+    ignores: ["status", "brokers", "minIsr"],
     advice: {
       racks: "Give each a rack in `inventory`.",
       liveness: "Put them back in service, or copy their replicas elsewhere.",
@@ -24,7 +24,7 @@ export function records({ inventory }: Inputs): System {
     identify,
     knownHosts: () => (inventory?.hosts ?? []).map(({ name }) => identify(name)),
     writeQuorum: () => 0,
-    isMovable: (block) => !isMissing(block),
+    isMovable: ({ missing }) => !missing,
     spell: ({ block }) => block,
     scope: () => ({ clusterIds: [], paths: [], description: "among those given" }),
   };

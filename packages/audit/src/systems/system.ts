@@ -29,6 +29,8 @@ export interface System {
    * needs no new copy, and its rack still counts.
    */
   readonly lagsCatchUp: boolean;
+  /** The inputs that mean nothing to it. */
+  readonly ignores: readonly (keyof Inputs)[];
   /** Sentences that tell the operator how to settle what is unknown. */
   readonly advice: { readonly racks: string; readonly liveness: string };
   /** A Router's listing has come to one of its name services. */
@@ -43,7 +45,7 @@ export interface System {
   /** The replicas in sync that a write takes. Undefined when nothing says. */
   writeQuorum(block: Block): number | undefined;
   /** Whether a plan may change the block's replicas. */
-  isMovable(block: Block): boolean;
+  isMovable(block: { readonly missing: boolean; readonly constrained: boolean }): boolean;
   /** A block as the system's own tools name it. */
   spell(name: BlockName): string;
   scope(listings: readonly ListingSummary[]): Scope;
