@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { strFromU8, unzipSync } from "fflate";
 import { expect, test } from "vitest";
@@ -30,7 +30,8 @@ async function expectSamePlan(demo, topo, args) {
   expect(await region.innerText()).not.toMatch(/`\w+`/);
 
   const folder = join(topo.cwd, "out");
-  const names = existsSync(folder) ? readdirSync(folder) : [];
+  // The command keeps an index of the folder, for the next plan that is written there.
+  const names = readdirSync(folder).filter((name) => name !== "plan-files.txt");
   const written = names.map((name) => [name, readFileSync(join(folder, name), "utf8")]);
   const isOffered = await demo.page.getByRole("button", { name: "Download the plan" }).isVisible();
   const zipped = isOffered ? unzipSync(await demo.download("Download the plan")) : {};
