@@ -2,6 +2,8 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { findOnMap, startBrowser } from "../../apps/demo/browser-test/browser.mjs";
+import { writeListing } from "../support/fsck-listing.mjs";
+import { writeKafkaListing } from "../support/kafka-listing.mjs";
 import { median, scratchFolder } from "../support/measure.mjs";
 import { count, duration, printTable } from "../support/report.mjs";
 
@@ -33,9 +35,10 @@ function startClock([eventType, selector]) {
     once: true,
     capture: true,
   });
-  globalThis.elapsed = new Promise((resolve) => {
+  globalThis.elapsed = new Promise((resolve, reject) => {
+    setTimeout(() => reject(new Error(`No answer in ${selector} after two minutes.`)), 120_000);
     const observer = new MutationObserver(() => {
-      if (text() === before || document.querySelector("progress")) return;
+      if (text() === undefined || text() === before || document.querySelector("progress")) return;
       observer.disconnect();
       requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - start)));
     });
@@ -69,7 +72,7 @@ async function timeClicks(page, step, captions) {
   for (let click = 0; click < CLICKS; click++) {
     const point = points[click % points.length];
     await page.mouse.move(...point);
-    times.push(await time(page, "pointerup", ".result", () => page.mouse.click(...point)));
+    times.push(await time(page, "pointerup", "#step .result", () => page.mouse.click(...point)));
   }
   return median(times);
 }
@@ -88,11 +91,52 @@ async function measure(hosts) {
   return [count(hosts), ...[firstPicture, distance, write, fail].map(duration)];
 }
 
+/** Each is timed once, on a new page, as a user meets it. */
+async function measureListing(title, files, rack) {
+  const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+  await page.goto(url);
+  await page.getByRole("textbox", { name: "Table text" }).waitFor();
+  const open = () => page.getByLabel("Open a file").setInputFiles(files);
+  const audit = await time(page, "change", '[aria-label="Counts"]', open);
+
+  const search = page.getByRole("combobox", { name: "Find" });
+  const pickRack = async () => {
+    await search.fill(rack);
+    await search.press("Enter");
+  };
+  const verdict = "#step .figure:is(.good, .bad)";
+  const fail = await time(page, "keydown", verdict, pickRack);
+  const goToPlan = () => page.getByRole("tab", { name: "Plan" }).click();
+  const rebalance = await time(page, "click", `[aria-label="The plan"] .figure.good`, goToPlan);
+  const retire = await time(page, "keydown", verdict, pickRack);
+  await page.close();
+  return [title, ...[audit, fail, rebalance, retire].map(duration)];
+}
+
+async function measureListings() {
+  const rows = [];
+  for (const scale of [1, 10]) {
+    const [file, blocks, racks] = [join(folder, "fsck.txt"), 100_000 * scale, 10 * scale];
+    writeListing(file, blocks, { racks, hostsInRack: 40 });
+    const title = `HDFS, ${count(blocks)} blocks on ${count(racks * 40)} hosts`;
+    rows.push(await measureListing(title, [file], "/dc0/rack0"));
+  }
+  for (const partitions of [20_000, 200_000]) {
+    const files = Object.values(writeKafkaListing(folder, { partitions, brokers: 72 }));
+    const title = `Kafka, ${count(partitions)} partitions on 72 brokers`;
+    rows.push(await measureListing(title, files, "/rack0"));
+  }
+  return rows;
+}
+
 try {
   const rows = [];
   for (const hosts of SIZES) rows.push(await measure(hosts));
   const clicks = ["Click: distance", "Click: write", "Click: fail a data centre"];
   printTable("The web page", ["Hosts", "File to first picture", ...clicks], rows);
+
+  const jobs = ["File to audit", "Fail a rack", "Plan a rebalance", "Plan to retire a rack"];
+  printTable("Listings in the web page", ["Listing", ...jobs], await measureListings());
 } finally {
   await stop();
 }

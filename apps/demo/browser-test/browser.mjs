@@ -22,10 +22,14 @@ function findChromium() {
   throw new Error("No chromium on PATH. Install it, or set CHROMIUM to the browser's path.");
 }
 
+/** Chromium, with no way to reach anything but loopback. */
+export function launchBrowser() {
+  return chromium.launch({ executablePath: findChromium(), args: ["--disable-gpu", ...OFFLINE] });
+}
+
 /** Serves the page as `npm run demo` does, but on any free port, and starts a browser. */
 export async function startBrowser() {
-  const args = ["--disable-gpu", ...OFFLINE];
-  const browser = await chromium.launch({ executablePath: findChromium(), args });
+  const browser = await launchBrowser();
   const root = fileURLToPath(new URL("..", import.meta.url));
   const server = await preview({ root, logLevel: "silent", preview: { port: 0 } });
   return {
