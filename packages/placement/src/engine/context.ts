@@ -1,10 +1,10 @@
 import type { Domain, Host, NetworkTopology, Random } from "@topo/core";
 import { remembered } from "topo-internal";
 import type { Constraint, PolicyOptions, Strategy } from "../types";
-import { RackCensus } from "./census";
 import { HostSet } from "./host-set";
 import { Pool } from "./pool";
 import { type Rules, rulesFor } from "./rules";
+import { ServingRacks } from "./serving-racks";
 import { ANY_TYPE, type StoragePolicy, storagePolicyNamed, type TypeSet, typesOf } from "./storage";
 
 /** What a policy derives from one revision of the tree. Each part is made when first needed. */
@@ -14,7 +14,7 @@ export class PolicyContext<Data> {
   readonly random: Random;
   readonly storage: StoragePolicy | undefined;
   readonly #excluded: HostSet<Data> | undefined;
-  readonly #census: RackCensus<Data>;
+  readonly #serving: ServingRacks<Data>;
   readonly #needsWeight: boolean;
   readonly #rules: Rules[] = [];
   readonly #pools = new Map<TypeSet, Pool<Data>>();
@@ -31,7 +31,7 @@ export class PolicyContext<Data> {
     this.storage = strategy.storagePolicy && storagePolicyNamed(strategy.storagePolicy);
     this.random = options.random ?? Math.random;
     this.#excluded = options.exclude && new HostSet(topology, options.exclude);
-    this.#census = new RackCensus(topology);
+    this.#serving = new ServingRacks(topology);
     this.#needsWeight = strategy.keyed === true;
   }
 
@@ -39,7 +39,7 @@ export class PolicyContext<Data> {
     const known = this.#rules[replication];
     if (known !== undefined && known.replication === replication) return known;
     const { topology, strategy, options } = this;
-    const rules = rulesFor(topology, strategy, options, this.#census, replication);
+    const rules = rulesFor(topology, strategy, options, this.#serving, replication);
     this.#rules[replication] = rules;
     return rules;
   }

@@ -177,16 +177,16 @@ export class BlockDraft<Data> implements Draft<Data> {
 
   /** A key's hosts must never change, so to a keyed policy a placeholder is a rack like any other. */
   isUnknown(host: Host<Data>): boolean {
-    return this.rules.census.isUnknown(host) && !this.context.strategy.keyed;
+    return this.rules.serving.isUnknown(host) && !this.context.strategy.keyed;
   }
 
   /** One of the other levels at which the host adds nothing, though every replica to come must. */
   private otherLevelMissed(host: Host<Data>): Constraint | undefined {
-    const { otherLevels, census } = this.rules;
+    const { otherLevels, serving } = this.rules;
     return otherLevels.find((level) => {
-      const spanned = countSpanned(this.hosts, level, census);
+      const spanned = countSpanned(this.hosts, level, serving);
       const isDue = level.distinct > 1 && level.distinct - spanned >= Math.max(1, this.missing);
-      return isDue && countSpanned([...this.hosts, host], level, census) === spanned;
+      return isDue && countSpanned([...this.hosts, host], level, serving) === spanned;
     })?.constraint;
   }
 

@@ -3,7 +3,7 @@ import { someOf } from "topo-internal";
 import { checkFraction, checkWhole, MAX_REPLICAS } from "../checks";
 import { domainAt, upgradeDomainOf } from "../domains";
 import type { PolicyOptions, Requirement, Strategy, Verdict } from "../types";
-import type { RackCensus } from "./census";
+import type { ServingRacks } from "./serving-racks";
 
 /** Every rule for one replica count on one state of the tree. */
 export interface Rules {
@@ -21,7 +21,7 @@ export interface Rules {
   readonly upgradeDomains: number;
   /** All that `verify` checks, widest level first. */
   readonly requirements: readonly Requirement[];
-  readonly census: RackCensus<unknown>;
+  readonly serving: ServingRacks<unknown>;
 }
 
 export function checkPolicyOptions<Data>(options: PolicyOptions<Data>): void {
@@ -48,18 +48,18 @@ export function rulesFor<Data>(
   topology: NetworkTopology<Data>,
   strategy: Strategy<Data>,
   options: PolicyOptions<Data>,
-  census: RackCensus<Data>,
+  serving: ServingRacks<Data>,
   replication: number,
 ): Rules {
   checkWhole("The number of replicas", replication, 0, MAX_REPLICAS);
   const { rackDepth, hasEverBeenMultiRack } = topology;
   const { keyed = false } = strategy;
-  const spread = strategy.spread(replication, census.domainsAt(rackDepth).length);
+  const spread = strategy.spread(replication, serving.domainsAt(rackDepth).length);
   const { depth, cap = replication, even = false } = spread;
   const levelAt = (at: number) => (at === rackDepth ? "racks" : "domains");
   const reachable = (wanted: number, at: number, placeholders = false) =>
     hasEverBeenMultiRack
-      ? Math.min(wanted, replication, census.domainsAt(at, { placeholders }).length)
+      ? Math.min(wanted, replication, serving.domainsAt(at, { placeholders }).length)
       : 0;
 
   const wanted = new Map([[depth, spread.distinct]]);
@@ -69,7 +69,7 @@ export function rulesFor<Data>(
   }
   for (let at = depth + 1; even && at <= rackDepth; at++) {
     // A key's hosts never change, so only what its equal shares are sure to reach can be required.
-    const sure = reachable(wanted.get(at - 1)!, at - 1) * census.fewestChildren(at);
+    const sure = reachable(wanted.get(at - 1)!, at - 1) * serving.fewestChildren(at);
     wanted.set(at, keyed ? sure || 0 : replication);
   }
   const levels = [...wanted]
@@ -96,7 +96,7 @@ export function rulesFor<Data>(
     nodeGroups,
     upgradeDomains,
     requirements: all.filter((requirement) => requirement.distinct > 0),
-    census,
+    serving,
   };
 }
 
@@ -115,24 +115,24 @@ export function describeCount(count: number, { constraint, depth }: Requirement)
 export function countSpanned(
   hosts: readonly Host<unknown>[],
   requirement: Requirement,
-  census: RackCensus<unknown>,
+  serving: ServingRacks<unknown>,
 ): number {
   const isAboutRacks = requirement.constraint === "racks" || requirement.constraint === "domains";
-  const counted = isAboutRacks ? hosts.filter((host) => !census.isUnknown(host)) : hosts;
+  const counted = isAboutRacks ? hosts.filter((host) => !serving.isUnknown(host)) : hosts;
   return new Set(counted.map((host) => unitOf(host, requirement))).size;
 }
 
-export function judge(hosts: readonly Host<unknown>[], { requirements, census }: Rules): Verdict {
+export function judge(hosts: readonly Host<unknown>[], { requirements, serving }: Rules): Verdict {
   const violations: Verdict["violations"] = [];
   for (const requirement of requirements) {
-    const found = countSpanned(hosts, requirement, census) || Math.min(1, hosts.length);
+    const found = countSpanned(hosts, requirement, serving) || Math.min(1, hosts.length);
     if (found < requirement.distinct) violations.push({ ...requirement, found });
   }
   if (violations.length === 0) return { satisfied: true, violations, additionalReplicas: 0 };
   const sentences = violations.map(
     (rule) => `The block is on ${describeCount(rule.found, rule)} and needs ${rule.distinct}.`,
   );
-  const unknown = hosts.filter((host) => census.isUnknown(host)).map(({ name }) => name);
+  const unknown = hosts.filter((host) => serving.isUnknown(host)).map(({ name }) => name);
   if (unknown.length > 0) sentences.push(`The rack of ${someOf(unknown)} is unknown.`);
   const additionalReplicas = Math.max(...violations.map(({ distinct, found }) => distinct - found));
   return { satisfied: false, reason: sentences.join(" "), violations, additionalReplicas };

@@ -1,10 +1,10 @@
 import { sum } from "topo-internal";
 import type { TypeSet } from "../engine/storage";
 import { compareRanks } from "../engine/surplus";
-import { type Fleet, NONE } from "./fleet";
 import { type Job, typeAt } from "./job";
 import type { Lightest } from "./lightest";
-import { MAKES_FATAL, type Span, type Tally } from "./tally";
+import { NONE, type Site } from "./site";
+import { type DomainTally, MAKES_FATAL, type Span } from "./tally";
 import type { ObstacleCode } from "./types";
 
 interface Replica {
@@ -14,9 +14,9 @@ interface Replica {
 }
 
 /** What all attempts share. */
-export interface Bench {
-  readonly fleet: Fleet;
-  readonly tally: Tally;
+export interface Workplace {
+  readonly site: Site;
+  readonly tally: DomainTally;
   readonly lightest: Lightest;
 }
 
@@ -47,7 +47,7 @@ export class Attempt {
 
   /** `bytes` is the room that a new replica needs. */
   constructor(
-    private readonly bench: Bench,
+    private readonly workplace: Workplace,
     private readonly job: Job,
     private readonly bytes: number,
   ) {
@@ -57,15 +57,15 @@ export class Attempt {
       types: typeAt(job, position),
     }));
     this.#replicas = [];
-    bench.tally.goal = job.goal;
+    workplace.tally.goal = job.goal;
     for (const replica of this.#original) this.#add(replica);
-    this.#before = bench.tally.span();
+    this.#before = workplace.tally.span();
     this.#kept = this.#before;
   }
 
   /** Call it once. With `drains` false, replicas on drained hosts stay. */
   run(drains: boolean): Outcome {
-    const { tally } = this.bench;
+    const { tally } = this.workplace;
     const barred = [...this.job.was, ...this.job.excluded];
     for (const host of barred) tally.bar(host, 1);
     const { vacated, lowerBound } = this.#shed(drains);
@@ -79,15 +79,15 @@ export class Attempt {
 
   /** Gives up the replicas on drained hosts, and then those that are too many. */
   #shed(drains: boolean) {
-    const { fleet, tally } = this.bench;
+    const { site, tally } = this.workplace;
     const { replication, keptLevels } = this.job.goal;
     const liveCount = () => this.#replicas.filter(({ isLive }) => isLive).length;
     const liveWanted = Math.min(replication, liveCount());
-    const vacated = this.#replicas.filter(({ host }) => drains && fleet.drained[host]);
+    const vacated = this.#replicas.filter(({ host }) => drains && site.drained[host]);
     for (const replica of vacated) this.#remove(replica);
     // A live replica that leaves is replaced, even where lagging ones would make up the number.
     const owed = Math.max(0, liveWanted - liveCount());
-    const needs = fleet.levels.map((_, level) =>
+    const needs = site.levels.map((_, level) =>
       Math.max(tally.lacking(level), replication - tally.size + tally.excess[level]!),
     );
     const lowerBound = Math.max(owed, replication - tally.size, ...needs);
@@ -96,7 +96,7 @@ export class Attempt {
       this.#remove(surplus!);
       vacated.push(surplus!);
     }
-    const unknown = vacated.filter(({ host }) => fleet.isUnknown(host));
+    const unknown = vacated.filter(({ host }) => site.isUnknown(host));
     this.#unknownLost = unknown.filter(({ isLive }) => isLive).length;
     const keep = (spanned: number, level: number) =>
       level < keptLevels ? Math.min(replication, spanned + unknown.length) : 0;
@@ -105,7 +105,7 @@ export class Attempt {
   }
 
   #fill(vacated: readonly Replica[]): void {
-    const { tally } = this.bench;
+    const { tally } = this.workplace;
     for (let added = 0; tally.size < this.job.goal.replication; added++) {
       const replaced = vacated[added];
       const types = replaced?.types ?? typeAt(this.job, tally.size);
@@ -120,7 +120,7 @@ export class Attempt {
 
   /** Moves one replica to where it brings the set closer to the policy and takes nothing away. */
   #swapOne(): boolean {
-    const { fleet, tally } = this.bench;
+    const { site, tally } = this.workplace;
     const fault = tally.fault();
     const { all, live } = tally.span();
     const { required, keptLevels } = this.job.goal;
@@ -131,11 +131,11 @@ export class Attempt {
     const ideal = tally.fault(1);
     let best: { source: Replica; arrival: Replica; fault: number } | undefined;
     for (const source of this.#inLeavingOrder(false)) {
-      if (fleet.isUnknown(source.host)) continue;
+      if (site.isUnknown(source.host)) continue;
       this.#remove(source);
       const host = this.#pick(source.types, 0);
       const isFatal = this.#nearlyFatal(0).some((holds) => holds(host));
-      if (host !== NONE && !fleet.isUnknown(host) && !isFatal) {
+      if (host !== NONE && !site.isUnknown(host) && !isFatal) {
         const arrival = { host, isLive: true, types: source.types };
         this.#add(arrival);
         const isBetter = tally.fault() < (best?.fault ?? fault);
@@ -155,10 +155,10 @@ export class Attempt {
 
   /** Those that the set can best do without come first. */
   #inLeavingOrder(undependableFirst: boolean): Replica[] {
-    const { fleet, tally, lightest } = this.bench;
+    const { site, tally, lightest } = this.workplace;
     const ranked = this.#replicas.map((replica) => {
       const { host, isLive } = replica;
-      const trust = isLive ? 1 + Number(fleet.stays(host)) : 0;
+      const trust = isLive ? 1 + Number(site.stays(host)) : 0;
       tally.count(host, isLive, -1);
       const rank = [
         undependableFirst ? trust : 0,
@@ -177,10 +177,10 @@ export class Attempt {
   }
 
   #pick(types: TypeSet, later: number, inRackOf?: number): number {
-    const { fleet, tally, lightest } = this.bench;
-    if (inRackOf !== undefined && fleet.isUnknown(inRackOf)) return NONE;
-    const from = inRackOf === undefined ? 0 : fleet.firstInRack(inRackOf);
-    const to = inRackOf === undefined ? Infinity : fleet.lastInRack(inRackOf);
+    const { site, tally, lightest } = this.workplace;
+    if (inRackOf !== undefined && site.isUnknown(inRackOf)) return NONE;
+    const from = inRackOf === undefined ? 0 : site.firstInRack(inRackOf);
+    const to = inRackOf === undefined ? Infinity : site.lastInRack(inRackOf);
     const fatal = this.#nearlyFatal(later);
     const penalty = (first: number, last: number) => {
       if (last < from || first > to) return Infinity;
@@ -198,7 +198,7 @@ export class Attempt {
     const { needed, goal } = this.job;
     // A set that one replica can serve is covered by the rule that it keeps its live domains.
     if (needed === 1) return [];
-    return this.bench.fleet.levels.slice(0, goal.keptLevels).flatMap(({ domainOf }) =>
+    return this.workplace.site.levels.slice(0, goal.keptLevels).flatMap(({ domainOf }) =>
       [...new Set(this.#replicas.map(({ host }) => domainOf[host]))].flatMap((domain) => {
         const holds = (host: number) => domainOf[host] === domain;
         const outside = (replicas: readonly Replica[]) =>
@@ -212,12 +212,12 @@ export class Attempt {
 
   /** Whether the set spans fewer domains than before for some way the unknown racks could lie. */
   #isGamble(): boolean {
-    const { fleet, tally } = this.bench;
+    const { site, tally } = this.workplace;
     if (tally.unknown + this.#unknownLost === 0) return false;
     const staying = this.#original.filter(
-      (replica) => fleet.isUnknown(replica.host) && this.#replicas.includes(replica),
+      (replica) => site.isUnknown(replica.host) && this.#replicas.includes(replica),
     );
-    return fleet.levels.slice(0, this.job.goal.keptLevels).some(({ domainOf }, level) => {
+    return site.levels.slice(0, this.job.goal.keptLevels).some(({ domainOf }, level) => {
       if (tally.all[level]! >= this.job.goal.replication) return false;
       const entered = new Set(this.#replicas.map(({ host }) => domainOf[host]!));
       for (const host of this.job.was) entered.delete(domainOf[host]!);
@@ -229,7 +229,7 @@ export class Attempt {
   }
 
   #outcome(lowerBound: number): Outcome {
-    const { tally } = this.bench;
+    const { tally } = this.workplace;
     const { replication, required } = this.job.goal;
     const breaksPolicy = required.some(
       (wanted, level) =>
@@ -254,11 +254,11 @@ export class Attempt {
 
   #add(replica: Replica): void {
     this.#replicas.push(replica);
-    this.bench.tally.count(replica.host, replica.isLive, 1);
+    this.workplace.tally.count(replica.host, replica.isLive, 1);
   }
 
   #remove(replica: Replica): void {
     this.#replicas = this.#replicas.filter((other) => other !== replica);
-    this.bench.tally.count(replica.host, replica.isLive, -1);
+    this.workplace.tally.count(replica.host, replica.isLive, -1);
   }
 }

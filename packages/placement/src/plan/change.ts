@@ -1,21 +1,21 @@
-import { type Fleet, NONE } from "./fleet";
 import { type Job, typeAt } from "./job";
+import { NONE, type Site } from "./site";
 import type { SetChange } from "./types";
 
 /** A set's change as positions: what each old replica becomes, and then the further ones. */
-export function lineUp(fleet: Fleet, job: Job, now: readonly number[]): number[] {
+export function lineUp(site: Site, job: Job, now: readonly number[]): number[] {
   const { was } = job;
   const line = was.map((host) => (now.includes(host) ? host : NONE));
   const arrivals = now.filter((host) => !was.includes(host));
   // Nearest first, so that as little as possible is said to cross racks.
-  for (let level = fleet.rackLevels - 1; level >= -1 && arrivals.length > 0; level--) {
-    const domainOf = fleet.levels[level]?.domainOf;
+  for (let level = site.rackLevels - 1; level >= -1 && arrivals.length > 0; level--) {
+    const domainOf = site.levels[level]?.domainOf;
     for (let position = 0; position < was.length; position++) {
       if (line[position] !== NONE) continue;
       const found = arrivals.findIndex(
         (host) =>
           domainOf?.[host] === domainOf?.[was[position]!] &&
-          fleet.types[host]! & typeAt(job, position),
+          site.types[host]! & typeAt(job, position),
       );
       if (found >= 0) line[position] = arrivals.splice(found, 1)[0]!;
     }
@@ -24,27 +24,27 @@ export function lineUp(fleet: Fleet, job: Job, now: readonly number[]): number[]
 }
 
 /** The old leader if it keeps its replica; otherwise the first that is in sync. */
-export function leaderOf(fleet: Fleet, job: Job, line: readonly number[]): number {
+export function leaderOf(site: Site, job: Job, line: readonly number[]): number {
   if (line[0] === job.was[0]) return line[0] ?? NONE;
   const hosts = line.filter((host) => host !== NONE);
   const inSync = hosts.filter((host) => !job.lagging.includes(host));
-  return inSync.find((host) => fleet.stays(host)) ?? inSync[0] ?? hosts[0]!;
+  return inSync.find((host) => site.stays(host)) ?? inSync[0] ?? hosts[0]!;
 }
 
 export function describeChange(
-  fleet: Fleet,
+  site: Site,
   { id, was, size: bytes }: Job,
   line: readonly number[],
   leader: number,
 ): SetChange {
   const change: SetChange = { id, hosts: [], moves: [], dropped: [] };
   for (const [position, host] of line.entries()) {
-    const from = position < was.length ? fleet.nameOf(was[position]!) : undefined;
+    const from = position < was.length ? site.nameOf(was[position]!) : undefined;
     if (host === NONE) {
       change.dropped.push(from!);
       continue;
     }
-    const to = fleet.nameOf(host);
+    const to = site.nameOf(host);
     if (host === leader) change.hosts.unshift(to);
     else change.hosts.push(to);
     if (from === undefined) change.moves.push({ set: id, to, bytes });

@@ -1,10 +1,10 @@
 import type { NetworkTopology } from "@topo/core";
 import { checkAmount } from "../checks";
 import { describeChange, leaderOf, lineUp } from "./change";
-import { Fleet } from "./fleet";
 import { Goals } from "./goals";
 import { jobOf } from "./job";
 import { bytesAndOne, Mending } from "./mending";
+import { Site } from "./site";
 import type { Mender, MenderOptions } from "./types";
 
 /**
@@ -16,24 +16,24 @@ export function createMender<Data>(
   typedOptions: MenderOptions<Data> = {},
 ): Mender {
   const options = typedOptions as MenderOptions;
-  const fleet = new Fleet(topology, options);
-  const goals = new Goals(fleet, options);
+  const site = new Site(topology, options);
+  const goals = new Goals(site, options);
   const loadOf = (host: number) => {
-    const load = options.load?.(fleet.hosts[host]!) ?? 0;
-    checkAmount(`The load of ${fleet.nameOf(host)}`, load);
+    const load = options.load?.(site.hosts[host]!) ?? 0;
+    checkAmount(`The load of ${site.nameOf(host)}`, load);
     return load;
   };
-  const mending = new Mending(fleet, loadOf, bytesAndOne);
+  const mending = new Mending(site, loadOf, bytesAndOne);
   return {
     mend(set) {
-      const job = jobOf(set, fleet, goals, options);
+      const job = jobOf(set, site, goals, options);
       const { now, lowerBound, obstacle, unverified, narrowed } = mending.mend(job);
-      const line = lineUp(fleet, job, now);
+      const line = lineUp(site, job, now);
       const { id, hosts, moves, dropped } = describeChange(
-        fleet,
+        site,
         job,
         line,
-        leaderOf(fleet, job, line),
+        leaderOf(site, job, line),
       );
       return { id, hosts, moves, dropped, lowerBound, obstacle, unverified, narrowed };
     },

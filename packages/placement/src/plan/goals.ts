@@ -2,10 +2,10 @@ import { remembered } from "topo-internal";
 import { checkPolicyOptions, type Rules, rulesFor } from "../engine/rules";
 import { type PolicyName, strategyOf } from "../policies/by-name";
 import type { Strategy } from "../types";
-import type { Fleet } from "./fleet";
+import type { Site } from "./site";
 import type { PlannerOptions } from "./types";
 
-/** A policy's rules for one replica count, as a number for each of the fleet's levels. */
+/** A policy's rules for one replica count, as a number for each of the site's levels. */
 export interface Goal {
   readonly replication: number;
   /** The domains that the policy requires. */
@@ -22,13 +22,13 @@ export interface Goal {
 
 /** Asks each policy for its rules, once for each replica count. */
 export class Goals {
-  readonly #fleet: Fleet;
+  readonly #site: Site;
   readonly #options: PlannerOptions;
   readonly #policies = new Map<PolicyName | undefined, { strategy: Strategy; goals: Goal[] }>();
 
-  constructor(fleet: Fleet, options: PlannerOptions) {
+  constructor(site: Site, options: PlannerOptions) {
     checkPolicyOptions(options);
-    this.#fleet = fleet;
+    this.#site = site;
     this.#options = options;
     // A mistake in the options should show even when there is no set to plan.
     this.of(undefined, options.replication ?? 1);
@@ -37,20 +37,20 @@ export class Goals {
   of(policy: PolicyName | undefined, replication: number): Goal {
     const known = this.#policies.get(policy)?.goals[replication];
     if (known) return known;
-    const { topology, census } = this.#fleet;
+    const { topology, serving } = this.#site;
     const options = this.#options;
     const { strategy, goals } = remembered(this.#policies, policy, () => ({
       strategy: strategyOf(policy ?? options.policy ?? "hdfs")(topology, options),
       goals: [],
     }));
-    const rules = rulesFor(topology, strategy, options, census, replication);
-    goals[replication] = goalOf(this.#fleet, rules);
+    const rules = rulesFor(topology, strategy, options, serving, replication);
+    goals[replication] = goalOf(this.#site, rules);
     return goals[replication];
   }
 }
 
-function goalOf(fleet: Fleet, rules: Rules): Goal {
-  const { levels, rackLevels } = fleet;
+function goalOf(site: Site, rules: Rules): Goal {
+  const { levels, rackLevels } = site;
   const { replication } = rules;
   const required = levels.map(
     ({ depth }) => rules.requirements.find((rule) => rule.depth === depth)?.distinct ?? 0,
@@ -60,7 +60,7 @@ function goalOf(fleet: Fleet, rules: Rules): Goal {
     return depth > 0 && depth === rules.depth ? rules.cap : Infinity;
   });
   const isEven = (level: number) => rules.even && level + 1 >= rules.depth && level < rackLevels;
-  const fullest = rules.even ? evenestSpread(fleet, replication, required, cap, isEven) : [];
+  const fullest = rules.even ? evenestSpread(site, replication, required, cap, isEven) : [];
   const hasWideCap = rules.cap < replication && rules.depth < rackLevels;
   return {
     replication,
@@ -74,14 +74,14 @@ function goalOf(fleet: Fleet, rules: Rules): Goal {
 
 /** The most replicas in one domain of each level, when they are dealt out as evenly as can be. */
 function evenestSpread(
-  fleet: Fleet,
+  site: Site,
   replication: number,
   required: readonly number[],
   cap: readonly number[],
   isEven: (level: number) => boolean,
 ): number[] {
-  const levels = fleet.levels.filter(({ depth }) => depth !== undefined);
-  const counts = levels.map(() => new Int32Array(fleet.hosts.length));
+  const levels = site.levels.filter(({ depth }) => depth !== undefined);
+  const counts = levels.map(() => new Int32Array(site.hosts.length));
   const spanned = levels.map(() => 0);
   const fullest = levels.map(() => 1);
   const countAt = (host: number, level: number) => counts[level]![levels[level]!.domainOf[host]!]!;
@@ -92,7 +92,7 @@ function evenestSpread(
       (order, _, level) => order || (isEven(level) ? countAt(a, level) - countAt(b, level) : 0),
       repeats(a) - repeats(b),
     );
-  let open = [...fleet.hosts.keys()].filter((host) => fleet.weight[host] && !fleet.isUnknown(host));
+  let open = [...site.hosts.keys()].filter((host) => site.weight[host] && !site.isUnknown(host));
   for (let dealt = 0; dealt < replication; dealt++) {
     // With too few hosts, every host is needed and no spread is more even than another.
     if (open.length === 0) return levels.map(() => replication);

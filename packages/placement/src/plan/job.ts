@@ -2,8 +2,8 @@ import { type HostRef, TopoError } from "@topo/core";
 import { NOTHING } from "topo-internal";
 import { checkAmount, checkWhole, MAX_REPLICAS } from "../checks";
 import { ANY_TYPE, setOf, type TypeSet } from "../engine/storage";
-import { type Fleet, NONE } from "./fleet";
 import type { Goal, Goals } from "./goals";
+import { NONE, type Site } from "./site";
 import type { PlannerOptions, ReplicaSet } from "./types";
 
 /** A replica set as the planner sees it: checked, and with hosts as numbers. */
@@ -22,9 +22,9 @@ export interface Job {
   readonly types: readonly TypeSet[];
 }
 
-export function jobOf(set: ReplicaSet, fleet: Fleet, goals: Goals, options: PlannerOptions): Job {
+export function jobOf(set: ReplicaSet, site: Site, goals: Goals, options: PlannerOptions): Job {
   const { id, size = 0, needed = 1, fixed = false } = set;
-  const was = numbersOf(set.hosts, fleet);
+  const was = numbersOf(set.hosts, site);
   const wanted = set.replication ?? options.replication;
   try {
     checkAmount("size", size);
@@ -41,8 +41,8 @@ export function jobOf(set: ReplicaSet, fleet: Fleet, goals: Goals, options: Plan
     needed,
     goal: goals.of(set.policy, fixed ? was.length : (wanted ?? was.length)),
     fixed,
-    lagging: set.lagging ? numbersOf(set.lagging, fleet) : NOTHING,
-    excluded: set.exclude ? numbersOf(set.exclude, fleet) : NOTHING,
+    lagging: set.lagging ? numbersOf(set.lagging, site) : NOTHING,
+    excluded: set.exclude ? numbersOf(set.exclude, site) : NOTHING,
     types: set.storageTypes?.map((type) => setOf([type])) ?? NOTHING,
   };
 }
@@ -53,8 +53,8 @@ export function typeAt({ types }: Job, position: number): TypeSet {
 }
 
 /** A host that is listed twice holds one replica. */
-function numbersOf(refs: readonly HostRef[], fleet: Fleet): number[] {
-  const numbers = refs.map((ref) => fleet.numberOf(ref));
+function numbersOf(refs: readonly HostRef[], site: Site): number[] {
+  const numbers = refs.map((ref) => site.numberOf(ref));
   const isFirst = (number: number, at: number) => numbers.indexOf(number) === at;
   return numbers.every(isFirst) ? numbers : numbers.filter(isFirst);
 }

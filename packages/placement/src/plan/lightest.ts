@@ -1,5 +1,5 @@
 import type { TypeSet } from "../engine/storage";
-import { type Fleet, NONE } from "./fleet";
+import { NONE, type Site } from "./site";
 
 /** What a new replica needs of its host. */
 export interface Wish {
@@ -15,7 +15,7 @@ export interface Wish {
  * already holds a replica is one such range, so a choice takes logarithmic time.
  */
 export class Lightest {
-  readonly #fleet: Fleet;
+  readonly #site: Site;
   readonly #loads: Float64Array;
   readonly #leaves: number;
   readonly #winner: Int32Array;
@@ -25,9 +25,9 @@ export class Lightest {
   #bestPenalty = Infinity;
 
   /** Only hosts that pass `isOpen` are ever chosen. */
-  constructor(fleet: Fleet, loadOf: (host: number) => number, isOpen: (host: number) => boolean) {
-    const { length } = fleet.hosts;
-    this.#fleet = fleet;
+  constructor(site: Site, loadOf: (host: number) => number, isOpen: (host: number) => boolean) {
+    const { length } = site.hosts;
+    this.#site = site;
     this.#leaves = 2 ** Math.ceil(Math.log2(Math.max(1, length)));
     this.#loads = new Float64Array(length);
     this.#winner = new Int32Array(2 * this.#leaves).fill(NONE);
@@ -37,7 +37,7 @@ export class Lightest {
       if (!isOpen(host)) continue;
       this.#winner[this.#leaves + host] = host;
       for (let node = this.#leaves + host; node > 0; node >>= 1) {
-        this.#types[node]! |= fleet.types[host]!;
+        this.#types[node]! |= site.types[host]!;
       }
       this.setLoad(host, loadOf(host));
     }
@@ -59,7 +59,7 @@ export class Lightest {
     const mostRoom = this.#mostRoom;
     if (winner[this.#leaves + host] === NONE) return;
     this.#loads[host] = load;
-    mostRoom[this.#leaves + host] = this.#fleet.room[host]!;
+    mostRoom[this.#leaves + host] = this.#site.room[host]!;
     for (let node = (this.#leaves + host) >> 1; node > 0; node >>= 1) {
       const left = winner[2 * node]!;
       const right = winner[2 * node + 1]!;
@@ -84,7 +84,7 @@ export class Lightest {
     if (penalty === Infinity || penalty > this.#bestPenalty) return;
     if (penalty === this.#bestPenalty && !this.#isLighter(winner, this.#best)) return;
     if (this.#mostRoom[node]! < wish.bytes) {
-      this.#fleet.hasLackedRoom = true;
+      this.#site.hasLackedRoom = true;
     } else if (width === 1) {
       this.#best = winner;
       this.#bestPenalty = penalty;

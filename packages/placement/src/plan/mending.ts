@@ -1,9 +1,9 @@
-import { Attempt, type Bench } from "./attempt";
-import type { Fleet } from "./fleet";
+import { Attempt, type Workplace } from "./attempt";
 import type { Job } from "./job";
 import { Lightest } from "./lightest";
 import { Obstacles } from "./obstacles";
-import { Tally } from "./tally";
+import type { Site } from "./site";
+import { DomainTally } from "./tally";
 import type { ObstacleCode } from "./types";
 
 export interface Mended {
@@ -23,28 +23,28 @@ type Change = Pick<Mended, "now" | "lowerBound" | "obstacle"> & Partial<Pick<Men
 /** Takes sets to their goals one at a time, each to the hosts that are least loaded by then. */
 export class Mending {
   readonly obstacles: Obstacles;
-  readonly #bench: Bench;
+  readonly #workplace: Workplace;
   readonly #loadOfReplica: (job: Job) => number;
 
-  constructor(fleet: Fleet, loadOf: (host: number) => number, loadOfReplica: (job: Job) => number) {
-    const { weight } = fleet;
+  constructor(site: Site, loadOf: (host: number) => number, loadOfReplica: (job: Job) => number) {
+    const { weight } = site;
     const lightest = new Lightest(
-      fleet,
+      site,
       (host) => loadOf(host) / weight[host]!,
       (host) => weight[host]! > 0,
     );
-    this.#bench = { fleet, tally: new Tally(fleet), lightest };
+    this.#workplace = { site, tally: new DomainTally(site), lightest };
     this.#loadOfReplica = loadOfReplica;
-    this.obstacles = new Obstacles(fleet);
+    this.obstacles = new Obstacles(site);
   }
 
   mend(job: Job): Mended {
-    const { fleet, tally } = this.#bench;
+    const { site, tally } = this.#workplace;
     const { was, goal } = job;
     tally.goal = goal;
     this.#count(was, 1);
     const before = tally.all.slice();
-    const isLeaving = was.some((host) => fleet.drained[host]);
+    const isLeaving = was.some((host) => site.drained[host]);
     const isFaulty = !job.fixed && (was.length !== goal.replication || tally.fault() > 0);
     let change: Change = { now: was, lowerBound: 0, obstacle: undefined };
     if (isLeaving || isFaulty) {
@@ -75,7 +75,7 @@ export class Mending {
     if (job.fixed) return unchanged("fixed");
     if (job.was.every((host) => job.lagging.includes(host))) return unchanged("no-source");
     const attempt = (drains: boolean, bytes = job.size) =>
-      new Attempt(this.#bench, job, bytes).run(drains);
+      new Attempt(this.#workplace, job, bytes).run(drains);
     const outcome = attempt(true);
     if (outcome.obstacle === undefined) return outcome;
     let { obstacle } = outcome;
@@ -89,15 +89,15 @@ export class Mending {
 
   /** Books the change on the hosts, and gives the number of new replicas. */
   #commit(job: Job, now: readonly number[]): number {
-    const { fleet, lightest } = this.#bench;
+    const { site, lightest } = this.#workplace;
     const load = this.#loadOfReplica(job);
     const shift = (host: number, by: number) =>
-      lightest.setLoad(host, lightest.loadOf(host) + by / fleet.weight[host]!);
+      lightest.setLoad(host, lightest.loadOf(host) + by / site.weight[host]!);
     let moves = 0;
     for (const host of job.was) if (!now.includes(host)) shift(host, -load);
     for (const host of now) {
       if (job.was.includes(host)) continue;
-      fleet.room[host]! -= job.size;
+      site.room[host]! -= job.size;
       shift(host, load);
       moves++;
     }
@@ -105,7 +105,7 @@ export class Mending {
   }
 
   #count(hosts: readonly number[], step: 1 | -1): void {
-    for (const host of hosts) this.#bench.tally.count(host, false, step);
+    for (const host of hosts) this.#workplace.tally.count(host, false, step);
   }
 }
 

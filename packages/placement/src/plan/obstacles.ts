@@ -1,6 +1,6 @@
 import { counted, remembered, someOf } from "topo-internal";
-import type { Fleet } from "./fleet";
 import type { Job } from "./job";
+import type { Site } from "./site";
 import type { Measure, Obstacle, ObstacleCode } from "./types";
 
 const SETS_NAMED = 20;
@@ -33,19 +33,19 @@ const UNEVEN: Readonly<Record<Uneven, string>> = {
 
 /** Gathers what stops a plan, by cause, in bounded memory. */
 export class Obstacles {
-  readonly #fleet: Fleet;
+  readonly #site: Site;
   readonly #stopped = new Map<
     ObstacleCode,
     { count: number; sets: string[]; hosts: Set<number> }
   >();
   readonly #uneven: Obstacle[] = [];
 
-  constructor(fleet: Fleet) {
-    this.#fleet = fleet;
+  constructor(site: Site) {
+    this.#site = site;
   }
 
   addSet(code: ObstacleCode, job: Job, now: readonly number[]): void {
-    const fleet = this.#fleet;
+    const site = this.#site;
     const entry = remembered(this.#stopped, code, () => ({
       count: 0,
       sets: [] as string[],
@@ -53,23 +53,23 @@ export class Obstacles {
     }));
     if (entry.count++ < SETS_NAMED) entry.sets.push(job.id);
     const isConcerned = (host: number) => {
-      if (code === "unknown-rack") return fleet.isUnknown(host);
+      if (code === "unknown-rack") return site.isUnknown(host);
       if (code === "no-source" || code === "lagging") return job.lagging.includes(host);
-      return fleet.drained[host] === 1;
+      return site.drained[host] === 1;
     };
     for (const host of now) if (isConcerned(host)) entry.hosts.add(host);
   }
 
   addUneven(measure: Uneven, numbers: readonly number[]): void {
     if (numbers.length === 0) return;
-    const hosts = numbers.map((host) => this.#fleet.nameOf(host));
+    const hosts = numbers.map((host) => this.#site.nameOf(host));
     const message = `The ${measure} stay uneven on ${someOf(hosts)}. ${UNEVEN[measure]}`;
     this.#uneven.push({ code: "unbalanced", message, count: 0, sets: [], hosts });
   }
 
   list(): Obstacle[] {
     const stopped = [...this.#stopped].map(([code, { count, sets, hosts: numbers }]) => {
-      const hosts = [...numbers].sort((a, b) => a - b).map((host) => this.#fleet.nameOf(host));
+      const hosts = [...numbers].sort((a, b) => a - b).map((host) => this.#site.nameOf(host));
       const what = `${counted(count, "replica set")}, such as ${sets[0]}`;
       const where = hosts.length > 0 ? ` (on ${someOf(hosts)})` : "";
       const message = `The plan falls short for ${what}${where}. ${CAUSES[code as SetCode]}`;

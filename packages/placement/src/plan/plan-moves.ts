@@ -1,14 +1,14 @@
 import { type NetworkTopology, TopoError } from "@topo/core";
 import { sum } from "topo-internal";
 import { checkFraction, checkWhole, MAX_REPLICAS } from "../checks";
+import { Arrangement } from "./balance/arrangement";
 import { balanceLoads, type Loads, type Tolerances } from "./balance/balance";
-import { Layout } from "./balance/layout";
 import { balanceLeaders } from "./balance/leaders";
 import { describeChange, leaderOf, lineUp } from "./change";
-import { Fleet, NONE } from "./fleet";
 import { Goals } from "./goals";
 import { type Job, jobOf } from "./job";
 import { bytesAndOne, Mending } from "./mending";
+import { NONE, Site } from "./site";
 import type { HostLoad, Measure, MovePlan, PlanRequest } from "./types";
 
 export const MEASURES: readonly Measure[] = ["replicas", "leaders", "bytes"];
@@ -28,47 +28,42 @@ export function planMoves<Data>(
   const { sets, replication } = request;
   if (replication !== undefined) checkWhole("replication", replication, 1, MAX_REPLICAS);
   const tolerances = tolerancesOf(request);
-  const fleet = new Fleet(topology, request);
-  const goals = new Goals(fleet, request);
-  const jobs = sets.map((set) => jobOf(set, fleet, goals, request));
-  const before = loadsOf(fleet, jobs);
+  const site = new Site(topology, request);
+  const goals = new Goals(site, request);
+  const jobs = sets.map((set) => jobOf(set, site, goals, request));
+  const before = loadsOf(site, jobs);
 
   const mending =
     tolerances.replicas === undefined
-      ? new Mending(fleet, (host) => before.bytes[host]! + before.replicas[host]!, bytesAndOne)
+      ? new Mending(site, (host) => before.bytes[host]! + before.replicas[host]!, bytesAndOne)
       : new Mending(
-          fleet,
+          site,
           (host) => before.replicas[host]!,
           () => 1,
         );
-  const layout = new Layout(fleet, jobs);
+  const arrangement = new Arrangement(site, jobs);
   const totals = { moves: 0, bytes: 0, unverified: 0, narrowed: 0 };
   for (const job of jobs) {
     const mended = mending.mend(job);
-    layout.append(mended);
+    arrangement.append(mended);
     totals.moves += mended.lowerBound;
     totals.bytes += mended.lowerBound * job.size;
     totals.unverified += Number(mended.unverified);
     totals.narrowed += Number(mended.narrowed);
   }
   const groups = sets.map(({ group }) => group);
-  const bound = balanceLoads(layout, before, groups, tolerances, mending.obstacles);
+  const bound = balanceLoads(arrangement, before, groups, tolerances, mending.obstacles);
 
   const lines = jobs.map((job, set) =>
-    layout.isUnchanged(set) ? job.was : lineUp(fleet, job, layout.hostsOf(set)),
+    arrangement.isUnchanged(set) ? job.was : lineUp(site, job, arrangement.hostsOf(set)),
   );
-  const leaders = Int32Array.from(jobs, (job, set) => leaderOf(fleet, job, lines[set]!));
-  if (tolerances.leaders !== undefined) balanceLeaders(layout, leaders, tolerances.leaders);
+  const leaders = Int32Array.from(jobs, (job, set) => leaderOf(site, job, lines[set]!));
+  if (tolerances.leaders !== undefined) balanceLeaders(arrangement, leaders, tolerances.leaders);
 
   const changes: MovePlan["changes"] = [];
   jobs.forEach((job, index) => {
     if (lines[index] === job.was && leaders[index] === (job.was[0] ?? NONE)) return;
-    const { id, hosts, moves, dropped } = describeChange(
-      fleet,
-      job,
-      lines[index]!,
-      leaders[index]!,
-    );
+    const { id, hosts, moves, dropped } = describeChange(site, job, lines[index]!, leaders[index]!);
     changes.push({ index, id, hosts, moves, dropped });
   });
   const moves = changes.flatMap((change) => change.moves);
@@ -77,7 +72,7 @@ export function planMoves<Data>(
     before,
     jobs.map(({ was }) => was[0] ?? NONE),
   );
-  const loadAfter = hostLoads(layout, leaders);
+  const loadAfter = hostLoads(arrangement, leaders);
   return {
     feasible: obstacles.length === 0,
     moves,
@@ -87,7 +82,7 @@ export function planMoves<Data>(
     lowerBoundBytes: Math.max(totals.bytes, bound.bytes),
     obstacles,
     hosts: topology.hosts().map(({ name }) => {
-      const host = fleet.numberOf(name);
+      const host = site.numberOf(name);
       return { name, before: loadBefore(host), after: loadAfter(host) };
     }),
     unverified: totals.unverified,
@@ -111,7 +106,7 @@ function tolerancesOf({ balance = [], tolerance }: PlanRequest): Tolerances {
   return tolerances;
 }
 
-function loadsOf({ hosts }: Fleet, jobs: readonly Job[]): Loads {
+function loadsOf({ hosts }: Site, jobs: readonly Job[]): Loads {
   const loads = { replicas: new Float64Array(hosts.length), bytes: new Float64Array(hosts.length) };
   for (const { was, size } of jobs) {
     for (const host of was) {

@@ -1,5 +1,5 @@
-import { type Fleet, NONE } from "./fleet";
 import type { Goal } from "./goals";
+import { NONE, type Site } from "./site";
 
 // What it costs to put a replica in a domain that already has one, from the worst reason down.
 export const MAKES_FATAL = 2 ** 48;
@@ -18,7 +18,7 @@ export interface Span {
 }
 
 /** For each level: the domains that a set must span, and the most replicas to put in one. */
-export interface Limits {
+export interface SetLimits {
   readonly floors: readonly number[];
   readonly caps: readonly number[];
 }
@@ -27,7 +27,7 @@ export interface Limits {
  * Counts the replicas of one set in every domain, so that each question about one more replica
  * takes constant time. One tally serves every set in turn; each must be taken out again.
  */
-export class Tally implements Span {
+export class DomainTally implements Span {
   goal!: Goal;
   readonly all: number[];
   readonly live: number[];
@@ -35,15 +35,15 @@ export class Tally implements Span {
   readonly excess: number[];
   size = 0;
   unknown = 0;
-  readonly #fleet: Fleet;
+  readonly #site: Site;
   readonly #domainOf: readonly Int32Array[];
   readonly #counts: readonly Int32Array[];
   readonly #liveCounts: readonly Int32Array[];
   readonly #barred: Int32Array;
 
-  constructor(fleet: Fleet) {
-    const { levels, hosts } = fleet;
-    this.#fleet = fleet;
+  constructor(site: Site) {
+    const { levels, hosts } = site;
+    this.#site = site;
     this.#domainOf = levels.map(({ domainOf }) => domainOf);
     this.#counts = levels.map(() => new Int32Array(hosts.length));
     this.#liveCounts = levels.map(() => new Int32Array(hosts.length));
@@ -57,7 +57,7 @@ export class Tally implements Span {
   count(host: number, isLive: boolean, step: 1 | -1): void {
     this.bar(host, step);
     this.size += step;
-    if (this.#fleet.isUnknown(host)) this.unknown += step;
+    if (this.#site.isUnknown(host)) this.unknown += step;
     for (let level = 0; level < this.#domainOf.length; level++) {
       const domain = this.#domainOf[level]![host]!;
       if (domain === NONE) continue;
@@ -79,7 +79,7 @@ export class Tally implements Span {
 
   /** The domains that the set surely lacks at a level. Each unknown rack may be a further one. */
   lacking(level: number): number {
-    const hoped = this.#fleet.levels[level]!.depth === undefined ? 0 : this.unknown;
+    const hoped = this.#site.levels[level]!.depth === undefined ? 0 : this.unknown;
     return Math.max(0, this.goal.required[level]! - this.all[level]! - hoped);
   }
 
@@ -103,7 +103,7 @@ export class Tally implements Span {
   penalty(first: number, last: number, kept: Span): number {
     if (first === last && this.#barred[first]) return Infinity;
     const { required, cap, evenCap } = this.goal;
-    let penalty = this.#fleet.isUnknown(first) ? UNKNOWN_RACK : 0;
+    let penalty = this.#site.isUnknown(first) ? UNKNOWN_RACK : 0;
     for (let level = 0, scale = CROWDS; level < this.all.length; level++, scale *= LEVEL_STEP) {
       if (!this.#isOneDomain(level, first, last)) continue;
       const domain = this.#domainOf[level]![first]!;
@@ -123,7 +123,7 @@ export class Tally implements Span {
    * Whether some host from `first` to `last` may replace the replica on `from`, which has been
    * counted out, and keep the set within its limits.
    */
-  admits(first: number, last: number, from: number, { floors, caps }: Limits): boolean {
+  admits(first: number, last: number, from: number, { floors, caps }: SetLimits): boolean {
     if (first === last && this.#barred[first]) return false;
     for (let level = 0; level < this.all.length; level++) {
       const domainOf = this.#domainOf[level]!;
@@ -139,7 +139,7 @@ export class Tally implements Span {
   #isOneDomain(level: number, first: number, last: number): boolean {
     if (first === last) return true;
     const domainOf = this.#domainOf[level]!;
-    return domainOf[first] === domainOf[last] && this.#fleet.levels[level]!.depth !== undefined;
+    return domainOf[first] === domainOf[last] && this.#site.levels[level]!.depth !== undefined;
   }
 }
 

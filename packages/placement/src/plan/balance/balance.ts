@@ -1,8 +1,8 @@
 import { sum } from "topo-internal";
 import type { Obstacles } from "../obstacles";
 import type { Measure } from "../types";
+import type { Arrangement } from "./arrangement";
 import { balanceBytes } from "./bytes";
-import type { Layout } from "./layout";
 import { Preferences } from "./preferences";
 import { balanceReplicas } from "./replicas";
 import { byteRanges, countRanges, distanceFrom, leastArrivals, type Ranges } from "./shares";
@@ -17,18 +17,18 @@ export type Tolerances = Partial<Record<Measure, number>>;
 
 /** Moves replicas until counts and bytes are even, and gives what any plan must move for that. */
 export function balanceLoads(
-  layout: Layout,
+  arrangement: Arrangement,
   before: Loads,
   groups: readonly (string | undefined)[],
   tolerances: Tolerances,
   obstacles: Obstacles,
 ): { moves: number; bytes: number } {
-  const { fleet, members } = layout;
+  const { site, members } = arrangement;
   const bound = { moves: 0, bytes: 0 };
 
   /** A bound says nothing of a plan that does not reach the balance. */
   function boundFor(measure: keyof Loads, ranges: Ranges): number | undefined {
-    const loads = layout[measure];
+    const loads = arrangement[measure];
     const uneven = members.filter((host) => distanceFrom(ranges, host, loads[host]!) > 0);
     obstacles.addUneven(measure, uneven);
     if (uneven.length > 0) return undefined;
@@ -41,7 +41,12 @@ export function balanceLoads(
   }
 
   function preferencesFor(shares: Float64Array): Preferences {
-    const preferences = new Preferences(layout, groups, shares, tolerances.leaders !== undefined);
+    const preferences = new Preferences(
+      arrangement,
+      groups,
+      shares,
+      tolerances.leaders !== undefined,
+    );
     preferences.spreadNewReplicas();
     return preferences;
   }
@@ -49,25 +54,25 @@ export function balanceLoads(
   let preferences: Preferences | undefined;
   let counts: Ranges | undefined;
   if (tolerances.replicas !== undefined) {
-    const shares = layout.shares(
+    const shares = arrangement.shares(
       () => 1,
       () => Infinity,
     );
     counts = countRanges(shares, tolerances.replicas);
     preferences = preferencesFor(shares);
-    balanceReplicas(layout, preferences, counts);
+    balanceReplicas(arrangement, preferences, counts);
     const least = boundFor("replicas", counts);
-    const isOptimal = least !== undefined && layout.isExact && !fleet.hasLackedRoom;
-    bound.moves = isOptimal ? layout.countMoves() : (least ?? 0);
+    const isOptimal = least !== undefined && arrangement.isExact && !site.hasLackedRoom;
+    bound.moves = isOptimal ? arrangement.countMoves() : (least ?? 0);
   }
   if (tolerances.bytes !== undefined) {
-    const limits = layout.bytes.map((held, host) => held + fleet.room[host]!);
-    const shares = layout.shares(
+    const limits = arrangement.bytes.map((held, host) => held + site.room[host]!);
+    const shares = arrangement.shares(
       ({ size }) => size,
       (host) => limits[host]!,
     );
     const ranges = byteRanges(shares, tolerances.bytes);
-    balanceBytes(layout, preferences ?? preferencesFor(shares), ranges, counts);
+    balanceBytes(arrangement, preferences ?? preferencesFor(shares), ranges, counts);
     bound.bytes = boundFor("bytes", ranges) ?? 0;
   }
   return bound;

@@ -1,128 +1,177 @@
-import { sum } from "topo-internal";
-import type { Layout } from "./layout";
+import type { Arrangement } from "./arrangement";
+import { type Preferences, TIER } from "./preferences";
 import { distanceFrom, type Ranges } from "./shares";
 
-/** Rounds go on while each takes away at least this part of the imbalance. */
-const PROGRESS = 0.05;
+/** A host gives up on its own rack, and then on the others, after so many fruitless partners. */
+const MOST_MISSES = 12;
 
 /** The change in moves for the larger and the smaller replica of a swap, cheapest first. */
-const COSTS = [
+const FREE = [
   [0, 0],
   [1, -1],
   [-1, 1],
+] as const;
+const PAID = [
   [1, 0],
   [0, 1],
   [1, 1],
 ] as const;
 
+type Costs = readonly (readonly [large: number, small: number])[];
+
+/** The bytes that a host should end with. */
+interface Aim {
+  readonly host: number;
+  readonly low: number;
+  readonly high: number;
+}
+
 /**
  * Evens bytes without changing any count: a host with too many gives a large replica and takes a
- * smaller one. A swap adds at most `mostCost` moves. It adds none when it only changes which
- * replica makes a trip that is in the plan already.
+ * smaller one. A swap is free when it only changes which replica makes a trip that is already planned.
  */
-export function swapForBytes(
-  layout: Layout,
-  ascending: Int32Array,
-  ranges: Ranges,
-  mostCost: number,
-  isWelcome: (slot: number, to: number) => boolean,
-  move: (slot: number, to: number) => void,
-): void {
-  const { fleet, bytes, hostOf, members } = layout;
-  const { low, high } = ranges;
-  const sizeAt = (slot: number) => layout.sizeAt(slot);
-  const distance = (host: number) => distanceFrom(ranges, host, bytes[host]!);
-  const imbalance = () => sum(members.map(distance));
-  if (imbalance() === 0) return;
-  const mayBeFree = Uint8Array.from(layout.jobs, (_, set) => Number(!layout.isUnchanged(set)));
-  /** Each host's slots, smallest first. */
-  const slotsOn = fleet.hosts.map((): number[] => []);
-  for (const slot of ascending) slotsOn[hostOf[slot]!]!.push(slot);
+export class ByteSwaps {
+  /** Each host's slots, smallest first: all of them, and those whose replica is new there. */
+  readonly #all: number[][];
+  readonly #new: number[][];
 
-  /** The most that can pass from one host to the other without putting either out of range. */
-  const limitOf = (giver: number, taker: number) =>
-    Math.min(bytes[giver]! - low[giver]!, high[taker]! - bytes[taker]!);
-  const wantOf = (giver: number, taker: number) =>
-    Math.min(
-      limitOf(giver, taker),
-      Math.max(bytes[giver]! - high[giver]!, low[taker]! - bytes[taker]!),
+  constructor(
+    private readonly arrangement: Arrangement,
+    private readonly preferences: Preferences,
+    private readonly ranges: Ranges,
+    ascending: Int32Array,
+    private readonly move: (slot: number, to: number) => void,
+  ) {
+    this.#all = arrangement.site.hosts.map(() => []);
+    for (const slot of ascending) this.#all[arrangement.hostOf[slot]!]!.push(slot);
+    this.#new = this.#all.map((slots) => slots.filter((slot) => arrangement.isNew(slot)));
+  }
+
+  /**
+   * Takes each host to the middle of its range for free, at the expense of hosts with more new
+   * replicas, which have more freedom and come later. What is left at the end nearly cancels out.
+   */
+  passDown(): void {
+    const { low, high } = this.ranges;
+    const order = [...this.arrangement.members].sort(
+      (a, b) => this.#new[a]!.length - this.#new[b]!.length,
     );
-
-  /** The smallest pair whose difference is enough; failing that, the one that comes closest. */
-  function bestPair(large: number[], small: number[], want: number, limit: number) {
-    let best: [number, number] | undefined;
-    let bestGap = 0;
-    for (let low = 0, at = 0; low < small.length; low++) {
-      const base = sizeAt(small[low]!);
-      while (at < large.length && sizeAt(large[at]!) - base < want) at++;
-      if (at < large.length && sizeAt(large[at]!) - base <= limit) return [at, low] as const;
-      const gap = at > 0 ? sizeAt(large[at - 1]!) - base : 0;
-      if (gap > bestGap) [best, bestGap] = [[at - 1, low], gap];
-      if (at === large.length) break;
+    const flexible = new Set(order.filter((host) => this.#new[host]!.length > 0));
+    for (const host of order) {
+      flexible.delete(host);
+      const margin = (high[host]! - low[host]!) / 3;
+      const aim = { host, low: low[host]! + margin, high: high[host]! - margin };
+      const partners = [...flexible].map((other) => ({
+        host: other,
+        low: -Infinity,
+        high: Infinity,
+      }));
+      this.#settle(aim, partners, FREE);
     }
-    return best;
   }
 
-  function relocate(slot: number, to: number): void {
-    const source = slotsOn[hostOf[slot]!]!;
-    source.splice(source.indexOf(slot), 1);
-    const target = slotsOn[to]!;
-    const place = target.findIndex((other) => sizeAt(other) > sizeAt(slot));
-    target.splice(place < 0 ? target.length : place, 0, slot);
-    mayBeFree[layout.setOf[slot]!] = 1;
-    move(slot, to);
+  /** Swaps that bring a host nearer its range and take no other out of its own. */
+  settleAll({ free }: { free: boolean }): void {
+    const { low, high } = this.ranges;
+    const aims = this.arrangement.members.map((host) => ({
+      host,
+      low: low[host]!,
+      high: high[host]!,
+    }));
+    const distance = ({ host }: Aim) =>
+      distanceFrom(this.ranges, host, this.arrangement.bytes[host]!);
+    for (const aim of aims.filter(distance).sort((a, b) => distance(b) - distance(a))) {
+      const mayTrade = (other: Aim) =>
+        other !== aim && (!free || this.#new[aim.host]!.length + this.#new[other.host]!.length > 0);
+      this.#settle(aim, aims.filter(mayTrade), free ? FREE : PAID);
+    }
   }
 
-  function trade(giver: number, taker: number): void {
-    const offered = (from: number, to: number, cost: number) =>
-      slotsOn[from]!.filter(
-        (slot) =>
-          (cost > 0 || mayBeFree[layout.setOf[slot]!]) &&
-          layout.costOf(slot, to) <= cost &&
-          layout.fits(slot, to) &&
-          isWelcome(slot, to),
-      );
-    for (const [largeCost, smallCost] of COSTS) {
-      if (largeCost + smallCost > mostCost || wantOf(giver, taker) <= 0) return;
-      const small = offered(taker, giver, smallCost);
-      const large = small.length > 0 ? offered(giver, taker, largeCost) : [];
-      for (let want = wantOf(giver, taker); want > 0; want = wantOf(giver, taker)) {
-        const pair = bestPair(large, small, want, limitOf(giver, taker));
-        if (!pair) break;
-        const [out] = large.splice(pair[0], 1);
-        const [back] = small.splice(pair[1], 1);
-        // The swaps before this one may have used up the room.
-        if (!layout.fits(out!, taker) || !layout.fits(back!, giver)) continue;
-        relocate(out!, taker);
-        relocate(back!, giver);
+  #settle(aim: Aim, partners: Aim[], costs: Costs): void {
+    const { site, bytes } = this.arrangement;
+    const { low, high } = this.ranges;
+    const isOver = () => bytes[aim.host]! > aim.high;
+    const isSettled = () => !isOver() && bytes[aim.host]! >= aim.low;
+    if (isSettled()) return;
+    const sign = isOver() ? 1 : -1;
+    const surplus = ({ host }: Aim) => sign * (bytes[host]! - (low[host]! + high[host]!) / 2);
+    const isNear = ({ host }: Aim) => site.firstInRack(host) === site.firstInRack(aim.host);
+    partners.sort((a, b) => surplus(a) - surplus(b));
+    const tiers = [TIER.keepsGroup, TIER.keepsLeader, ...(costs === PAID ? [TIER.any] : [])];
+    for (const tier of tiers) {
+      for (const near of [true, false]) {
+        let misses = 0;
+        for (const partner of partners) {
+          if (isSettled()) return;
+          if (isNear(partner) !== near) continue;
+          const before = bytes[aim.host];
+          if (sign > 0) this.#trade(aim, partner, costs, tier);
+          else this.#trade(partner, aim, costs, tier);
+          if (bytes[aim.host] === before && ++misses === MOST_MISSES) break;
+        }
       }
     }
   }
 
-  function settle(host: number): void {
-    const sign = bytes[host]! > high[host]! ? 1 : -1;
-    const isFar = (other: number) => Number(fleet.firstInRack(other) !== fleet.firstInRack(host));
-    const surplus = (other: number) => sign * (bytes[other]! - (low[other]! + high[other]!) / 2);
-    const partners = members
-      .filter((other) => other !== host)
-      .sort((a, b) => isFar(a) - isFar(b) || surplus(a) - surplus(b));
-    for (const partner of partners) {
-      if (distance(host) === 0) return;
-      if (sign > 0) trade(host, partner);
-      else trade(partner, host);
+  #trade(giver: Aim, taker: Aim, costs: Costs, tier: number): void {
+    const { arrangement, preferences } = this;
+    const { bytes } = arrangement;
+    const limit = () => Math.min(bytes[giver.host]! - giver.low, taker.high - bytes[taker.host]!);
+    const want = () =>
+      Math.min(limit(), Math.max(bytes[giver.host]! - giver.high, taker.low - bytes[taker.host]!));
+    const offers = ({ host: from }: Aim, { host: to }: Aim, cost: number) =>
+      (cost > 0 ? this.#all : this.#new)[from]!.filter(
+        (slot) =>
+          arrangement.costOf(slot, to) <= cost &&
+          arrangement.fits(slot, to) &&
+          preferences.mayLeave(slot, tier) &&
+          preferences.mayArrive(slot, to, tier),
+      );
+    for (const [largeCost, smallCost] of costs) {
+      if (want() <= 0) return;
+      // The cheaper side has the shorter list, and is often empty.
+      let small = smallCost <= largeCost ? offers(taker, giver, smallCost) : undefined;
+      const large = small?.length === 0 ? [] : offers(giver, taker, largeCost);
+      small ??= large.length === 0 ? [] : offers(taker, giver, smallCost);
+      while (want() > 0) {
+        const pair = this.#bestPair(large, small, want(), limit());
+        if (!pair) break;
+        const out = large.splice(pair[0], 1)[0]!;
+        const back = small.splice(pair[1], 1)[0]!;
+        // The swaps before this one may have used up the room.
+        if (!arrangement.fits(out, taker.host) || !arrangement.fits(back, giver.host)) continue;
+        this.#relocate(out, taker.host);
+        this.#relocate(back, giver.host);
+      }
     }
   }
 
-  untilStalled(imbalance, () => {
-    for (const host of [...members].sort((a, b) => distance(b) - distance(a))) {
-      if (distance(host) > 0) settle(host);
+  /** The smallest pair whose difference is enough; failing that, the one that comes closest. */
+  #bestPair(large: number[], small: number[], want: number, limit: number) {
+    const { arrangement } = this;
+    let best: readonly [number, number] | undefined;
+    let bestGap = 0;
+    for (let low = 0, at = 0; low < small.length && at < large.length; low++) {
+      const base = arrangement.sizeAt(small[low]!);
+      const gapAt = (index: number) => arrangement.sizeAt(large[index]!) - base;
+      while (at < large.length && gapAt(at) < want) at++;
+      if (at < large.length && gapAt(at) <= limit) return [at, low] as const;
+      if (at > 0 && gapAt(at - 1) > bestGap) [best, bestGap] = [[at - 1, low], gapAt(at - 1)];
     }
-  });
-}
+    return best;
+  }
 
-export function untilStalled(imbalance: () => number, round: () => void): void {
-  for (let left = imbalance(), before = Infinity; left > 0 && left < before * (1 - PROGRESS); ) {
-    round();
-    [before, left] = [left, imbalance()];
+  #relocate(slot: number, to: number): void {
+    const { arrangement } = this;
+    const listsOf = (host: number) =>
+      arrangement.isNew(slot) ? [this.#all[host]!, this.#new[host]!] : [this.#all[host]!];
+    for (const list of listsOf(arrangement.hostOf[slot]!)) list.splice(list.indexOf(slot), 1);
+    this.move(slot, to);
+    for (const list of listsOf(to)) {
+      const place = list.findLastIndex(
+        (other) => arrangement.sizeAt(other) <= arrangement.sizeAt(slot),
+      );
+      list.splice(place + 1, 0, slot);
+    }
   }
 }

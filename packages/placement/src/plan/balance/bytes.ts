@@ -1,12 +1,14 @@
 import { sum } from "topo-internal";
-import { NONE } from "../fleet";
 import { typeAt } from "../job";
 import { Lightest } from "../lightest";
-import { swapForBytes, untilStalled } from "./byte-swaps";
-import type { Layout } from "./layout";
+import { NONE } from "../site";
+import type { Arrangement } from "./arrangement";
+import { ByteSwaps } from "./byte-swaps";
 import { type Preferences, TIER } from "./preferences";
 import { distanceFrom, type Ranges } from "./shares";
 
+/** Rounds go on while each takes away at least this part of the imbalance. */
+const PROGRESS = 0.05;
 const TIERS = [TIER.keepsGroup, TIER.keepsLeader, TIER.any];
 
 /** Whether it is worth moving so many bytes between two hosts. A lighter target is never worse. */
@@ -20,14 +22,14 @@ type Worth = (from: number, to: number, size: number) => boolean;
  * leaves the small ones to close the gaps. What single moves cannot do is left to swaps.
  */
 export function balanceBytes(
-  layout: Layout,
+  arrangement: Arrangement,
   preferences: Preferences,
   ranges: Ranges,
   counts: Ranges | undefined,
 ): void {
-  const { fleet, bytes, replicas, hostOf, members } = layout;
-  const sizeAt = (slot: number) => layout.sizeAt(slot);
-  const ascending = layout.movableSlots(bySize(layout));
+  const { site, bytes, replicas, hostOf, members } = arrangement;
+  const sizeAt = (slot: number) => arrangement.sizeAt(slot);
+  const ascending = arrangement.movableSlots(bySize(arrangement));
   const descending = ascending.slice().reverse();
   const distance = (host: number, change = 0) => distanceFrom(ranges, host, bytes[host]! + change);
   const relief = (host: number, change: number) => distance(host) - distance(host, change);
@@ -36,29 +38,29 @@ export function balanceBytes(
   const canTake = (host: number) => !counts || replicas[host]! < counts.high[host]!;
   const surplus = (host: number) => bytes[host]! - (ranges.low[host]! + ranges.high[host]!) / 2;
   const loadOf = (host: number) => (canTake(host) ? surplus(host) : Infinity);
-  const isOpen = (host: number) => fleet.weight[host]! > 0 && !fleet.isUnknown(host);
-  const lightest = new Lightest(fleet, loadOf, isOpen);
+  const isOpen = (host: number) => site.weight[host]! > 0 && !site.isUnknown(host);
+  const lightest = new Lightest(site, loadOf, isOpen);
   if (lightest.first === NONE) return;
 
   /** How far each rack, under the number of its first host, is above the middle of its range. */
-  const rackSurplus = new Float64Array(fleet.hosts.length);
+  const rackSurplus = new Float64Array(site.hosts.length);
   const rackSlack = rackSurplus.slice();
   for (const host of members) {
-    rackSurplus[fleet.firstInRack(host)]! += surplus(host);
-    rackSlack[fleet.firstInRack(host)]! += (ranges.high[host]! - ranges.low[host]!) / 2;
+    rackSurplus[site.firstInRack(host)]! += surplus(host);
+    rackSlack[site.firstInRack(host)]! += (ranges.high[host]! - ranges.low[host]!) / 2;
   }
 
   function move(slot: number, to: number): void {
     const from = hostOf[slot]!;
     preferences.move(slot, to);
-    rackSurplus[fleet.firstInRack(from)]! -= sizeAt(slot);
-    rackSurplus[fleet.firstInRack(to)]! += sizeAt(slot);
+    rackSurplus[site.firstInRack(from)]! -= sizeAt(slot);
+    rackSurplus[site.firstInRack(to)]! += sizeAt(slot);
     for (const host of [from, to]) lightest.setLoad(host, loadOf(host));
   }
 
   /** Bytes that take a rack out of its range would have to be made up for by another copy. */
   function suitsRacks(from: number, to: number, size: number): boolean {
-    const [giver, taker] = [fleet.firstInRack(from), fleet.firstInRack(to)];
+    const [giver, taker] = [site.firstInRack(from), site.firstInRack(to)];
     if (giver === taker) return true;
     return (
       size - rackSurplus[giver]! <= rackSlack[giver]! &&
@@ -85,21 +87,22 @@ export function balanceBytes(
     mindsRacks: boolean,
     tier: number,
   ) {
-    const job = layout.jobAt(slot);
+    const job = arrangement.jobAt(slot);
     const from = hostOf[slot]!;
     const suits = (to: number) =>
       canTake(to) &&
       isWorth(from, to, job.size) &&
       (!mindsRacks || suitsRacks(from, to, job.size)) &&
-      layout.fits(slot, to) &&
+      arrangement.fits(slot, to) &&
       preferences.mayArrive(slot, to, tier);
     let to = job.was.find((host) => isOpen(host) && suits(host)) ?? NONE;
-    if (to === NONE && (mostCost > 0 || layout.isNew(slot))) {
+    if (to === NONE && (mostCost > 0 || arrangement.isNew(slot))) {
       const penalty = (first: number, last: number, lightestThere: number) => {
         if (first === last) return suits(first) ? 0 : Infinity;
-        return isWorth(from, lightestThere, job.size) && layout.admits(slot, first, last)
-          ? 0
-          : Infinity;
+        const isOneRack = site.lastInRack(first) >= last;
+        if (mindsRacks && isOneRack && !suitsRacks(from, first, job.size)) return Infinity;
+        const isOpenToIt = canTake(lightestThere) && isWorth(from, lightestThere, job.size);
+        return isOpenToIt && arrangement.admits(slot, first, last) ? 0 : Infinity;
       };
       to = lightest.pick({ bytes: job.size, types: typeAt(job, 0), penalty });
     }
@@ -112,35 +115,29 @@ export function balanceBytes(
   const helpsOneFully: Worth = (from, to, size) => size > 0 && gain(from, to, size) >= size;
   const helpsBothFully: Worth = (from, to, size) => size > 0 && gain(from, to, size) >= 2 * size;
 
-  untilStalled(imbalance, () => {
-    const changed = descending.filter((slot) => !layout.isUnchanged(layout.setOf[slot]!));
-    untilStalled(imbalance, () => sweep(changed, levels, 0));
-    for (const tier of TIERS.slice(0, 2))
-      swapForBytes(
-        layout,
-        ascending,
-        ranges,
-        0,
-        (slot, to) => preferences.mayLeave(slot, tier) && preferences.mayArrive(slot, to, tier),
-        move,
-      );
+  const swaps = () => new ByteSwaps(arrangement, preferences, ranges, ascending, move);
+  function untilStalled(round: () => void): void {
+    for (let left = imbalance(), before = Infinity; left > 0 && left < before * (1 - PROGRESS); ) {
+      round();
+      [before, left] = [left, imbalance()];
+    }
+  }
+
+  // With the counts held, hardly any single move is possible.
+  if (counts && imbalance() > 0) swaps().passDown();
+  untilStalled(() => {
+    const changed = descending.filter((slot) => !arrangement.isUnchanged(arrangement.setOf[slot]!));
+    untilStalled(() => sweep(changed, levels, 0));
+    untilStalled(() => swaps().settleAll({ free: true }));
     for (const mindsRacks of [true, false]) {
       sweep(descending, helpsBothFully, 1, mindsRacks);
       sweep(descending, helpsOneFully, 1, mindsRacks);
     }
     sweep(ascending, helps, 1);
-    for (const tier of TIERS)
-      swapForBytes(
-        layout,
-        ascending,
-        ranges,
-        2,
-        (slot, to) => preferences.mayLeave(slot, tier) && preferences.mayArrive(slot, to, tier),
-        move,
-      );
+    untilStalled(() => swaps().settleAll({ free: false }));
   });
 }
 
-function bySize({ jobs }: Layout): number[] {
+function bySize({ jobs }: Arrangement): number[] {
   return [...jobs.keys()].sort((a, b) => jobs[a]!.size - jobs[b]!.size);
 }

@@ -1,5 +1,5 @@
 import { groupBy, sum } from "topo-internal";
-import { type Fleet, NONE } from "../fleet";
+import { NONE, type Site } from "../site";
 import { HostPool } from "./host-pool";
 import { clamp, type Ranges } from "./shares";
 import { type Offers, TokenLists, type Tokens } from "./tokens";
@@ -15,13 +15,13 @@ import { type Offers, TokenLists, type Tokens } from "./tokens";
  * one. An extra node, the hub, stands for the freedom that each host has within its range.
  */
 export function evenOut(
-  fleet: Fleet,
+  site: Site,
   hosts: readonly number[],
   counts: Float64Array,
   ranges: Ranges,
   tokens: Tokens,
 ): number[] {
-  const hub = fleet.hosts.length;
+  const hub = site.hosts.length;
   const nodes = [...hosts, hub];
   const price = new Int32Array(hub + 1);
   const steps = new Int32Array(hub + 1);
@@ -39,7 +39,7 @@ export function evenOut(
 
   function poolsByPrice(members: readonly number[]): Map<number, HostPool> {
     const groups = [...groupBy(members, (host) => price[host]!)];
-    return new Map(groups.map(([at, group]) => [at, new HostPool(fleet, group)]));
+    return new Map(groups.map(([at, group]) => [at, new HostPool(site, group)]));
   }
 
   /** Numbers the nodes by their steps from an excess, and says whether a shortage was reached. */

@@ -1,15 +1,15 @@
 import { groupBy } from "topo-internal";
-import { type Fleet, NONE } from "../fleet";
+import { NONE, type Site } from "../site";
 
 /** Hosts that may still receive, by rack, so that a search can pass over a whole rack at once. */
 export class HostPool {
-  readonly #fleet: Fleet;
+  readonly #site: Site;
   readonly #racks: number[][];
   readonly #rackOf = new Map<number, number[]>();
 
-  constructor(fleet: Fleet, hosts: readonly number[]) {
-    this.#fleet = fleet;
-    this.#racks = [...groupBy(hosts, (host) => fleet.firstInRack(host)).values()];
+  constructor(site: Site, hosts: readonly number[]) {
+    this.#site = site;
+    this.#racks = [...groupBy(hosts, (host) => site.firstInRack(host)).values()];
     for (const rack of this.#racks) for (const host of rack) this.#rackOf.set(host, rack);
   }
 
@@ -36,8 +36,7 @@ export class HostPool {
     const racks = this.#racks;
     for (let at = 0; at < racks.length; at++) {
       const rack = racks[at]!;
-      if (!rackPasses(this.#fleet.firstInRack(rack[0]!), this.#fleet.lastInRack(rack[0]!)))
-        continue;
+      if (!rackPasses(this.#site.firstInRack(rack[0]!), this.#site.lastInRack(rack[0]!))) continue;
       const found = rack.findIndex(passes);
       if (found < 0) continue;
       const host = rack[found]!;

@@ -1,27 +1,31 @@
 import { sum } from "topo-internal";
-import { NONE } from "../fleet";
 import type { Job } from "../job";
+import { NONE } from "../site";
+import type { Arrangement } from "./arrangement";
 import { evenOut } from "./even-out";
-import type { Layout } from "./layout";
 import { countRanges, fairShares } from "./shares";
 
 /** Changes `leaders` so that they are as even as reordering allows, with the fewest changes. */
-export function balanceLeaders(layout: Layout, leaders: Int32Array, tolerance: number): void {
-  const { fleet, jobs } = layout;
-  const hosts = [...fleet.hosts.keys()].filter((host) => fleet.stays(host));
+export function balanceLeaders(
+  arrangement: Arrangement,
+  leaders: Int32Array,
+  tolerance: number,
+): void {
+  const { site, jobs } = arrangement;
+  const hosts = [...site.hosts.keys()].filter((host) => site.stays(host));
   const initial = leaders.slice();
   const mayLead = ({ lagging }: Job, host: number) =>
-    host !== NONE && fleet.stays(host) && !lagging.includes(host);
+    host !== NONE && site.stays(host) && !lagging.includes(host);
   const candidates = jobs.map((job, set) =>
     !job.fixed && mayLead(job, leaders[set]!)
-      ? layout.hostsOf(set).filter((host) => mayLead(job, host))
+      ? arrangement.hostsOf(set).filter((host) => mayLead(job, host))
       : [],
   );
   const movable = Int32Array.from(jobs.keys()).filter((set) => candidates[set]!.length > 1);
 
   /** Shares out what these hosts lead between them. */
   function even(part: readonly number[]): number[] {
-    const none = new Float64Array(fleet.hosts.length);
+    const none = new Float64Array(site.hosts.length);
     const counts = none.slice();
     for (const host of leaders) if (host !== NONE) counts[host]!++;
     const kind = {
@@ -30,8 +34,8 @@ export function balanceLeaders(layout: Layout, leaders: Int32Array, tolerance: n
       floors: [],
       caps: [],
     };
-    const shares = fairShares(fleet, part, none, [kind], () => Infinity);
-    return evenOut(fleet, part, counts, countRanges(shares, tolerance), {
+    const shares = fairShares(site, part, none, [kind], () => Infinity);
+    return evenOut(site, part, counts, countRanges(shares, tolerance), {
       movable,
       hostOf: leaders,
       tiers: 1,

@@ -1,7 +1,7 @@
 import { remembered, sum } from "topo-internal";
-import { NONE } from "../fleet";
+import { NONE } from "../site";
+import type { Arrangement } from "./arrangement";
 import { HostPool } from "./host-pool";
-import type { Layout } from "./layout";
 import { ROUNDING } from "./shares";
 
 /** From the most welcome move to the least. */
@@ -18,7 +18,7 @@ export const TIER = {
 
 /** Chooses among moves of equal cost: spreads each group over the hosts, and spares leaders. */
 export class Preferences {
-  readonly #layout: Layout;
+  readonly #arrangement: Arrangement;
   readonly #groupOf: Int32Array;
   readonly #sizes: number[] = [];
   /** Each host's part of the whole load. */
@@ -28,32 +28,34 @@ export class Preferences {
 
   /** With `evensLeaders`, many leaders change anyway, and a crowded group may take one along. */
   constructor(
-    layout: Layout,
+    arrangement: Arrangement,
     groups: readonly (string | undefined)[],
     shares: Float64Array,
     private readonly evensLeaders: boolean,
   ) {
     const numbers = new Map<string, number>();
     const total = sum(shares) || 1;
-    this.#layout = layout;
+    this.#arrangement = arrangement;
     this.#parts = shares.map((share) => share / total);
     this.#groupOf = Int32Array.from(groups, (group) =>
       group === undefined ? NONE : remembered(numbers, group, () => this.#sizes.push(0) - 1),
     );
-    for (let slot = 0; slot < layout.slotCount; slot++) {
+    for (let slot = 0; slot < arrangement.slotCount; slot++) {
       const group = this.#groupAt(slot);
       if (group !== NONE) this.#sizes[group]!++;
-      this.#count(group, layout.hostOf[slot]!, 1);
+      this.#count(group, arrangement.hostOf[slot]!, 1);
     }
   }
 
   mayLeave(slot: number, tier: number): boolean {
     if (tier === TIER.any) return true;
-    const isLeader = this.#layout.isLeader(slot);
+    const isLeader = this.#arrangement.isLeader(slot);
     if (tier === TIER.relievesGroup)
       return (!isLeader || this.evensLeaders) && this.#isCrowded(slot);
     if (isLeader) return false;
-    return tier > TIER.evensGroup || this.#surplus(slot, this.#layout.hostOf[slot]!) > ROUNDING;
+    return (
+      tier > TIER.evensGroup || this.#surplus(slot, this.#arrangement.hostOf[slot]!) > ROUNDING
+    );
   }
 
   mayArrive(slot: number, to: number, tier: number): boolean {
@@ -63,13 +65,13 @@ export class Preferences {
 
   /** Redirects the copies that mending put on a host with too many of their group. That is free. */
   spreadNewReplicas(): void {
-    const layout = this.#layout;
-    const pool = new HostPool(layout.fleet, layout.members);
-    for (const slot of layout.movableSlots()) {
-      if (!layout.isNew(slot) || !this.#isCrowded(slot)) continue;
+    const arrangement = this.#arrangement;
+    const pool = new HostPool(arrangement.site, arrangement.members);
+    for (const slot of arrangement.movableSlots()) {
+      if (!arrangement.isNew(slot) || !this.#isCrowded(slot)) continue;
       const to = pool.find(
-        (first, last) => layout.admits(slot, first, last),
-        (host) => this.mayArrive(slot, host, TIER.keepsGroup) && layout.fits(slot, host),
+        (first, last) => arrangement.admits(slot, first, last),
+        (host) => this.mayArrive(slot, host, TIER.keepsGroup) && arrangement.fits(slot, host),
       );
       if (to !== NONE) this.move(slot, to);
     }
@@ -77,17 +79,17 @@ export class Preferences {
 
   move(slot: number, to: number): void {
     const group = this.#groupAt(slot);
-    this.#count(group, this.#layout.hostOf[slot]!, -1);
+    this.#count(group, this.#arrangement.hostOf[slot]!, -1);
     this.#count(group, to, 1);
-    this.#layout.move(slot, to);
+    this.#arrangement.move(slot, to);
   }
 
   #groupAt(slot: number): number {
-    return this.#groupOf[this.#layout.setOf[slot]!]!;
+    return this.#groupOf[this.#arrangement.setOf[slot]!]!;
   }
 
   #isCrowded(slot: number): boolean {
-    return this.#surplus(slot, this.#layout.hostOf[slot]!) > 1 - ROUNDING;
+    return this.#surplus(slot, this.#arrangement.hostOf[slot]!) > 1 - ROUNDING;
   }
 
   /** How far a host is above its share of a slot's group. */

@@ -3,7 +3,7 @@ import { groupBy } from "topo-internal";
 import { domainAt } from "../domains";
 
 /** The racks that can take replicas: those with a host in service that is not being drained. */
-export class RackCensus<Data> {
+export class ServingRacks<Data> {
   /** Racks whose name is a placeholder, such as `/default-rack`. Their hosts may stand anywhere. */
   readonly unknown = new Set<Domain<Data>>();
   readonly #inService: Domain<Data>[] = [];

@@ -2,8 +2,8 @@ import type { Host, HostRef, NetworkTopology } from "@topo/core";
 import { remembered } from "topo-internal";
 import { checkAmount } from "../checks";
 import { domainAt, upgradeDomainOf } from "../domains";
-import { RackCensus } from "../engine/census";
 import { HostSet } from "../engine/host-set";
+import { ServingRacks } from "../engine/serving-racks";
 import { typesOf } from "../engine/storage";
 import type { PlannerOptions } from "./types";
 
@@ -21,9 +21,9 @@ export interface Level {
  * The hosts of a plan, numbered in tree order, so that each domain is a range of numbers. Hosts of
  * unknown rack come last. When no rack is known at all, the plan is about hosts alone.
  */
-export class Fleet {
+export class Site {
   readonly hosts: readonly Host<unknown>[];
-  readonly census: RackCensus<unknown>;
+  readonly serving: ServingRacks<unknown>;
   /** Widest first. */
   readonly levels: readonly Level[];
   /** How many of `levels` are racks or wider. */
@@ -45,12 +45,12 @@ export class Fleet {
     { drain = [], room, weight = (host) => host.weight, upgradeDomains }: PlannerOptions,
   ) {
     const leaving = HostSet.ofPresent(topology, drain);
-    const census = new RackCensus(topology, (host) => leaving.has(host));
+    const serving = new ServingRacks(topology, (host) => leaving.has(host));
     const all = topology.hosts();
-    const known = all.filter((host) => !census.isUnknown(host));
-    const hosts = known.concat(all.filter((host) => census.isUnknown(host)));
+    const known = all.filter((host) => !serving.isUnknown(host));
+    const hosts = known.concat(all.filter((host) => serving.isUnknown(host)));
     this.hosts = hosts;
-    this.census = census;
+    this.serving = serving;
     this.#knownCount = known.length || hosts.length;
     for (const [number, { name }] of hosts.entries()) this.#numbers.set(name, number);
 

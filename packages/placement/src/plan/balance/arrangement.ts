@@ -1,18 +1,18 @@
 import { remembered, sum } from "topo-internal";
-import { type Fleet, NONE } from "../fleet";
 import type { Goal } from "../goals";
 import { type Job, typeAt } from "../job";
 import type { Mended } from "../mending";
-import { type Limits, Tally } from "../tally";
+import { NONE, type Site } from "../site";
+import { DomainTally, type SetLimits } from "../tally";
 import { fairShares } from "./shares";
 
 /** What binds a set while it is balanced. Sets that are bound alike share one object. */
-interface Rule extends Limits {
+interface Rule extends SetLimits {
   readonly replicas: number;
 }
 
 /** Where every replica stands as the plan grows. A set's replicas are a run of slots. */
-export class Layout {
+export class Arrangement {
   /** The hosts that are balanced: in service, staying, and in a known rack. */
   readonly members: number[];
   readonly hostOf: Int32Array;
@@ -27,23 +27,23 @@ export class Layout {
   /** Absent for a set that may not be moved for balance. */
   readonly #rules: (Rule | undefined)[] = [];
   readonly #known = new Map<Goal, Rule[]>();
-  readonly #tally: Tally;
+  readonly #tally: DomainTally;
   #lifted = NONE;
 
   constructor(
-    readonly fleet: Fleet,
+    readonly site: Site,
     readonly jobs: readonly Job[],
   ) {
     const slots = sum(jobs.map(({ was, goal }) => Math.max(was.length, goal.replication)));
-    this.members = [...fleet.hosts.keys()].filter((host) => this.#isMember(host));
+    this.members = [...site.hosts.keys()].filter((host) => this.#isMember(host));
     this.hostOf = new Int32Array(slots);
     this.setOf = new Int32Array(slots);
     this.#isNew = new Uint8Array(slots);
     this.#sizes = Float64Array.from(jobs, ({ size }) => size);
-    this.replicas = new Float64Array(fleet.hosts.length);
-    this.bytes = new Float64Array(fleet.hosts.length);
+    this.replicas = new Float64Array(site.hosts.length);
+    this.bytes = new Float64Array(site.hosts.length);
     this.#start = new Int32Array(jobs.length + 1);
-    this.#tally = new Tally(fleet);
+    this.#tally = new DomainTally(site);
   }
 
   /** Takes the sets in order, as they are mended. */
@@ -135,13 +135,13 @@ export class Layout {
 
   /** Whether a slot's replica may go to a host: by the policy, its storage and its room. */
   fits(slot: number, host: number): boolean {
-    const { fleet } = this;
+    const { site } = this;
     if (host === this.hostOf[slot] || !this.admits(slot, host, host)) return false;
     const job = this.jobAt(slot);
     if (job.was.includes(host)) return true;
-    if (fleet.weight[host] === 0 || (fleet.types[host]! & typeAt(job, 0)) === 0) return false;
-    if (fleet.room[host]! < job.size) fleet.hasLackedRoom = true;
-    return fleet.room[host]! >= job.size;
+    if (site.weight[host] === 0 || (site.types[host]! & typeAt(job, 0)) === 0) return false;
+    if (site.room[host]! < job.size) site.hasLackedRoom = true;
+    return site.room[host]! >= job.size;
   }
 
   move(slot: number, to: number): void {
@@ -153,14 +153,14 @@ export class Layout {
     this.replicas[to]!++;
     this.bytes[from]! -= size;
     this.bytes[to]! += size;
-    if (this.isNew(slot)) this.fleet.room[from]! += size;
+    if (this.isNew(slot)) this.site.room[from]! += size;
     this.#isNew[slot] = Number(!was.includes(to));
-    if (this.isNew(slot)) this.fleet.room[to]! -= size;
+    if (this.isNew(slot)) this.site.room[to]! -= size;
   }
 
   /** Each host's fair load, where one replica of a set weighs `massOf` it. */
   shares(massOf: (job: Job) => number, limitOf: (host: number) => number): Float64Array {
-    const unmovable = new Float64Array(this.fleet.hosts.length);
+    const unmovable = new Float64Array(this.site.hosts.length);
     const masses = new Map<Rule, number>();
     this.jobs.forEach((job, set) => {
       const rule = this.#rules[set];
@@ -168,11 +168,11 @@ export class Layout {
       else for (const host of this.hostsOf(set)) unmovable[host]! += massOf(job);
     });
     const kinds = [...masses].map(([rule, mass]) => ({ ...rule, mass }));
-    return fairShares(this.fleet, this.members, unmovable, kinds, limitOf);
+    return fairShares(this.site, this.members, unmovable, kinds, limitOf);
   }
 
   #isMember(host: number): boolean {
-    return this.fleet.stays(host) && !this.fleet.isUnknown(host);
+    return this.site.stays(host) && !this.site.isUnknown(host);
   }
 
   #ruleOf({ goal, needed }: Job, now: readonly number[], floors: readonly number[]): Rule {
@@ -198,7 +198,7 @@ export class Layout {
 
   /** The most of these hosts that share a domain. */
   #fullest(hosts: readonly number[], level: number): number {
-    const { domainOf } = this.fleet.levels[level]!;
+    const { domainOf } = this.site.levels[level]!;
     return Math.max(...hosts.map((a) => hosts.filter((b) => domainOf[a] === domainOf[b]).length));
   }
 
