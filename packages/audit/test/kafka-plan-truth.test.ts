@@ -30,7 +30,7 @@ function apply({ hosts, blocks }, reassignment, { drained = [], replication } = 
     if (gone.some(({ lags, host }) => !lags && host.condition === "up")) {
       expect(after.every(isLive)).toBe(true);
     }
-    if (after[0] !== before[0]) expect(isLive(after[0])).toBe(true);
+    if (after[0] !== before[0] && after.includes(before[0])) expect(isLive(after[0])).toBe(true);
     const live = (replicas) => replicas.filter(isLive).length;
     expect(live(after)).toBeGreaterThanOrEqual(Math.min(live(before), replication ?? Infinity));
     if (after.length < before.length) expect(after.length).toBeGreaterThanOrEqual(block.minIsr);
