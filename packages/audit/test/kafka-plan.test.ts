@@ -149,6 +149,7 @@ describe("a change that cannot be made says why", () => {
     ],
     ["constrained", [1, 2], { drain, configs: constraints }],
     ["excluded", [1, 2], { drain, except: ["t"] }],
+    ["too-few-hosts", [1, 2], { replication: 4 }],
     ["min-isr", [1, 2], { replication: 1, configs: "min.insync.replicas=2" }],
     ["min-isr-unknown", [1, 2], { replication: 1, configs: "" }],
     ["fewer-racks", [1, 2], { drain: ["2"] }],

@@ -107,7 +107,10 @@ test.each([
   ],
   ["a.b-1-1 is gone", (s) => delete s.partitions["a.b-1-1"]],
   ["new-0 is not in the listing", (s) => (s.partitions["new-0"] = { replicas: [3] })],
-  ["a.b-1-1 is on brokers 4,3,2,1", (s) => (s.partitions["a.b-1-1"].target = [4, 3, 2])],
+  [
+    "a.b-1-1 is being reassigned by someone else",
+    (s) => (s.partitions["a.b-1-1"].target = [4, 3, 2]),
+  ],
   ["broker 4 does not answer", (s) => delete s.brokers[4]],
   ["broker 4 is now in rack a", (s) => (s.brokers[4] = "a")],
   ["a.b-1-0 is not in sync on broker 2", (s) => (s.partitions["a.b-1-0"].lagging = [2])],

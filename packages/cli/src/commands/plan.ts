@@ -65,6 +65,7 @@ export const command = defineCommand({
       ...(await kafkaOptionsOf(context, values)),
     };
     const { open, options } = await openListings(context, values, files, { rereads: true });
+    await context.collectGarbageSooner();
     const plan = await planChange(open, { ...options, ...change });
     const written = out === undefined ? [] : planFiles(plan);
     if (out !== undefined) await writePlanFolder(context, out, written);

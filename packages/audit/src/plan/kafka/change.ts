@@ -9,7 +9,7 @@ import { changeNotices } from "./notices";
 import type { Partition } from "./partitions";
 import type { KafkaPlan } from "./plan";
 import { brokersOf, movesOf, reassign, reassignmentOf } from "./reassign";
-import { keepQuorums, type Request } from "./request";
+import { checkReplication, type Request } from "./request";
 import { assignSizes } from "./sizes";
 import { stagesOf } from "./staging";
 import { chooseTopics } from "./topics";
@@ -20,7 +20,7 @@ export function planKafka(survey: Survey, partitions: Partition[], request: Requ
   const brokers = brokersOf(survey, request);
   const sizes = logDirs && assignSizes(partitions, logDirs);
   chooseTopics(partitions, request);
-  keepQuorums(survey, partitions, request);
+  checkReplication(survey, partitions, request);
   for (const { broker, failed } of logDirs ?? []) {
     const name = String(broker);
     if (failed.length > 0 && brokers.byName.has(name)) fleet.topology.setInService(name, false);
@@ -52,7 +52,7 @@ export function planKafka(survey: Survey, partitions: Partition[], request: Requ
     leaderChanges: changes.filter(({ index, hosts }) => hosts[0] !== partitions[index]!.replicas[0])
       .length,
     crossRack: crossRackOf(plan, partitions, brokers),
-    drained: namesOf(drained),
+    drained: namesOf(drained).sort((a, b) => Number(a) - Number(b)),
     throttle,
     seconds: logDirs && throttle ? sum(stages.map(({ seconds }) => seconds!)) : undefined,
     obstacles,

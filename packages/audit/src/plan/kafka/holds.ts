@@ -9,6 +9,8 @@ const REASONS: Readonly<Record<Hold, (lagging: string) => string>> = {
     "Confluent's placement constraints decide where these replicas go. Move them with Confluent's own tools.",
   reassigning: () => "A reassignment is under way. Wait for it or cancel it, then plan again.",
   excluded: () => "The choice of `topics` and `except` leaves them out.",
+  "too-few-hosts": () =>
+    "The replication factor is higher than the number of brokers that can take replicas. Add brokers, or lower `replication`.",
   "min-isr": () =>
     "They would have fewer replicas than min.insync.replicas, so producers with acks=all could not write. Lower that setting first.",
   "min-isr-unknown": () =>

@@ -25,6 +25,13 @@ export function holdNotices(partitions: readonly Partition[], lead: string): Obs
   }));
 }
 
+/** In Kafka's words, and without the partitions on hold, which have notices of their own. */
+export function engineObstacles({ obstacles }: MovePlan): MovePlan["obstacles"] {
+  return obstacles
+    .filter(({ code }) => code !== "fixed")
+    .map((each) => ({ ...each, message: each.message.replaceAll("replica set", "partition") }));
+}
+
 /** What a plan and a repair both say of the brokers and of the listing. */
 export function clusterWarnings({ fleet, gaps, targets }: Survey, plan: MovePlan): Notice[] {
   const usable = new Set(targets.filter(({ name }) => fleet.topology.get(name)!.inService));
@@ -78,9 +85,12 @@ export function changeNotices(
   return {
     obstacles: [
       ...holdNotices(held.filter(isNeeded), "Cannot change"),
-      ...plan.obstacles
-        .filter(({ code }) => code !== "fixed")
-        .map(({ code, message, count, hosts }) => ({ code, message, blocks: count, hosts })),
+      ...engineObstacles(plan).map(({ code, message, count, hosts }) => ({
+        code,
+        message,
+        blocks: count,
+        hosts,
+      })),
       ...drainDoubts(survey, request, sizes),
       ...(needsEverySize ? guessed : []),
     ],

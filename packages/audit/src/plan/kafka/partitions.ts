@@ -12,6 +12,7 @@ export type Hold =
   | "constrained"
   | "reassigning"
   | "excluded"
+  | "too-few-hosts"
   | "min-isr"
   | "min-isr-unknown"
   | "broker-down"

@@ -59,15 +59,15 @@ NR == FNR {
     if ((adding removing) == "" && same(state[key, i], target)) {
       begun(stage_of[key, i + 1]); undone(stage_of[key, i + 1]); next
     }
-  if (n < 0) changed(key " is on brokers " replicas ", but was on " state[key, 0])
-  else if ((adding removing) == "") {
+  if ((adding removing) == "") {
+    if (n < 0) { changed(key " is on brokers " replicas ", but was on " state[key, 0]); next }
     if (n > 0) begun(stage_of[key, n])
     if (n < count) undone(stage_of[key, n + 1])
     if (rollback && n > 0) check(stage_of[key, n], target, state[key, n - 1])
     if (!rollback && n < count) check(stage_of[key, n + 1], target, state[key, n + 1])
   } else if (n > 0 && same(state[key, n - 1], origin)) {
     begun(stage_of[key, n]); undone(stage_of[key, n]); copying = "forward"
-  } else if (rollback && n < count && same(state[key, n + 1], origin)) {
+  } else if (rollback && n >= 0 && n < count && same(state[key, n + 1], origin)) {
     begun(stage_of[key, n + 1]); undone(stage_of[key, n + 1]); copying = "back"
   } else changed(key " is being reassigned by someone else, or by a rollback")
 }

@@ -1,7 +1,7 @@
 import type { Survey } from "../../audit/survey";
 import type { Leftover, RepairPlan } from "../plan";
 import { heldByReason } from "./holds";
-import { clusterWarnings, holdNotices } from "./notices";
+import { clusterWarnings, engineObstacles, holdNotices } from "./notices";
 import type { Partition } from "./partitions";
 import { brokersOf, movesOf, reassign, reassignmentOf } from "./reassign";
 
@@ -26,14 +26,12 @@ export function repairKafka(survey: Survey, partitions: Partition[], limit: numb
       blocks: partitions.length,
       example: exampleOf(partitions[0]!),
     })),
-    ...plan.obstacles
-      .filter(({ code }) => code !== "fixed")
-      .map(({ code, message, count, sets }) => ({
-        code,
-        message,
-        blocks: count,
-        example: exampleOf(partitions.find(({ name }) => name === sets[0])!),
-      })),
+    ...engineObstacles(plan).map(({ code, message, count, sets }) => ({
+      code,
+      message,
+      blocks: count,
+      example: exampleOf(partitions.find(({ name }) => name === sets[0])!),
+    })),
   ];
   if (postponed.length > 0) {
     const message = "The plan reached its limit of moves. Apply it, then plan again.";

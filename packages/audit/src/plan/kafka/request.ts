@@ -42,18 +42,21 @@ export function requestOf({ fleet, system }: Survey, options: KafkaOptions): Req
   return { ...options, balance, drained: selectHosts(fleet, drain), retired };
 }
 
-/** Holds the partitions that a lower replication factor would, or might, make unwritable. */
-export function keepQuorums(
-  { listings }: Survey,
+/** Holds the partitions that cannot reach the replication factor, or might be unwritable with it. */
+export function checkReplication(
+  { listings, fleet }: Survey,
   partitions: readonly Partition[],
-  { replication = Infinity }: Request,
+  { replication, drained }: Request,
 ): void {
+  if (replication === undefined) return;
   // Releases that print topic ids also print min.insync.replicas, unless it is the default of 1.
   const isShown = listings.every(({ topicIds = [] }) => topicIds.length > 0);
+  const isOutOfReach = replication > fleet.members.length - drained.length;
   for (const partition of partitions) {
     const { replicas, quorum = isShown ? 1 : undefined } = partition;
-    if (replicas.length <= replication) continue;
-    if (quorum === undefined) partition.hold ??= "min-isr-unknown";
+    if (isOutOfReach) partition.hold ??= "too-few-hosts";
+    else if (replicas.length <= replication) continue;
+    else if (quorum === undefined) partition.hold ??= "min-isr-unknown";
     else if (quorum > replication) partition.hold ??= "min-isr";
   }
 }

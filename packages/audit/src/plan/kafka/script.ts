@@ -49,7 +49,7 @@ trap 'fail "Stopped. Kafka carries on with the stage that has begun. Run this sc
 
 fail() {
   printf '%s\n' "$1" >&2
-  [ ! -s "$here/throttled" ] || printf '%s\n' "A throttle may still be set. If you do not run this script again, lift it with: kafka-reassign-partitions.sh --verify --reassignment-json-file $(cat "$here/throttled")" >&2
+  [ ! -s "$here/throttled" ] || printf '%s\n' "A throttle may still be set. If you do not run this script again, lift it with: kafka-reassign-partitions.sh --bootstrap-server $server --verify --reassignment-json-file $(cat "$here/throttled")" >&2
   exit 1
 }
 tool_failed() { head -n 20 "$answer" >&2; fail "$1"; }

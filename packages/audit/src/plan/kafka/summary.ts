@@ -16,16 +16,19 @@ function verdict({ feasible, obstacles, drained, reassignment, listed }: KafkaPl
 }
 
 function copying(plan: KafkaPlan): string[] {
-  const { moves, bytes, hasSizes, lowerBound, lowerBoundBytes, crossRack, racks } = plan;
+  const { moves, bytes, hasSizes, lowerBound, lowerBoundBytes, crossRack, racks, feasible } = plan;
   if (moves.length === 0) return [];
   const size = (count: number) => (hasSizes ? ` (${byteSize(count)})` : "");
+  const work = `${counted(moves.length, "replica")} to copy${size(bytes)}.`;
+  // A bound holds for the whole change, and says nothing of a part.
+  if (!feasible) return [work];
   const gap = moves.length - lowerBound;
   const bound =
     gap === 0
       ? "That is the lower bound: no plan moves fewer."
       : `The lower bound is ${grouped(lowerBound)}, so the best plan has at most ${grouped(gap)} fewer.`;
   return [
-    `${counted(moves.length, "replica")} to copy${size(bytes)}. ${bound}`,
+    `${work} ${bound}`,
     ...(lowerBoundBytes > 0 ? [`In bytes, the lower bound is ${byteSize(lowerBoundBytes)}.`] : []),
     ...(racks.length > 1
       ? [
