@@ -1,26 +1,26 @@
 // Each command on tables of awkward shapes: ten times the hosts should cost about ten times as much.
+// Then a million hosts, which should fit in 1 GB.
 import { spawnSync } from "node:child_process";
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { scratchFolder, topoBin } from "../support/measure.mjs";
 import { count, duration, printTable, ratio } from "../support/report.mjs";
+import { FORMATS, ipv4, ipv6, linesOf, locationOf } from "../support/tables.mjs";
 
-const SIZES = [10, 100_000, 1_000_000];
+const SIZES = [10_000, 100_000];
+const MILLION = 1_000_000;
 const cwd = scratchFolder();
 
-const ipv4 = (host) => `10.${host >> 16}.${(host >> 8) & 255}.${host & 255}`;
-const ipv6 = (host) => `2001:db8::${(host >> 16).toString(16)}:${(host & 0xffff).toString(16)}`;
-const racksOf40 = (host) => `/dc${host % 2}/rack${Math.floor(host / 80)}`;
 const eightLevels = (host) =>
   Array.from({ length: 8 }, (_, level) => `/l${(host >> (2 * level)) & 3}`).join("");
 
 const SHAPES = {
-  "racks of 40": (host) => `${ipv4(host)} dn${host}.example ${racksOf40(host)}`,
+  "racks of 40": (host) => `${ipv4(host)} dn${host}.example ${locationOf(host)}`,
   "one huge rack": (host) => `${ipv4(host)} dn${host}.example /dc0/rack${host < 3 ? host : 0}`,
   "a rack per host": (host) => `${ipv4(host)} dn${host}.example /dc${host % 2}/rack${host}`,
   "eight levels": (host) => `${ipv4(host)} dn${host}.example ${eightLevels(host)}`,
   "IPv6, long names": (host) =>
-    `${ipv6(host)} dn${host}.${"long-department-name.".repeat(4)}example ${racksOf40(host)}`,
+    `${ipv6(host)} dn${host}.${"long-department-name.".repeat(4)}example ${locationOf(host)}`,
 };
 
 const COMMANDS = {
@@ -34,11 +34,13 @@ const COMMANDS = {
   diff: "diff t t",
   simulate: "simulate --table t --policy hdfs",
 };
-/** The other shapes run these alone: between them they read, check, build, walk and place. */
-const ON_EVERY_SHAPE = ["print", "check", "place"];
+/** The other shapes run these alone: between them they read, check, build and place. */
+const ON_EVERY_SHAPE = ["check", "place"];
 
 /** One run, timed by GNU time, which also knows the peak memory. */
 function measure(command) {
+  // `script` would compare itself with the files of the last run.
+  for (const file of ["t.sh", "dfs.hosts"]) rmSync(join(cwd, file), { force: true });
   const start = performance.now();
   const args = ["-f", "%M", "-o", "peak", process.execPath, topoBin, ...command.split(" ")];
   const { status, stderr } = spawnSync("time", args, { cwd, stdio: ["ignore", "ignore", "pipe"] });
@@ -47,20 +49,26 @@ function measure(command) {
   return { time, megabytes: Math.round(Number(readFileSync(join(cwd, "peak"), "utf8")) / 1024) };
 }
 
-const rows = Object.entries(SHAPES).flatMap(([shape, row], index) => {
+const cell = ({ time, megabytes }) => `${duration(time)}, ${count(megabytes)} MB`;
+
+const growth = Object.entries(SHAPES).flatMap(([shape, row], index) => {
   const names = index === 0 ? Object.keys(COMMANDS) : ON_EVERY_SHAPE;
-  const bySize = SIZES.map((size) => {
-    writeFileSync(join(cwd, "t"), Array.from({ length: size }, (_, host) => row(host)).join("\n"));
+  const [small, large] = SIZES.map((size) => {
+    writeFileSync(join(cwd, "t"), linesOf(size, row));
     return names.map((name) => measure(COMMANDS[name]));
   });
-  return names.map((name, column) => {
-    const runs = bySize.map((results) => results[column]);
-    const cells = runs.map(({ time, megabytes }) => `${duration(time)}, ${count(megabytes)} MB`);
-    return [shape, name, ...cells, ratio(runs.at(-1).time / runs.at(-2).time)];
-  });
+  return names.map((name, at) => [shape, name, cell(small[at]), cell(large[at]), ratio(large[at].time / small[at].time)]);
 });
-printTable(
-  "Commands by size of table",
-  ["Shape", "Command", ...SIZES.map(count), "Last step"],
-  rows,
-);
+printTable("Commands by size of table", ["Shape", "Command", ...SIZES.map(count), "Growth"], growth);
+
+const million = [
+  ["CSV", "print"],
+  ["JSON", "print"],
+  ["Cloudera", "print"],
+  ["table", "script"],
+  ["table", "simulate"],
+].map(([format, name]) => {
+  writeFileSync(join(cwd, "t"), FORMATS[format](MILLION));
+  return [format, name, cell(measure(COMMANDS[name])), "under 1,024 MB"];
+});
+printTable("A million hosts", ["Format", "Command", "Took", "Target"], million);

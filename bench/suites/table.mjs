@@ -1,7 +1,7 @@
 // Tables: loading and look-up beside Hadoop's TableMapping, and the command beside an empty Node.
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { readInventory, writeInventory } from "@topo/inventory";
+import { javaAddress, readInventory } from "@topo/inventory";
 import {
   median,
   scratchFolder,
@@ -11,15 +11,10 @@ import {
   topoBin,
 } from "../support/measure.mjs";
 import { count, duration, printTable, ratio } from "../support/report.mjs";
+import { FORMATS, ipv4, ipv6, linesOf, locationOf, nameOf, rackOf, siteOf } from "../support/tables.mjs";
 
 const folder = scratchFolder();
 const QUERIES = 10_000;
-
-const ipv4 = (i) => `10.${i >> 16}.${(i >> 8) & 255}.${i & 255}`;
-const ipv6 = (i) => `2001:db8:0:0:0:0:${(i >> 16).toString(16)}:${(i & 0xffff).toString(16)}`;
-const nameOf = (i) => `dn${i}.hadoop.example`;
-const rackOf = (i) => `/dc${Math.floor(i / 2000)}/rack${Math.floor(i / 40)}`;
-const linesOf = (size, line) => Array.from({ length: size }, (_, i) => `${line(i)}\n`).join("");
 
 function fileOf(name, text) {
   writeFileSync(join(folder, name), text);
@@ -40,19 +35,12 @@ async function timeAsync(operation, { warmUpMs = 1500, measureMs = 700 } = {}) {
 
 async function compareWithHadoop() {
   const tables = [
-    ["IPv4", 1000, ipv4],
-    ["IPv4", 10_000, ipv4],
-    ["IPv4", 100_000, ipv4],
-    ["IPv6", 10_000, ipv6],
-  ].map(([kind, size, address]) => {
-    const file = fileOf(
-      `${kind}-${size}`,
-      linesOf(size, (i) => `${address(i)} ${rackOf(i)}`),
-    );
-    fileOf(
-      `${kind}-${size}.queries`,
-      linesOf(QUERIES, (i) => address((i * 7919) % size)),
-    );
+    { kind: "IPv4", size: 10_000, address: ipv4 },
+    { kind: "IPv4", size: 100_000, address: ipv4 },
+    { kind: "IPv6", size: 10_000, address: (host) => javaAddress(ipv6(host)) },
+  ].map(({ kind, size, address }) => {
+    const file = fileOf(`${kind}-${size}`, linesOf(size, (host) => `${address(host)} ${locationOf(host)}`));
+    fileOf(`${kind}-${size}.queries`, linesOf(QUERIES, (query) => address((query * 31) % size)));
     return { label: `${count(size)} ${kind}`, file };
   });
   const hadoop = timeHadoop(
@@ -73,9 +61,6 @@ async function compareWithHadoop() {
       times["load, then look up each once"] = await timeAsync(async () =>
         queries.map((await load()).locate),
       );
-      // A tidy table answers without its records; commands that list hosts pay for them too.
-      times["load with every record"] = await timeAsync(async () => (await load()).hosts);
-      hadoop[`load with every record ${file}`] = hadoop[`load ${file}`];
     }
     for (const [operation, ours] of Object.entries(times)) {
       const theirs = hadoop[`${operation} ${file}`];
@@ -89,61 +74,55 @@ async function compareWithHadoop() {
   );
 }
 
+const ROWS = 10_000;
+const plain = (line, size = ROWS) => ({ text: linesOf(size, line), target: 3 });
+const csv = (text) => ({ text, target: 4 });
+
 function compareWithEmptyNode() {
+  const shapes = {
+    "10 rows": plain((host) => `${nameOf(host)} ${locationOf(host)}`, 10),
+    "Two columns": plain((host) => `${nameOf(host)} ${locationOf(host)}`),
+    "Three columns": plain((host) => `${ipv4(host)} ${nameOf(host)} ${locationOf(host)}`),
+    "Comments, capitals and CRLF": plain((host) => `${ipv4(host)}\tDN${host}\t${locationOf(host)}/ # slot ${host % 40}\r`),
+    "Commas, racks with no slash": plain((host) => `${nameOf(host)}, ${rackOf(host)}`),
+    "Short IPv6": plain((host) => `${ipv6(host)} ${nameOf(host)} ${locationOf(host)}`),
+    "Names, then addresses": {
+      text: [nameOf, ipv4].map((key) => linesOf(ROWS / 2, (host) => `${key(host)} ${locationOf(host)}`)).join(""),
+      target: 3,
+    },
+    "CSV, five columns": csv(FORMATS.CSV(ROWS)),
+    "CSV, nine columns with quotes": csv(
+      `Hostname,IP Address,Site,Building,Rack,Status,Vendor,Model,Serial\n${linesOf(ROWS, (host) => `${nameOf(host)},${ipv4(host)},${siteOf(host)},North,${rackOf(host)},Active,"Acme, Inc.",19" 2U,SN${host * 31}`)}`,
+    ),
+  };
   const empty = fileOf("empty.cjs", "");
-  const rows = [
-    ["10, two columns", 10, (i) => `${ipv4(i)} ${rackOf(i)}`],
-    ["10,000, two columns", 10_000, (i) => `${ipv4(i)} ${rackOf(i)}`],
-    ["10,000, three columns", 10_000, (i) => `${ipv4(i)} ${nameOf(i)} ${rackOf(i)}`],
-    ["10,000, by short name", 10_000, (i) => `${ipv4(i)} ${nameOf(i)} ${rackOf(i)}`, "dn7"],
-    ["10,000, hand-kept", 10_000, (i) => `${ipv4(i)} DN${i} ${rackOf(i)}/ # slot ${i % 40}`],
-    ["10,000, one a CIDR row", 10_000, (i) => `${i ? ipv4(i) : "192.0.2.0/24"} ${rackOf(i)}`],
-    [
-      "10,000, short IPv6",
-      10_000,
-      (i) => `2001:db8::${(i + 1).toString(16)} ${rackOf(i)}`,
-      "2001:db8::7",
-    ],
-    [
-      "10,000 as CSV",
-      10_000,
-      (i) => `${i ? "" : "ip,host,rack\n"}${ipv4(i)},${nameOf(i)},${rackOf(i)}`,
-    ],
-  ].map(([label, size, line, host = ipv4(7)]) => {
-    const args = [topoBin, "resolve", "--table", fileOf("cold", linesOf(size, line)), host];
+  const rows = Object.entries(shapes).map(([label, { text, target }]) => {
+    const args = [topoBin, "resolve", "--strict", "--table", fileOf("cold", text), "dn7"];
     // In turns, so that a busy moment slows both.
-    const pairs = Array.from({ length: 25 }, () =>
+    const pairs = Array.from({ length: 15 }, () =>
       [args, [empty]].map((own) => timeCommand(process.execPath, own, { runs: 1 })),
     );
     const [ours, bare] = [0, 1].map((side) => median(pairs.map((pair) => pair[side])));
-    return [label, duration(ours), duration(bare), ratio(ours / bare)];
+    return [label, duration(ours), duration(bare), ratio(ours / bare), `at most ${target}×`];
   });
-  printTable("topo resolve beside an empty Node start", ["Rows", "topo", "Node", "Takes"], rows);
+  printTable(
+    `topo resolve on ${count(ROWS)} rows, beside an empty Node start`,
+    ["Table", "topo", "Node", "Takes", "Target"],
+    rows,
+  );
 }
 
 async function timeFormats() {
   const sizes = [10_000, 100_000];
-  const inventories = await Promise.all(
-    sizes.map((size) =>
-      readInventory(linesOf(size, (i) => `${ipv4(i)} ${nameOf(i)} ${rackOf(i)}`)),
-    ),
-  );
   const rows = [];
-  for (const format of ["table", "json", "csv", "ambari", "cloudera", "cassandra", "slurm"]) {
+  for (const [format, textOf] of Object.entries(FORMATS)) {
     const times = [];
-    for (const inventory of inventories) {
-      const { text } = await writeInventory(inventory, format);
-      times.push(
-        duration(await timeAsync(() => readInventory(text), { warmUpMs: 0, measureMs: 300 })),
-      );
+    for (const text of sizes.map(textOf)) {
+      times.push(duration(await timeAsync(() => readInventory(text), { warmUpMs: 0, measureMs: 300 })));
     }
     rows.push([format, ...times]);
   }
-  printTable(
-    "Reading each format",
-    ["Format", ...sizes.map((size) => `${count(size)} hosts`)],
-    rows,
-  );
+  printTable("Reading each format", ["Format", ...sizes.map((size) => `${count(size)} hosts`)], rows);
 }
 
 await compareWithHadoop();

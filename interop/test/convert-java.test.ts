@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { checkInventory, readInventory } from "@topo/inventory";
@@ -78,4 +79,54 @@ it("Java reads --to cassandra as it was meant", async () => {
     "default d:r",
     "dn2 a=b:#\\",
   ]);
+});
+
+/** Whether check says that the file's own reader differs, and each key's location as topo reads it. */
+async function verdictOn(text) {
+  const inventory = await readInventory(Buffer.from(text));
+  const differs = checkInventory(inventory).some(({ code }) => code.endsWith("-differs"));
+  return { differs, rows: inventory.hosts.map(({ name, location }) => `${name} ${location}`).sort() };
+}
+
+it.each([
+  "b1=d:r2",
+  "b1 = d : r2  ",
+  "b1 d:r2",
+  "b1:d:r2",
+  "b1=d:\\\n  r2",
+  "b1=d:r#2",
+  "b1=Z\\u00fcrich:r2",
+  "b1=d:r2 # moved",
+  'b1="d:r2"',
+  "b1=Zürich:r2",
+  "2001:db8::1=d:r2",
+  "2001\\:db8\\:\\:1=d:r2",
+  "b[1-2]=d:r2",
+])("check names %j exactly if Java's properties would give Cassandra another rack", async (row) => {
+  const input = `a1=d:r1\n${row}\n`;
+  const theirs = runJava(classpath, "ReadProperties", [], { input })
+    .trim()
+    .split("\n")
+    .map((pair) => /^(\S+) ([^:]*):([^:]*)/.exec(String(Buffer.from(pair, "base64"))))
+    .map(([, key, dc, rack]) => `${key} /${dc.trim()}/${rack.trim()}`);
+  const { differs, rows } = await verdictOn(input);
+  expect(differs).toBe(theirs.sort().join() !== rows.join());
+});
+
+const READ_INI = `
+import configparser, sys
+ini = configparser.ConfigParser()
+ini.read_string(sys.stdin.read())
+for key, rack in sorted(ini.items("network_topology")): print(key, rack)`;
+
+it.each([
+  ...["b1=/r2", "b1 : /r2 ", "; note\nb1=/r#2", "[other]\nb1=/r2 # x"].map((row) => ["network_topology", row]),
+  ...["b1=/r2 # moved", "b1=/r2 ; moved", 'b1="/r2"', " b1=/r2", "b1=r2", "b1=/r%2", "a1=/r1", "2001:db8::1=/r2", "b[1-2]=/r2"].map((row) => ["network_topology", row]),
+  ["Network_Topology", "b1=/r2"],
+])("check names [%s] %j exactly if Python would give Ambari's script another rack", async (section, row) => {
+  const input = `[${section}]\na1=/r1\n${row}\n`;
+  const python = spawnSync("python3", ["-c", READ_INI], { input, encoding: "utf8" });
+  expect(python.error).toBeUndefined();
+  const { differs, rows } = await verdictOn(input);
+  expect(differs).toBe(python.stdout.trim() !== rows.join("\n"));
 });

@@ -80,6 +80,8 @@ it("writes a topology.conf that the controller takes, with each node under its s
   expect(stderr).not.toMatch(/topology.*(?:lack|invalid|multiple)|no switch can reach/i);
 
   const { hosts } = await readInventory(written);
+  const pathsIn = (own) => sorted(own.map(({ name, location }) => `${location}/${name}`));
+  expect(pathsIn((await readInventory(stdout)).hosts)).toEqual(pathsIn(hosts));
   const switches = [...stdout.matchAll(/^SwitchName=(\S+) .*Nodes=(\S+)/gm)];
   expect(switches).toHaveLength(10);
   for (const [, name, nodes] of switches) {
@@ -91,6 +93,17 @@ it("writes a topology.conf that the controller takes, with each node under its s
       sorted(below.map((host) => host.name)),
     );
   }
+});
+
+it("writes long switch names that the controller takes, and follows Include as it does", async () => {
+  const long = "hall".repeat(16);
+  const stdin = `n1 /east/${long}/r1\nn2 /west/${long}/r1\n`;
+  const written = (await topo("convert --table - --to slurm", { stdin })).stdout;
+  const folder = folderWith({ "switches.conf": written });
+  const { status, stdout, stderr } = slurmTopology(folder, "Include switches.conf\n", ["n1", "n2"]);
+  expect(status, stderr).toBe(0);
+  const compared = await topo("diff - topology.conf", { cwd: folder, stdin: stdout });
+  expect([compared.stdout, compared.stderr]).toEqual(["No differences.\n", ""]);
 });
 
 it.each([
