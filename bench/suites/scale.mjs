@@ -57,9 +57,19 @@ const growth = Object.entries(SHAPES).flatMap(([shape, row], index) => {
     writeFileSync(join(cwd, "t"), linesOf(size, row));
     return names.map((name) => measure(COMMANDS[name]));
   });
-  return names.map((name, at) => [shape, name, cell(small[at]), cell(large[at]), ratio(large[at].time / small[at].time)]);
+  return names.map((name, at) => [
+    shape,
+    name,
+    cell(small[at]),
+    cell(large[at]),
+    ratio(large[at].time / small[at].time),
+  ]);
 });
-printTable("Commands by size of table", ["Shape", "Command", ...SIZES.map(count), "Growth"], growth);
+printTable(
+  "Commands by size of table",
+  ["Shape", "Command", ...SIZES.map(count), "Growth"],
+  growth,
+);
 
 const million = [
   ["CSV", "print"],

@@ -11,7 +11,16 @@ import {
   topoBin,
 } from "../support/measure.mjs";
 import { count, duration, printTable, ratio } from "../support/report.mjs";
-import { FORMATS, ipv4, ipv6, linesOf, locationOf, nameOf, rackOf, siteOf } from "../support/tables.mjs";
+import {
+  FORMATS,
+  ipv4,
+  ipv6,
+  linesOf,
+  locationOf,
+  nameOf,
+  rackOf,
+  siteOf,
+} from "../support/tables.mjs";
 
 const folder = scratchFolder();
 const QUERIES = 10_000;
@@ -39,8 +48,14 @@ async function compareWithHadoop() {
     { kind: "IPv4", size: 100_000, address: ipv4 },
     { kind: "IPv6", size: 10_000, address: (host) => javaAddress(ipv6(host)) },
   ].map(({ kind, size, address }) => {
-    const file = fileOf(`${kind}-${size}`, linesOf(size, (host) => `${address(host)} ${locationOf(host)}`));
-    fileOf(`${kind}-${size}.queries`, linesOf(QUERIES, (query) => address((query * 31) % size)));
+    const file = fileOf(
+      `${kind}-${size}`,
+      linesOf(size, (host) => `${address(host)} ${locationOf(host)}`),
+    );
+    fileOf(
+      `${kind}-${size}.queries`,
+      linesOf(QUERIES, (query) => address((query * 31) % size)),
+    );
     return { label: `${count(size)} ${kind}`, file };
   });
   const hadoop = timeHadoop(
@@ -83,11 +98,15 @@ function compareWithEmptyNode() {
     "10 rows": plain((host) => `${nameOf(host)} ${locationOf(host)}`, 10),
     "Two columns": plain((host) => `${nameOf(host)} ${locationOf(host)}`),
     "Three columns": plain((host) => `${ipv4(host)} ${nameOf(host)} ${locationOf(host)}`),
-    "Comments, capitals and CRLF": plain((host) => `${ipv4(host)}\tDN${host}\t${locationOf(host)}/ # slot ${host % 40}\r`),
+    "Comments, capitals and CRLF": plain(
+      (host) => `${ipv4(host)}\tDN${host}\t${locationOf(host)}/ # slot ${host % 40}\r`,
+    ),
     "Commas, racks with no slash": plain((host) => `${nameOf(host)}, ${rackOf(host)}`),
     "Short IPv6": plain((host) => `${ipv6(host)} ${nameOf(host)} ${locationOf(host)}`),
     "Names, then addresses": {
-      text: [nameOf, ipv4].map((key) => linesOf(ROWS / 2, (host) => `${key(host)} ${locationOf(host)}`)).join(""),
+      text: [nameOf, ipv4]
+        .map((key) => linesOf(ROWS / 2, (host) => `${key(host)} ${locationOf(host)}`))
+        .join(""),
       target: 3,
     },
     "CSV, five columns": csv(FORMATS.CSV(ROWS)),
@@ -118,11 +137,17 @@ async function timeFormats() {
   for (const [format, textOf] of Object.entries(FORMATS)) {
     const times = [];
     for (const text of sizes.map(textOf)) {
-      times.push(duration(await timeAsync(() => readInventory(text), { warmUpMs: 0, measureMs: 300 })));
+      times.push(
+        duration(await timeAsync(() => readInventory(text), { warmUpMs: 0, measureMs: 300 })),
+      );
     }
     rows.push([format, ...times]);
   }
-  printTable("Reading each format", ["Format", ...sizes.map((size) => `${count(size)} hosts`)], rows);
+  printTable(
+    "Reading each format",
+    ["Format", ...sizes.map((size) => `${count(size)} hosts`)],
+    rows,
+  );
 }
 
 await compareWithHadoop();

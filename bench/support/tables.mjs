@@ -1,7 +1,8 @@
 // Host lists of the shapes that teams keep, for the table and scale suites.
 
 export const ipv4 = (host) => `10.${host >> 16}.${(host >> 8) & 255}.${host & 255}`;
-export const ipv6 = (host) => `2001:db8::${((host >> 16) + 1).toString(16)}:${(host & 0xffff).toString(16)}`;
+export const ipv6 = (host) =>
+  `2001:db8::${((host >> 16) + 1).toString(16)}:${(host & 0xffff).toString(16)}`;
 export const nameOf = (host) => `dn${host}.hadoop.example`;
 export const siteOf = (host) => `dc${Math.floor(host / 2000)}`;
 export const rackOf = (host) => `rack${Math.floor(host / 40)}`;
@@ -18,7 +19,11 @@ export const FORMATS = {
   CSV: (size) =>
     `host,ip,site,rack,status\n${linesOf(size, (host) => [nameOf(host), ipv4(host), siteOf(host), rackOf(host), "Active"])}`,
   JSON: (size) => {
-    const item = (host) => ({ name: nameOf(host), location: locationOf(host), addresses: [ipv4(host)] });
+    const item = (host) => ({
+      name: nameOf(host),
+      location: locationOf(host),
+      addresses: [ipv4(host)],
+    });
     return `[\n${linesOf(size, (host) => `${JSON.stringify(item(host))},`).slice(0, -2)}]`;
   },
   Ambari: (size) =>

@@ -85,7 +85,10 @@ it("Java reads --to cassandra as it was meant", async () => {
 async function verdictOn(text) {
   const inventory = await readInventory(Buffer.from(text));
   const differs = checkInventory(inventory).some(({ code }) => code.endsWith("-differs"));
-  return { differs, rows: inventory.hosts.map(({ name, location }) => `${name} ${location}`).sort() };
+  return {
+    differs,
+    rows: inventory.hosts.map(({ name, location }) => `${name} ${location}`).sort(),
+  };
 }
 
 it.each([
@@ -120,13 +123,29 @@ ini.read_string(sys.stdin.read())
 for key, rack in sorted(ini.items("network_topology")): print(key, rack)`;
 
 it.each([
-  ...["b1=/r2", "b1 : /r2 ", "; note\nb1=/r#2", "[other]\nb1=/r2 # x"].map((row) => ["network_topology", row]),
-  ...["b1=/r2 # moved", "b1=/r2 ; moved", 'b1="/r2"', " b1=/r2", "b1=r2", "b1=/r%2", "a1=/r1", "2001:db8::1=/r2", "b[1-2]=/r2"].map((row) => ["network_topology", row]),
+  ...["b1=/r2", "b1 : /r2 ", "; note\nb1=/r#2", "[other]\nb1=/r2 # x"].map((row) => [
+    "network_topology",
+    row,
+  ]),
+  ...[
+    "b1=/r2 # moved",
+    "b1=/r2 ; moved",
+    'b1="/r2"',
+    " b1=/r2",
+    "b1=r2",
+    "b1=/r%2",
+    "a1=/r1",
+    "2001:db8::1=/r2",
+    "b[1-2]=/r2",
+  ].map((row) => ["network_topology", row]),
   ["Network_Topology", "b1=/r2"],
-])("check names [%s] %j exactly if Python would give Ambari's script another rack", async (section, row) => {
-  const input = `[${section}]\na1=/r1\n${row}\n`;
-  const python = spawnSync("python3", ["-c", READ_INI], { input, encoding: "utf8" });
-  expect(python.error).toBeUndefined();
-  const { differs, rows } = await verdictOn(input);
-  expect(differs).toBe(python.stdout.trim() !== rows.join("\n"));
-});
+])(
+  "check names [%s] %j exactly if Python would give Ambari's script another rack",
+  async (section, row) => {
+    const input = `[${section}]\na1=/r1\n${row}\n`;
+    const python = spawnSync("python3", ["-c", READ_INI], { input, encoding: "utf8" });
+    expect(python.error).toBeUndefined();
+    const { differs, rows } = await verdictOn(input);
+    expect(differs).toBe(python.stdout.trim() !== rows.join("\n"));
+  },
+);
