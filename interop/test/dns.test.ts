@@ -189,3 +189,23 @@ describe("the command", () => {
     });
   });
 });
+
+it("does not count on a failed host that the table names and only DNS ties to the listing", async () => {
+  const listing = fileURLToPath(
+    new URL(
+      "../../packages/cli/test/fixtures/cases/failed-host-holds-no-replica/fsck.txt",
+      import.meta.url,
+    ),
+  );
+  const files = {
+    fsck: readFileSync(listing, "utf8").replaceAll("192.0.2.21", "192.0.2.101"),
+    hosts:
+      "host,rack,status\n192.0.2.11,r1,active\n192.0.2.12,r1,active\n192.0.2.22,r2,active\nnn1.test,r2,failed\n",
+  };
+  const ask = async (names) =>
+    JSON.parse(
+      (await withDns(`audit fsck --table hosts --lookup --json --fail ${names}`, files)).stdout,
+    ).failure;
+  expect(await ask("/r1")).toMatchObject({ safe: false, doubts: [{ code: "undependable-hosts" }] });
+  expect((await ask("nn1")).hosts).toEqual([expect.stringContaining("192.0.2.101")]);
+});

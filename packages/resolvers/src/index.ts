@@ -25,7 +25,7 @@ export type { RunOptions } from "./script/run-script";
 export { type ScriptOptions, scriptResolver } from "./script/script-resolver";
 export { followTable, type TopologyChange } from "./table/follow-table";
 export { hadoopTableMapping } from "./table/hadoop-table";
-export { inventoryResolver } from "./table/inventory-resolver";
+export { type InventoryResolver, inventoryResolver } from "./table/inventory-resolver";
 export { openTable, type TableOptions, type TableResolver } from "./table/table-resolver";
 export { byAddress } from "./wrappers/by-address";
 export { type CacheOptions, withCache } from "./wrappers/cache";

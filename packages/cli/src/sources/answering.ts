@@ -1,4 +1,4 @@
-import { describeFinding, type Inventory } from "@topo/inventory";
+import { describeFinding, type HostRecord, type Inventory } from "@topo/inventory";
 import { withFallback } from "@topo/resolvers";
 import type { Context } from "../context";
 import { openMapping } from "./mapping";
@@ -15,6 +15,8 @@ export interface Answer {
 export interface Answering {
   readonly inventory: Inventory | undefined;
   answer(names: readonly string[]): Promise<Answer[]>;
+  /** The table's row for each host, where the source is a table. */
+  find?(names: readonly string[]): Promise<(HostRecord | undefined)[]>;
 }
 
 /** A mapping with its fallback. With `--conf`, it warns where Hadoop would answer otherwise. */
@@ -43,5 +45,5 @@ export async function openAnswering(context: Context, values: SourceValues): Pro
     return answers;
   }
 
-  return { inventory: mapping.inventory, answer };
+  return { inventory: mapping.inventory, answer, find: mapping.resolver.find };
 }

@@ -1,7 +1,13 @@
 // Where locations come from. A plain table is answered here; all that needs a process, DNS or XML
 // is loaded only when a flag asks for it.
 import { TopoError } from "@topo/core";
-import { createInventory, type Finding, type Inventory, type ListedHost } from "@topo/inventory";
+import {
+  createInventory,
+  type Finding,
+  type HostRecord,
+  type Inventory,
+  type ListedHost,
+} from "@topo/inventory";
 import { someOf } from "topo-internal";
 import { usageError } from "../arguments";
 import type { Context } from "../context";
@@ -52,12 +58,12 @@ export async function openSource(context: Context, values: SourceValues): Promis
 }
 
 function inventoryOf(
-  hosts: readonly (ListedHost & { location: string })[],
+  hosts: readonly (ListedHost & { location: string; record?: HostRecord })[],
   table: Inventory | undefined,
   values: SourceValues,
 ): Inventory {
-  const rows = hosts.map(({ name, line, location }) => ({
-    ...table?.find(name),
+  const rows = hosts.map(({ name, line, location, record = table?.find(name) }) => ({
+    ...record,
     name,
     line,
     location,
@@ -102,18 +108,26 @@ export async function inventoryFor(
   values: SourceValues,
   listHosts: () => Promise<readonly string[]>,
 ): Promise<Inventory> {
-  const { inventory, answer } = await open(context, values);
+  const { inventory, answer, find } = await open(context, values);
   // Hadoop's configuration looks names up, so its table alone may place fewer hosts than it does.
   if (inventory && !values.lookup && values.conf === undefined) return inventory;
   const names = [...new Set(await listHosts())];
-  const known = (await answer(names)).filter(({ fallback }) => !fallback);
-  if (inventory && known.every(({ name, location }) => inventory.locate(name) === location)) {
-    return inventory;
-  }
+  const records = (await find?.(names)) ?? [];
+  const known = (await answer(names))
+    .map((found, index) => ({ ...found, record: records[index] }))
+    .filter(({ fallback }) => !fallback);
+  const isDirect = ({ name, location, record }: (typeof known)[number]) =>
+    inventory?.locate(name) === location && inventory.find(name) === record;
+  if (inventory && known.every(isDirect)) return inventory;
   if (known.length === 0 && names.length > 0 && values.default === undefined) {
     context.warn(`The mapping has no rack for any host: ${someOf(names)}.`);
   }
-  return inventoryOf(known, inventory, values);
+  // Each host is listed as the cluster knows it, and keeps its name from the table as an alias.
+  const rows = known.map(({ record, ...host }) => ({
+    ...host,
+    record: record && { ...record, aliases: [record.name, ...record.aliases] },
+  }));
+  return inventoryOf(rows, inventory, values);
 }
 
 /** All that `topo check` finds in a script, a configuration or DNS. */

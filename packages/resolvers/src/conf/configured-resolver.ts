@@ -7,7 +7,7 @@ import { readTableFile } from "../read-file";
 import type { Resolver } from "../resolver";
 import { type ScriptOptions, scriptResolver } from "../script/script-resolver";
 import { hadoopTableMapping } from "../table/hadoop-table";
-import { inventoryResolver } from "../table/inventory-resolver";
+import { type InventoryResolver, inventoryResolver } from "../table/inventory-resolver";
 import { byAddress } from "../wrappers/by-address";
 import { chain } from "../wrappers/chain";
 import { DEFAULT_RACK } from "../wrappers/fallback";
@@ -28,7 +28,8 @@ export interface HadoopDifference {
 }
 
 export interface ConfiguredResolver {
-  readonly resolver: Resolver;
+  /** For a table, it also has `find`. */
+  readonly resolver: Resolver & Partial<InventoryResolver>;
   /** The table or the script that the configuration names. */
   readonly inventory?: Inventory;
   readonly script?: string;
