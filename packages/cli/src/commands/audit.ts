@@ -1,4 +1,3 @@
-import { existsSync, statSync } from "node:fs";
 import {
   type AuditReport,
   auditListings,
@@ -9,13 +8,14 @@ import {
 import { TopoError } from "@topo/core";
 import { decodeText } from "@topo/inventory";
 import { counted } from "topo-internal";
-import { hostsOption, numberOption, usageError } from "../arguments";
+import { numberOption, usageError } from "../arguments";
 import { defineCommand, jsonOption, type Values } from "../command";
 import type { Context } from "../context";
 import { fileLabel, readBytes } from "../files";
 import { withFlags } from "../flags";
 import { isFile, refuseOverlap, writeOutput } from "../outputs";
 import { listingOptions, openListings } from "../sources/listing";
+import { splitOperands } from "../sources/operands";
 import { AUDIT_FORMATS, formatAudit } from "../views/audit-formats";
 import { formatOption } from "../views/format-option";
 
@@ -35,21 +35,6 @@ const options = {
   ...listingOptions,
 } as const;
 
-/**
- * In `LISTING --fail /r1 /r2`, all but the first name arrive as operands. A mistyped listing is
- * taken for such a name, and then is an error because it matches no host.
- */
-function splitOperands(context: Context, operands: readonly string[], fail?: readonly string[]) {
-  if (!fail) return { files: operands, fail };
-  const isListing = (operand: string) => {
-    const path = context.path(operand);
-    return operand === "-" || (existsSync(path) && !statSync(path).isDirectory());
-  };
-  const files = operands.some(isListing) ? operands.filter(isListing) : operands.slice(0, 1);
-  const names = operands.filter((operand) => !files.includes(operand));
-  return { files, fail: hostsOption([...fail, ...names]) };
-}
-
 async function loadBaseline(context: Context, file: string) {
   return readBaseline(decodeText(await readBytes(context, file)), { file: fileLabel(file) });
 }
@@ -64,7 +49,7 @@ function refuseOld({ listedAt }: AuditReport, maxAge: number): void {
 async function audit(
   context: Context,
   values: Values<typeof options>,
-  { files, fail }: ReturnType<typeof splitOperands>,
+  { files, names: fail }: ReturnType<typeof splitOperands>,
 ) {
   if (values["list-lost"] && !fail) throw usageError("--list-lost needs --fail PATH.");
   const maxAge = numberOption("max-age", values["max-age"], { whole: false });
