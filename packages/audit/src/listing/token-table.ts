@@ -6,8 +6,8 @@ const COMMAS = COMMA * EACH_BYTE;
 const BRACKETS = CLOSE_BRACKET * EACH_BYTE;
 // Setting this bit turns an opening parenthesis into a comma, so one test finds both.
 const PAREN_BITS = 0x04 * EACH_BYTE;
-// A slot is four numbers: the token's hash, its place in the pool, its length, and its value.
-const SLOT = 4;
+// In the pool, a token follows two 32-bit numbers: its length and its value.
+const HEADER = 8;
 
 /**
  * A map from tokens to numbers, so that a replica finds its host without making a string. A token
@@ -16,30 +16,43 @@ const SLOT = 4;
 export class TokenTable {
   /** Where the token of the last `get` ends. */
   end = 0;
-  #hash = 0;
-  #slots = new Int32Array(SLOT << 6);
-  #shift = 32 - 6;
+  /** Places in the pool, or 0. Mostly empty, so that a token is nearly always in its first slot. */
+  #slots = new Int32Array(1 << 8);
+  #shift = 32 - 8;
   #size = 0;
   #pool = viewOf(new Uint8Array(1 << 12));
   #poolLength = 0;
 
   /** The value of the token at `start`, or -1. */
   get(view: DataView, start: number): number {
-    const hash = this.#scan(view, start);
     const slots = this.#slots;
+    const pool = this.#pool;
+    let slot = this.#scan(view, start) >>> this.#shift;
     const length = this.end - start;
-    for (let at = (hash >>> this.#shift) * SLOT; ; at = (at + SLOT) & (slots.length - 1)) {
-      if (slots[at + 2] === 0) return -1;
-      if (slots[at] !== hash || slots[at + 2] !== length) continue;
-      if (sameBytes(view, start, this.#pool, slots[at + 1]!, length)) return slots[at + 3]!;
+    for (let at = slots[slot]!; at !== 0; at = slots[++slot & (slots.length - 1)]!) {
+      if (pool.getInt32(at - HEADER, true) !== length) continue;
+      if (sameBytes(view, start, pool, at, length)) return pool.getInt32(at - 4, true);
     }
+    return -1;
   }
 
-  /** Gives a value to the token that the last `get` did not find. */
-  setLast(view: DataView, start: number, value: number): void {
-    if (++this.#size * 2 * SLOT > this.#slots.length) this.#grow();
-    const place = this.#store(bytesIn(view, start, this.end));
-    this.#insert(Int32Array.of(this.#hash, place, this.end - start, value));
+  /** Gives a value to a new token. Does nothing if the token at `start` does not run to `end`. */
+  set(view: DataView, start: number, end: number, value: number): void {
+    const hash = this.#scan(view, start);
+    if (this.end !== end) return;
+    if (++this.#size * 4 > this.#slots.length) this.#grow();
+    const at = this.#poolLength + HEADER;
+    this.#poolLength = at + (end - start) + 1;
+    if (this.#poolLength + MAX_PHRASE > this.#pool.byteLength) {
+      const larger = new Uint8Array(this.#poolLength * 2);
+      larger.set(bytesIn(this.#pool, 0, at - HEADER));
+      this.#pool = viewOf(larger);
+    }
+    this.#pool.setInt32(at - HEADER, end - start, true);
+    this.#pool.setInt32(at - 4, value, true);
+    // The byte that ends the token is kept, so that it can be scanned again.
+    for (let from = start; from <= end; from++) this.#pool.setUint8(at + from - start, view.getUint8(from));
+    this.#insert(hash, at);
   }
 
   #scan(view: DataView, start: number): number {
@@ -56,38 +69,23 @@ export class TokenTable {
       }
       const first = hits & -hits;
       this.end = at + ((31 - Math.clz32(first)) >> 3);
-      this.#hash = Math.imul(hash ^ (hash >>> 15) ^ (word & ((first >>> 7) - 1)), GOLDEN_RATIO);
-      return this.#hash;
+      return Math.imul(hash ^ (hash >>> 15) ^ (word & ((first >>> 7) - 1)), GOLDEN_RATIO);
     }
     this.end = start;
     return 0;
   }
 
-  #store(token: Uint8Array): number {
-    const place = this.#poolLength;
-    this.#poolLength += token.length;
-    if (this.#poolLength > this.#pool.byteLength) {
-      const larger = new Uint8Array(this.#poolLength * 2);
-      larger.set(bytesIn(this.#pool, 0, place));
-      this.#pool = viewOf(larger);
-    }
-    bytesIn(this.#pool, place, this.#poolLength).set(token);
-    return place;
-  }
-
-  #insert(slot: Int32Array): void {
+  #insert(hash: number, place: number): void {
     const slots = this.#slots;
-    let at = (slot[0]! >>> this.#shift) * SLOT;
-    while (slots[at + 2] !== 0) at = (at + SLOT) & (slots.length - 1);
-    slots.set(slot, at);
+    let slot = hash >>> this.#shift;
+    while (slots[slot] !== 0) slot = (slot + 1) & (slots.length - 1);
+    slots[slot] = place;
   }
 
   #grow(): void {
     const old = this.#slots;
     this.#slots = new Int32Array(old.length * 2);
     this.#shift--;
-    for (let at = 0; at < old.length; at += SLOT) {
-      if (old[at + 2] !== 0) this.#insert(old.subarray(at, at + SLOT));
-    }
+    for (const place of old) if (place !== 0) this.#insert(this.#scan(this.#pool, place), place);
   }
 }
