@@ -5,6 +5,7 @@ import { seededRandom } from "@topo/placement";
 const POOL = "BP-1073547519-10.255.0.1-1798984721692";
 const BLOCK_BYTES = 128 * 2 ** 20;
 const FILES_IN_A_DIRECTORY = 20;
+const DISKS_IN_A_HOST = 12;
 
 function hostsOf({ racks, hostsInRack, levels, ipv6 }) {
   return Array.from({ length: racks * hostsInRack }, (_, id) => {
@@ -15,26 +16,52 @@ function hostsOf({ racks, hostsInRack, levels, ipv6 }) {
   });
 }
 
+/** How many blocks a file has, from a source of random numbers. */
+const BLOCKS_IN_A_FILE = {
+  one: () => 1,
+  // Most files have one block, and the mean is two.
+  mixed: (random) => (random() < 0.75 ? 1 : 2 + Math.floor(random() * 7)),
+  many: (random) => 1 + Math.floor(random() * 80),
+};
+
 /**
- * `misplaced` is the share of blocks on one rack. With `striped` all files are RS-6-3, and with
- * `locations` the listing names no racks. Returns the hosts and what an audit should count.
+ * `misplaced` is the share of blocks on one rack, and `files` is a key of `BLOCKS_IN_A_FILE`. With
+ * `striped` all files are RS-6-3. `locations` and `details` stand for fsck's `-locations`, in place
+ * of `-racks`, and `-replicaDetails`. Returns the hosts and what an audit should count.
  */
 export function writeListing(path, blocks, options = {}) {
-  const shape = { racks: 100, hostsInRack: 40, levels: 2, misplaced: 0.02, ...options };
-  const { racks, hostsInRack, striped, locations } = shape;
+  const usual = { racks: 100, hostsInRack: 40, levels: 2, misplaced: 0.02, files: "mixed" };
+  const shape = {
+    ...usual,
+    striped: false,
+    locations: false,
+    details: false,
+    ipv6: false,
+    ...options,
+  };
+  const { racks, hostsInRack, striped, locations, details } = shape;
   const random = seededRandom(1);
   const below = (limit) => Math.floor(random() * limit);
   const hosts = hostsOf(shape);
-  const replicas = hosts.map(({ address, location }) =>
-    locations
-      ? `DatanodeInfoWithStorage[${address}:9866,DS-00ad18e6-1f3f-4bc4-9681-3c883a6bbf08,DISK]`
-      : `${location}/${address}:9866`,
+  const hex = (digits) =>
+    below(16 ** digits)
+      .toString(16)
+      .padStart(digits, "0");
+  const diskIds = Array.from({ length: 1000 }, () => `DS-${[8, 4, 4, 4, 12].map(hex).join("-")}`);
+  const state = details ? "(LIVE)" : "";
+  const names = hosts.map(({ address, location }) =>
+    locations ? `DatanodeInfoWithStorage[${address}:9866` : `${location}/${address}:9866${state}`,
   );
+  function replicaOn(host) {
+    if (!locations) return names[host];
+    const disk = (host * DISKS_IN_A_HOST + below(DISKS_IN_A_HOST)) % diskIds.length;
+    return `${names[host]},${diskIds[disk]},${disk % DISKS_IN_A_HOST ? "DISK" : "SSD"}]${state}`;
+  }
   const totals = { files: 0, blocks: 0, misReplicated: 0 };
 
   function place(isMisplaced) {
     const [rack, slot, step] = [below(racks), below(hostsInRack), 1 + below(racks - 1)];
-    const host = (r, s) => replicas[(r % racks) * hostsInRack + (s % hostsInRack)];
+    const host = (r, s) => replicaOn((r % racks) * hostsInRack + (s % hostsInRack));
     if (striped) return Array.from({ length: 9 }, (_, at) => host(rack + at, below(hostsInRack)));
     if (isMisplaced || racks === 1) return [0, 1, 2].map((at) => host(rack, slot + at));
     if (hostsInRack === 1) return [0, 1, 2].map((at) => host(rack + at, 0));
@@ -58,9 +85,8 @@ export function writeListing(path, blocks, options = {}) {
     return `${index}. ${name} len=${BLOCK_BYTES} Live_repl=${list.length}  [${list.join(", ")}]\n`;
   }
 
-  // Most files have one block, and the mean is two.
   function fileLines(directory) {
-    const count = Math.min(blocks - totals.blocks, random() < 0.75 ? 1 : 2 + below(7));
+    const count = Math.min(blocks - totals.blocks, BLOCKS_IN_A_FILE[shape.files](random));
     const warnings = [];
     const lines = Array.from({ length: count }, (_, index) => blockLine(index, warnings));
     const policy = striped ? "erasure-coded: policy=RS-6-3-1024k" : "replicated: replication=3";
@@ -85,6 +111,7 @@ export function writeListing(path, blocks, options = {}) {
     ` Total files:\t${totals.files}`,
     ` Total blocks (validated):\t${blocks}`,
     ` Mis-replicated blocks:\t\t${totals.misReplicated}`,
+    " Blocks queued for replication:\t0",
     "The filesystem under path '/' is HEALTHY\n",
   ];
   writeSync(out, summary.join("\n"));

@@ -34,11 +34,11 @@ export function createTopics(kafka) {
   }
 }
 
-/** Leaves broker 4 up but far behind on `orders` and `events`. Gives the `stop` of their producer. */
-export async function makeBrokerLag(kafka) {
+/** Leaves broker 4 up but far behind on these topics. Gives the `stop` of their producer. */
+export async function makeBrokerLag(kafka, ...topics) {
   kafka.stopBroker(4);
   await waitUntilOutOfSync(kafka, 4);
-  const stopProducer = await kafka.produce("orders", "events");
+  const stopProducer = await kafka.produce(...topics);
   // It comes back fetching one batch of records in 25 seconds.
   const slow = ["max.bytes=1", "min.bytes=1000000000", "wait.max.ms=25000"];
   const lines = slow.map((setting) => `replica.fetch.${setting}\n`);

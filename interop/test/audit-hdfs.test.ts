@@ -1,8 +1,7 @@
-import { execFile } from "node:child_process";
 import { readdirSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { promisify } from "node:util";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { addressOf, listingOf, save, savedReport, startOnRacks } from "../support/hdfs/racks.mjs";
 import { startHdfs, waitFor } from "../support/hdfs-cluster.mjs";
 import { topoJson } from "../support/topo-json.mjs";
 
@@ -22,16 +21,11 @@ const fsckOf = async (path, ...flags) =>
   (await hdfs.run("fsck", path, "-files", "-blocks", ...flags)).stdout;
 const fsck = (...flags) => fsckOf("/", ...flags);
 
-function save(name, text) {
-  writeFileSync(join(hdfs.folder, name), text);
-  return join(hdfs.folder, name);
-}
-
 function saveTable() {
   const rows = Object.entries(RACKS).flatMap(([rack, hosts]) =>
     hosts.map((host) => `${host} ${rack}\n`),
   );
-  return save("topology.data", rows.join(""));
+  return save(hdfs, "topology.data", rows.join(""));
 }
 
 function switchRacksOn() {
@@ -99,8 +93,8 @@ describe("data written before racks were switched on", () => {
   afterAll(() => hdfs?.stop());
 
   test("the counts are fsck's own, in every form of the listing, and as previewed", async () => {
-    const report = save("report.txt", (await hdfs.run("dfsadmin", "-report")).stdout);
-    const jmx = save("jmx.json", await hdfs.jmx("NameNodeInfo"));
+    const report = await savedReport(hdfs);
+    const jmx = save(hdfs, "jmx.json", await hdfs.jmx("NameNodeInfo"));
     const listing = await fsck("-racks");
     const locations = withoutViolations(await fsck("-locations"));
     const { counts } = verdictsIn(listing);
@@ -167,7 +161,7 @@ describe("data written before racks were switched on", () => {
       corrupt: 1,
     });
 
-    const report = save("report.txt", (await hdfs.run("dfsadmin", "-report")).stdout);
+    const report = await savedReport(hdfs);
     expect(audit(plain, "--report", report).missing).toBe(vague.lost);
   });
 
@@ -199,7 +193,7 @@ describe("data written before racks were switched on", () => {
   });
 
   test("replicas on a host that is being decommissioned count as fsck counts them", async () => {
-    const exclude = save("exclude", `${RACK3[0]}\n`);
+    const exclude = save(hdfs, "exclude", `${RACK3[0]}\n`);
     await hdfs.restartNameNode({ "dfs.hosts.exclude": exclude }, { wait: false });
     const detailed = await waitFor("the DataNodes to report", async () => {
       const listing = await fsckOf("/b/copies-10", "-racks", "-replicaDetails");
@@ -215,54 +209,85 @@ describe("data written before racks were switched on", () => {
   });
 });
 
-// When a rack comes back, the NameNode does not look again at what was written without it.
-describe("data written while the other rack was down", () => {
-  const NAMES = ['d/it\'s <&> "so"', "$(a) `b`; * [1] {x,y} ?\\ 100%+#", "机架\nsecond line"];
+describe("an unwell cluster, with open files, a dead DataNode and one decommissioning", () => {
+  const FILES = {
+    "/kept": { favored: [12, 21, 22], bytes: 3000, blockSize: 1024 },
+    "/short": { favored: [11, 13, 32], bytes: 1000 },
+    "/leaving": { favored: [31, 21], bytes: 1000 },
+    "/ec/group": { bytes: 3 * MiB, erasureCoding: "RS-3-2-1024k" },
+    "/open/long": { favored: [12, 13, 22], bytes: 2500, blockSize: 1024, leaveOpen: true },
+    "/open/new": { favored: [13, 21], bytes: 10, leaveOpen: true },
+  };
+  const LIVE = [12, 13, 21, 22, 31, 32].map(addressOf);
+
+  async function unreadable() {
+    const paths = [];
+    for (const [path, { bytes }] of Object.entries(FILES)) {
+      if ((await hdfs.run("dfs", "-cat", path)).stdout.length !== bytes) paths.push(path);
+    }
+    return paths;
+  }
+
+  async function whileStopped(addresses, work) {
+    await hdfs.stopDataNodes(...addresses);
+    const result = await work();
+    for (const address of addresses) await hdfs.startDataNode({ address });
+    return result;
+  }
+
+  let listing;
+  let report;
 
   beforeAll(async () => {
-    hdfs = await startHdfs({ dataNodes: dataNodes([...RACK1, RACK2[0]]) });
-    await switchRacksOn();
-    await hdfs.stopDataNodes(RACK2[0]);
-    await hdfs.waitUntilDead(RACK2[0]);
-    for (const folder of ["replicate", "setrep", "untouched"]) {
-      for (const name of NAMES) {
-        await hdfs.writeFile(`/${folder}/${name}`, { bytes: 2048, blockSize: 1024 });
-      }
-    }
-    await hdfs.writeFile("/replicate/ec/group", { bytes: 2 * MiB, erasureCoding: "XOR-2-1-1024k" });
-    // A dead rack stays in the NameNode's tree for a few seconds, and blocks written meanwhile are
-    // queued for more replicas. The queue's counters lag, so the listing must show that it is empty.
-    await waitFor("every block to be whole on the one rack", async () => {
-      const listing = await fsck("-racks");
-      const { blocks, misReplicated } = verdictsIn(listing).counts;
-      return misReplicated === 0 && listing.match(/Live_repl=3/g)?.length === blocks;
+    hdfs = await startOnRacks([11, 12, 13, 21, 22, 31, 32], {
+      "dfs.namenode.redundancy.interval.seconds": 3600,
+      // A reader gives up at once on a block that it cannot get.
+      "dfs.client.retry.window.base": 1,
+      "ipc.client.connect.max.retries": 0,
     });
-    for (const address of RACK2) await hdfs.startDataNode({ address });
+    for (const [path, { favored, ...file }] of Object.entries(FILES)) {
+      await hdfs.writeFile(path, {
+        ...file,
+        replication: favored?.length,
+        favored: favored?.map(addressOf),
+      });
+    }
+    save(hdfs, "exclude", `${addressOf(31)}\n`);
+    await hdfs.run("dfsadmin", "-refreshNodes");
+    await hdfs.stopDataNodes(addressOf(11));
+    await hdfs.waitUntilDead(addressOf(11));
+    listing = await listingOf(hdfs);
+    report = await savedReport(hdfs);
   });
 
   afterAll(() => hdfs?.stop());
 
-  test.each([
-    ["replicate", 7],
-    ["setrep", 6],
-  ])("the script of --method %s mends its files and no others", async (method, faults) => {
-    const script = join(hdfs.folder, "repair.sh");
-    const listing = await fsckOf(`/${method}`, "-racks");
-    const report = save("report.txt", (await hdfs.run("dfsadmin", "-report")).stdout);
-    const plan = topoJson(
-      ["repair", "-", "--report", report, "--method", method, "--out", script],
-      listing,
-    );
-    expect(verdictsIn(listing).counts.misReplicated).toBe(faults);
-    expect([plan.exit, plan.moves.length, plan.lowerBound]).toEqual([0, faults, faults]);
+  test("the most hosts that topo lets stop leave every byte readable", async () => {
+    expect(listing).toMatch(/DECOMMISSIONING/);
+    expect(audit(listing, "--report", report)).toMatchObject({ exit: 1, open: 2, missing: 0 });
+    const isAllowed = (hosts) =>
+      audit(listing, "--report", report, "--fail", ...hosts).failure.safe;
+    for (const order of [LIVE, LIVE.toReversed()]) {
+      const allowed = [];
+      for (const host of order) if (isAllowed([...allowed, host])) allowed.push(host);
+      expect(allowed).not.toEqual([]);
+      expect(await whileStopped(allowed, unreadable), `${allowed}`).toEqual([]);
+    }
+  });
 
-    await promisify(execFile)("sh", [script], { env: hdfs.env, cwd: hdfs.folder });
-    const after = await waitFor("the blocks to spread", async () => {
-      const text = await fsckOf(`/${method}`, "-racks");
-      return verdictsIn(text).counts.misReplicated === 0 && text;
-    });
-    expect(audit(after).exit).toBe(0);
-    expect(after.match(/replication=3,/g)).toHaveLength(NAMES.length);
-    expect(audit(await fsckOf("/untouched", "-racks")).misReplicated).toBe(6);
+  test("so does each restart batch", async () => {
+    const { batches } = topoJson(["restart", "-", "--report", report], listing);
+    expect(batches.length).toBeGreaterThan(1);
+    for (const batch of batches) {
+      const addresses = batch.map((name) => name.split(":")[0]);
+      expect(await whileStopped(addresses, unreadable), `${batch}`).toEqual([]);
+    }
+  });
+
+  test("and the hosts of a block that is being written are rightly refused", async () => {
+    const hosts = FILES["/open/new"].favored.map(addressOf);
+    const { failure } = audit(listing, "--report", report, "--fail", ...hosts, "--list-lost");
+    expect(failure.lostBlocks.map(({ file }) => file)).toContain("/open/new");
+    expect(await whileStopped(hosts, unreadable)).toContain("/open/new");
   });
 });

@@ -1,6 +1,7 @@
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { auditListing, auditListings } from "../src/index";
+import { withReplicate } from "./repair-support";
 import { audit, codeOf, fixture, fsckText, repair, table } from "./support";
 
 const HEALTHY = fixture("hadoop2/healthy/fsck-racks.txt");
@@ -266,7 +267,7 @@ test("a block that fsck objects to by a stricter policy does not pass", async ()
   const text = fsckText([fileAt("/f")]).replace(" OK", warning);
   expect((await audit(text)).misReplicated).toBe(1);
   expect((await audit(text, { policy: "hdfs" })).misReplicated).toBe(0);
-  expect(await repair(text)).toMatchObject({
+  expect(await repair(withReplicate(text))).toMatchObject({
     commands: ["hdfs fsck /f -replicate"],
     leftovers: [{ code: "unclear" }],
   });

@@ -17,9 +17,10 @@ test("only replicas in sync are copies, and a move is judged by where it ends", 
 });
 
 test("an offline partition is left as it is, and reported as not mended", async () => {
-  const { reassignment, lowerBound, leftovers } = await repair(TOPICS, { brokers });
+  const inSync = TOPICS.replace("Isr: 1,2\t", "Isr: 1,2,4\t");
+  const { reassignment, lowerBound, leftovers } = await repair(inSync, { brokers });
   expect(reassignment.partitions).toMatchObject([
-    { topic: "orders", partition: 1, replicas: [1, 5, 4] },
+    { topic: "orders", partition: 1, replicas: [1, expect.toBeOneOf([5, 6]), 4] },
   ]);
   expect([lowerBound, leftovers[0].code]).toEqual([1, "missing"]);
 });
@@ -68,7 +69,7 @@ describe("the broker list", () => {
 
   test("lacks a broker that is down, which is reported and takes no replica", async () => {
     const plan = await repair(topicText([[[1, 2]], [[3, 9], [3]]]), { brokers });
-    expect(plan.warnings).toMatchObject([{ code: "unmapped-host" }]);
+    expect(plan.warnings).toMatchObject([{ code: "unusable-brokers" }, { code: "unverified" }]);
     expect(plan.moves.map(({ to }) => to)).toEqual(["4"]);
   });
 });

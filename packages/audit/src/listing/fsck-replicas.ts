@@ -9,7 +9,16 @@ import {
   STORAGE_TYPES,
 } from "./block";
 import { type Phrase, phrase, textIn } from "./bytes";
-import { CLOSE_BRACKET, CLOSE_PAREN, COLON, COMMA, type Cursor, OPEN_PAREN, SLASH, SPACE } from "./cursor";
+import {
+  CLOSE_BRACKET,
+  CLOSE_PAREN,
+  COLON,
+  COMMA,
+  type Cursor,
+  OPEN_PAREN,
+  SLASH,
+  SPACE,
+} from "./cursor";
 import { MAX_PARTS } from "./fsck-file-line";
 import { ReplicaHosts } from "./fsck-replica-hosts";
 
@@ -71,7 +80,8 @@ export class ReplicaList {
     let hasStates = false;
     if (cursor.takeByte(CLOSE_BRACKET)) return true;
     do {
-      if (count === MAX_REPLICAS || (striped && !this.#readPart(block, count, blockId))) return false;
+      if (count === MAX_REPLICAS || (striped && !this.#readPart(block, count, blockId)))
+        return false;
       const hasStorage = cursor.peek() !== SLASH && cursor.take(STORAGE);
       const host = this.#replicaHosts.read();
       const type = hasStorage ? this.#readStorage() : 0;

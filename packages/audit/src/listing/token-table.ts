@@ -51,7 +51,8 @@ export class TokenTable {
     this.#pool.setInt32(at - HEADER, end - start, true);
     this.#pool.setInt32(at - 4, value, true);
     // The byte that ends the token is kept, so that it can be scanned again.
-    for (let from = start; from <= end; from++) this.#pool.setUint8(at + from - start, view.getUint8(from));
+    for (let from = start; from <= end; from++)
+      this.#pool.setUint8(at + from - start, view.getUint8(from));
     this.#insert(hash, at);
   }
 
