@@ -10,7 +10,8 @@ h1 { margin: 0; font-size: 20px }
 h2 { margin: 0 0 6px; font-size: 15px; break-after: avoid }
 p, ul { margin: 4px 0 }
 ul { padding-left: 18px }
-section { margin-top: 20px; break-inside: avoid }
+section { margin-top: 20px }
+li, tr, svg { break-inside: avoid }
 svg { display: block; width: 100% }
 time, small, th, .quiet { color: #566176 }
 .good { --ink: #146c43; --tint: #e3f5eb }
@@ -31,5 +32,14 @@ tr > :first-child { padding-left: 0 }
 .number { text-align: right; white-space: nowrap; font-variant-numeric: tabular-nums }
 footer { margin-top: 20px; font-size: 12px; color: #566176 }
 @media (max-width: 520px) { body { padding: 16px } th { white-space: normal } }
-@media print { body { padding: 0; font-size: 12px } table { font-size: 11px } section, footer { margin-top: 14px } }
+@media print {
+  body { padding: 0; font-size: 11px; line-height: 1.35 }
+  table, footer, .counts dt { font-size: 10px }
+  section, footer { margin-top: 12px }
+  .verdict { padding: 8px 14px }
+  .counts { grid-template-columns: repeat(auto-fit, minmax(100px, 1fr)); gap: 5px }
+  .counts div { padding: 4px 8px }
+  .counts dd { font-size: 9px }
+  .counts dt + dd { font-size: 18px }
+}
 `;
