@@ -14,7 +14,8 @@ afterAll(() => browser?.close());
 async function show(html, options) {
   const page = await browser.newPage(options);
   const events = [];
-  for (const kind of ["request", "console", "pageerror", "dialog"]) page.on(kind, () => events.push(kind));
+  for (const kind of ["request", "console", "pageerror", "dialog"])
+    page.on(kind, () => events.push(kind));
   onTestFinished(async () => {
     await page.close();
     expect(events).toEqual([]);
@@ -47,41 +48,60 @@ test("the page has the date, verdict, changes, racks, worst directories and repa
   }
   const fillOf = (path) => page.getAttribute(`[data-path="${path}"] rect`, "fill");
   // The first rack is down, so it has nothing left to lose; it must not be green for that.
-  expect([await fillOf("/dc1/rack1"), await fillOf("/dc1/rack2")]).toEqual([RISKS.unknown.fill, RISKS.high.fill]);
+  expect([await fillOf("/dc1/rack1"), await fillOf("/dc1/rack2")]).toEqual([
+    RISKS.unknown.fill,
+    RISKS.high.fill,
+  ]);
 });
 
 test("a healthy cluster is green, on one sheet", async () => {
   const replicas = ["/a/192.0.2.1:9866", "/b/192.0.2.2:9866", "/b/192.0.2.3:9866"];
-  const page = await show(reportHtml(await auditListing(fsckText([{ path: "/f", blocks: [{ replicas }] }]))));
+  const page = await show(
+    reportHtml(await auditListing(fsckText([{ path: "/f", blocks: [{ replicas }] }]))),
+  );
   expect(await page.locator('[data-risk="none"]').count()).toBe(2);
   expect(await sheetsOf(page, "A4")).toBe(1);
 });
 
 /** Every section is there and full, and names are as long as `name` makes them. */
 async function worstReport(racks, name) {
-  const host = (rack, number) => `/${name(`dc${rack % 2}`)}/${name(`r${rack}`)}/10.${rack >> 8}.${rack & 255}.${number}:9866`;
+  const host = (rack, number) =>
+    `/${name(`dc${rack % 2}`)}/${name(`r${rack}`)}/10.${rack >> 8}.${rack & 255}.${number}:9866`;
   const filesOf = (placed) =>
     Array.from({ length: racks }, (_, rack) => ({
       path: `/${name(`d${rack}`)}/f`,
       blocks: placed(rack).map((replicas) => ({ replicas })),
     }));
   const good = filesOf((rack) => [[host(rack, 1), host(rack, 2), host((rack + 1) % racks, 3)]]);
-  const unplaced = (rack) => [host(rack, 1), host(rack, 2), `/default-rack/192.0.2.${rack % 9}:9866`];
+  const unplaced = (rack) => [
+    host(rack, 1),
+    host(rack, 2),
+    `/default-rack/192.0.2.${rack % 9}:9866`,
+  ];
   const bad = filesOf((rack) => [[host(rack, 1), host(rack, 2)], unplaced(rack), []]);
   bad.push({ path: `/${name("one")}`, replication: 1, blocks: [{ replicas: [host(0, 1)] }] });
-  const text = fsckText(bad, { liveHosts: 2 }).replace(/Total files:\t\d+/, "$& (Files currently being written: 2)");
+  const text = fsckText(bad, { liveHosts: 2 }).replace(
+    /Total files:\t\d+/,
+    "$& (Files currently being written: 2)",
+  );
   const report = await auditListing(text, { fail: [`/${name("dc0")}`], listedAt: new Date(0) });
   const comparison = compareWithBaseline(report, readBaseline(await auditListing(fsckText(good))));
   return reportHtml(report, { comparison, cluster: name("east") });
 }
 
-test.each([4, 24, 80, 200, 700, 5000])("%i unwell racks with long names print on two sheets", async (racks) => {
-  const page = await show(await worstReport(racks, (name) => `${"warehouse-".repeat(15)}${name}`));
-  expect(await page.locator("[data-path]").count()).toBe(Math.min(racks, 2500));
-  for (const format of ["A4", "Letter"]) expect(await sheetsOf(page, format)).toBeLessThanOrEqual(2);
-  await page.setViewportSize({ width: 360, height: 640 });
-  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
-});
+test.each([4, 24, 80, 200, 700, 5000])(
+  "%i unwell racks with long names print on two sheets",
+  async (racks) => {
+    const page = await show(
+      await worstReport(racks, (name) => `${"warehouse-".repeat(15)}${name}`),
+    );
+    expect(await page.locator("[data-path]").count()).toBe(Math.min(racks, 2500));
+    for (const format of ["A4", "Letter"])
+      expect(await sheetsOf(page, format)).toBeLessThanOrEqual(2);
+    await page.setViewportSize({ width: 360, height: 640 });
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+  },
+);
 
 test("names stay text", async () => {
   const odd = `"'><img\tsrc=x>&amp;<script>\\|`;

@@ -1,4 +1,4 @@
-import { byteSize, counted, grouped } from "topo-internal";
+import { byteSize, counted, grouped, sum } from "topo-internal";
 import type { Comparison } from "../baseline/compare";
 import type { AuditReport, DomainReport, Verdict, Words } from "../report";
 import { repairCost } from "./advice";
@@ -65,7 +65,7 @@ function changes(comparison: Comparison, sentence: (text: string) => Markup): Ma
 
 /** The picture in words, and what it leaves out. */
 function captionOf(report: AuditReport): string {
-  const { words, unknownRackHosts, domains, blocks, missing } = report;
+  const { words, unknownRackHosts, domains, doubts } = report;
   const worstOf = (kind: DomainReport["kind"]) =>
     domains
       .filter((domain) => domain.kind === kind && domain.loss.blocks > 0)
@@ -75,10 +75,11 @@ function captionOf(report: AuditReport): string {
   const racks = racksOf(report).length;
   const costly = worstOf("rack");
   // The only data centre takes everything with it, which is no news.
-  const centre = worstOf("data-centre").find(({ loss }) => loss.blocks < blocks - missing);
+  const placedHosts = sum(racksOf(report).map(({ hosts }) => hosts));
+  const centre = worstOf("data-centre").find(({ hosts }) => hosts < placedHosts);
   const sentences = [
     racks > 0 &&
-      `Racks whose failure would lose data: ${grouped(costly.length)} of ${grouped(racks)}.`,
+      `Racks whose failure would lose data: ${doubts.length > 0 ? "at least " : ""}${grouped(costly.length)} of ${grouped(racks)}.`,
     costly[0] && `The worst is ${cost(costly[0])}.`,
     centre && `The data centre whose failure would lose most is ${cost(centre)}.`,
     racks > MAX_RACKS && `Only the ${grouped(MAX_RACKS)} worst racks are drawn.`,
