@@ -38,6 +38,11 @@ export class Context {
     return this.#io.stdin ?? process.stdin;
   }
 
+  /** Whether a person reads standard output. */
+  get isTerminal(): boolean {
+    return this.#stdout.isTTY === true;
+  }
+
   get #stderr(): Output {
     return this.#io.stderr ?? process.stderr;
   }
