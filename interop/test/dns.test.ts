@@ -1,7 +1,7 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { createSocket } from "node:dgram";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { createDns, expandService, templateResolver, txtResolver } from "@topo/resolvers";
@@ -151,7 +151,10 @@ describe("the command", () => {
     expect(execFileSync(join(cwd, "t.sh"), ["192.0.2.2", "2001:db8:0:0:0:0:0:2"]).toString()).toBe(
       "/r2\n/r2\n",
     );
-    expect(readFileSync(join(cwd, "dfs.hosts"), "utf8")).toContain("\n192.0.2.2\n");
+    expect(existsSync(join(cwd, "dfs.hosts"))).toBe(false);
+    const named = { ...files, workers: "dn2.r2.west.test\n" };
+    const second = await withDns("script --table racks --lookup --hosts workers --out t.sh", named);
+    expect(readFileSync(join(second.cwd, "dfs.hosts"), "utf8")).toContain("\n192.0.2.2\n");
   });
 
   it("expands a nameservice from a name or from the configuration", async () => {
