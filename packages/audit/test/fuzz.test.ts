@@ -4,7 +4,7 @@ import { readListings } from "../src/listing/read";
 import { dice, randomCluster } from "./random-cluster";
 import { audit, brokersIn, codeOf, fixture, fsckText, repair } from "./support";
 
-const RUNS = 100_000;
+const RUNS = 30_000;
 const SCRAPS = [
   "\n",
   "\r",

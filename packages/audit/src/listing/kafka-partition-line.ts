@@ -1,14 +1,16 @@
 import { ADDING, ELIGIBLE, IN_SYNC, MAX_REPLICAS, OBSERVER, OFFLINE, REMOVING } from "./block";
 
-const HEAD = /^\s*Topic: ?([\w.-]+)\s+Partition: ?(\d{1,9})\s+Leader: ?(none|-?\d+)(?=\s)/;
-/** A key and its value, which may be empty. Two keys have a blank in them. */
-const FIELD = /\s+((?:Adding |Removing )?\w+):(?: ?([^\s:]+)(?=\s|$))?/y;
-const IDS = /^\d{1,10}(?:,\d{1,10})*$/;
+/** What every release prints. Blanks may stand for the tabs, and `Isr:` may be empty. */
+const HEAD =
+  /^\s*Topic: ?([\w.-]+)\s+Partition: ?(\d{1,9})\s+Leader: ?(none|-?\d+)\s+Replicas: ?([\d,]+)\s+Isr: ?([\d,]*)(?=\s|$)/;
+/** Further keys that have nothing to say, then one that has a value, or else the line's end. */
+const NEXT_FIELD =
+  /(?:\s+(?:Adding |Removing )?\w+:(?: ?N\/A)?(?=\s|$))*?(?:$|\s+((?:Adding |Removing )?\w+): ?(?!N\/A|Adding |Removing )([^\s:]+)(?=\s|$))/y;
+const COMMA = 0x2c;
+const ZERO = 0x30;
 
-/** The lists of brokers on a line, and the role that each gives. Three are Confluent Server's. */
+/** The further lists of brokers, and the role that each gives. The last three are Confluent's. */
 const ROLES = new Map([
-  ["Replicas", 0],
-  ["Isr", IN_SYNC],
   ["Adding Replicas", ADDING],
   ["Removing Replicas", REMOVING],
   ["Elr", ELIGIBLE],
@@ -30,44 +32,53 @@ export interface PartitionLine {
   readonly isUnderstood: boolean;
 }
 
+/** `undefined` for a list that is garbled, too long, or names a broker twice. */
+function idsIn(list: string): number[] | undefined {
+  const ids: number[] = [];
+  for (let at = 0; at < list.length; at++) {
+    const start = at;
+    let id = 0;
+    for (; at < list.length && list.charCodeAt(at) !== COMMA; at++) {
+      const digit = list.charCodeAt(at) - ZERO;
+      if (digit < 0 || digit > 9) return undefined;
+      id = id * 10 + digit;
+    }
+    const isCut = at === start || at === list.length - 1;
+    if (isCut || id >= 2 ** 31 || ids.includes(id) || ids.push(id) > MAX_REPLICAS) return undefined;
+  }
+  return ids;
+}
+
+/** False for a list that is garbled, or that must name only replicas and does not. */
+function addRole(role: number, list: string, replicas: number[], roles: number[]): boolean {
+  const ids = idsIn(list);
+  if (!ids) return false;
+  for (const id of ids) {
+    const index = replicas.indexOf(id);
+    if (index >= 0) roles[index]! |= role;
+    else if (role & (IN_SYNC | REMOVING)) return false;
+  }
+  return true;
+}
+
 /** `undefined` for a line of another kind. */
 export function readPartitionLine(line: string): PartitionLine | "garbled" | undefined {
   const head = HEAD.exec(line);
   if (!head) return undefined;
-  let replicas: number[] = [];
-  let roles: number[] = [];
-  let hasInSync = false;
-  let isUnderstood = true;
-  let at = head[0].length;
-  FIELD.lastIndex = at;
-  for (let field = FIELD.exec(line); field; field = FIELD.exec(line)) {
-    at = FIELD.lastIndex;
-    const [, key, value = ""] = field;
-    const role = ROLES.get(key!);
-    if (key === "Isr") hasInSync = true;
-    if (value === "" || value === "N/A" || key === "MarkedForDeletion") continue;
-    if (role === undefined) isUnderstood = false;
-    else if (!IDS.test(value)) return "garbled";
-    else if (key === "Replicas") {
-      if (replicas.length > 0) return "garbled";
-      replicas = value.split(",").map(Number);
-      if (replicas.length > MAX_REPLICAS) return "garbled";
-      roles = replicas.map(() => 0);
-    } else {
-      for (const id of value.split(",")) {
-        const index = replicas.indexOf(Number(id));
-        if (index >= 0) roles[index]! |= role;
-        else if (role & (IN_SYNC | REMOVING)) return "garbled";
-      }
-    }
-  }
   const leader = head[3] === "none" ? -1 : Math.max(-1, Number(head[3]));
-  const isWhole =
-    hasInSync &&
-    roles.some((role) => (role & REMOVING) === 0) &&
-    replicas.every((id, index) => replicas.indexOf(id) === index) &&
-    (leader < 0 || replicas.includes(leader));
-  if (!isWhole) return "garbled";
-  isUnderstood &&= at === line.length;
+  const replicas = idsIn(head[4]!);
+  if (!replicas || (leader >= 0 && !replicas.includes(leader))) return "garbled";
+  const roles = replicas.map(() => 0);
+  if (!addRole(IN_SYNC, head[5]!, replicas, roles)) return "garbled";
+  let isUnderstood = true;
+  NEXT_FIELD.lastIndex = head[0].length;
+  let field = NEXT_FIELD.exec(line);
+  for (; field?.[1]; field = NEXT_FIELD.exec(line)) {
+    const role = ROLES.get(field[1]);
+    if (role === undefined) isUnderstood &&= field[1] === "MarkedForDeletion";
+    else if (!addRole(role, field[2]!, replicas, roles)) return "garbled";
+  }
+  if (roles.every((role) => role & REMOVING)) return "garbled";
+  isUnderstood &&= field !== null;
   return { topic: head[1]!, partition: Number(head[2]), leader, replicas, roles, isUnderstood };
 }

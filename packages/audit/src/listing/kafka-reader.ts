@@ -11,7 +11,7 @@ import {
   PLACED,
   REMOVING,
 } from "./block";
-import { phrase } from "./bytes";
+import { phrase, textIn } from "./bytes";
 import type { Cursor } from "./cursor";
 import { Doubts } from "./doubts";
 import { type PartitionLine, readPartitionLine } from "./kafka-partition-line";
@@ -63,8 +63,8 @@ export class KafkaReader {
 
   readLines(): void {
     const cursor = this.#cursor;
-    for (; cursor.at < cursor.end; cursor.nextLine()) {
-      const line = cursor.textFrom(cursor.at);
+    for (const text of textIn(cursor.view, cursor.at, cursor.end - 1).split("\n")) {
+      const line = text.trimEnd();
       const partition = readPartitionLine(line);
       const topic = !partition && TOPIC_LINE.exec(line);
       if (partition === "garbled") throw this.#damaged("The lists of replicas are garbled or cut.");
@@ -75,6 +75,7 @@ export class KafkaReader {
       else if (line.startsWith("Error while executing topic command")) {
         throw this.#damaged("kafka-topics did not finish.");
       } else if (FAILURE.test(line)) this.#doubts.raiseForLine("failed-run", line, cursor.line);
+      cursor.line++;
     }
   }
 
@@ -137,11 +138,14 @@ export class KafkaReader {
     const block = this.#block;
     block.partition = partition;
     block.count = replicas.length;
-    block.target = Math.max(1, roles.filter((role) => (role & (REMOVING | OBSERVER)) === 0).length);
-    block.reassigning = roles.some((role) => role & (ADDING | REMOVING));
     block.leader = -1;
-    for (const [index, id] of replicas.entries()) {
+    let wanted = 0;
+    let allRoles = 0;
+    for (let index = 0; index < replicas.length; index++) {
+      const id = replicas[index]!;
       const role = roles[index]!;
+      if ((role & (REMOVING | OBSERVER)) === 0) wanted++;
+      allRoles |= role;
       // An offline partition keeps its last replica in the list of those in sync.
       const isCopy = leader >= 0 && (role & (IN_SYNC | OFFLINE)) === IN_SYNC;
       const host = this.#hosts.broker(id);
@@ -151,6 +155,8 @@ export class KafkaReader {
       block.roles[index] = role;
       block.states[index] = state | (role & REMOVING ? 0 : PLACED);
     }
+    block.target = Math.max(1, wanted);
+    block.reassigning = (allRoles & (ADDING | REMOVING)) !== 0;
   }
 
   #damaged(cause: string, line = this.#cursor.line): TopoError {
