@@ -162,3 +162,43 @@ test("the report can be downloaded", async () => {
   await demo.drop("fsck.txt", recording("fsck-racks.txt"));
   expect(String(await demo.download("Download the report"))).toMatch(/AT RISK.*<svg.*rack1/s);
 });
+
+test("a table that does not suit a listing is named, and can be set aside", async () => {
+  const demo = await openPage();
+  await demo.drop("other.txt", "a /r1\nb /r2\n");
+  await demo.shows("2 hosts in 2 racks", demo.map);
+  await demo.drop("fsck.txt", recording("fsck-racks.txt"));
+  await demo.shows("read together with the table other.txt", demo.map);
+  await demo.page.getByLabel("Take racks from the table").uncheck();
+  await demo.shows("37 mis-replicated");
+
+  await demo.editor.press("ControlOrMeta+End");
+  await demo.page.keyboard.type("c");
+  await demo.shows("The table has errors, so the map and the answers do not use it", demo.map);
+});
+
+test("brokers with no rack are answered for, and a doubt names the page's control", async () => {
+  const demo = await openPage();
+  await demo.dropAll({
+    "topics.txt": example("kafka-grown/topics.txt"),
+    "brokers.txt": example("kafka-grown/brokers.txt").replace(/rack: \w+/g, "rack: null"),
+  });
+  await demo.shows("9 hosts of unknown rack", demo.map);
+  await demo.press("Fail a host");
+  await demo.shows(/YES, no partition .* UNVERIFIED.* “Default location” in the settings/);
+  await demo.press("Listing settings");
+  await demo.map.getByLabel("Default location").fill("/rack1");
+  await demo.shows("9 hosts in 1 rack", demo.map);
+});
+
+test("a Kafka listing takes a rack table beside its broker list", async () => {
+  const demo = await openPage();
+  const rows = [1, 2, 3, 4, 5, 6, 7, 8, 9].map((id) => `k${id}.example /new${id % 2}\n`);
+  await demo.dropAll({
+    "racks.txt": rows.join(""),
+    "topics.txt": example("kafka-grown/topics.txt"),
+    "brokers.txt": example("kafka-grown/brokers.txt"),
+  });
+  await demo.shows(/Brokers: brokers.txt .* 9 hosts in 2 racks/, demo.map);
+  await demo.shows("The table moves 9 brokers");
+});

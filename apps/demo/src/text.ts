@@ -8,8 +8,10 @@ export const percent = (share: number): string =>
 /** The control that sets each option of the libraries, or the file that supplies it. */
 const CONTROLS = {
   balance: "“Rebalance”",
+  baseline: "the command's --baseline",
   brokers: "the broker list (“Open a file”)",
   columns: "“Columns” in Table settings",
+  conf: "the command's --conf",
   default: "“Default location” in the settings",
   drain: "the hosts to retire",
   fail: "the failed hosts",
@@ -30,4 +32,4 @@ const CONTROLS = {
 };
 
 /** A library's message, with its options named as the page's controls. */
-export const withControls = (message: string): string => respellOptions(message, CONTROLS);
+export const withControls = (message: string): string => respellOptions(message, CONTROLS).replaceAll("with topo plan.", "in the Plan step.");

@@ -58,7 +58,9 @@ export function totalsOf(tree: Tree): string {
   const unknown = racks.filter(({ members }) => hasNoRack(tree, members[0]!));
   const unplaced = sum(unknown.map(({ members }) => members.length));
   const placed = `${counted(tree.hostCount - unplaced, "host")} in ${counted(racks.length - unknown.length, "rack")}`;
-  return unplaced > 0 ? `${placed}, and ${counted(unplaced, "host")} of unknown rack` : placed;
+  const rest = `${counted(unplaced, "host")} of unknown rack`;
+  if (unplaced === 0) return placed;
+  return unplaced === tree.hostCount ? rest : `${placed}, and ${rest}`;
 }
 
 /** What two hosts share, such as "same rack". */

@@ -18,6 +18,12 @@ export function MapPane() {
         <JobStatus job={opening} label="Opening the file" />
         <ListingBar />
         <JobStatus job={auditing} label="Reading the listing" />
+        {auditing.state.value.error && racksFromTable.value && (
+          <Notice tone="warning">
+            The listing is read together with the table {table.value.title}. If that is of another
+            cluster, untick “Take racks from the table”.
+          </Notice>
+        )}
         {audited.value ? <ListingNotice /> : <TableNotice />}
       </div>
       {tree.value && <MapView tree={tree.value} marks={marks?.value ?? NO_MARKS} onPick={pick} />}
@@ -35,12 +41,13 @@ function ListingNotice() {
       </Notice>
     );
   }
-  const isOutdated = racksFromTable.value && checked.value && !checked.value.treeText;
-  return isOutdated ? (
+  if (!checked.value || checked.value.treeText) return null;
+  return (
     <Notice tone="warning">
-      The table has errors, so the map and the answers use it as it was before them.
+      The table has errors, so the map and the answers{" "}
+      {racksFromTable.value ? "use it as it was before them" : "do not use it"}.
     </Notice>
-  ) : null;
+  );
 }
 
 function TableNotice() {

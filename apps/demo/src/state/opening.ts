@@ -2,6 +2,7 @@
 import { batch, effect, signal, untracked } from "@preact/signals";
 import type { Example } from "../examples";
 import type { OpenedFile } from "../work/file-jobs";
+import { isStatusFormat } from "../work/formats";
 import { Job } from "../work/job";
 import {
   brokerList,
@@ -68,12 +69,21 @@ function switchTo(next: Table): void {
   });
 }
 
+/** Whether the table in the editor can be meant for a listing that is opened after it. */
+function tableSuits({ system }: Listing): boolean {
+  if (table.value.example) return false;
+  if (!checked.value) return true;
+  const { treeText, format } = checked.value;
+  if (!treeText || isStatusFormat(format)) return false;
+  return format !== "kafka" || system === "kafka";
+}
+
 function openListing(next: Listing): void {
   // Reports that came before the first listing are meant for it; those of another listing are not.
   if (listing.value) closeListing();
   forgetPicks();
   listing.value = next;
-  racksFromTable.value = !table.value.example && checked.value?.treeText !== undefined;
+  racksFromTable.value = tableSuits(next);
   if (step.value !== "plan") step.value = "fail";
 }
 

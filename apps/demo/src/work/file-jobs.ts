@@ -2,6 +2,7 @@ import { listingSystem } from "@topo/audit";
 import { isTopoError } from "@topo/core";
 import { detectFormat } from "@topo/inventory";
 import { chunksOf, textOf } from "./file-bytes";
+import { isStatusFormat } from "./formats";
 
 const MAX_TABLE_MIB = 64;
 const HEAD_BYTES = 2 ** 16;
@@ -36,7 +37,7 @@ async function openFile(file: File): Promise<OpenedFile> {
 function kindOfTable(head: string): "table" | "brokers" | "status" {
   try {
     const format = detectFormat(head.trimStart());
-    if (format === "dfsadmin-report" || format === "jmx") return "status";
+    if (isStatusFormat(format)) return "status";
     return format === "kafka" ? "brokers" : "table";
   } catch (error) {
     // The editor shows this error as a finding, beside the text.
