@@ -32,4 +32,5 @@ const CONTROLS = {
 };
 
 /** A library's message, with its options named as the page's controls. */
-export const withControls = (message: string): string => respellOptions(message, CONTROLS).replaceAll("with topo plan.", "in the Plan step.");
+export const withControls = (message: string): string =>
+  respellOptions(message, CONTROLS).replaceAll("with topo plan.", "in the Plan step.");

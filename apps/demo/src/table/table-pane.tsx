@@ -50,7 +50,7 @@ export function TablePane() {
       <div class="table-bar">
         <h2>{label}</h2>
         <div role="status">{checked.value && <Tally findings={findings} />}</div>
-        {findings.length === 0 && <small class="wide-only">Edit, paste or drop a table.</small>}
+        {findings.length === 0 && <small class="table-hint">Edit, paste or drop a table.</small>}
         {findings.length > 0 && (
           <button type="button" onClick={nextFinding}>
             Next finding
