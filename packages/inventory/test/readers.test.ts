@@ -135,6 +135,7 @@ describe("NetBox", () => {
       ["skipped-row:4"],
     ]);
     expect(await read(text, { where: { Role: ["Leaf Switch"] } })).toEqual(["/s/r1/t1"]);
+    expect(await read(text, { levels: ["Tenant", "Rack"] })).toEqual(["/r1/a1", "/r1/b1"]);
   });
 });
 

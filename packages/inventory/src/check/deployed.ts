@@ -21,7 +21,7 @@ const CASSANDRA: readonly Habit[] = [
   [/[=\s]["'“]|^["'“]/, "keeps quotes as part of a name"],
   [/[^\t -~]/, "reads the file as ISO-8859-1, which garbles letters outside ASCII"],
   [
-    /^[^\s=]*[^\\\s=]:[^\s=]*\s*=/,
+    /^(?=[^\s=]*\s*=)[^\s=]*[^\\\s=]:/,
     "ends the address at its first colon, unless that is written \\:",
   ],
   [new RegExp(`^${RULE}`, "i"), "knows no host ranges or CIDR rows"],
@@ -40,14 +40,14 @@ const AMBARI: readonly Habit[] = [
   [/^\s/, "takes an indented row as part of the row above it"],
   [/\s[#;]/, "answers with a comment at the end of a row as if it were more racks"],
   [/[=:]\s*["'“]/, "keeps quotes as part of the rack"],
-  [/=.*%/, "fails on a % in a rack"],
-  [/^[^=]*:.*=|^[^=]*:[^=/]*:/, "ends a name or address at its first colon"],
+  [/^[^=:]*[=:].*%/, "fails on a % in a rack"],
+  [/^[^=:]*:(?:.*=|[^=/]*:)/, "ends a name or address at its first colon"],
   [
     new RegExp(`^(?:${RULE}|default\\s*[=:])`, "i"),
     "knows no host ranges, CIDR rows or default row",
   ],
   [/^[^=:]*[=:]\s*[^\s/]/, "passes on a rack with no leading slash, which a NameNode refuses"],
-  [/[=:]\s*\/\S*\s+\S/, "answers with a rack that has a space as if it were two"],
+  [/^[^=:]*[=:]\s*\/\S*\s+\S/, "answers with a rack that has a space as if it were two"],
 ];
 
 function checkAmbari(text: string, report: Report): void {
@@ -77,10 +77,13 @@ function checkAmbari(text: string, report: Report): void {
 
 const CLOUDERA: readonly Habit[] = [
   [
-    new RegExp(`<node\\b.*\\bname="(?:${RULE}|default")`, "i"),
+    new RegExp(`<node\\b[^<>]*\\bname="(?:${RULE}|default")`, "i"),
     "knows no host ranges, CIDR rows or default row",
   ],
-  [/<node\b.*\brack="[^/"]/, "passes on a rack with no leading slash, which a NameNode refuses"],
+  [
+    /<node\b[^<>]*\brack="[^/"]/,
+    "passes on a rack with no leading slash, which a NameNode refuses",
+  ],
 ];
 
 function checkCloudera(text: string, report: Report): void {

@@ -6,7 +6,7 @@ const HEAD_CHARS = 1 << 16;
 const MARKS: readonly [ReadFormat, RegExp][] = [
   ["ambari", /^[ \t]*\[network_topology\]/im],
   ["dfsadmin-report", /^[ \t]*(?:(?:Live|Dead) datanodes[ :]|Datanodes available:)/m],
-  ["nodetool", /^[ \t]*Datacenter: .*\s+={5}/m],
+  ["nodetool", /^[ \t]*Datacenter: .*\n\s*={5}/m],
   ["print-topology", /^[ \t]*(?:Rack: +\/|No DataNodes)/m],
   ["slurm", /^[ \t]*(?:(?:Switch|Block|Ring)Name[ \t]*=|Include[ \t]+\S+\.conf\b)/im],
   ["kafka", /^[ \t]*[^\s#]+:\d+[ \t]+\(id: /m],

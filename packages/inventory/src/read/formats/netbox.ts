@@ -34,7 +34,11 @@ export const read: Reader = async (text, rows) => {
   const sheet = await Sheet.read(text, rows);
   const columns = new HostColumns(sheet);
   const devices = hostRows(sheet, columns, rows);
-  const levels = columns.levels(devices);
+  const levels = columns
+    .levels(devices)
+    .filter(
+      (at, index, all) => index === all.length - 1 || devices.some((row) => sheet.values(at)[row]),
+    );
   const hasRack = (row: SheetRow) => sheet.values(levels.at(-1)!)[row] !== "";
   for (const row of devices) {
     if (!hasRack(row))
