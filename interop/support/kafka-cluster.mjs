@@ -56,16 +56,22 @@ export async function startKafka(racks, { running = racks.length, settings = {} 
     await stop();
     throw new Error(`The brokers did not start: ${greeting}`);
   }
+  const tool = (name, ...args) =>
+      execFileSync(process.execPath, [TOOL, port, name, "--bootstrap-server", SERVER, ...args], {
+        encoding: "utf8",
+      });
   return {
     folder,
     server: SERVER,
     /** A folder of Kafka's scripts, for PATH. */
     bin: writeScripts(join(folder, "bin"), port),
     /** Runs a class of org.apache.kafka.tools against the cluster, and returns its output. */
-    tool: (name, ...args) =>
-      execFileSync(process.execPath, [TOOL, port, name, "--bootstrap-server", SERVER, ...args], {
-        encoding: "utf8",
-      }),
+    tool,
+    /** `replicas` is as for --replica-assignment, and each setting is `NAME=VALUE`. */
+    createTopic(topic, replicas, ...settings) {
+      const configs = settings.flatMap((setting) => ["--config", setting]);
+      tool("TopicCommand", "--create", "--topic", topic, "--replica-assignment", replicas, ...configs);
+    },
     startBroker: (id) => brokers.send(`start ${files[id - 1]}`),
     stopBroker: (id) => brokers.send(`stop ${files[id - 1]}`),
     /** Starts writing with acks=all. The function it gives stops that, and counts what was lost. */

@@ -77,19 +77,8 @@ beforeAll(async () => {
   // Small fetches let a throttle bite, and only the script is to elect leaders.
   const settings = { "replica.fetch.max.bytes": 32_768, "auto.leader.rebalance.enable": false };
   kafka = await startKafka(["a", "b", "c", "a", "b", "c"], { running: 3, settings });
-  const create = (topic, replicas, minIsr) =>
-    kafka.tool(
-      "TopicCommand",
-      "--create",
-      "--topic",
-      topic,
-      "--replica-assignment",
-      replicas,
-      "--config",
-      `min.insync.replicas=${minIsr}`,
-    );
-  create("orders", "1:2:3,1:3:2,1:2:3,2:3:1", 2);
-  create("audit.log", "1:2,2:3,3:1", 1);
+  kafka.createTopic("orders", "1:2:3,1:3:2,1:2:3,2:3:1", "min.insync.replicas=2");
+  kafka.createTopic("audit.log", "1:2,2:3,3:1");
   stopProducer = await kafka.produce("orders", "audit.log");
   await waitFor("replicas in sync", isSettled);
   first = assignment();

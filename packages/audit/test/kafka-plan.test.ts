@@ -196,6 +196,12 @@ describe("unwell clusters", () => {
     expect(codes(result.warnings)).toEqual(["unusable-brokers", "unknown-sizes"]);
   });
 
+  test("a broker that holds only observers is healthy", async () => {
+    const topics = { t: [[1]], u: ["Leader: 1, Replicas: 1,2, Isr: 1, Offline: , Observers: 2"] };
+    const { moves } = await plan(["a", "a"], topics, { replication: 2, topics: ["t"] });
+    expect(moves).toMatchObject([{ file: "t", to: "2" }]);
+  });
+
   test("a repair names what it leaves alone", async () => {
     const text = listingOf({
       t: [

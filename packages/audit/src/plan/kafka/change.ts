@@ -4,11 +4,11 @@ import { noticesThatApply, total } from "../../audit/notices";
 import type { Survey } from "../../audit/survey";
 import { namesOf } from "../../cluster/member";
 import { loadChanges } from "../loads";
-import type { Brokers } from "./holds";
+import { type Brokers, brokersOf } from "./brokers";
 import { changeNotices } from "./notices";
 import type { Partition } from "./partitions";
 import type { KafkaPlan } from "./plan";
-import { brokersOf, movesOf, reassign, reassignmentOf } from "./reassign";
+import { movesOf, reassign, reassignmentOf } from "./reassign";
 import { checkReplication, type Request } from "./request";
 import { assignSizes } from "./sizes";
 import { stagesOf } from "./staging";
@@ -16,15 +16,10 @@ import { chooseTopics } from "./topics";
 
 export function planKafka(survey: Survey, partitions: Partition[], request: Request): KafkaPlan {
   const { logDirs, drained, replication, balance, tolerance, throttle, capacity } = request;
-  const { fleet, listings } = survey;
-  const brokers = brokersOf(survey, request);
+  const brokers = brokersOf(survey, partitions, request);
   const sizes = logDirs && assignSizes(partitions, logDirs);
   chooseTopics(partitions, request);
   checkReplication(survey, partitions, request);
-  for (const { broker, failed } of logDirs ?? []) {
-    const name = String(broker);
-    if (failed.length > 0 && brokers.byName.has(name)) fleet.topology.setInService(name, false);
-  }
   const plan = reassign(survey, partitions, brokers, {
     drain: namesOf(drained),
     replication,
@@ -36,7 +31,7 @@ export function planKafka(survey: Survey, partitions: Partition[], request: Requ
         ? undefined
         : ({ name }) => Math.max(0, capacity - (sizes!.used.get(name) ?? capacity)),
   });
-  const { obstacles, warnings } = changeNotices(survey, request, partitions, plan, sizes);
+  const { obstacles, warnings } = changeNotices(survey, request, brokers, partitions, plan, sizes);
   const stages = stagesOf(plan, partitions, brokers, request);
   const oversized = stages.filter(({ bytes }) => bytes > (request.batchSize ?? Infinity));
   const loads = new Map(plan.hosts.map((host) => [host.name, host]));
@@ -73,7 +68,7 @@ export function planKafka(survey: Survey, partitions: Partition[], request: Requ
       brokers: survey.targets
         .filter((broker) => broker.hostname !== undefined && !drained.includes(broker))
         .map(({ name, ownLocation }) => ({ id: name, location: ownLocation ?? "" })),
-      topics: total(listings, "files"),
+      topics: total(survey.listings, "files"),
       partitions: partitions.map(({ name, replicas }) => ({ name, replicas })),
     },
   };

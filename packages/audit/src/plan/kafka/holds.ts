@@ -1,5 +1,6 @@
 import { groupBy, someOf } from "topo-internal";
 import type { Member } from "../../cluster/member";
+import type { Brokers } from "./brokers";
 import { type Hold, isDown, type Partition } from "./partitions";
 
 const REASONS: Readonly<Record<Hold, (lagging: string) => string>> = {
@@ -38,14 +39,6 @@ export function heldByReason(partitions: readonly Partition[]): Held[] {
     const lagging = new Set(partitions.flatMap(({ lagging }) => lagging));
     return { code, reason: REASONS[code](someOf([...lagging])), partitions };
   });
-}
-
-export interface Brokers {
-  readonly byName: ReadonlyMap<string, Member>;
-  readonly hasRacks: boolean;
-  readonly drained: readonly Member[];
-  /** The brokers of racks that the user retires by name. Leaving such a rack is no harm. */
-  readonly retired: ReadonlySet<Member>;
 }
 
 /** Why a partition must not go to these replicas, if there is a reason. */

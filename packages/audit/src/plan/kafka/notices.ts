@@ -5,6 +5,7 @@ import type { Survey } from "../../audit/survey";
 import { namesOf } from "../../cluster/member";
 import type { Notice } from "../../report";
 import type { Obstacle } from "../plan";
+import type { Brokers } from "./brokers";
 import { heldByReason } from "./holds";
 import type { Partition } from "./partitions";
 import type { Request } from "./request";
@@ -33,22 +34,20 @@ export function engineObstacles({ obstacles }: MovePlan): MovePlan["obstacles"] 
 }
 
 /** What a plan and a repair both say of the brokers and of the listing. */
-export function clusterWarnings({ fleet, gaps, targets }: Survey, plan: MovePlan): Notice[] {
-  const usable = new Set(targets.filter(({ name }) => fleet.topology.get(name)!.inService));
-  const idle = fleet.members.filter((broker) => !usable.has(broker));
-  const hasRacks = fleet.members.some(({ rack }) => rack);
+export function clusterWarnings({ gaps }: Survey, { unusable, hasRacks }: Brokers, plan: MovePlan): Notice[] {
+  const idle = [...unusable].map(([name, fault]) => `${name} (${fault})`);
   return [
     ...gaps,
     ...noticesThatApply([
       [
         "unusable-brokers",
         idle.length > 0,
-        `No replica goes to broker ${someOf(namesOf(idle), 10)}. Each is down, out of service, out of sync, has a failed disk or has no known rack.`,
+        `No replica goes to broker ${someOf(idle, 10)}.`,
       ],
       [
         "unverified",
         hasRacks && plan.unverified > 0,
-        `Whether ${counted(plan.unverified, "partition")} will be spread over enough racks depends on brokers of unknown rack. Nothing is moved on a guess.`,
+        `${counted(plan.unverified, "partition")} may be on too few racks, but that depends on a broker whose rack is unknown. Nothing is moved on a guess.`,
       ],
       [
         "no-racks",
@@ -63,6 +62,7 @@ export function clusterWarnings({ fleet, gaps, targets }: Survey, plan: MovePlan
 export function changeNotices(
   survey: Survey,
   request: Request,
+  brokers: Brokers,
   partitions: readonly Partition[],
   plan: MovePlan,
   sizes: Sizes | undefined,
@@ -95,7 +95,7 @@ export function changeNotices(
       ...(needsEverySize ? guessed : []),
     ],
     warnings: [
-      ...clusterWarnings(survey, plan),
+      ...clusterWarnings(survey, brokers, plan),
       ...holdNotices(spared, "Left as they are"),
       ...(needsEverySize ? [] : guessed),
       ...noticesThatApply([

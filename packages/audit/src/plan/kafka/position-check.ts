@@ -8,13 +8,14 @@
  * has changed or 2 for one that has yet to catch up.
  */
 export const POSITION_CHECK = String.raw`
-function field(name,  text) {
-  if (!match($0, "\t" name ": ?[^\t ]*")) return ""
-  text = substr($0, RSTART, RLENGTH); sub(/^[^:]*: ?/, "", text)
-  return text
+function field(name,  at, text) {
+  if (!(at = index($0, "\t" name ": "))) return ""
+  text = substr($0, at + length(name) + 3) "\t"
+  return substr(text, 1, index(text, "\t") - 1)
 }
 function has(list, id) { return index("," list ",", "," id ",") > 0 }
 function without(list, dropped,  ids, count, i, rest) {
+  if (dropped == "") return list
   count = split(list, ids, ",")
   for (i = 1; i <= count; i++) if (!has(dropped, ids[i])) rest = rest "," ids[i]
   return substr(rest, 2)

@@ -1,18 +1,11 @@
 import { type MovePlan, type PlanRequest, planMoves } from "@topo/placement";
 import type { Survey } from "../../audit/survey";
 import type { Move, Reassignment } from "../plan";
-import { type Brokers, harmIn } from "./holds";
+import type { Brokers } from "./brokers";
+import { harmIn } from "./holds";
 import type { Partition } from "./partitions";
 
 export type Change = MovePlan["changes"][number];
-
-export function brokersOf(
-  { fleet: { members } }: Survey,
-  { drained = [], retired = new Set() }: Partial<Pick<Brokers, "drained" | "retired">> = {},
-): Brokers {
-  const byName = new Map(members.map((broker) => [broker.name, broker]));
-  return { byName, hasRacks: members.some(({ rack }) => rack), drained, retired };
-}
 
 /**
  * Asks the engine for a plan. Where it would do harm by Kafka's own rules, the partition is put on
@@ -25,10 +18,7 @@ export function reassign(
   change: Pick<PlanRequest, "drain" | "replication" | "balance" | "tolerance" | "room"> = {},
 ): MovePlan {
   const { name: policy, options } = rules.policyFor(false);
-  // A broker that is in sync for none of its replicas may have died since the broker list was saved.
-  for (const { name, replicas, serves } of fleet.members) {
-    if (replicas > 0 && !serves) fleet.topology.setInService(name, false);
-  }
+  for (const name of brokers.unusable.keys()) fleet.topology.setInService(name, false);
   for (;;) {
     const sets = partitions.map(({ name, replicas, size, topic, hold, lagging }) => ({
       id: name,

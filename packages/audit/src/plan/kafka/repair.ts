@@ -1,14 +1,15 @@
 import type { Survey } from "../../audit/survey";
 import type { Leftover, RepairPlan } from "../plan";
+import { brokersOf } from "./brokers";
 import { heldByReason } from "./holds";
 import { clusterWarnings, engineObstacles, holdNotices } from "./notices";
 import type { Partition } from "./partitions";
-import { brokersOf, movesOf, reassign, reassignmentOf } from "./reassign";
+import { movesOf, reassign, reassignmentOf } from "./reassign";
 
 const exampleOf = ({ topic, partition }: Partition) => ({ file: topic, block: String(partition) });
 
 export function repairKafka(survey: Survey, partitions: Partition[], limit: number): RepairPlan {
-  const brokers = brokersOf(survey);
+  const brokers = brokersOf(survey, partitions);
   // The engine would also even out a partition that the audit finds no fault with.
   for (const partition of partitions) if (!partition.isMisplaced) partition.hold ??= "excluded";
   const plan = reassign(survey, partitions, brokers);
@@ -51,6 +52,6 @@ export function repairKafka(survey: Survey, partitions: Partition[], limit: numb
     files: [...new Set(changes.map(({ index }) => partitions[index]!.topic))],
     ...reassignmentOf(changes, partitions),
     leftovers,
-    warnings: [...clusterWarnings(survey, plan), ...holdNotices(unjudged, "Left as they are")],
+    warnings: [...clusterWarnings(survey, brokers, plan), ...holdNotices(unjudged, "Left as they are")],
   };
 }

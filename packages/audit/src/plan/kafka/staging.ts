@@ -1,7 +1,7 @@
 import type { MovePlan } from "@topo/placement";
 import { sum } from "topo-internal";
 import type { Reassignment } from "../plan";
-import type { Brokers } from "./holds";
+import type { Brokers } from "./brokers";
 import { isDown, type Partition } from "./partitions";
 import type { Stage } from "./plan";
 import type { Request } from "./request";

@@ -39,11 +39,11 @@ export function split<Subject>(
 
 /** Replicas that lag are replaced first, and each replacement keeps as many racks as it can. */
 function withOneMore(ends: Ends, { lags, racksIn }: Replicas): readonly number[] {
-  const { before, after } = ends;
+  const { before } = ends;
   const departures = departuresOf(ends);
   const lagging = departures.filter(lags);
   const choices = arrivalsOf(ends).flatMap((arrival) =>
-    after.length > before.length
+    departures.length === 0
       ? [[...before, arrival]]
       : (lagging.length > 0 ? lagging : departures).map((departure) =>
           before.map((broker) => (broker === departure ? arrival : broker)),
