@@ -57,9 +57,9 @@ export async function startKafka(racks, { running = racks.length, settings = {} 
     throw new Error(`The brokers did not start: ${greeting}`);
   }
   const tool = (name, ...args) =>
-      execFileSync(process.execPath, [TOOL, port, name, "--bootstrap-server", SERVER, ...args], {
-        encoding: "utf8",
-      });
+    execFileSync(process.execPath, [TOOL, port, name, "--bootstrap-server", SERVER, ...args], {
+      encoding: "utf8",
+    });
   return {
     folder,
     server: SERVER,
@@ -70,7 +70,15 @@ export async function startKafka(racks, { running = racks.length, settings = {} 
     /** `replicas` is as for --replica-assignment, and each setting is `NAME=VALUE`. */
     createTopic(topic, replicas, ...settings) {
       const configs = settings.flatMap((setting) => ["--config", setting]);
-      tool("TopicCommand", "--create", "--topic", topic, "--replica-assignment", replicas, ...configs);
+      tool(
+        "TopicCommand",
+        "--create",
+        "--topic",
+        topic,
+        "--replica-assignment",
+        replicas,
+        ...configs,
+      );
     },
     startBroker: (id) => brokers.send(`start ${files[id - 1]}`),
     stopBroker: (id) => brokers.send(`stop ${files[id - 1]}`),

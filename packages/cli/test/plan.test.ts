@@ -32,6 +32,15 @@ test("--json has the plan, and exit status 1 says that it is not feasible", asyn
   expect(plan.hosts).toHaveLength(9);
 });
 
+test("--drain takes several names, and a terminal is spared the JSON that --out has", async () => {
+  const result = await topo(`${PLAN} --drain 4 k5.example --out out`, { files, isTTY: true });
+  expect(result).toMatchObject({
+    exit: 0,
+    stdout: "",
+    stderr: expect.stringContaining("brokers 4, 5"),
+  });
+});
+
 test("a plan replaces all files of the one before, and no others", async () => {
   const cwd = folderWith({ ...files, "out/notes.txt": "" });
   await topo(`${PLAN} --batch-moves 5 --out out`, { cwd });

@@ -1,13 +1,14 @@
 import { join } from "node:path";
 import { planChange, planFiles, reassignmentText } from "@topo/audit";
 import { counted } from "topo-internal";
-import { hostsOption, numberOption, usageError } from "../arguments";
+import { numberOption, usageError } from "../arguments";
 import { defineCommand, jsonOption } from "../command";
 import { byteOption } from "../plan/byte-option";
 import { writePlanFolder } from "../plan/folder";
 import { hdfsOptions, hdfsOptionsOf, hdfsView } from "../plan/hdfs";
 import { kafkaOptions, kafkaOptionsOf, kafkaView } from "../plan/kafka";
 import { listingOptions, openListings } from "../sources/listing";
+import { splitOperands } from "../sources/operands";
 
 export const command = defineCommand({
   usage: "LISTING…",
@@ -22,9 +23,9 @@ export const command = defineCommand({
   ].join("\n"),
   options: {
     drain: {
-      value: "HOST|PATH",
+      value: "HOST|PATH…",
       multiple: true,
-      help: "Move everything off this host, broker id or rack. Repeat it, or use commas",
+      help: "Move everything off these hosts, broker ids or racks",
     },
     ...kafkaOptions,
     ...hdfsOptions,
@@ -47,13 +48,14 @@ export const command = defineCommand({
     "topo plan topics.txt --brokers brokers.txt --drain 3 --throttle 50MB --out drain-3",
     "topo plan fsck.txt --report report.txt --drain /dc1/rack2 --out retire-rack2",
   ],
-  async run(context, values, files) {
-    const { out, drain } = values;
+  async run(context, values, operands) {
+    const { out } = values;
+    const { files, names: drain } = splitOperands(context, operands, values.drain);
     if (out === "-" || out === "") {
       throw usageError("Give --out a folder. Without it, the plan is printed.");
     }
     const change = {
-      drain: drain && hostsOption(drain),
+      drain,
       tolerance: numberOption("tolerance", values.tolerance?.replace(/%$/, ""), {
         max: 100,
         whole: false,
@@ -74,7 +76,9 @@ export const command = defineCommand({
     if (values.json) await context.printJson({ ...plan, listed: undefined });
     else if (plan.system === "hdfs") await context.print(hdfsView(plan));
     else {
-      if (plan.reassignment) await context.write(reassignmentText(plan.reassignment));
+      // Someone who has the stages in a folder does not want them on the screen too.
+      const isWanted = out === undefined || !context.isTerminal;
+      if (plan.reassignment && isWanted) await context.write(reassignmentText(plan.reassignment));
       for (const line of kafkaView(plan)) context.note(line);
     }
     const last = written.at(-1);

@@ -34,16 +34,16 @@ export function engineObstacles({ obstacles }: MovePlan): MovePlan["obstacles"] 
 }
 
 /** What a plan and a repair both say of the brokers and of the listing. */
-export function clusterWarnings({ gaps }: Survey, { unusable, hasRacks }: Brokers, plan: MovePlan): Notice[] {
+export function clusterWarnings(
+  { gaps }: Survey,
+  { unusable, hasRacks }: Brokers,
+  plan: MovePlan,
+): Notice[] {
   const idle = [...unusable].map(([name, fault]) => `${name} (${fault})`);
   return [
     ...gaps,
     ...noticesThatApply([
-      [
-        "unusable-brokers",
-        idle.length > 0,
-        `No replica goes to broker ${someOf(idle, 10)}.`,
-      ],
+      ["unusable-brokers", idle.length > 0, `No replica goes to broker ${someOf(idle, 10)}.`],
       [
         "unverified",
         hasRacks && plan.unverified > 0,

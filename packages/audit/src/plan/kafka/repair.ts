@@ -52,6 +52,9 @@ export function repairKafka(survey: Survey, partitions: Partition[], limit: numb
     files: [...new Set(changes.map(({ index }) => partitions[index]!.topic))],
     ...reassignmentOf(changes, partitions),
     leftovers,
-    warnings: [...clusterWarnings(survey, brokers, plan), ...holdNotices(unjudged, "Left as they are")],
+    warnings: [
+      ...clusterWarnings(survey, brokers, plan),
+      ...holdNotices(unjudged, "Left as they are"),
+    ],
   };
 }
