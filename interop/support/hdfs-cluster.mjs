@@ -126,6 +126,17 @@ class HdfsCluster {
     await Promise.all(addresses.map((address) => this.#jvm.send("stopDataNode", { address })));
   }
 
+  /** Makes a DataNode's disk seem this large, and returns once the NameNode has heard of it. */
+  async setCapacity(address, bytes) {
+    await this.#jvm.send("setCapacity", { address, bytes });
+    await waitFor(`${address} to report its capacity`, async () => {
+      const nodes = Object.values(JSON.parse((await this.bean("NameNodeInfo")).LiveNodes));
+      return nodes.some(
+        (node) => node.xferaddr.startsWith(`${address}:`) && node.capacity === bytes,
+      );
+    });
+  }
+
   /** The addresses of the DataNodes that can take blocks, as the NameNode sees it. */
   async liveDataNodes() {
     const nodes = Object.values(JSON.parse((await this.bean("NameNodeInfo")).LiveNodes));

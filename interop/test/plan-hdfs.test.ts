@@ -1,6 +1,8 @@
-import { readdirSync, readFileSync, statfsSync } from "node:fs";
+import { execFile } from "node:child_process";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { promisify } from "node:util";
+import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import {
   addressOf,
   listingOf,
@@ -14,6 +16,14 @@ import { topoJson } from "../support/topo-json.mjs";
 
 const KiB = 1024;
 const MiB = 2 ** 20;
+const PATIENTLY = { timeout: 60_000, interval: 500 };
+const QUICK = {
+  "dfs.namenode.reconstruction.pending.timeout-sec": 5,
+  "dfs.namenode.decommission.interval": 1,
+  "dfs.namenode.replication.work.multiplier.per.iteration": 10,
+  "dfs.namenode.replication.max-streams": 20,
+  "dfs.namenode.replication.max-streams-hard-limit": 40,
+};
 
 let hdfs;
 
@@ -52,14 +62,17 @@ function bytesOn(...hosts) {
 /** Waits until the NameNode has done all it can, and gives the files that it still waits on. */
 async function hangsOn(host, expected) {
   const stuck = async () => {
-    const listing = await listingOf(hdfs);
-    return [
-      ...new Set(
-        [...listing.matchAll(/^(\/\S+) \d+ bytes.*Under replicated/gm)].map(([, file]) => file),
-      ),
-    ];
+    const files = (await listingOf(hdfs))
+      .split(/^(?=\/)/m)
+      .filter((text) => text.includes("DECOMMISSIONING"));
+    const short = files.filter((text) => {
+      const [, replication, data, parity] = /replication=(\d+)|policy=\w+-(\d+)-(\d+)/.exec(text);
+      const target = Number(replication ?? Number(data) + Number(parity));
+      return [...text.matchAll(/Live_repl=(\d+)/g)].some(([, live]) => live < target);
+    });
+    return short.map((text) => text.split(" ")[0]);
   };
-  await waitFor("all other blocks to be copied", async () => `${await stuck()}` === `${expected}`);
+  await vi.waitFor(async () => expect(await stuck()).toEqual(expected), PATIENTLY);
   const scans = () => hdfs.log().match(/Checked \d+ blocks and \d+ nodes this tick/g)?.length ?? 0;
   const before = scans();
   await waitFor("the NameNode to look at the host five more times", () => scans() >= before + 5);
@@ -70,12 +83,7 @@ describe("a decommission", () => {
   const HOSTS = [11, 12, 13, 21, 22, 23, 31, 32];
 
   beforeAll(async () => {
-    hdfs = await startOnRacks(HOSTS, {
-      "dfs.namenode.decommission.interval": 1,
-      "dfs.namenode.replication.work.multiplier.per.iteration": 10,
-      "dfs.namenode.replication.max-streams": 20,
-      "dfs.namenode.replication.max-streams-hard-limit": 40,
-    });
+    hdfs = await startOnRacks(HOSTS, QUICK);
     for (const replication of [1, 2, 3]) {
       await hdfs.writeFile(`/copies-${replication}`, {
         bytes: 100 * KiB,
@@ -142,25 +150,43 @@ describe("a decommission", () => {
   });
 });
 
-/** DataNode settings that leave it about this much room, whatever the disk's size. */
-function withRoom(bytes) {
-  const { blocks, bfree, bavail, bsize } = statfsSync(hdfs.folder);
-  return { "dfs.datanode.du.reserved": `${(blocks - bfree + bavail) * bsize - bytes}` };
-}
+describe("on two racks, with a new and small host", () => {
+  const OLD = [11, 21, 22];
 
-describe("on two racks", () => {
   beforeAll(async () => {
-    hdfs = await startOnRacks([11, 21, 22, 23], { "dfs.namenode.decommission.interval": 1 });
-    await hdfs.writeFile("/data", { bytes: 12 * MiB, writer: addressOf(11) });
-    await startHosts(hdfs, [12], withRoom(4 * MiB));
+    hdfs = await startOnRacks(OLD, {
+      ...QUICK,
+      // Otherwise a DataNode refuses a replica unless it has a further gigabyte free.
+      "dfs.datanode.round-robin-volume-choosing-policy.additional-available-space": 0,
+      "dfs.balancer.getBlocks.min-block-size": 1,
+    });
+    await hdfs.writeFile("/data", { bytes: 12 * MiB, blockSize: MiB / 4 });
+    await startHosts(hdfs, [12]);
+    for (const host of OLD) await hdfs.setCapacity(addressOf(host), 32 * MiB);
+    await hdfs.setCapacity(addressOf(12), 8 * MiB);
   });
 
   afterAll(() => hdfs?.stop());
+
+  test("the balancer's script brings the new host what topo predicts", async () => {
+    const found = await plan("--tolerance", "10", "--throttle", "100MB");
+    expect(found).toMatchObject({ exit: 0, spaceJudged: true });
+    expect(found.bytes).toBeGreaterThan(MiB);
+    await promisify(execFile)(join(out(), "balance.sh"), { env: hdfs.env });
+    // The prediction is the least that reaches the threshold. The balancer aims for the average.
+    expect(bytesOn(12) * 1.01).toBeGreaterThanOrEqual(found.bytes);
+    expect(bytesOn(12)).toBeLessThanOrEqual(found.bytes + 0.2 * 8 * MiB);
+    await vi.waitFor(
+      async () => expect((await plan("--tolerance", "10")).bytes).toBe(0),
+      PATIENTLY,
+    );
+  });
 
   test("a decommission that topo refuses for one rack's space hangs, though the other has plenty", async () => {
     const found = await plan("--drain", addressOf(11));
     expect(found).toMatchObject({ exit: 1, obstacles: [{ code: "no-room", files: ["/data"] }] });
     await exclude(addressOf(11));
+    await vi.waitFor(() => expect(bytesOn(12)).toBeGreaterThan(7 * MiB), PATIENTLY);
     await hangsOn(11, ["/data"]);
   });
 });

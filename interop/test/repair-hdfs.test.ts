@@ -146,6 +146,10 @@ test("a script that is interrupted, and then killed, leaves no replication raise
 test("copies that never come are given up on, and the replication is set back", async () => {
   const { script } = await planFor("/stuck", "--method", "setrep");
   await hdfs.restartNameNode({ "dfs.namenode.redundancy.interval.seconds": 3600 });
+  await waitFor(
+    "the tools to connect again",
+    async () => (await hdfs.run("dfs", "-ls", "/")).status === 0,
+  );
   const { status, stderr } = await start(script, { TOPO_WAIT: "10" }).result;
   expect([status, stderr]).toEqual([1, expect.stringContaining("Gave up on /stuck/a")]);
   expect(await replicationsIn("/stuck")).toEqual([3]);

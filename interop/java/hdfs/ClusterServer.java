@@ -19,6 +19,7 @@ public final class ClusterServer {
     String action;
     String address;
     Map<String, String> settings;
+    long bytes;
     String[] args;
     NewFile file;
   }
@@ -73,6 +74,7 @@ public final class ClusterServer {
       case "startNameNode" -> DAEMONS.startNameNode();
       case "startDataNode" -> DAEMONS.startDataNode(request.address, request.settings);
       case "stopDataNode" -> DAEMONS.stopDataNode(request.address);
+      case "setCapacity" -> DAEMONS.setCapacity(request.address, request.bytes);
       case "writeFile" -> request.file.write();
       case "dataNodeState" -> {
         return DAEMONS.stateOf(request.address);

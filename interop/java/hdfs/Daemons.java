@@ -3,6 +3,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.hadoop.hdfs.HdfsConfiguration;
 import org.apache.hadoop.hdfs.server.datanode.DataNode;
+import org.apache.hadoop.hdfs.server.datanode.fsdataset.impl.FsVolumeImpl;
 import org.apache.hadoop.hdfs.server.namenode.NameNode;
 
 /** The cluster's NameNode and DataNodes. Each start reads the configuration files anew. */
@@ -34,6 +35,12 @@ final class Daemons {
     DataNode node = dataNodes.get(address);
     return new DataNodeState(
         node.getDatanodeUuid(), node.isDatanodeFullyStarted(), node.getXferPort());
+  }
+
+  void setCapacity(String address, long bytes) throws IOException {
+    try (var volumes = dataNodes.get(address).getFSDataset().getFsVolumeReferences()) {
+      ((FsVolumeImpl) volumes.get(0)).setCapacityForTesting(bytes);
+    }
   }
 
   void stopDataNode(String address) throws IOException {

@@ -12,7 +12,7 @@ export function save(hdfs, name, text) {
 }
 
 /** The settings that give the NameNode every rack, the hosts that join later included. */
-export function rackSettings(hdfs) {
+function rackSettings(hdfs) {
   const hosts = Array.from({ length: 40 }, (_, at) => 10 + at);
   const rows = hosts.map((host) => `${addressOf(host)} /rack${Math.floor(host / 10)}\n`);
   return {
@@ -21,10 +21,8 @@ export function rackSettings(hdfs) {
   };
 }
 
-export function startHosts(hdfs, hosts, settings) {
-  return Promise.all(
-    hosts.map((host) => hdfs.startDataNode({ address: addressOf(host), settings })),
-  );
+export function startHosts(hdfs, hosts) {
+  return Promise.all(hosts.map((host) => hdfs.startDataNode({ address: addressOf(host) })));
 }
 
 export async function startOnRacks(hosts, settings = {}) {

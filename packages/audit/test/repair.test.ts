@@ -27,7 +27,10 @@ describe("on random clusters", () => {
   async function* cases(shape) {
     for (let seed = 0; seed < 500; seed++) {
       const cluster = randomCluster(seed, { maxHosts: 8, maxFiles: 3, ...shape });
-      const plan = await repair(withReplicate(fsckText(cluster.files)), cluster.options);
+      const plan = await repair(
+        withReplicate(fsckText(cluster.files, { details: true })),
+        cluster.options,
+      );
       const movesOf = ({ name }) => plan.moves.filter(({ block }) => block === name);
       yield {
         cluster,
@@ -69,8 +72,8 @@ describe("on random clusters", () => {
           block.replicas = after;
         }
       }
-      expect((await repair(fsckText(files), options)).moves).toEqual([]);
-      expect((await audit(fsckText(files), options)).ok).toBe(plan.complete);
+      expect((await repair(fsckText(files, { details: true }), options)).moves).toEqual([]);
+      expect((await audit(fsckText(files, { details: true }), options)).ok).toBe(plan.complete);
     }
   });
 });

@@ -35,6 +35,7 @@ export const command = defineCommand({
       method: choiceOption("method", values.method, REPAIR_METHODS),
     };
     const input = await openListings(context, values, files, { rereads: true });
+    await context.collectGarbageSooner();
     const plan = await planRepair(input.open, { ...input.options, ...options });
     for (const { message } of plan.warnings) context.warn(message);
     // Kafka's tools read the reassignment, so that is its output. An HDFS plan is for reading.

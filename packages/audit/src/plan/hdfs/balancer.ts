@@ -115,10 +115,8 @@ export class Balancing implements Planner<HdfsPlan> {
       const free = outcome[at]!;
       const own = this.#staysInRacks ? evenOut([racks[at]!], threshold / 100)[0]! : free;
       for (const [index, host] of hosts.entries()) gains.set(host, own.gains[index]!);
-      // Each host's gain is rounded to a byte.
-      const net = Math.abs(sum(free.gains)) > hosts.length ? sum(free.gains) : 0;
-      const bytes = this.#staysInRacks ? 0 : net;
-      return { rack, bytes, heldBack: free.heldBack + net - bytes };
+      const bytes = sum(own.gains);
+      return { rack, bytes, heldBack: free.heldBack + sum(free.gains) - bytes };
     });
     return { arrivals, gains };
   }

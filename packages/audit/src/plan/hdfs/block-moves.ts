@@ -33,6 +33,7 @@ export class BlockMoves {
     this.#mender = createMender(fleet.topology, {
       ...options,
       policy,
+      leaders: false,
       room: (host) => statusOf(host)?.remaining,
       weight: (host) => (hasSpace && statusOf(host)?.capacity) || 1,
       load: (host) => (hasSpace ? statusOf(host)?.used : undefined) ?? byName.get(host.name)!.bytes,
@@ -63,6 +64,7 @@ export class BlockMoves {
       hosts,
       lagging,
       exclude,
+      needed: block.needed,
       size: block.replicaBytes(),
       // Where fsck counts fewer copies than it lists, the difference is made up besides.
       replication: Math.min(hosts.length, shape.target) + rules.copiesShort(shape),

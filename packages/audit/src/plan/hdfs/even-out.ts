@@ -34,6 +34,16 @@ function shiftedTo(total: number, items: readonly Bounded[]): number[] {
   return at(high);
 }
 
+/** Whole numbers with the same sum. */
+function rounded(values: readonly number[]): number[] {
+  let total = 0;
+  return values.map((value) => {
+    const before = Math.round(total);
+    total += value;
+    return Math.round(total) - before + 0;
+  });
+}
+
 /**
  * Moves the fewest bytes that bring every disk within `margin` of the average fullness, as far as the
  * racks' bounds allow. For each rack it gives each disk's gain, and the bytes that its bounds held back.
@@ -78,8 +88,8 @@ export function evenOut(
       most: Infinity,
     }));
     return {
+      gains: rounded(shiftedTo(allowed, free).map((bytes, at) => bytes - disks[at]!.used)),
       // Adding 0 turns the -0 of rounding into 0.
-      gains: shiftedTo(allowed, free).map((bytes, at) => Math.round(bytes - disks[at]!.used) + 0),
       heldBack: Math.round(wish.used - within(wish.used, wish)) + 0,
     };
   });

@@ -12,8 +12,8 @@ import { type Member, namesOf } from "../../cluster/member";
 /** Beside each replica, a DataNode keeps 4 bytes of checksum for every 512. */
 export const onDisk = (bytes: number) => bytes * (1 + 4 / 512);
 
-/** A search for room may look at every host. After so many have failed, the verdict is settled. */
-const MOST_FAILED_SEARCHES = 10_000;
+/** A search that fails looks at every host. The first settles the verdict, so later ones are rationed. */
+const MOST_LOOKS_IN_VAIN = 2_000_000;
 
 const STORAGE_POLICIES: Partial<Record<StorageType, StoragePolicyName>> = {
   ARCHIVE: "COLD",
@@ -55,7 +55,7 @@ export class NameNode {
   readonly #policies: readonly Policy[];
   readonly #hasRacks: boolean;
   readonly #random = seededRandom(1);
-  #failedSearches = 0;
+  #looksInVain = 0;
 
   /** Takes every host but `targets` out of service in the survey's topology. */
   constructor({ fleet: { members, topology }, rules }: Survey, targets: readonly Member[]) {
@@ -96,12 +96,12 @@ export class NameNode {
     let placement = policy.choose(request);
     let fault = placement.shortfall && faultFor(placement.shortfall.constraint);
     if (!fault && !placement.hosts.every(hasRoom)) {
-      const maySearch = this.#failedSearches < MOST_FAILED_SEARCHES;
+      const maySearch = this.#looksInVain < MOST_LOOKS_IN_VAIN;
       const roomy = maySearch && policy.choose({ ...request, filter: hasRoom });
       if (roomy && !roomy.shortfall) placement = roomy;
       else {
         fault = "no-room";
-        this.#failedSearches++;
+        this.#looksInVain += this.#members.size;
       }
     }
     const hosts = placement.hosts.map(({ name }) => this.#members.get(name)!);

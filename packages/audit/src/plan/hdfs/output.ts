@@ -14,7 +14,8 @@ function verdictOn({ feasible, drained, hosts, bytes, balancer, spaceJudged }: H
     .map(({ name, hostname }) => hostname ?? name);
   const subject = `${counted(names.length, "host")} (${someOf(names)})`;
   if (!feasible) return `NO, do not decommission ${subject}.`;
-  return `YES, ${subject} can be decommissioned${spaceJudged ? "" : ", if the others have room"}.`;
+  if (!spaceJudged) return `The policy allows decommissioning ${subject}, but space is unchecked.`;
+  return `YES, ${subject} can be decommissioned.`;
 }
 
 function workOf({ replicas, bytes, lowerBound, stages, seconds, balancer }: HdfsPlan): string {

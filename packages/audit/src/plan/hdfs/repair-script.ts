@@ -141,7 +141,8 @@ step() {
 
 mkdir -p "$TOPO_STATE" || { complain "Set TOPO_STATE to a directory that you can write to."; exit 1; }
 for pid in $(cat "$TOPO_STATE/pid" 2>/dev/null); do
-  kill -0 "$pid" 2>/dev/null || continue
+  # In a container, a process that was killed may linger as a zombie.
+  kill -0 "$pid" 2>/dev/null && ! grep -qs '^State:.Z' "/proc/$pid/status" || continue
   complain "Process $pid of an earlier run is still going. Stop it first. If it is another program by now, delete $TOPO_STATE/pid."
   exit 1
 done

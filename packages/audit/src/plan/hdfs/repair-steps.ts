@@ -1,20 +1,9 @@
-import { groupBy } from "topo-internal";
 import type { RepairStep } from "../plan";
 
 /** fsck takes one path for each start of a JVM. Beyond this many, directories stand for their files. */
 const MOST_FSCK_RUNS = 20;
 /** One `-setrep` takes many files: as many as fit a command line, and as soon get their copies. */
 const MOST_IN_A_GROUP = { files: 500, characters: 30_000, bytes: 100 * 2 ** 30 };
-
-/** A file with misplaced blocks. */
-export interface FileWork {
-  readonly path: string;
-  readonly isOpen: boolean;
-  readonly replication: number;
-  /** The most replicas that any one of its blocks must move. */
-  readonly extra: number;
-  readonly bytes: number;
-}
 
 /** The NameNode escapes `&<>"'` for HTML before it looks a path up, finds nothing, and exits 0. */
 const reachable = (path: string) => path.replace(/\/[^/]*[&<>"'].*/s, "") || "/";
@@ -34,14 +23,15 @@ function cover(path: string, depth: number, unplanned: string | undefined): stri
  * listed, and `unplanned`, the first file past the plan's limit, keeps them inside the plan.
  */
 export function replicateSteps(
-  files: readonly FileWork[],
+  files: readonly string[],
+  open: ReadonlySet<string>,
   { listedDepth, unplanned }: { listedDepth: number; unplanned: string | undefined },
 ): RepairStep[] {
   const runsAt = (depth: number, most: number) => {
     const runs = new Map<string, boolean>();
-    for (const { path, isOpen } of files) {
+    for (const path of files) {
       const run = reachable(cover(path, depth, unplanned));
-      if (runs.set(run, isOpen || runs.get(run) === true).size > most) return undefined;
+      if (runs.set(run, open.has(path) || runs.get(run) === true).size > most) return undefined;
     }
     return runs;
   };
@@ -52,30 +42,31 @@ export function replicateSteps(
   return [...runs].map(([path, openFiles]) => ({ method: "replicate", path, openFiles }));
 }
 
-/** Raises the replication of a group of files at a time. Every block of a file gets the extra copies. */
-export function setrepSteps(files: readonly FileWork[]): RepairStep[] {
-  const steps: RepairStep[] = [];
-  for (const alike of groupBy(files, (file) => `${file.replication}+${file.extra}`).values()) {
-    const { replication, extra } = alike[0]!;
-    let group = { files: [] as string[], characters: Infinity, bytes: 0 };
-    for (const { path, bytes } of alike) {
-      const fits =
-        group.files.length < MOST_IN_A_GROUP.files &&
-        group.characters + path.length <= MOST_IN_A_GROUP.characters &&
-        group.bytes + bytes * extra <= MOST_IN_A_GROUP.bytes;
-      if (!fits) {
-        group = { files: [], characters: 0, bytes: 0 };
-        steps.push({
-          method: "setrep",
-          files: group.files,
-          replication,
-          raised: replication + extra,
-        });
-      }
-      group.files.push(path);
-      group.characters += path.length;
-      group.bytes += bytes * extra;
+/** Packs files into groups whose replication is raised together. Every block of a file gets the extra copies. */
+export class SetrepSteps {
+  readonly steps: RepairStep[] = [];
+  /** By replication and raised replication, the group that is being filled. */
+  readonly #open = new Map<string, { files: string[]; characters: number; bytes: number }>();
+
+  add(
+    path: string,
+    { replication, raised, bytes }: Record<"replication" | "raised" | "bytes", number>,
+  ): void {
+    const key = `${replication} ${raised}`;
+    const copied = bytes * (raised - replication);
+    let group = this.#open.get(key);
+    if (
+      !group ||
+      group.files.length === MOST_IN_A_GROUP.files ||
+      group.characters + path.length > MOST_IN_A_GROUP.characters ||
+      group.bytes + copied > MOST_IN_A_GROUP.bytes
+    ) {
+      group = { files: [], characters: 0, bytes: 0 };
+      this.#open.set(key, group);
+      this.steps.push({ method: "setrep", files: group.files, replication, raised });
     }
+    group.files.push(path);
+    group.characters += path.length;
+    group.bytes += copied;
   }
-  return steps;
 }

@@ -11,13 +11,13 @@ import type { Planner } from "../planner";
 import { BlockMoves } from "./block-moves";
 import { warningsFor } from "./deployment";
 import { commandOf } from "./repair-script";
-import { type FileWork, replicateSteps, setrepSteps } from "./repair-steps";
+import { replicateSteps, SetrepSteps } from "./repair-steps";
 
 const REASONS = {
   missing: "Nothing is left to copy from. Bring back the hosts that held them.",
   "no-host": "Too few hosts or racks are in service and have room for them.",
   unverified:
-    "Whether they need a move depends on a host whose rack or state is unknown. Run topo audit to see which.",
+    "Whether they are well placed depends on a rack, a host or a replica whose state is unknown. Run topo audit to see which.",
   unclear:
     "fsck objects to them because of a rule or a replica state that the listing does not show.",
   "no-command":
@@ -57,7 +57,9 @@ export class HdfsRepair implements Planner<RepairPlan> {
   readonly #leftovers = new Leftovers(REASONS);
   readonly #moves: Move[] = [];
   readonly #files: string[] = [];
-  readonly #work = { replicate: [] as FileWork[], setrep: [] as FileWork[] };
+  readonly #toReplicate: string[] = [];
+  readonly #openFiles = new Set<string>();
+  readonly #setrep = new SetrepSteps();
   /** Erasure-coded files that need more moves than the NameNode will make. */
   readonly #crowded: string[] = [];
   #file = new FileTally("");
@@ -129,7 +131,7 @@ export class HdfsRepair implements Planner<RepairPlan> {
       return "unverified";
     }
     if (obstacle || staysShort || moves.length < least) return "no-host";
-    return unverified ? "unverified" : undefined;
+    return unverified || shape.unverified > 0 ? "unverified" : undefined;
   }
 
   #touch(paths: string[]): void {
@@ -144,15 +146,16 @@ export class HdfsRepair implements Planner<RepairPlan> {
   }
 
   #endFile(): void {
-    const { path, isOpen, isStriped, canSettle, replication, bytes, misplaced, example } =
+    const { path, isOpen, isStriped, canSettle, replication, extra, bytes, misplaced, example } =
       this.#file;
     if (misplaced === 0) return;
-    const extra = Math.min(this.#file.extra, this.#liveHosts - replication);
-    const work = { path, isOpen, replication, extra, bytes };
+    const raised = Math.min(replication + extra, this.#liveHosts);
     if (this.#canReplicate && (isStriped || this.#options.method !== "setrep")) {
-      this.#work.replicate.push(work);
-    } else if (canSettle && !isOpen && !isStriped && extra > 0) this.#work.setrep.push(work);
-    else this.#leftovers.add("no-command", () => ({ file: path, block: example }), misplaced);
+      this.#toReplicate.push(path);
+      if (isOpen) this.#openFiles.add(path);
+    } else if (canSettle && !isOpen && !isStriped && raised > replication) {
+      this.#setrep.add(path, { replication, raised, bytes });
+    } else this.#leftovers.add("no-command", () => ({ file: path, block: example }), misplaced);
   }
 
   finish(): RepairPlan {
@@ -162,8 +165,11 @@ export class HdfsRepair implements Planner<RepairPlan> {
       ...listings.map(({ path = "" }) => path.match(/[^/]+/g)?.length ?? 0),
     );
     const steps = [
-      ...replicateSteps(this.#work.replicate, { listedDepth, unplanned: this.#unplanned }),
-      ...setrepSteps(this.#work.setrep),
+      ...replicateSteps(this.#toReplicate, this.#openFiles, {
+        listedDepth,
+        unplanned: this.#unplanned,
+      }),
+      ...this.#setrep.steps,
     ];
     const leftovers = this.#leftovers.list();
     const crowded = this.#crowded;
