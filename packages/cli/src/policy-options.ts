@@ -1,7 +1,7 @@
 // The flags that `place` and `simulate` share.
 import { type HostRef, TopoError } from "@topo/core";
 import { MAX_REPLICAS, type PolicyName } from "@topo/placement";
-import { numberOption, usageError } from "./arguments";
+import { hostsOption, numberOption, usageError } from "./arguments";
 import type { Values } from "./command";
 import type { LoadedTree } from "./sources/tree";
 import { DATA_CENTRE, spreadOption } from "./spread";
@@ -26,11 +26,6 @@ const TUNED_POLICIES = {
   spread: ["rack-fault-tolerant", "stable"],
   "scatter-width": ["copyset"],
 } as const;
-
-/** The items of a flag that may be repeated or hold a list with commas. */
-export function listOption(texts: readonly string[] = []): string[] {
-  return texts.flatMap((text) => text.split(",").map((item) => item.trim())).filter(Boolean);
-}
 
 /** A host by any spelling that the inventory knows, or the path of a host or an inner node. */
 export function findInTree(
@@ -75,7 +70,7 @@ export function settingsOf(
     replicas: numberOption("replicas", values.replicas, { min: 1, max: MAX_REPLICAS }) ?? 3,
     exclude:
       values.exclude &&
-      listOption(values.exclude).map((text) => findInTree(cluster, "exclude", text)),
+      hostsOption(values.exclude).map((text) => findInTree(cluster, "exclude", text)),
     spreadDepth: spreadDepthOf(cluster, values.spread),
     scatterWidth: numberOption("scatter-width", values["scatter-width"], { min: 1 }),
     upgradeDomains,

@@ -2,20 +2,20 @@ import { type ErrorCode, type HostRef, joinPath, TopoError } from "@topo/core";
 import { decodeText } from "@topo/inventory";
 import {
   createPolicy,
-  type Placement,
+  type PlacementRequest,
+  type Policy,
   POLICY_NAMES,
-  type Shortfall,
   STORAGE_POLICY_NAMES,
 } from "@topo/placement";
 import { counted, grouped } from "topo-internal";
-import { choiceOption, numberOption, usageError } from "../arguments";
+import { choiceOption, hostsOption, numberOption, usageError } from "../arguments";
 import { defineCommand, jsonOption, type Values } from "../command";
 import type { Context } from "../context";
 import { fileLabel, readBytes } from "../files";
-import { findInTree, listOption, policyOptions, settingsOf } from "../policy-options";
+import { findInTree, policyOptions, settingsOf } from "../policy-options";
 import { randomOption, seedOption } from "../seed";
 import { type LoadedTree, loadTree, treeOptions } from "../sources/tree";
-import { placementJson, placementLines } from "../views/placements";
+import { type Judged, placementJson, placementLines } from "../views/placements";
 
 const options = {
   policy: { value: "NAME", help: `${POLICY_NAMES.join(", ")} (hdfs)` },
@@ -66,7 +66,7 @@ function findWriter(cluster: LoadedTree, text: string): HostRef {
 function requestOf(cluster: LoadedTree, values: Values<typeof options>, replicas: number) {
   const hostsOf = (flag: "existing" | "favoured") =>
     values[flag] &&
-    listOption(values[flag]).map((text) =>
+    hostsOption(values[flag]).map((text) =>
       cluster.topology.require(findInTree(cluster, flag, text)),
     );
   return {
@@ -79,12 +79,22 @@ function requestOf(cluster: LoadedTree, values: Values<typeof options>, replicas
   };
 }
 
+/** The replicas that stay may be so placed that no choice of new ones meets the policy. */
+function chooseAndJudge(policy: Policy, request: PlacementRequest): Judged {
+  const placement = policy.choose(request);
+  if (placement.shortfall) return placement;
+  const hosts = request.existing ? [...request.existing, ...placement.hosts] : placement.hosts;
+  const verdict = policy.verify(hosts, { replication: request.replicas });
+  return verdict.satisfied ? placement : { ...placement, verdict };
+}
+
 export const command = defineCommand({
   usage: "",
   operands: { min: 0, max: 0 },
   description: [
-    "Chooses hosts for the replicas of blocks and prints one block a line, in pipeline order.",
-    "Exits 1, naming the constraint, when no valid placement has them all. HOSTS may be a list with commas.",
+    "Chooses hosts for the replicas of blocks and prints one block a line, in the order of writing.",
+    "Exit status 1: a block cannot get all its replicas, or would break the policy even with them.",
+    "HOSTS may be a list with commas.",
   ].join("\n"),
   options,
   examples: [
@@ -111,13 +121,15 @@ export const command = defineCommand({
     const request = requestOf(cluster, values, replicas);
 
     let short = 0;
-    let shortfall: Shortfall | undefined;
-    function* placements(): Generator<[key: string | undefined, Placement]> {
+    let fault: string | undefined;
+    function* placements(): Generator<[key: string | undefined, Judged]> {
       for (let block = 0; block < blocks; block++) {
         if (name === "stable") request.key = keys?.[block] ?? `${block}`;
-        const placement = policy.choose(request);
-        if (placement.shortfall) short++;
-        shortfall ??= placement.shortfall;
+        const placement = chooseAndJudge(policy, request);
+        const { shortfall, verdict } = placement;
+        if (shortfall || verdict) short++;
+        if (shortfall) fault ??= `fell short (${shortfall.constraint}). ${shortfall.message}`;
+        if (verdict) fault ??= `would break the policy. ${verdict.reason}`;
         yield [request.key, placement];
       }
     }
@@ -126,9 +138,8 @@ export const command = defineCommand({
         ? placementJson({ policy: name, replicas }, placements())
         : placementLines(cluster.topology, placements()),
     );
-    if (!shortfall) return 0;
-    const share = `${grouped(short)} of ${counted(blocks, "block")}`;
-    context.error(`${share} fell short (${shortfall.constraint}). ${shortfall.message}`);
+    if (fault === undefined) return 0;
+    context.error(`${grouped(short)} of ${counted(blocks, "block")} ${fault}`);
     return 1;
   },
 });

@@ -1,8 +1,8 @@
 import { POLICY_NAMES, simulate } from "@topo/placement";
 import { counted } from "topo-internal";
-import { choiceOption, numberOption } from "../arguments";
+import { choiceOption, hostsOption, numberOption } from "../arguments";
 import { defineCommand, jsonOption } from "../command";
-import { listOption, policyOptions, settingsOf } from "../policy-options";
+import { policyOptions, settingsOf } from "../policy-options";
 import { loadTree, treeOptions } from "../sources/tree";
 import { simulationLines } from "../views/simulation";
 
@@ -31,7 +31,7 @@ export const command = defineCommand({
     "topo simulate --table topology.data --spread data-centre --json",
   ],
   async run(context, values) {
-    const named = listOption(values.policy).map(
+    const named = hostsOption(values.policy).map(
       (name) => choiceOption("policy", name, POLICY_NAMES)!,
     );
     const policies = named.length > 0 ? named : POLICY_NAMES;

@@ -1,8 +1,11 @@
 import type { NetworkTopology } from "@topo/core";
-import type { Placement } from "@topo/placement";
+import type { Placement, Verdict } from "@topo/placement";
 import { printable } from "topo-internal";
 
-type Placements = Iterable<[key: string | undefined, Placement]>;
+/** `verdict` is present when the block has all its replicas and still breaks the policy. */
+export type Judged = Placement & { readonly verdict?: Verdict };
+
+type Placements = Iterable<[key: string | undefined, Judged]>;
 
 export function* placementLines(
   topology: NetworkTopology,

@@ -118,8 +118,13 @@ export function countSpanned(
   serving: ServingRacks<unknown>,
 ): number {
   const isAboutRacks = requirement.constraint === "racks" || requirement.constraint === "domains";
-  const counted = isAboutRacks ? hosts.filter((host) => !serving.isUnknown(host)) : hosts;
-  return new Set(counted.map((host) => unitOf(host, requirement))).size;
+  const units: unknown[] = [];
+  for (const host of hosts) {
+    if (isAboutRacks && serving.isUnknown(host)) continue;
+    const unit = unitOf(host, requirement);
+    if (!units.includes(unit)) units.push(unit);
+  }
+  return units.length;
 }
 
 export function judge(hosts: readonly Host<unknown>[], { requirements, serving }: Rules): Verdict {

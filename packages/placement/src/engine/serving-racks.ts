@@ -29,6 +29,7 @@ export class ServingRacks<Data> {
       const groups = racks.flatMap((rack) => [...rack.children.values()]);
       return groups.filter((group) => group.inServiceCount > 0);
     }
+    if (depth === this.#rackDepth) return racks;
     return [...new Set(racks.map((rack) => domainAt(rack.members[0]!, depth)))];
   }
 

@@ -102,7 +102,7 @@ export function simulate<Data>(
   const setting = { hosts, racks, blocks, replicas, blockSize, seed, failingHosts };
   const wanted = [...new Set([BASELINE, ...(options.policies ?? POLICY_NAMES)] as const)];
   const exclude = options.exclude && [...listOf(options.exclude)];
-  const excluded = new HostSet(topology, exclude ?? []);
+  const excluded = HostSet.ofPresent(topology, exclude ?? []);
   const policies = wanted.map((policy, index) => {
     const report = (done: number) => onProgress?.((index + done * PLACING) / wanted.length);
     const workload = generateWorkload(topology, {

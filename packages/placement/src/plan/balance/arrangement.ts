@@ -22,8 +22,11 @@ export class Arrangement {
   /** Whether no plan under the same rules could have fewer moves than the flow finds. */
   isExact = true;
   readonly #isNew: Uint8Array;
+  readonly #isTouched: Uint8Array;
+  readonly #leaders: Int32Array;
   readonly #sizes: Float64Array;
-  readonly #start: Int32Array;
+  /** The first slot of each set, and then the end of the last. */
+  readonly start: Int32Array;
   /** Absent for a set that may not be moved for balance. */
   readonly #rules: (Rule | undefined)[] = [];
   readonly #known = new Map<Goal, Rule[]>();
@@ -39,10 +42,12 @@ export class Arrangement {
     this.hostOf = new Int32Array(slots);
     this.setOf = new Int32Array(slots);
     this.#isNew = new Uint8Array(slots);
-    this.#sizes = Float64Array.from(jobs, ({ size }) => size);
+    this.#sizes = new Float64Array(jobs.length);
+    this.#leaders = new Int32Array(jobs.length);
+    this.#isTouched = new Uint8Array(jobs.length);
     this.replicas = new Float64Array(site.hosts.length);
     this.bytes = new Float64Array(site.hosts.length);
-    this.#start = new Int32Array(jobs.length + 1);
+    this.start = new Int32Array(jobs.length + 1);
     this.#tally = new DomainTally(site);
   }
 
@@ -50,7 +55,7 @@ export class Arrangement {
   append({ now, floors, moves, lowerBound, obstacle }: Mended): void {
     const set = this.#rules.length;
     const job = this.jobs[set]!;
-    let slot = this.#start[set]!;
+    let slot = this.start[set]!;
     let isMovable = !job.fixed && !obstacle && job.types.every((types) => types === job.types[0]);
     for (const host of now) {
       this.hostOf[slot] = host;
@@ -61,7 +66,10 @@ export class Arrangement {
       // A set that is already at risk, or whose racks are in doubt, is not disturbed for balance.
       isMovable &&= this.#isMember(host) && !job.lagging.includes(host);
     }
-    this.#start[set + 1] = slot;
+    this.start[set + 1] = slot;
+    this.#sizes[set] = job.size;
+    this.#leaders[set] = job.leader;
+    this.#isTouched[set] = Number(now !== job.was);
     this.#rules.push(isMovable ? this.#ruleOf(job, now, floors) : undefined);
     if (isMovable) this.isExact &&= moves === lowerBound && this.#isMatroid(job);
     else this.isExact &&= now === job.was;
@@ -69,16 +77,17 @@ export class Arrangement {
 
   hostsOf(set: number): number[] {
     const hosts: number[] = [];
-    for (let slot = this.#start[set]!; slot < this.#start[set + 1]!; slot++) {
+    for (let slot = this.start[set]!; slot < this.start[set + 1]!; slot++) {
       hosts.push(this.hostOf[slot]!);
     }
     return hosts;
   }
 
   isUnchanged(set: number): boolean {
+    if (!this.#isTouched[set]) return true;
     const { was } = this.jobs[set]!;
-    const start = this.#start[set]!;
-    if (this.#start[set + 1]! - start !== was.length) return false;
+    const start = this.start[set]!;
+    if (this.start[set + 1]! - start !== was.length) return false;
     for (let at = 0; at < was.length; at++)
       if (!was.includes(this.hostOf[start + at]!)) return false;
     return true;
@@ -89,7 +98,7 @@ export class Arrangement {
   }
 
   get slotCount(): number {
-    return this.#start[this.jobs.length]!;
+    return this.start[this.jobs.length]!;
   }
 
   sizeAt(slot: number): number {
@@ -101,7 +110,7 @@ export class Arrangement {
     let count = 0;
     for (const set of sets) {
       if (!this.#rules[set]) continue;
-      for (let slot = this.#start[set]!; slot < this.#start[set + 1]!; slot++)
+      for (let slot = this.start[set]!; slot < this.start[set + 1]!; slot++)
         slots[count++] = slot;
     }
     return slots.subarray(0, count);
@@ -112,8 +121,13 @@ export class Arrangement {
     return this.#isNew[slot] === 1;
   }
 
+  /** Whether a slot's set has been changed, even if it was changed back. */
+  isTouched(slot: number): boolean {
+    return this.#isTouched[this.setOf[slot]!] === 1;
+  }
+
   isLeader(slot: number): boolean {
-    return this.jobAt(slot).leader === this.hostOf[slot];
+    return this.#leaders[this.setOf[slot]!] === this.hostOf[slot];
   }
 
   countMoves(): number {
@@ -149,6 +163,7 @@ export class Arrangement {
     const { was, size } = this.jobAt(slot);
     const from = this.hostOf[slot]!;
     this.hostOf[slot] = to;
+    this.#isTouched[this.setOf[slot]!] = 1;
     this.replicas[from]!--;
     this.replicas[to]!++;
     this.bytes[from]! -= size;
@@ -214,7 +229,7 @@ export class Arrangement {
     const set = this.setOf[slot]!;
     const { goal, lagging, excluded } = this.jobs[set]!;
     tally.goal = goal;
-    for (let other = this.#start[set]!; other < this.#start[set + 1]!; other++) {
+    for (let other = this.start[set]!; other < this.start[set + 1]!; other++) {
       if (other !== slot) tally.count(this.hostOf[other]!, false, step);
     }
     for (const host of lagging) tally.bar(host, step);

@@ -123,9 +123,7 @@ export class ByteSwaps {
       (cost > 0 ? this.#all : this.#new)[from]!.filter(
         (slot) =>
           arrangement.costOf(slot, to) <= cost &&
-          arrangement.fits(slot, to) &&
-          preferences.mayLeave(slot, tier) &&
-          preferences.mayArrive(slot, to, tier),
+          preferences.mayLeave(slot, tier) && preferences.suits(slot, to, tier),
       );
     for (const [largeCost, smallCost] of costs) {
       if (want() <= 0) return;

@@ -93,8 +93,7 @@ export function balanceBytes(
       canTake(to) &&
       isWorth(from, to, job.size) &&
       (!mindsRacks || suitsRacks(from, to, job.size)) &&
-      arrangement.fits(slot, to) &&
-      preferences.mayArrive(slot, to, tier);
+      preferences.suits(slot, to, tier);
     let to = job.was.find((host) => isOpen(host) && suits(host)) ?? NONE;
     if (to === NONE && (mostCost > 0 || arrangement.isNew(slot))) {
       const penalty = (first: number, last: number, lightestThere: number) => {
@@ -126,7 +125,7 @@ export function balanceBytes(
   // With the counts held, hardly any single move is possible.
   if (counts && imbalance() > 0) swaps().passDown();
   untilStalled(() => {
-    const changed = descending.filter((slot) => !arrangement.isUnchanged(arrangement.setOf[slot]!));
+    const changed = descending.filter((slot) => arrangement.isTouched(slot));
     untilStalled(() => sweep(changed, levels, 0));
     untilStalled(() => swaps().settleAll({ free: true }));
     for (const mindsRacks of [true, false]) {

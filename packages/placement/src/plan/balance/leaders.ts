@@ -1,5 +1,4 @@
 import { sum } from "topo-internal";
-import type { Job } from "../job";
 import { NONE } from "../site";
 import type { Arrangement } from "./arrangement";
 import { evenOut } from "./even-out";
@@ -14,14 +13,19 @@ export function balanceLeaders(
   const { site, jobs } = arrangement;
   const hosts = [...site.hosts.keys()].filter((host) => site.stays(host));
   const initial = leaders.slice();
-  const mayLead = ({ lagging }: Job, host: number) =>
-    host !== NONE && site.stays(host) && !lagging.includes(host);
-  const candidates = jobs.map((job, set) =>
-    !job.fixed && mayLead(job, leaders[set]!)
-      ? arrangement.hostsOf(set).filter((host) => mayLead(job, host))
-      : [],
-  );
-  const movable = Int32Array.from(jobs.keys()).filter((set) => candidates[set]!.length > 1);
+  const { start, hostOf, setOf } = arrangement;
+  const mayLead = new Uint8Array(arrangement.slotCount);
+  const isMovable = new Uint8Array(jobs.length);
+  for (let slot = 0; slot < mayLead.length; slot++) {
+    const set = setOf[slot]!;
+    const host = hostOf[slot]!;
+    const { fixed, lagging } = jobs[set]!;
+    if (fixed || !site.stays(host) || lagging.includes(host)) continue;
+    mayLead[slot] = 1;
+    if (host === leaders[set]) isMovable[set] = 1;
+  }
+  const movable = initial.map((_, set) => set).filter((set) => isMovable[set]);
+  const firsts = initial.map((_, set) => jobs[set]!.was[0] ?? NONE);
 
   /** Shares out what these hosts lead between them. */
   function even(part: readonly number[]): number[] {
@@ -39,12 +43,13 @@ export function balanceLeaders(
       movable,
       hostOf: leaders,
       tiers: 1,
+      wishes: 0,
       findTarget(set, offers) {
-        const first = jobs[set]!.was[0];
         const from = leaders[set];
-        for (const host of candidates[set]!) {
-          const cost = Number(from === first) - Number(host === first);
-          if (host !== from && offers(cost)?.has(host)) return host;
+        for (let slot = start[set]!; slot < start[set + 1]!; slot++) {
+          const host = hostOf[slot]!;
+          const cost = Number(from === firsts[set]) - Number(host === firsts[set]);
+          if (host !== from && mayLead[slot] && offers[cost + 1]!.has(host)) return host;
         }
         return NONE;
       },

@@ -58,9 +58,26 @@ export class Preferences {
     );
   }
 
-  mayArrive(slot: number, to: number, tier: number): boolean {
-    if (tier > TIER.keepsGroup || this.#groupAt(slot) === NONE) return true;
-    return this.#surplus(slot, to) < -ROUNDING;
+  suits(slot: number, to: number, tier: number): boolean {
+    const mindsGroup = tier <= TIER.keepsGroup && this.#groupAt(slot) !== NONE;
+    if (mindsGroup && this.#surplus(slot, to) > -ROUNDING) return false;
+    return this.#arrangement.fits(slot, to);
+  }
+
+  /** A host of the pool that had the slot's set at the start, and suits it. */
+  formerHostIn(pool: HostPool, slot: number, tier: number): number {
+    const { was } = this.#arrangement.jobAt(slot);
+    return was.find((host) => pool.has(host) && this.suits(slot, host, tier)) ?? NONE;
+  }
+
+  /** A host of the pool that never had the slot's set, and suits it. */
+  strangerIn(pool: HostPool, slot: number, tier: number): number {
+    const arrangement = this.#arrangement;
+    const { was } = arrangement.jobAt(slot);
+    return pool.find(
+      (first, last) => arrangement.admits(slot, first, last),
+      (host) => this.suits(slot, host, tier) && !was.includes(host),
+    );
   }
 
   /** Redirects the copies that mending put on a host with too many of their group. That is free. */
@@ -69,10 +86,7 @@ export class Preferences {
     const pool = new HostPool(arrangement.site, arrangement.members);
     for (const slot of arrangement.movableSlots()) {
       if (!arrangement.isNew(slot) || !this.#isCrowded(slot)) continue;
-      const to = pool.find(
-        (first, last) => arrangement.admits(slot, first, last),
-        (host) => this.mayArrive(slot, host, TIER.keepsGroup) && arrangement.fits(slot, host),
-      );
+      const to = this.strangerIn(pool, slot, TIER.keepsGroup);
       if (to !== NONE) this.move(slot, to);
     }
   }

@@ -11,29 +11,23 @@ export function balanceReplicas(
   preferences: Preferences,
   ranges: Ranges,
 ): void {
-  const { hostOf } = arrangement;
-
   function findTarget(slot: number, offers: Offers, tier: number): number {
-    if (!preferences.mayLeave(slot, tier)) return NONE;
-    const { was } = arrangement.jobAt(slot);
-    const costElsewhere = Number(!arrangement.isNew(slot));
-    const suits = (host: number) =>
-      arrangement.fits(slot, host) && preferences.mayArrive(slot, host, tier);
-    // A host that had the replica at the start takes it back without a copy.
-    const returns = offers(costElsewhere - 1);
-    const home = returns && was.find((host) => returns.has(host) && suits(host));
-    if (home !== undefined) return home;
-    const found = offers(costElsewhere)?.find(
-      (first, last) => arrangement.admits(slot, first, last),
-      (host) => !was.includes(host) && suits(host),
-    );
-    return found ?? NONE;
+    // Redirecting a copy that is made anyway adds no move. Nor does a host that had the replica at
+    // the start need a copy to take it back.
+    const isNew = arrangement.isNew(slot);
+    const strangers = offers[isNew ? 1 : 2];
+    const formerHosts = offers[isNew ? 0 : 1];
+    const mayReturn = !formerHosts.isEmpty && arrangement.isTouched(slot);
+    if ((strangers.isEmpty && !mayReturn) || !preferences.mayLeave(slot, tier)) return NONE;
+    const home = mayReturn ? preferences.formerHostIn(formerHosts, slot, tier) : NONE;
+    return home === NONE ? preferences.strangerIn(strangers, slot, tier) : home;
   }
 
   evenOut(arrangement.site, arrangement.members, arrangement.replicas, ranges, {
     movable: arrangement.movableSlots(),
-    hostOf,
+    hostOf: arrangement.hostOf,
     tiers: TIER.any + 1,
+    wishes: TIER.keepsLeader,
     findTarget,
     move: (slot, to) => preferences.move(slot, to),
   });

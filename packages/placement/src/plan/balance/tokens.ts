@@ -2,7 +2,11 @@ import { mix } from "../../hash";
 import type { HostPool } from "./host-pool";
 
 /** The hosts on offer for a step that changes the cost of the plan by -1, 0 or 1. */
-export type Offers = (cost: number) => HostPool | undefined;
+export type Offers = readonly [saving: HostPool, free: HostPool, costing: HostPool];
+
+export function isAnyOpen(offers: Offers): boolean {
+  return !(offers[0].isEmpty && offers[1].isEmpty && offers[2].isEmpty);
+}
 
 /** Things that are counted on hosts and can be moved between them: replicas, or leaderships. */
 export interface Tokens {
@@ -11,6 +15,8 @@ export interface Tokens {
   readonly hostOf: Int32Array;
   /** Steps of equal cost are tried from the most to the least welcome tier. The last allows all. */
   readonly tiers: number;
+  /** How many of the first tiers are not worth a long search. */
+  readonly wishes: number;
   /** A host on offer that the token may go to, or `NONE`. */
   findTarget(token: number, offers: Offers, tier: number): number;
   move(token: number, to: number): void;
@@ -35,10 +41,6 @@ export class TokenLists {
     this.start = new Int32Array(hostCount + 1);
     this.tokens = new Int32Array(movable.length);
     this.refresh();
-  }
-
-  of(host: number): Int32Array {
-    return this.tokens.subarray(this.start[host], this.start[host + 1]);
   }
 
   refresh(): void {

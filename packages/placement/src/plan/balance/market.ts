@@ -1,0 +1,93 @@
+import { groupBy, sum } from "topo-internal";
+import { NONE, type Site } from "../site";
+import { HostPool } from "./host-pool";
+import { clamp, type Ranges } from "./shares";
+import { type Offers, TokenLists, type Tokens } from "./tokens";
+
+/**
+ * The state of the flow in `evenOut`. Its nodes are the hosts and a hub, which stands for the
+ * freedom that each host has within its range: a step to the hub raises a host's aim by one, and a
+ * step from the hub lowers one.
+ */
+export class Market {
+  readonly hub: number;
+  readonly nodes: readonly number[];
+  readonly aim: Float64Array;
+  /** What a node holds beyond its aim. Below 0, it is a shortage. */
+  readonly excess: Float64Array;
+  /** Each node's steps from an excess, as last explored; `NONE` if it was not reached. */
+  readonly steps: Int32Array;
+  readonly price: Int32Array;
+  readonly lists: TokenLists;
+  readonly #noHosts: HostPool;
+  #isPriced = true;
+
+  constructor(
+    private readonly site: Site,
+    readonly hosts: readonly number[],
+    counts: Float64Array,
+    private readonly ranges: Ranges,
+    readonly tokens: Tokens,
+  ) {
+    const hub = site.hosts.length;
+    this.hub = hub;
+    this.nodes = [...hosts, hub];
+    this.aim = counts.map((count, host) => clamp(count, ranges.low[host]!, ranges.high[host]!));
+    this.excess = new Float64Array(hub + 1);
+    for (const host of hosts) this.excess[host] = counts[host]! - this.aim[host]!;
+    this.excess[hub] = -sum(this.excess);
+    this.steps = new Int32Array(hub + 1);
+    this.price = new Int32Array(hub + 1);
+    this.#noHosts = new HostPool(site, []);
+    this.lists = new TokenLists(tokens, hub);
+  }
+
+  sources(): number[] {
+    return this.nodes.filter((node) => this.excess[node]! > 0);
+  }
+
+  totalExcess(): number {
+    return sum(this.sources().map((node) => this.excess[node]!));
+  }
+
+  reached(): number[] {
+    return this.hosts.filter((host) => this.steps[host] !== NONE);
+  }
+
+  leadsToHub(host: number): boolean {
+    return this.aim[host]! < this.ranges.high[host]! && this.price[host] === this.price[this.hub];
+  }
+
+  followsHub(host: number): boolean {
+    return this.aim[host]! > this.ranges.low[host]! && this.price[host] === this.price[this.hub];
+  }
+
+  poolsByPrice(hosts: readonly number[]): Map<number, HostPool> {
+    const groups = [...groupBy(hosts, (host) => this.price[host]!)];
+    return new Map(groups.map(([price, group]) => [price, new HostPool(this.site, group)]));
+  }
+
+  offersTo(from: number, pools: ReadonlyMap<number, HostPool> | undefined): Offers {
+    const at = (cost: number) => pools?.get(this.#isPriced ? this.price[from]! + cost : 0) ?? this.#noHosts;
+    return [at(-1), at(0), at(1)];
+  }
+
+  /** Opens further steps out of the nodes that were reached. False when there are none to open. */
+  lowerPrices(): boolean {
+    if (!this.#isPriced) return false;
+    const { price, steps } = this;
+    let dearestReached = -Infinity;
+    let cheapestBeyond = Infinity;
+    for (const node of this.nodes) {
+      if (steps[node] === NONE) cheapestBeyond = Math.min(cheapestBeyond, price[node]!);
+      else dearestReached = Math.max(dearestReached, price[node]!--);
+    }
+    // No step costs more than 1, so a wider gap opens nothing. But upgrade domains and lack of room
+    // can leave steps that were open at no price, and those are then taken whatever they cost.
+    if (cheapestBeyond - dearestReached >= 1) {
+      this.#isPriced = false;
+      price.fill(0);
+    }
+    return true;
+  }
+}
