@@ -24,7 +24,11 @@ export function generateChange(
   const normal = () => Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
   const brokers = before
     .flatMap((old, rack) =>
-      times(Math.max(old, after[rack]), (at) => ({ rack, isOld: at < old, stays: at < after[rack] })),
+      times(Math.max(old, after[rack]), (at) => ({
+        rack,
+        isOld: at < old,
+        stays: at < after[rack],
+      })),
     )
     .map((broker, id) => ({ ...broker, id }));
   const old = brokers.filter(({ isOld }) => isOld);
@@ -66,11 +70,14 @@ export function writeChange({ brokers, partitions }, folder, { withSizes }) {
   const described = partitions.flatMap(({ topic, number, count, replicas }) => [
     ...(number > 0
       ? []
-      : [`Topic: ${topic}\tPartitionCount: ${count}\tReplicationFactor: ${replicas.length}\tConfigs: min.insync.replicas=1`]),
+      : [
+          `Topic: ${topic}\tPartitionCount: ${count}\tReplicationFactor: ${replicas.length}\tConfigs: min.insync.replicas=1`,
+        ]),
     `\tTopic: ${topic}\tPartition: ${number}\tLeader: ${replicas[0]}\tReplicas: ${replicas}\tIsr: ${replicas}\tElr: \tLastKnownElr: `,
   ]);
   const listed = brokers.map(
-    ({ id, rack }) => `kafka${id}.example:9092 (id: ${id} rack: r${rack} isFenced: false) -> (\n\tProduce(0): 0 to 13 [usable: 13]\n)`,
+    ({ id, rack }) =>
+      `kafka${id}.example:9092 (id: ${id} rack: r${rack} isFenced: false) -> (\n\tProduce(0): 0 to 13 [usable: 13]\n)`,
   );
   const drained = brokers.filter(({ stays }) => !stays).map(({ id }) => id);
   const args = [write("topics.txt", described), "--brokers", write("brokers.txt", listed)];
@@ -82,8 +89,15 @@ export function writeChange({ brokers, partitions }, folder, { withSizes }) {
     const log = { partition: `${topic}-${number}`, size, offsetLag: 0, isFuture: false };
     for (const id of replicas) logs[id].push(log);
   }
-  const dirs = logs.map((held, broker) => ({ broker, logDirs: [{ partitions: held, error: null, logDir: "/data" }] }));
-  return [...args, "--log-dirs", write("log-dirs.txt", [JSON.stringify({ brokers: dirs, version: 1 })])];
+  const dirs = logs.map((held, broker) => ({
+    broker,
+    logDirs: [{ partitions: held, error: null, logDir: "/data" }],
+  }));
+  return [
+    ...args,
+    "--log-dirs",
+    write("log-dirs.txt", [JSON.stringify({ brokers: dirs, version: 1 })]),
+  ];
 }
 
 /** Each staying broker's fair part of one copy of everything. A rack holds one copy at most. */
@@ -141,7 +155,8 @@ function leastBytes(change, quotas) {
   }
   const toFill = total(low.map((least, at) => Math.max(0, least - held[at])));
   const toRelieve = Math.max(0, FACTOR * copy - total(inRack.map((sum) => Math.min(sum, copy))));
-  const racksOf = (ids) => new Set(ids.filter((id) => brokers[id].stays).map((id) => brokers[id].rack));
+  const racksOf = (ids) =>
+    new Set(ids.filter((id) => brokers[id].stays).map((id) => brokers[id].rack));
   const toRegain = partitions.map(({ replicas, size }) => (FACTOR - racksOf(replicas).size) * size);
   return Math.max(toFill + toRelieve, total(toRegain));
 }
@@ -149,7 +164,9 @@ function leastBytes(change, quotas) {
 /** Measures the cluster after a reassignment, as `kafka-reassign-partitions` takes it. */
 export function scorePlan(change, reassignment) {
   const { brokers, staying, partitions } = change;
-  const planned = new Map(reassignment.partitions.map((entry) => [`${entry.topic}-${entry.partition}`, entry.replicas]));
+  const planned = new Map(
+    reassignment.partitions.map((entry) => [`${entry.topic}-${entry.partition}`, entry.replicas]),
+  );
   const after = partitions.map((partition) => {
     const replicas = planned.get(`${partition.topic}-${partition.number}`) ?? partition.replicas;
     const moves = replicas.filter((id) => !partition.replicas.includes(id)).length;
@@ -159,11 +176,16 @@ export function scorePlan(change, reassignment) {
   const copy = total(partitions.map(({ size }) => size));
   const byteQuotas = parts.map((part) => part * copy);
   const ranges = countRanges(change);
-  const leaders = loadsOf(change, after.map(({ replicas }) => ({ replicas: [replicas[0]] })));
+  const leaders = loadsOf(
+    change,
+    after.map(({ replicas }) => ({ replicas: [replicas[0]] })),
+  );
   const overTopicQuota = after.map(({ number, count }, at) => {
     if (number > 0) return 0;
     const loads = loadsOf(change, after.slice(at, at + count));
-    return total(loads.map((held, broker) => Math.max(0, held - Math.ceil(parts[broker] * count - 1e-6))));
+    return total(
+      loads.map((held, broker) => Math.max(0, held - Math.ceil(parts[broker] * count - 1e-6))),
+    );
   });
   const isSound = ({ replicas }) =>
     replicas.length === FACTOR &&
@@ -173,10 +195,13 @@ export function scorePlan(change, reassignment) {
   return {
     moves: total(after.map(({ moves }) => moves)),
     unsound: after.filter((partition) => !isSound(partition)).length,
-    offQuota: loadsOf(change, after).filter((held, at) => held < ranges[at][0] || held > ranges[at][1]).length,
+    offQuota: loadsOf(change, after).filter(
+      (held, at) => held < ranges[at][0] || held > ranges[at][1],
+    ).length,
     leaderSpread: Math.max(...leaders) - Math.min(...leaders),
     overTopicQuota: total(overTopicQuota),
-    bytesOverBound: total(after.map(({ moves, size }) => moves * size)) / leastBytes(change, byteQuotas),
+    bytesOverBound:
+      total(after.map(({ moves, size }) => moves * size)) / leastBytes(change, byteQuotas),
     byteImbalance: Math.max(...bytes.map((held, at) => Math.abs(held / byteQuotas[at] - 1))),
   };
 }

@@ -87,6 +87,16 @@ test("a shortfall prints what fits, names the constraint and exits 1", async () 
   expect(json.exit).toBe(1);
 });
 
+test("replicas that stay on one rack exit 1 when the new ones cannot make up for it", async () => {
+  const args = "--existing a1,a2 --policy rack-fault-tolerant";
+  const { lines, stderr, exit } = await place(args);
+  expect([lines.length, exit]).toEqual([1, 1]);
+  expect(stderr).toContain("would break the policy. The block is on 2 racks and needs 3.");
+  const [block] = JSON.parse((await place(`${args} --json`)).stdout).blocks;
+  expect(block.verdict).toMatchObject({ satisfied: false, additionalReplicas: 1 });
+  expect((await place("--existing a1,a2")).exit).toBe(0);
+});
+
 test("no blocks is still JSON", async () => {
   expect(JSON.parse((await place("--blocks 0 --json")).stdout)).toEqual({
     policy: "hdfs",

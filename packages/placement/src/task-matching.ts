@@ -1,10 +1,11 @@
 import type { Domain, Host } from "@topo/core";
-import { remembered } from "topo-internal";
+import { remembered, sum } from "topo-internal";
 import { domainAt } from "./domains";
 import { FlowNetwork, SINK, SOURCE } from "./flow";
 
 /** More than a task can send, so that a cut never runs between a task and its host. */
 const AMPLE = 2;
+const NO_EDGE = -1;
 
 /** An edge of the network, and the task or host that it stands for. */
 type Link<Item> = readonly [edge: number, item: Item];
@@ -20,61 +21,80 @@ interface RackHub<Data> {
 class TaskNetwork<Data> {
   readonly flow = new FlowNetwork();
   readonly #hostNodes = new Map<Host<Data>, number>();
-  readonly #taskNodes: number[] = [];
-  readonly #local: { task: number; host: Host<Data>; to: number; edge: number }[] = [];
+  readonly #taskNodes: Int32Array;
+  /** The edge from each task to each of its replicas in turn; `NO_EDGE` where a host has no slot. */
+  readonly #localEdges: Int32Array;
   readonly #hubs = new Map<Domain<Data>, RackHub<Data>>();
 
   constructor(
     private readonly tasks: readonly (readonly Host<Data>[])[],
-    slots: ReadonlyMap<Host<Data>, number>,
+    private readonly slots: ReadonlyMap<Host<Data>, number>,
   ) {
     const { flow } = this;
-    for (const [host, count] of slots) {
-      const node = flow.addNode();
-      this.#hostNodes.set(host, node);
-      flow.addEdge(node, SINK, Math.min(count, tasks.length));
-    }
-    tasks.forEach((replicas, task) => {
-      const node = flow.addNode();
-      this.#taskNodes.push(node);
-      flow.addEdge(SOURCE, node, 1);
-      for (const host of replicas) {
-        const to = this.#hostNodes.get(host);
-        if (to !== undefined)
-          this.#local.push({ task, host, to, edge: flow.addEdge(node, to, AMPLE) });
-      }
+    this.#taskNodes = Int32Array.from(tasks, () => flow.addNode());
+    for (const node of this.#taskNodes) flow.addEdge(SOURCE, node, 1);
+    this.#localEdges = new Int32Array(sum(tasks.map(({ length }) => length)));
+    this.#forEachReplica((task, host, at) => {
+      this.#localEdges[at] = slots.has(host)
+        ? flow.addEdge(this.#taskNodes[task]!, this.#nodeOf(host), AMPLE)
+        : NO_EDGE;
     });
   }
 
   /** Closes the edges that no best node-local plan uses. */
   keepLocality(sides: Int8Array): void {
-    for (const { task, to, edge } of this.#local) {
-      if (sides[this.#taskNodes[task]!] !== sides[to]) this.flow.close(edge);
-    }
+    this.#forEachReplica((task, host, at) => {
+      const edge = this.#localEdges[at]!;
+      if (edge === NO_EDGE || sides[this.#taskNodes[task]!] === sides[this.#nodeOf(host)]) return;
+      this.flow.close(edge);
+    });
   }
 
   /** Joins the tasks that some best plan leaves out to the hosts on which some leaves a slot. */
   addRackEdges(sides: Int8Array, rackDepth: number): void {
-    const { flow, tasks } = this;
-    const newHub = () => ({ node: flow.addNode(), tasks: [], hosts: [] });
-    for (const [host, node] of this.#hostNodes) {
-      if (sides[node] !== -1) continue;
-      const hub = remembered(this.#hubs, domainAt(host, rackDepth), newHub);
-      hub.hosts.push([flow.addEdge(hub.node, node, tasks.length), host]);
-    }
-    this.#taskNodes.forEach((node, task) => {
+    const { flow, tasks, slots } = this;
+    const newHub = (rack: Domain<Data>): RackHub<Data> => {
+      const node = flow.addNode();
+      // A host that has no node yet holds no replica, so all its slots are free.
+      const open = rack.members.filter(
+        (host) => slots.has(host) && (sides[this.#nodeOf(host)] ?? -1) === -1,
+      );
+      const link = (host: Host<Data>) =>
+        [flow.addEdge(node, this.#nodeOf(host), tasks.length), host] as const;
+      return { node, tasks: [], hosts: open.map(link) };
+    };
+    this.#forEachReplica((task, host) => {
+      const node = this.#taskNodes[task]!;
       if (sides[node] !== 1) return;
-      for (const host of tasks[task]!) {
-        const hub = this.#hubs.get(domainAt(host, rackDepth));
-        hub?.tasks.push([flow.addEdge(node, hub.node, 1), task]);
-      }
+      const hub = remembered(this.#hubs, domainAt(host, rackDepth), newHub);
+      if (hub.hosts.length > 0) hub.tasks.push([flow.addEdge(node, hub.node, 1), task]);
+    });
+  }
+
+  /** A host enters the network only when a task can reach it. */
+  #nodeOf(host: Host<Data>): number {
+    let node = this.#hostNodes.get(host);
+    if (node !== undefined) return node;
+    node = this.flow.addNode();
+    this.#hostNodes.set(host, node);
+    this.flow.addEdge(node, SINK, Math.min(this.slots.get(host)!, this.tasks.length));
+    return node;
+  }
+
+  #forEachReplica(visit: (task: number, host: Host<Data>, at: number) => void): void {
+    let at = 0;
+    this.tasks.forEach((replicas, task) => {
+      for (const host of replicas) visit(task, host, at++);
     });
   }
 
   hostsByTask(): (Host<Data> | undefined)[] {
     const { flow } = this;
     const matched = new Array<Host<Data> | undefined>(this.tasks.length).fill(undefined);
-    for (const { task, host, edge } of this.#local) if (flow.flowOn(edge) > 0) matched[task] = host;
+    this.#forEachReplica((task, host, at) => {
+      const edge = this.#localEdges[at]!;
+      if (edge !== NO_EDGE && flow.flowOn(edge) > 0) matched[task] = host;
+    });
     const carried = <Item>(links: Link<Item>[]) =>
       links.flatMap(([edge, item]) => new Array<Item>(flow.flowOn(edge)).fill(item));
     for (const hub of this.#hubs.values()) {

@@ -1,7 +1,16 @@
 import { describe, expect, test } from "vitest";
 import { createMender, createPolicy, planMoves } from "../src/index";
 import { hostsAfter, topicsOn, total } from "./plan-support";
-import { fromPaths, hostsInRacks, racks, shapeOf, tally, times, topologyOf, withCode } from "./support";
+import {
+  fromPaths,
+  hostsInRacks,
+  racks,
+  shapeOf,
+  tally,
+  times,
+  topologyOf,
+  withCode,
+} from "./support";
 
 const policy = "rack-fault-tolerant";
 const set = (hosts, more) => ({ id: "s", hosts: hosts.split(" "), ...more });
@@ -32,7 +41,8 @@ describe("restoring the policy", () => {
 
   test("spares the leader, unless the store has none", () => {
     const sets = times(10, () => set("r0h0 r0h1"));
-    const sources = (leaders) => tally(planMoves(racks([2, 2]), { sets, leaders }).moves.map(({ from }) => from));
+    const sources = (leaders) =>
+      tally(planMoves(racks([2, 2]), { sets, leaders }).moves.map(({ from }) => from));
     expect([...sources(true)]).toEqual([["r0h1", 10]]);
     expect([...sources(false).values()]).toEqual([5, 5]);
   });
@@ -47,12 +57,21 @@ describe("restoring the policy", () => {
     const topology = racks([3, 3], (_, host) => ({ upgradeDomain: `u${Math.max(1, host)}` }));
     const options = { upgradeDomains: 2 };
     const { hosts, moves } = createMender(topology, options).mend(set("r0h0 r0h1"));
-    expect([moves.length, createPolicy("hdfs", topology, options).verify(hosts).satisfied]).toEqual([1, true]);
+    expect([moves.length, createPolicy("hdfs", topology, options).verify(hosts).satisfied]).toEqual(
+      [1, true],
+    );
   });
 
   test("follows a policy of your own", () => {
-    const threeRacks = () => ({ name: "three", spread: () => ({ depth: 1, distinct: 3 }), fill() {} });
-    const plan = planMoves(racks([4, 4, 4, 4]), { sets: [set("r0h0 r0h1 r0h2 r0h3")], policy: threeRacks });
+    const threeRacks = () => ({
+      name: "three",
+      spread: () => ({ depth: 1, distinct: 3 }),
+      fill() {},
+    });
+    const plan = planMoves(racks([4, 4, 4, 4]), {
+      sets: [set("r0h0 r0h1 r0h2 r0h3")],
+      policy: threeRacks,
+    });
     expect(racksOf(plan.changes[0].hosts)).toEqual([2, 1, 1]);
   });
 });
@@ -76,14 +95,20 @@ describe("unknown racks", () => {
 
   test("a dead host of unknown rack can be drained", () => {
     const sets = [set("u1 a1 b1", { lagging: ["u1"] })];
-    expect(planMoves(topology, { sets, policy, drain: ["u1"] }).changes[0].hosts).toEqual(["c1", "a1", "b1"]);
+    expect(planMoves(topology, { sets, policy, drain: ["u1"] }).changes[0].hosts).toEqual([
+      "c1",
+      "a1",
+      "b1",
+    ]);
   });
 
   test("with no racks at all, hosts are still drained and balanced", () => {
     const flat = topologyOf(times(5, (at) => ({ name: `h${at}`, location: "/default-rack" })));
     const sets = times(8, () => set("h0 h1 h2"));
     const plan = planMoves(flat, { sets, policy, drain: ["h0"], balance: ["replicas", "leaders"] });
-    expect(plan.hosts.map(({ after }) => [after.replicas, after.leaders]).join(" ")).toBe("0,0 6,2 6,2 6,2 6,2");
+    expect(plan.hosts.map(({ after }) => [after.replicas, after.leaders]).join(" ")).toBe(
+      "0,0 6,2 6,2 6,2 6,2",
+    );
     expect([plan.moves.length, plan.lowerBound, plan.unverified]).toEqual([12, 12, 0]);
   });
 });
@@ -99,7 +124,9 @@ describe("obstacles", () => {
   ])("%s names the set and the host, and nothing moves", (code, sizes, request) => {
     const { feasible, changes, obstacles } = planMoves(racks(sizes), request);
     expect([feasible, changes]).toEqual([false, []]);
-    expect(obstacles).toEqual([{ code, count: 1, sets: ["s"], hosts: drain, message: expect.stringContaining("r0h0") }]);
+    expect(obstacles).toEqual([
+      { code, count: 1, sets: ["s"], hosts: drain, message: expect.stringContaining("r0h0") },
+    ]);
   });
 
   test("one replica that outweighs the rest cannot be balanced", () => {
@@ -138,7 +165,9 @@ describe("a cluster that grows from 12 hosts to 18", () => {
 
   test("gets a share of every topic on each new host, at no extra move and with the same leaders", () => {
     const plan = planFor("replicas");
-    expect([plan.moves.length, plan.lowerBound, spread(loads(plan, "replicas"))]).toEqual([1200, 1200, 0]);
+    expect([plan.moves.length, plan.lowerBound, spread(loads(plan, "replicas"))]).toEqual([
+      1200, 1200, 0,
+    ]);
     const after = hostsAfter(sets, plan);
     const held = tally(after.flatMap((hosts, at) => hosts.map((host) => sets[at].group + host)));
     expect(total([...held.values()].map((count) => Math.max(0, count - 2)))).toBeLessThan(60);
@@ -165,7 +194,11 @@ describe("a cluster that grows from 12 hosts to 18", () => {
 
   test("counts fixed sets as load, and does not touch them", () => {
     const fixed = times(90, () => set("r0h5 r1h5 r2h5", { fixed: true }));
-    const plan = planMoves(topology, { sets: [...sets, ...fixed], policy, balance: ["replicas", "leaders"] });
+    const plan = planMoves(topology, {
+      sets: [...sets, ...fixed],
+      policy,
+      balance: ["replicas", "leaders"],
+    });
     expect(new Set(loads(plan, "replicas"))).toEqual(new Set([215]));
     expect(plan.changes.at(-1).index).toBeLessThan(sets.length);
   });

@@ -81,6 +81,10 @@ test("a failure's cost counts every block once", () => {
     degraded: 10,
     intact: 0,
   });
+  for (const typo of ["/r9", "r9h0", "/r0/h9"]) {
+    expect(() => cost([typo])).toThrow(withCode("unknown-host"));
+    expect(() => simulate(topology, { exclude: [typo] })).toThrow(withCode("unknown-host"));
+  }
   expect(cost(["/"])).toEqual({ failedHosts: 3, lost: 10, degraded: 0, intact: 0 });
 });
 

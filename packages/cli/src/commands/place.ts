@@ -3,8 +3,8 @@ import { decodeText } from "@topo/inventory";
 import {
   createPolicy,
   type PlacementRequest,
-  type Policy,
   POLICY_NAMES,
+  type Policy,
   STORAGE_POLICY_NAMES,
 } from "@topo/placement";
 import { counted, grouped } from "topo-internal";

@@ -12,16 +12,19 @@ export const command = defineCommand({
   usage: "",
   operands: { min: 0, max: 0 },
   description: [
-    "Runs one seeded workload under each policy and sets them beside rack-blind placement:",
-    "traffic between racks and data centres, balance, task locality, and what a failure loses.",
+    "Compares placement policies by writing the same simulated blocks under each. It shows traffic",
+    "between racks and data centres, balance, task locality, and the blocks lost in a failure.",
   ].join("\n"),
   options: {
     policy: { value: "NAMES", multiple: true, help: `${POLICY_NAMES.join(", ")} (all)` },
     blocks: { value: "N", help: "Blocks to write (100 a host, from 10,000 to 200,000)" },
     ...policyOptions,
     "block-size": { value: "MIB", help: "The size of a block in MiB (128)" },
-    failing: { value: "PERCENT", help: "The hosts that fail together; at least --replicas (1)" },
-    seed: { value: "N", help: "Choose another workload (1)" },
+    failing: {
+      value: "PERCENT",
+      help: "How many hosts fail at once, but never fewer than --replicas (1)",
+    },
+    seed: { value: "N", help: "Another number simulates other blocks (1)" },
     ...jsonOption,
     ...treeOptions,
   },
@@ -31,7 +34,7 @@ export const command = defineCommand({
     "topo simulate --table topology.data --spread data-centre --json",
   ],
   async run(context, values) {
-    const named = hostsOption(values.policy).map(
+    const named = hostsOption(values.policy ?? []).map(
       (name) => choiceOption("policy", name, POLICY_NAMES)!,
     );
     const policies = named.length > 0 ? named : POLICY_NAMES;
@@ -40,9 +43,13 @@ export const command = defineCommand({
       max: 100,
       whole: false,
     });
-    const cluster = await loadTree(context, values);
-    const simulation = simulate(cluster.topology, {
-      ...settingsOf(cluster, values, policies),
+    // Only the tree is kept, so that a large table's memory is free for the simulation.
+    const { topology, settings } = await loadTree(context, values).then((loaded) => ({
+      topology: loaded.topology,
+      settings: settingsOf(loaded, values, policies),
+    }));
+    const simulation = simulate(topology, {
+      ...settings,
       policies,
       blocks: numberOption("blocks", values.blocks, { min: 1 }),
       seed: numberOption("seed", values.seed, { min: Number.MIN_SAFE_INTEGER }),

@@ -42,10 +42,14 @@ export function listOf(refs: Iterable<HostRef>): Iterable<HostRef> {
 
 /** The hosts of a replica list, each once. One that is not in the tree is an error. */
 export function distinctHosts<Data>(topology: NetworkTopology<Data>, refs: readonly HostRef[]) {
-  const hosts: Host<Data>[] = [];
-  for (const ref of listOf(refs)) {
-    const host = topology.require(ref);
-    if (!hosts.includes(host)) hosts.push(host);
+  const hosts = [...listOf(refs)].map((ref) => topology.require(ref));
+  return withoutRepeats(hosts);
+}
+
+/** For short lists. It gives the list itself when nothing repeats. */
+export function withoutRepeats<Item>(items: Item[]): Item[] {
+  for (let at = 1; at < items.length; at++) {
+    if (items.indexOf(items[at]!) < at) return [...new Set(items)];
   }
-  return hosts;
+  return items;
 }

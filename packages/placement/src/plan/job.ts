@@ -1,6 +1,7 @@
 import { type HostRef, TopoError } from "@topo/core";
 import { NOTHING } from "topo-internal";
 import { checkAmount, checkWhole, MAX_REPLICAS } from "../checks";
+import { withoutRepeats } from "../engine/host-set";
 import { ANY_TYPE, setOf, type TypeSet } from "../engine/storage";
 import type { Goal, Goals } from "./goals";
 import { NONE, type Site } from "./site";
@@ -53,8 +54,6 @@ export function typeAt({ types }: Job, position: number): TypeSet {
 }
 
 /** A host that is listed twice holds one replica. */
-function numbersOf(refs: readonly HostRef[], site: Site): number[] {
-  const numbers = refs.map((ref) => site.numberOf(ref));
-  const isFirst = (number: number, at: number) => numbers.indexOf(number) === at;
-  return numbers.every(isFirst) ? numbers : numbers.filter(isFirst);
+function numbersOf(refs: readonly HostRef[], site: Site): readonly number[] {
+  return refs.length === 0 ? NOTHING : withoutRepeats(refs.map((ref) => site.numberOf(ref)));
 }

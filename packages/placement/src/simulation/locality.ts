@@ -23,7 +23,8 @@ export function measureLocality<Data>(
   workload: Workload,
   hosts: readonly Host<Data>[],
 ): TaskLocality {
-  const slots = new Map(hosts.map((host) => [host, 1]));
+  const slots = new Map<Host<Data>, number>();
+  for (const host of hosts) slots.set(host, 1);
   const count = Math.min(workload.blocks, Math.ceil(MIN_TASKS / hosts.length) * hosts.length);
   const tasks = Array.from({ length: count }, (_, id) => ({
     id,

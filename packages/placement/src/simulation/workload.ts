@@ -59,7 +59,8 @@ export function generateWorkload<Data>(
   const { blocks = defaultBlocks(topology), replicas = 3, seed = 1, onProgress } = options;
   const hosts = topology.root.members.filter((host) => host.inService);
   checkSize(blocks, replicas, hosts.length);
-  const indexes = new Map<Host<Data>, number>(hosts.map((host, index) => [host, index]));
+  const indexes = new Map<Host<Data>, number>();
+  for (const host of hosts) indexes.set(host, indexes.size);
   const writerRandom = seededRandom(seed);
   const random = seededRandom(Math.floor(writerRandom() * 2 ** 32));
   const policy = createPolicy(options.policy ?? "hdfs", topology, { ...options, random });

@@ -110,8 +110,7 @@ export class Arrangement {
     let count = 0;
     for (const set of sets) {
       if (!this.#rules[set]) continue;
-      for (let slot = this.start[set]!; slot < this.start[set + 1]!; slot++)
-        slots[count++] = slot;
+      for (let slot = this.start[set]!; slot < this.start[set + 1]!; slot++) slots[count++] = slot;
     }
     return slots.subarray(0, count);
   }

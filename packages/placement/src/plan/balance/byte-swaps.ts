@@ -123,7 +123,8 @@ export class ByteSwaps {
       (cost > 0 ? this.#all : this.#new)[from]!.filter(
         (slot) =>
           arrangement.costOf(slot, to) <= cost &&
-          preferences.mayLeave(slot, tier) && preferences.suits(slot, to, tier),
+          preferences.mayLeave(slot, tier) &&
+          preferences.suits(slot, to, tier),
       );
     for (const [largeCost, smallCost] of costs) {
       if (want() <= 0) return;

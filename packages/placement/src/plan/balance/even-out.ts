@@ -1,8 +1,8 @@
 import type { Site } from "../site";
 import { explore } from "./explore";
 import { Market } from "./market";
-import { Shipment } from "./shipment";
 import type { Ranges } from "./shares";
+import { Shipment } from "./shipment";
 import type { Tokens } from "./tokens";
 
 /**

@@ -68,7 +68,8 @@ export class Market {
   }
 
   offersTo(from: number, pools: ReadonlyMap<number, HostPool> | undefined): Offers {
-    const at = (cost: number) => pools?.get(this.#isPriced ? this.price[from]! + cost : 0) ?? this.#noHosts;
+    const at = (cost: number) =>
+      pools?.get(this.#isPriced ? this.price[from]! + cost : 0) ?? this.#noHosts;
     return [at(-1), at(0), at(1)];
   }
 
