@@ -2,6 +2,7 @@ import { describe, expect, test } from "vitest";
 import { compareWithBaseline, passes, readBaseline } from "../src/index";
 import { dice } from "./random-cluster";
 import { audit, brokersIn, fixture, fsckText, table, topicText } from "./support";
+import { CASES, forEachCase } from "./truth/truth";
 
 const stored = (name) => readBaseline(fixture(`baselines/${name}.json`));
 const hadoop2 = (folder) => audit(fixture(`hadoop2/${folder}/fsck-racks.txt`));
@@ -85,6 +86,22 @@ test("a count that the first release made on a guess hides nothing", async () =>
   const comparison = compareWithBaseline(await hadoop2("degraded"), stored("v0-unmapped"));
   expect(messages(comparison, true)[0]).toMatch(/^mis-replicated 37; the baseline.* no figure/);
 });
+
+test("nor does one that it made with Cloudera's placeholder taken for a rack", async () => {
+  const old = fixture("baselines/v0-degraded.json").replaceAll("/dc1/rack3", "/default/rack");
+  const comparison = compareWithBaseline(await hadoop2("degraded"), readBaseline(old));
+  expect(messages(comparison, true)[0]).toMatch(/^mis-replicated 37; the baseline.* no figure/);
+});
+
+test.each(Object.keys(CASES))(
+  "no %s cluster, however unwell, differs from itself",
+  async (system) => {
+    await forEachCase(system, {}, async ({ text, options }) => {
+      const report = await audit(text, options);
+      expect(compareWithBaseline(report, readBaseline(JSON.stringify(report))).changes).toEqual([]);
+    });
+  },
+);
 
 test("a doubt that the first release did not know is a worsening", async () => {
   const text = fixture("hadoop2/healthy/fsck-racks.txt").replace(/\/rack[23]\//g, "/default-rack/");

@@ -67,7 +67,7 @@ function countChanges({ then, now, report }: Pair): Change[] {
 
 function doubtChanges({ then, report }: Pair): Change[] {
   return report.doubts
-    .filter(({ code }) => !then.notices.includes(code))
+    .filter(({ code }) => !then.doubts.includes(code))
     .map(({ message }) => ({ code: "new-doubt", worse: true, message: `new doubt: ${message}` }));
 }
 

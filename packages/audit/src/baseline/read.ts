@@ -1,4 +1,4 @@
-import { TopoError } from "@topo/core";
+import { isUnknownRack, TopoError } from "@topo/core";
 import type { AuditReport, DomainReport } from "../report";
 
 /** The newest version of the audit's JSON. The first release wrote none, which counts as 0. */
@@ -25,8 +25,8 @@ export interface Baseline {
   readonly blocks: number;
   /** A count that the audit did not make, or made on a guess, is absent. */
   readonly counts: Partial<Record<(typeof COUNTS)[number], number>>;
-  /** The codes of its doubts and warnings. */
-  readonly notices: readonly string[];
+  /** Their codes. */
+  readonly doubts: readonly string[];
   readonly unknownRackHosts: readonly string[];
   readonly hosts: readonly {
     name: string;
@@ -85,16 +85,28 @@ class Field {
   }
 }
 
-/** Version 0 has its paths and block pools in `listings`, and took an unknown rack for a rack. */
+const codesIn = (notices: Field) => notices.items().map((item) => item.at("code").text());
+
+/**
+ * Version 0 has its paths and block pools in `listings`, and its doubts among the warnings. It took
+ * an unknown rack for a rack, and knew only one of the placeholders.
+ */
 function ofVersion0(json: Field, counts: Baseline["counts"]) {
   const listings = json.at("listings").items();
   const ofListings = (key: string) =>
     listings.flatMap((item) => item.at(key).optional?.text() ?? []);
-  const unknownRackHosts = [
-    ...json.at("unmappedHosts").texts(),
-    ...json.at("defaultRackHosts").texts(),
-  ];
+  const nodeGroups = json
+    .at("domains")
+    .items()
+    .some((item) => item.at("kind").text() === "node-group");
+  const atPlaceholders = json
+    .at("hosts")
+    .items()
+    .filter((host) => isUnknownRack(host.at("location").text(), { nodeGroups }))
+    .map((host) => host.at("name").text());
+  const unknownRackHosts = [...json.at("unmappedHosts").texts(), ...atPlaceholders];
   return {
+    doubts: codesIn(json.at("warnings")),
     clusterIds: ofListings("blockPool"),
     paths: ofListings("path"),
     unknownRackHosts,
@@ -106,6 +118,7 @@ function ofVersion1(json: Field, counts: Baseline["counts"]) {
   const scope = json.at("scope");
   return {
     listedAt: json.at("listedAt").optional?.time(),
+    doubts: codesIn(json.at("doubts")),
     clusterIds: scope.at("clusterIds").texts(),
     paths: scope.at("paths").texts(),
     topics: scope.at("topics").optional?.texts(),
@@ -141,10 +154,6 @@ export function readBaseline(source: string | object, { file }: { file?: string 
     system: json.at("system").text(),
     blocks: json.at("blocks").count(),
     ...(version === 0 ? ofVersion0 : ofVersion1)(json, counts),
-    notices: json
-      .at("warnings")
-      .items()
-      .map((item) => item.at("code").text()),
     hosts: json
       .at("hosts")
       .items()
