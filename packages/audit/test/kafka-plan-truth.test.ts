@@ -83,8 +83,10 @@ test("no stage does harm, and a feasible plan makes the change", { timeout: TIME
     Object.assign(cluster.view, { change, planned: plan.reassignment });
     const drained = hostsNamed(cluster, change.drain ?? []);
     drained.isRack = change.drain?.[0].startsWith("/");
+    // All of a partition's replicas that are down must be replaced at once.
+    const down = cluster.hosts.filter(({ condition }) => condition !== "up");
     for (const { reassignment, moves } of plan.stages) {
-      expect(moves).toBeLessThanOrEqual(change.batchMoves);
+      expect(moves).toBeLessThanOrEqual(Math.max(change.batchMoves, down.length));
       apply(cluster, reassignment, { drained, replication: change.replication });
     }
     if (!plan.feasible) return;

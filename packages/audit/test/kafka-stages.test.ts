@@ -6,8 +6,9 @@ import { dice } from "./random-cluster";
 const NO_LIMITS = { moves: 1000, size: Infinity, freeSteps: 1000, headroom: 0.01 };
 const sum = (values) => values.reduce((a, b) => a + b, 0);
 
-const racksIn = (ids) => new Set(ids.map((id) => id % 3)).size;
-const HEALTHY = { lags: () => false, isDown: () => false, racksIn };
+const racksOf = (ids) => new Set(ids.map((id) => id % 3));
+const racksIn = (ids) => racksOf(ids).size;
+const HEALTHY = { lags: () => false, isDown: () => false, racksOf };
 
 function stagesOf(steps, loads, limits) {
   const most = ({ size }) => Math.max(1, Math.min(limits.moves, Math.floor(limits.size / size)));

@@ -46,7 +46,7 @@ export function stagesOf(
     return split(step, Math.max(1, Math.min(limits.moves, Math.floor(limits.size / size))), {
       lags: (broker) => subject.outOfSync.includes(brokers[broker]!.name),
       isDown: (broker) => isDown(brokers[broker]!),
-      racksIn: (some) => new Set(some.flatMap((broker) => brokers[broker]!.rack ?? [])).size,
+      racksOf: (some) => new Set(some.flatMap((broker) => brokers[broker]!.rack ?? [])),
     });
   });
   const loads = hosts.map(({ before }) => (logDirs ? before.bytes : before.replicas));

@@ -18,7 +18,8 @@ export const departuresOf = ({ before, after }: Ends) => before.filter((id) => !
 export interface Replicas {
   readonly lags: (broker: number) => boolean;
   readonly isDown: (broker: number) => boolean;
-  readonly racksIn: (brokers: readonly number[]) => number;
+  /** The known ones. */
+  readonly racksOf: (brokers: readonly number[]) => ReadonlySet<unknown>;
 }
 
 /** Cuts a change into parts that each copy at most `most` replicas. */
@@ -27,27 +28,40 @@ export function split<Subject>(
   most: number,
   replicas: Replicas,
 ): Step<Subject>[] {
-  if (arrivalsOf(step).length <= most) return [step];
+  // Kafka refuses a reassignment that keeps a broker that is down, so the first part replaces all.
+  const copies = Math.max(most, step.before.filter(replicas.isDown).length);
+  if (arrivalsOf(step).length <= copies) return [step];
   let between = step.before;
-  for (let count = 0; count < most; count++) {
+  for (let count = 0; count < copies; count++) {
     between = withOneMore({ before: between, after: step.after }, replicas);
   }
-  // Kafka refuses a reassignment that keeps a broker that is down.
-  between = between.filter((broker) => !replicas.isDown(broker));
   return [{ ...step, after: between }, ...split({ ...step, before: between }, most, replicas)];
 }
 
-/** Replicas that lag are replaced first, and each replacement keeps as many racks as it can. */
-function withOneMore(ends: Ends, { lags, racksIn }: Replicas): readonly number[] {
-  const { before } = ends;
+/** Makes one of the copies. Replicas that are down or lag are replaced first. */
+function withOneMore(ends: Ends, { lags, isDown, racksOf }: Replicas): readonly number[] {
+  const { before, after } = ends;
   const departures = departuresOf(ends);
-  const lagging = departures.filter(lags);
-  const choices = arrivalsOf(ends).flatMap((arrival) =>
-    departures.length === 0
-      ? [[...before, arrival]]
-      : (lagging.length > 0 ? lagging : departures).map((departure) =>
-          before.map((broker) => (broker === departure ? arrival : broker)),
-        ),
-  );
-  return choices.reduce((best, choice) => (racksIn(choice) > racksIn(best) ? choice : best));
+  const down = departures.filter(isDown);
+  const urgent = down.length > 0 ? down : departures.filter(lags);
+  const choices = arrivalsOf(ends).flatMap((arrival) => [
+    ...(urgent.length > 0 ? urgent : departures).map((departure) =>
+      before.map((broker) => (broker === departure ? arrival : broker)),
+    ),
+    ...(after.length > before.length && down.length === 0 ? [[...before, arrival]] : []),
+  ]);
+  const [first, last] = [racksOf(before), racksOf(after)];
+  const costOf = (choice: readonly number[]) => {
+    const racks = racksOf(choice);
+    // With more racks than at the end, a later part would have to give one up.
+    const isDetour = racks.size < first.size || racks.size > last.size;
+    // Trading one rack for another is a loss if a broker of unknown rack stands in the new one.
+    const left = [...first].filter((rack) => !racks.has(rack));
+    return (
+      4 * Number(isDetour) +
+      2 * Number(left.some((rack) => last.has(rack))) +
+      Number(left.length > 0)
+    );
+  };
+  return choices.reduce((best, choice) => (costOf(choice) < costOf(best) ? choice : best));
 }
