@@ -5,6 +5,7 @@ import { count, printTable } from "../support/report.mjs";
 
 const topology = topologyOf({ hosts: 5_000, hostsInRack: 40 });
 
+/** @type {[string, string, import("@topo/placement").SimulationOptions][]} */
 const CASES = [
   ["Random, 6,000 replicas on a host", "99.99%", { policies: [], blocks: 10_000_000 }],
   ["Copysets, scatter width 2", "0.15%", { policies: ["copyset"], scatterWidth: 2 }],
@@ -15,7 +16,7 @@ printTable(
   "Chance of losing data",
   ["Placement", "Replica sets", "Simulated", "Paper"],
   CASES.map(([title, paper, options]) => {
-    const { replicaSets, lossChance } = simulate(topology, options).policies.at(-1);
+    const [{ replicaSets, lossChance }] = simulate(topology, options).policies.toReversed();
     return [title, count(replicaSets), `${(100 * lossChance).toFixed(3)}%`, paper];
   }),
 );

@@ -5,6 +5,7 @@ import { assignTasks, createPolicy, orderReplicas, simulate } from "@topo/placem
 import { count, duration, printTable } from "../support/report.mjs";
 
 const SIZES = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [10, 5000, 50_000];
+/** @type {import("@topo/placement").PolicyName[]} */
 const POLICIES = ["hdfs", "rack-fault-tolerant", "stable", "copyset"];
 
 const rackOf = (id) => `/rack${Math.floor(id / 40)}`;

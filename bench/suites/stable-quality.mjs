@@ -10,7 +10,11 @@ const KEYS = [100_000, 300_000, 200_000];
 // Each gives the host numbers of every key, after adding host `add` or removing host `remove`.
 const PLACERS = {
   CRUSH: (size, keys, change) => crushOf(size, REPLICAS, change).answers(keys),
-  stable(size, keys, { add, remove, rack } = {}) {
+  stable(
+    size,
+    keys,
+    /** @type {import("../support/crush.mjs").Change} */ { add, remove, rack } = {},
+  ) {
     const topology = topologyOf(size);
     if (add !== undefined) topology.add({ name: `host${add}`, location: `/rack${rack}` });
     if (remove !== undefined) topology.remove(`host${remove}`);

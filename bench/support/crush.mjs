@@ -6,8 +6,14 @@ import { scratchFolder, timeCommand } from "./measure.mjs";
 const folder = scratchFolder();
 let maps = 0;
 
+/** @typedef {{ add?: number, remove?: number, rack?: number }} Change */
+
 /** The cluster of `topologyOf`, less device `remove` or with device `add` in `rack`. */
-export function crushOf({ hosts, hostsInRack }, replicas, { add, remove, rack } = {}) {
+export function crushOf(
+  { hosts, hostsInRack },
+  replicas,
+  /** @type {Change} */ { add, remove, rack } = {},
+) {
   const map = join(folder, `map${maps++}`);
   const crushtool = (text, ...args) =>
     execFileSync("crushtool", [...text.split(" "), ...args], {

@@ -20,7 +20,7 @@ function shuffledByDomain<Data>(domain: Domain<Data>, seed: number): Host<Data>[
   return children.flatMap((child) => shuffledByDomain(child, seed));
 }
 
-/** Deals the hosts that have no copyset yet like cards, which parts those of one rack. */
+/** Deals the hosts that have no copyset yet like cards, so that one rack's go to different sets. */
 function deal<Data>(permutation: Permutation<Data>, hosts: Host<Data>[], size: number): void {
   const newcomers = hosts.filter((host) => !permutation.has(host.name));
   const sets = Array.from({ length: Math.ceil(newcomers.length / size) }, (): Copyset<Data> => []);

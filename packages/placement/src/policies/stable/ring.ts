@@ -1,5 +1,5 @@
 // The answers of `stable` are a stored format. What fixes them is spelled out in
-// docs/placement.md, and test/stable-reference.ts computes them the plain way.
+// docs/stable.md, and test/stable-reference.ts computes them the plain way.
 import type { Host } from "@topo/core";
 import { GOLDEN_RATIO, hashText, mix } from "../../hash";
 
@@ -66,7 +66,7 @@ export class Ring<Data> {
   }
 }
 
-/** A key notices a host on one lap in 32, which evens out the gaps between hosts. */
+/** On each lap a hash skips 31 hosts in 32, which evens out the unequal gaps between them. */
 function firstNoticed(positions: Int32Array, from: number, end: number, offset: number): number {
   const factor = mix(offset) | 1;
   let at = from;
@@ -74,7 +74,7 @@ function firstNoticed(positions: Int32Array, from: number, end: number, offset: 
   return at;
 }
 
-/** One key's way round its lane, lap after lap, stopping at the hosts that it notices. */
+/** One key's way round its ring, lap after lap. It notices a host when it does not skip it. */
 export class Walk<Data> {
   /** The hosts given so far. */
   steps = 0;
