@@ -139,14 +139,7 @@ describe("a decommission", () => {
     expect(readdirSync(out()).filter((name) => name.startsWith("exclude"))).toEqual([]);
 
     await exclude(hosts.map((host) => `${addressOf(host)}\n`).join(""));
-    const waiting = await waitFor("one of the two hosts to be the last", async () => {
-      const states = await Promise.all(hosts.map(adminStateOf));
-      return (
-        states.every((state) => state !== "In Service") &&
-        hosts[states.indexOf("Decommission In Progress")]
-      );
-    });
-    await hangsOn(waiting, ["/wide"]);
+    await hangsOn(hosts[0], ["/wide"]);
   });
 });
 

@@ -23,6 +23,11 @@ test("with no change asked, the fewest moves restore the policy", async () => {
   expect((await auditRecords(after(plan), { inventory })).ok).toBe(true);
 });
 
+test("a record with no copy left is an obstacle", async () => {
+  const { obstacles } = await planRecords([...RECORDS, { id: "lost", hosts: [] }], { inventory });
+  expect(obstacles).toMatchObject([{ code: "no-source", blocks: 1 }]);
+});
+
 test("a drained rack ends empty", async () => {
   const plan = await planRecords(RECORDS, { inventory, drain: ["/a"] });
   expect(plan.racks[0]).toMatchObject({ path: "/a", before: { bytes: 50 }, after: { bytes: 0 } });

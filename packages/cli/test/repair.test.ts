@@ -45,6 +45,10 @@ const files = JSON.parse(fs.readFileSync("files.json"));
 fs.appendFileSync("calls", JSON.stringify([tool, verb, ...args]) + "\\n");
 const literal = (pattern) => pattern.replace(/\\\\(.)/g, "$1");
 if (fs.existsSync("down")) process.exit(1);
+if (verb === "/b" && fs.existsSync("interrupt")) {
+  fs.rmSync("interrupt");
+  process.kill(parseInt(fs.readFileSync("repair.sh.state/pid", "utf8")), "SIGTERM");
+}
 if (tool === "fsck") console.log(" Blocks queued for replication:\\t1");
 if (verb === "-stat") {
   for (const path of args.slice(1).map(literal)) {
@@ -138,6 +142,20 @@ test("what an outage left raised is set back by the next run, even of a new and 
   });
   writeFileSync(join(cwd, "repair.sh"), stdout);
   expect(run()).toMatchObject({ status: 0, replications: { "/a": 2 } });
+});
+
+test("a script that was stopped goes on with the step that it was in", async () => {
+  const { cwd, run } = await scriptFor("replicate", { "/a": 2, "/b": 2, "/c": 2 });
+  writeFileSync(join(cwd, "interrupt"), "");
+  expect(run().status).toBe(1);
+  const { status, calls } = run();
+  expect([status, calls.map(([, path]) => path)]).toEqual([0, ["/a", "/b", "/b", "/c"]]);
+});
+
+test("bash runs the script too, as it is sh on RHEL", async () => {
+  const { run } = await scriptFor("setrep", { "/it's": 2 });
+  const { status, calls, replications } = run("-c", "bash --posix repair.sh");
+  expect([status, calls.length, replications]).toEqual([0, 4, { "/it's": 2 }]);
 });
 
 test("each of the plan's commands also runs by itself", async () => {

@@ -36,7 +36,7 @@ export function recordsPlanner(survey: Survey, options: RecordsOptions): Planner
         hosts: namesOf(holders),
         lagging: namesOf(holders.filter(isSilent)),
         size: bytes,
-        replication: replication ?? target,
+        replication: replication ?? Math.max(1, target),
         group: String(groups),
       });
     },

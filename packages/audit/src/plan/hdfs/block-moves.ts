@@ -16,6 +16,16 @@ function absentParts(
   return all.filter((part) => !held.includes(part));
 }
 
+/** Of two copies of one part, the NameNode keeps the one in the emptier rack. That one comes first. */
+function indexesOf({ count, hosts, striped }: Block, members: readonly Member[]): number[] {
+  const indexes = [];
+  for (let index = 0; index < count; index++) indexes.push(index);
+  if (!striped) return indexes;
+  const racks = indexes.map((index) => members[hosts[index]!]!.rack);
+  const crowding = racks.map((rack) => racks.filter((other) => other === rack).length);
+  return indexes.sort((a, b) => crowding[a]! - crowding[b]!);
+}
+
 /** Asks the placement engine how to mend each block, and words its answer as HDFS's moves. */
 export class BlockMoves {
   readonly #survey: Survey;
@@ -45,7 +55,7 @@ export class BlockMoves {
     const [hosts, lagging, exclude]: [string[], string[], string[]] = [[], [], []];
     const parts: number[] = [];
     const storageTypes: StorageType[] = [];
-    for (let index = 0; index < block.count; index++) {
+    for (const index of indexesOf(block, fleet.members)) {
       const host = fleet.members[block.hosts[index]!]!;
       const state = block.states[index]!;
       // A host with a corrupt replica, or with a second copy of a part, can take no other.

@@ -164,7 +164,7 @@ export class Decommission implements Planner<HdfsPlan> {
         [
           "unlisted-data",
           this.#unlisted > NOTABLE_BYTES,
-          `The report shows ${byteSize(this.#unlisted)} more on these hosts than the listing does. That is copied too, and was checked only against the total free space. List with -includeSnapshots, and give a listing of every name service.`,
+          `The report shows ${byteSize(this.#unlisted)} more on these hosts than the listing does. That is copied too, and was checked only against the total free space. It may belong to snapshots, or to a name service whose listing was not given.`,
         ],
         [
           "backlog",

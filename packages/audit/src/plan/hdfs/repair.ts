@@ -21,7 +21,7 @@ const REASONS = {
   unclear:
     "fsck objects to them because of a rule or a replica state that the listing does not show.",
   "no-command":
-    "No safe command moves them. -setrep would wait in vain for a file that is open, erasure-coded, short of hosts, or has a block that is missing or on a host out of service.",
+    "No safe command moves them. -setrep would wait in vain for a file that is open, erasure-coded, in a snapshot or short of hosts, or that has a block that is missing or on a host out of service.",
   limit: "The plan reached its limit of moves. Run it, then plan again.",
 };
 
@@ -36,14 +36,17 @@ class FileTally {
   isOpen = false;
   isStriped = false;
   /** `-setrep -w` waits until every block has exactly the replicas asked for. */
-  canSettle = true;
+  canSettle: boolean;
   replication = Infinity;
   extra = 0;
   bytes = 0;
   misplaced = 0;
   example = "";
 
-  constructor(readonly path: string) {}
+  constructor(readonly path: string) {
+    // A snapshot is read-only.
+    this.canSettle = !path.includes("/.snapshot/");
+  }
 }
 
 /** Plans each faulty block as it passes, and keeps only the moves. */

@@ -1,0 +1,42 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { topo } from "./run-topo";
+
+const example = (name) =>
+  readFileSync(new URL(`../../../examples/${name}`, import.meta.url), "utf8");
+const files = { fsck: example("fsck.txt"), report: example("hdfs/report.txt") };
+const plan = (args) => topo(`plan fsck ${args}`, { files });
+
+test("a decommission that fits writes an exclude file for each stage", async () => {
+  const { exit, stdout, cwd } = await plan(
+    "--report report --drain dn4,dn7 --batch-hosts 1 --out x",
+  );
+  expect([exit, stdout]).toEqual([0, expect.stringContaining("YES, 2 hosts (dn4, dn7)")]);
+  expect(readFileSync(join(cwd, "x/exclude-2.txt"), "utf8")).toBe(
+    "192.0.2.21:9866 # dn4\n198.51.100.11:9866 # dn7\n",
+  );
+});
+
+test("one that does not fit is exit 1, and gets no exclude file", async () => {
+  const { exit, stdout, cwd } = await plan("--report report --drain /east --out x --json");
+  expect([exit, JSON.parse(stdout)]).toMatchObject([
+    1,
+    { feasible: false, obstacles: [{ code: "no-room" }] },
+  ]);
+  expect(readdirSync(join(cwd, "x")).filter((name) => name.startsWith("exclude"))).toEqual([]);
+});
+
+test("without a report there is no YES", async () => {
+  const { stdout } = await plan("--drain 192.0.2.21");
+  expect(stdout).toContain("Space was not judged. Add --report");
+  expect(stdout).not.toContain("YES");
+});
+
+test("a flag for Kafka is answered by its name", async () => {
+  expect(await plan("--replication 2")).toMatchObject({
+    exit: 2,
+    stdout: "",
+    stderr: expect.stringContaining("--replication is for Kafka"),
+  });
+});
