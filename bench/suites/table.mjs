@@ -101,7 +101,8 @@ function compareWithEmptyNode() {
     "Comments, capitals and CRLF": plain(
       (host) => `${ipv4(host)}\tDN${host}\t${locationOf(host)}/ # slot ${host % 40}\r`,
     ),
-    "Commas, racks with no slash": plain((host) => `${nameOf(host)}, ${rackOf(host)}`),
+    Commas: plain((host) => `${nameOf(host)}, ${locationOf(host)}`),
+    "Racks with no slash": plain((host) => `${nameOf(host)} ${rackOf(host)}`),
     "Short IPv6": plain((host) => `${ipv6(host)} ${nameOf(host)} ${locationOf(host)}`),
     "Names, then addresses": {
       text: [nameOf, ipv4]
