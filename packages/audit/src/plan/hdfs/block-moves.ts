@@ -16,14 +16,14 @@ function absentParts(
   return all.filter((part) => !held.includes(part));
 }
 
-/** Of two copies of one part, the NameNode keeps the one in the emptier rack. That one comes first. */
+/** Of two copies of one part, the NameNode keeps one that has a rack to itself. That one comes first. */
 function indexesOf({ count, hosts, striped }: Block, members: readonly Member[]): number[] {
   const indexes = [];
   for (let index = 0; index < count; index++) indexes.push(index);
   if (!striped) return indexes;
   const racks = indexes.map((index) => members[hosts[index]!]!.rack);
-  const crowding = racks.map((rack) => racks.filter((other) => other === rack).length);
-  return indexes.sort((a, b) => crowding[a]! - crowding[b]!);
+  const shares = racks.map((rack) => Number(racks.indexOf(rack) !== racks.lastIndexOf(rack)));
+  return indexes.sort((a, b) => shares[a]! - shares[b]!);
 }
 
 /** Asks the placement engine how to mend each block, and words its answer as HDFS's moves. */
