@@ -4,6 +4,7 @@ import { timeHadoop } from "../support/measure.mjs";
 import { SIZES, timeChoose, topologyOf } from "../support/placement.mjs";
 import { count, duration, printTable, ratio } from "../support/report.mjs";
 
+/** @type {{ name: import("@topo/placement").PolicyName, rival: string, replicas: number }[]} */
 const WORKLOADS = [
   { name: "hdfs", rival: "Default", replicas: 3 },
   { name: "rack-fault-tolerant", rival: "RackFaultTolerant", replicas: 3 },

@@ -3,15 +3,10 @@ import type { TypeSet } from "../engine/storage";
 import { compareRanks } from "../engine/surplus";
 import { type Job, typeAt } from "./job";
 import type { Lightest } from "./lightest";
+import { isGamble, isWithinAny, nearlyFatal, type Replica } from "./risks";
 import { NONE, type Site } from "./site";
 import { type DomainTally, MAKES_FATAL, type Span } from "./tally";
 import type { ObstacleCode } from "./types";
-
-interface Replica {
-  readonly host: number;
-  readonly isLive: boolean;
-  readonly types: TypeSet;
-}
 
 /** What all attempts share. */
 export interface Workplace {
@@ -42,8 +37,6 @@ export class Attempt {
   readonly #original: readonly Replica[];
   readonly #before: Span;
   #kept: Span;
-  /** Live replicas of unknown rack that have been given up. */
-  #unknownLost = 0;
 
   /** `bytes` is the room that a new replica needs. */
   constructor(
@@ -97,7 +90,6 @@ export class Attempt {
       vacated.push(surplus!);
     }
     const unknown = vacated.filter(({ host }) => site.isUnknown(host));
-    this.#unknownLost = unknown.filter(({ isLive }) => isLive).length;
     const keep = (spanned: number, level: number) =>
       level < keptLevels ? Math.min(replication, spanned + unknown.length) : 0;
     this.#kept = { all: this.#before.all.map(keep), live: this.#before.live.map(keep) };
@@ -134,7 +126,7 @@ export class Attempt {
       if (site.isUnknown(source.host)) continue;
       this.#remove(source);
       const host = this.#pick(source.types, 0);
-      const isFatal = this.#nearlyFatal(0).some((holds) => holds(host));
+      const isFatal = isWithinAny(this.#nearlyFatal(0), host, host);
       if (host !== NONE && !site.isUnknown(host) && !isFatal) {
         const arrival = { host, isLive: true, types: source.types };
         this.#add(arrival);
@@ -184,48 +176,18 @@ export class Attempt {
     const fatal = this.#nearlyFatal(later);
     const penalty = (first: number, last: number) => {
       if (last < from || first > to) return Infinity;
-      const isFatal = fatal.some((holds) => holds(first) && holds(last));
+      const isFatal = isWithinAny(fatal, first, last);
       return tally.penalty(first, last, this.#kept) + (isFatal ? MAKES_FATAL : 0);
     };
     return lightest.pick({ bytes: this.bytes, types, penalty });
   }
 
-  /**
-   * The domains whose loss the set survived, but would not if the next replica went there and
-   * `later` ones elsewhere.
-   */
-  #nearlyFatal(later: number): ((host: number) => boolean)[] {
-    const { needed, goal } = this.job;
-    // A set that one replica can serve is covered by the rule that it keeps its live domains.
-    if (needed === 1) return [];
-    return this.workplace.site.levels.slice(0, goal.keptLevels).flatMap(({ domainOf }) =>
-      [...new Set(this.#replicas.map(({ host }) => domainOf[host]))].flatMap((domain) => {
-        const holds = (host: number) => domainOf[host] === domain;
-        const outside = (replicas: readonly Replica[]) =>
-          replicas.filter(({ host, isLive }) => isLive && !holds(host)).length;
-        return outside(this.#original) >= needed && outside(this.#replicas) + later < needed
-          ? [holds]
-          : [];
-      }),
-    );
+  #nearlyFatal(later: number) {
+    return nearlyFatal(this.workplace.site, this.job, this.#original, this.#replicas, later);
   }
 
-  /** Whether the set spans fewer domains than before for some way the unknown racks could lie. */
   #isGamble(): boolean {
-    const { site, tally } = this.workplace;
-    if (tally.unknown + this.#unknownLost === 0) return false;
-    const staying = this.#original.filter(
-      (replica) => site.isUnknown(replica.host) && this.#replicas.includes(replica),
-    );
-    return site.levels.slice(0, this.job.goal.keptLevels).some(({ domainOf }, level) => {
-      if (tally.all[level]! >= this.job.goal.replication) return false;
-      const entered = new Set(this.#replicas.map(({ host }) => domainOf[host]!));
-      for (const host of this.job.was) entered.delete(domainOf[host]!);
-      entered.delete(NONE);
-      // At worst, each unknown that left had a domain to itself and each that stays is in a new one.
-      const gained = tally.all[level]! - Math.min(staying.length, entered.size);
-      return gained < this.#before.all[level]! + this.#unknownLost;
-    });
+    return isGamble(this.workplace.site, this.job, this.#original, this.#replicas);
   }
 
   #outcome(lowerBound: number): Outcome {
@@ -236,10 +198,10 @@ export class Attempt {
         tally.lacking(level) > 0 && tally.all[level]! < Math.min(wanted, this.#before.all[level]!),
     );
     const losesReplicas = tally.size < Math.min(replication, this.job.was.length);
-    const isGamble = this.#isGamble();
+    const gambles = this.#isGamble();
     let obstacle: ObstacleCode | undefined;
     if (tally.size < replication) obstacle = "too-few-hosts";
-    else if (isGamble) obstacle = "unknown-rack";
+    else if (gambles) obstacle = "unknown-rack";
     else if (tally.fault() > 0) obstacle = "policy";
     return {
       now: this.#replicas.map(({ host }) => host),
@@ -248,7 +210,7 @@ export class Attempt {
       ),
       lowerBound,
       obstacle,
-      isHarmful: losesReplicas || breaksPolicy || isGamble,
+      isHarmful: losesReplicas || breaksPolicy || gambles,
     };
   }
 

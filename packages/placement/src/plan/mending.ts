@@ -53,10 +53,11 @@ export class Mending {
       this.#count(change.now, 1);
     }
     const { now, obstacle } = change;
-    const rack = goal.keptLevels - 1;
     const isShort = (wanted: number, level: number) => Math.max(1, tally.all[level]!) < wanted;
     const unverified = tally.unknown > 0 && tally.fault() === 0 && goal.required.some(isShort);
-    const narrowed = rack >= 0 && tally.all[rack]! < Math.min(before[rack]!, now.length);
+    const narrowed = before.some(
+      (spanned, level) => level < goal.keptLevels && tally.all[level]! < Math.min(spanned, now.length),
+    );
     this.#count(now, -1);
     const moves = now === was ? 0 : this.#commit(job, now);
     if (obstacle) this.obstacles.addSet(obstacle, job, now);

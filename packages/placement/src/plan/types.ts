@@ -116,7 +116,7 @@ export interface MendedSet extends SetChange {
   readonly obstacle?: ObstacleCode;
   /** Whether the set meets the policy afterwards depends on a host of unknown rack. */
   readonly unverified: boolean;
-  /** The drain leaves it on fewer racks than before, though still on as many as the policy asks. */
+  /** It ends on fewer racks or data centres than it had, though on as many as the policy asks. */
   readonly narrowed: boolean;
 }
 

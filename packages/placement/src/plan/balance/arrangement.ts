@@ -1,15 +1,10 @@
-import { remembered, sum } from "topo-internal";
-import type { Goal } from "../goals";
+import { sum } from "topo-internal";
 import { type Job, typeAt } from "../job";
 import type { Mended } from "../mending";
 import { NONE, type Site } from "../site";
-import { DomainTally, type SetLimits } from "../tally";
+import { DomainTally } from "../tally";
+import { type BalanceRule, RuleBook } from "./rule-book";
 import { fairShares } from "./shares";
-
-/** What binds a set while it is balanced. Sets that are bound alike share one object. */
-interface Rule extends SetLimits {
-  readonly replicas: number;
-}
 
 /** Where every replica stands as the plan grows. A set's replicas are a run of slots. */
 export class Arrangement {
@@ -28,8 +23,8 @@ export class Arrangement {
   /** The first slot of each set, and then the end of the last. */
   readonly start: Int32Array;
   /** Absent for a set that may not be moved for balance. */
-  readonly #rules: (Rule | undefined)[] = [];
-  readonly #known = new Map<Goal, Rule[]>();
+  readonly #rules: (BalanceRule | undefined)[] = [];
+  readonly #ruleBook: RuleBook;
   readonly #tally: DomainTally;
   #lifted = NONE;
 
@@ -48,6 +43,7 @@ export class Arrangement {
     this.replicas = new Float64Array(site.hosts.length);
     this.bytes = new Float64Array(site.hosts.length);
     this.start = new Int32Array(jobs.length + 1);
+    this.#ruleBook = new RuleBook(site);
     this.#tally = new DomainTally(site);
   }
 
@@ -70,8 +66,8 @@ export class Arrangement {
     this.#sizes[set] = job.size;
     this.#leaders[set] = job.leader;
     this.#isTouched[set] = Number(now !== job.was);
-    this.#rules.push(isMovable ? this.#ruleOf(job, now, floors) : undefined);
-    if (isMovable) this.isExact &&= moves === lowerBound && this.#isMatroid(job);
+    this.#rules.push(isMovable ? this.#ruleBook.ruleOf(job, now, floors) : undefined);
+    if (isMovable) this.isExact &&= moves === lowerBound && this.#ruleBook.isMatroid(job);
     else this.isExact &&= now === job.was;
   }
 
@@ -175,7 +171,7 @@ export class Arrangement {
   /** Each host's fair load, where one replica of a set weighs `massOf` it. */
   shares(massOf: (job: Job) => number, limitOf: (host: number) => number): Float64Array {
     const unmovable = new Float64Array(this.site.hosts.length);
-    const masses = new Map<Rule, number>();
+    const masses = new Map<BalanceRule, number>();
     this.jobs.forEach((job, set) => {
       const rule = this.#rules[set];
       if (rule) masses.set(rule, (masses.get(rule) ?? 0) + massOf(job));
@@ -187,33 +183,6 @@ export class Arrangement {
 
   #isMember(host: number): boolean {
     return this.site.stays(host) && !this.site.isUnknown(host);
-  }
-
-  #ruleOf({ goal, needed }: Job, now: readonly number[], floors: readonly number[]): Rule {
-    const caps = goal.cap.map((cap, level) => {
-      const isCoded = needed > 1 && level < goal.keptLevels;
-      const survivable = isCoded ? Math.max(now.length - needed, this.#fullest(now, level)) : cap;
-      return Math.min(cap, goal.evenCap[level]!, survivable);
-    });
-    const rules = remembered(this.#known, goal, () => []);
-    const isSame = (rule: Rule) =>
-      floors.every(
-        (floor, level) => floor === rule.floors[level] && caps[level] === rule.caps[level],
-      );
-    return rules.find(isSame) ?? rules[rules.push({ replicas: now.length, floors, caps }) - 1]!;
-  }
-
-  /** A set that starts above a cap may leave that state but not return to it, which no flow models. */
-  #isMatroid({ goal, was, needed }: Job): boolean {
-    const isWithin = (cap: number, level: number) =>
-      cap >= was.length || this.#fullest(was, level) <= cap;
-    return goal.isMatroid && needed === 1 && goal.cap.every(isWithin);
-  }
-
-  /** The most of these hosts that share a domain. */
-  #fullest(hosts: readonly number[], level: number): number {
-    const { domainOf } = this.site.levels[level]!;
-    return Math.max(...hosts.map((a) => hosts.filter((b) => domainOf[a] === domainOf[b]).length));
   }
 
   /** Has the tally hold the set of a slot, without that slot's replica. */

@@ -1,0 +1,67 @@
+// The ways in which a change can harm a set that counting its known domains does not show.
+import { NOTHING } from "topo-internal";
+import type { TypeSet } from "../engine/storage";
+import type { Job } from "./job";
+import { NONE, type Site } from "./site";
+
+export interface Replica {
+  readonly host: number;
+  readonly isLive: boolean;
+  readonly types: TypeSet;
+}
+
+/** The hosts from `first` to `last`. */
+export type HostRange = readonly [first: number, last: number];
+
+/** Whether the set spans fewer domains than before for some way that the unknown racks could lie. */
+export function isGamble(
+  site: Site,
+  { goal }: Job,
+  before: readonly Replica[],
+  after: readonly Replica[],
+): boolean {
+  const isUnknown = ({ host }: Replica) => site.isUnknown(host);
+  if (!before.some(isUnknown) && !after.some(isUnknown)) return false;
+  const unknown = before.filter(isUnknown);
+  const staying = unknown.filter((replica) => after.includes(replica)).length;
+  const lost = unknown.filter((replica) => replica.isLive && !after.includes(replica)).length;
+  if (lost === 0 && !after.some(isUnknown)) return false;
+  return site.levels.slice(0, goal.keptLevels).some(({ domainOf }) => {
+    const knownDomains = (replicas: readonly Replica[]) =>
+      new Set(replicas.map(({ host }) => domainOf[host]!).filter((domain) => domain !== NONE));
+    const [had, has] = [knownDomains(before), knownDomains(after)];
+    const entered = [...has].filter((domain) => !had.has(domain)).length;
+    // At worst, each unknown that left had a domain to itself, and each that stays is in a new one.
+    return has.size < goal.replication && has.size - Math.min(staying, entered) < had.size + lost;
+  });
+}
+
+/**
+ * The domains whose loss an erasure-coded set survived, but would not if its next replica went there,
+ * even with `later` further ones elsewhere.
+ */
+export function nearlyFatal(
+  site: Site,
+  { needed, goal }: Job,
+  before: readonly Replica[],
+  now: readonly Replica[],
+  later: number,
+): readonly HostRange[] {
+  // A set that one replica can serve is covered by the rule that it keeps its live domains.
+  if (needed === 1) return NOTHING;
+  const ranges: HostRange[] = [];
+  for (const { domainOf } of site.levels.slice(0, goal.keptLevels)) {
+    for (const domain of new Set(now.map(({ host }) => domainOf[host]!))) {
+      const outside = (replicas: readonly Replica[]) =>
+        replicas.filter(({ host, isLive }) => isLive && domainOf[host] !== domain).length;
+      if (outside(now) + later >= needed || outside(before) < needed) continue;
+      ranges.push([domainOf.indexOf(domain), domainOf.lastIndexOf(domain)]);
+    }
+  }
+  return ranges;
+}
+
+export function isWithinAny(ranges: readonly HostRange[], first: number, last: number): boolean {
+  for (const range of ranges) if (first >= range[0] && last <= range[1]) return true;
+  return false;
+}
