@@ -1,6 +1,6 @@
 import { type Job, typeAt } from "./job";
 import { NONE, type Site } from "./site";
-import type { SetChange } from "./types";
+import type { Move, SetChange } from "./types";
 
 /** A set's change as positions: what each old replica becomes, and then the further ones. */
 export function lineUp(site: Site, job: Job, now: readonly number[]): number[] {
@@ -20,7 +20,7 @@ export function lineUp(site: Site, job: Job, now: readonly number[]): number[] {
       if (found >= 0) line[position] = arrivals.splice(found, 1)[0]!;
     }
   }
-  return line.concat(arrivals);
+  return arrivals.length === 0 ? line : line.concat(arrivals);
 }
 
 /** The old leader if it keeps its replica; otherwise the first that is in sync. */
@@ -37,18 +37,20 @@ export function describeChange(
   line: readonly number[],
   leader: number,
 ): SetChange {
-  const change: SetChange = { id, hosts: [], moves: [], dropped: [] };
-  for (const [position, host] of line.entries()) {
+  const hosts = line
+    .filter((host) => host !== NONE && host !== leader)
+    .map((host) => site.nameOf(host));
+  const moves: Move[] = [];
+  const dropped: string[] = [];
+  for (let position = 0; position < line.length; position++) {
+    const host = line[position]!;
+    if (host === was[position]) continue;
     const from = position < was.length ? site.nameOf(was[position]!) : undefined;
-    if (host === NONE) {
-      change.dropped.push(from!);
-      continue;
-    }
-    const to = site.nameOf(host);
-    if (host === leader) change.hosts.unshift(to);
-    else change.hosts.push(to);
-    if (from === undefined) change.moves.push({ set: id, to, bytes });
-    else if (from !== to) change.moves.push({ set: id, from, to, bytes });
+    if (host === NONE) dropped.push(from!);
+    else if (from === undefined) moves.push({ set: id, to: site.nameOf(host), bytes });
+    else moves.push({ set: id, from, to: site.nameOf(host), bytes });
   }
-  return change;
+  if (leader !== NONE) hosts.unshift(site.nameOf(leader));
+  // A list that was pushed to keeps room for many more, which a million of them would feel.
+  return { id, hosts: hosts.slice(), moves: moves.slice(), dropped };
 }

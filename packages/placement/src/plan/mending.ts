@@ -56,7 +56,8 @@ export class Mending {
     const isShort = (wanted: number, level: number) => Math.max(1, tally.all[level]!) < wanted;
     const unverified = tally.unknown > 0 && tally.fault() === 0 && goal.required.some(isShort);
     const narrowed = before.some(
-      (spanned, level) => level < goal.keptLevels && tally.all[level]! < Math.min(spanned, now.length),
+      (spanned, level) =>
+        level < goal.keptLevels && tally.all[level]! < Math.min(spanned, now.length),
     );
     this.#count(now, -1);
     const moves = now === was ? 0 : this.#commit(job, now);
@@ -106,7 +107,8 @@ export class Mending {
   }
 
   #count(hosts: readonly number[], step: 1 | -1): void {
-    for (const host of hosts) this.#workplace.tally.count(host, false, step);
+    const { tally } = this.#workplace;
+    for (let at = 0; at < hosts.length; at++) tally.count(hosts[at]!, false, step);
   }
 }
 

@@ -9,7 +9,7 @@ import { Goals } from "./goals";
 import { type Job, jobOf } from "./job";
 import { bytesAndOne, Mending } from "./mending";
 import { NONE, Site } from "./site";
-import type { HostLoad, Measure, MovePlan, PlanRequest } from "./types";
+import type { HostLoad, Measure, Move, MovePlan, PlanRequest } from "./types";
 
 export const MEASURES: readonly Measure[] = ["replicas", "leaders", "bytes"];
 
@@ -57,16 +57,18 @@ export function planMoves<Data>(
   const lines = jobs.map((job, set) =>
     arrangement.isUnchanged(set) ? job.was : lineUp(site, job, arrangement.hostsOf(set)),
   );
-  const leaders = Int32Array.from(jobs, (job, set) => leaderOf(site, job, lines[set]!));
+  const leaders = new Int32Array(jobs.map((job, set) => leaderOf(site, job, lines[set]!)));
   if (tolerances.leaders !== undefined) balanceLeaders(arrangement, leaders, tolerances.leaders);
 
   const changes: MovePlan["changes"] = [];
+  const moves: Move[] = [];
   jobs.forEach((job, index) => {
     if (lines[index] === job.was && leaders[index] === (job.was[0] ?? NONE)) return;
-    const { id, hosts, moves, dropped } = describeChange(site, job, lines[index]!, leaders[index]!);
-    changes.push({ index, id, hosts, moves, dropped });
+    const change = describeChange(site, job, lines[index]!, leaders[index]!);
+    const { id, hosts, dropped } = change;
+    changes.push({ index, id, hosts, moves: change.moves, dropped });
+    for (const move of change.moves) moves.push(move);
   });
-  const moves = changes.flatMap((change) => change.moves);
   const obstacles = mending.obstacles.list();
   const loadBefore = hostLoads(
     before,

@@ -35,6 +35,7 @@ export class Site {
   readonly types: Int32Array;
   /** Whether a host was ever passed over for lack of room. */
   hasLackedRoom = false;
+  readonly #staying: Uint8Array;
   readonly #knownCount: number;
   readonly #rackStart: Int32Array;
   readonly #rackEnd: Int32Array;
@@ -63,8 +64,9 @@ export class Site {
     this.rackLevels = Math.min(depths, topology.rackDepth);
 
     this.drained = Uint8Array.from(hosts, (host) => Number(leaving.has(host)));
+    this.#staying = this.drained.map((leaves, host) => Number(!leaves && hosts[host]!.inService));
     this.weight = Float64Array.from(hosts, (host, number) => {
-      if (!host.inService || this.drained[number]) return 0;
+      if (!this.stays(number)) return 0;
       const share = weight(host);
       checkAmount(`The weight of ${host.name}`, share);
       return share;
@@ -97,7 +99,7 @@ export class Site {
 
   /** In service, and not being drained. */
   stays(host: number): boolean {
-    return this.hosts[host]!.inService && !this.drained[host];
+    return this.#staying[host] === 1;
   }
 
   firstInRack(host: number): number {

@@ -53,9 +53,10 @@ export class Arrangement {
     const job = this.jobs[set]!;
     let slot = this.start[set]!;
     let isMovable = !job.fixed && !obstacle && job.types.every((types) => types === job.types[0]);
-    for (const host of now) {
+    for (let at = 0; at < now.length; at++) {
+      const host = now[at]!;
       this.hostOf[slot] = host;
-      this.#isNew[slot] = Number(!job.was.includes(host));
+      this.#isNew[slot] = Number(now !== job.was && !job.was.includes(host));
       this.setOf[slot++] = set;
       this.replicas[host]!++;
       this.bytes[host]! += job.size;
@@ -101,10 +102,12 @@ export class Arrangement {
     return this.#sizes[this.setOf[slot]!]!;
   }
 
-  movableSlots(sets: Iterable<number> = this.jobs.keys()): Int32Array {
+  /** In the order of the sets, or in the one given. */
+  movableSlots(order?: readonly number[]): Int32Array {
     const slots = new Int32Array(this.slotCount);
     let count = 0;
-    for (const set of sets) {
+    for (let at = 0; at < this.jobs.length; at++) {
+      const set = order ? order[at]! : at;
       if (!this.#rules[set]) continue;
       for (let slot = this.start[set]!; slot < this.start[set + 1]!; slot++) slots[count++] = slot;
     }
@@ -119,6 +122,10 @@ export class Arrangement {
   /** Whether a slot's set has been changed, even if it was changed back. */
   isTouched(slot: number): boolean {
     return this.#isTouched[this.setOf[slot]!] === 1;
+  }
+
+  isMovable(slot: number): boolean {
+    return this.#rules[this.setOf[slot]!] !== undefined;
   }
 
   isLeader(slot: number): boolean {
@@ -200,7 +207,7 @@ export class Arrangement {
     for (let other = this.start[set]!; other < this.start[set + 1]!; other++) {
       if (other !== slot) tally.count(this.hostOf[other]!, false, step);
     }
-    for (const host of lagging) tally.bar(host, step);
-    for (const host of excluded) tally.bar(host, step);
+    for (let at = 0; at < lagging.length; at++) tally.bar(lagging[at]!, step);
+    for (let at = 0; at < excluded.length; at++) tally.bar(excluded[at]!, step);
   }
 }

@@ -32,7 +32,7 @@ export function evenOut(
       new Shipment(market, tier).send();
     }
     if (market.totalExcess() === before) return market.reached();
-    market.lists.refresh();
+    if (market.totalExcess() > 0) market.lists.refresh();
   }
   return [];
 }

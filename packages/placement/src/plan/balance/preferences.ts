@@ -4,6 +4,8 @@ import type { Arrangement } from "./arrangement";
 import { HostPool } from "./host-pool";
 import { ROUNDING } from "./shares";
 
+const COUNTERS_PER_REPLICA = 32;
+
 /** From the most welcome move to the least. */
 export const TIER = {
   /** Takes a replica from a host with more than its share of the group, rounded up. */
@@ -23,8 +25,11 @@ export class Preferences {
   readonly #sizes: number[] = [];
   /** Each host's part of the whole load. */
   readonly #parts: Float64Array;
-  /** The replicas of a group on a host. */
-  readonly #counts = new Map<number, number>();
+  /**
+   * The replicas of a group on a host. With very many groups and hosts, pairs share a counter. That
+   * bounds the memory, and can only cost a little spread.
+   */
+  readonly #counts: Int32Array;
 
   /** With `evensLeaders`, many leaders change anyway, and a crowded group may take one along. */
   constructor(
@@ -37,8 +42,13 @@ export class Preferences {
     const total = sum(shares) || 1;
     this.#arrangement = arrangement;
     this.#parts = shares.map((share) => share / total);
-    this.#groupOf = Int32Array.from(groups, (group) =>
-      group === undefined ? NONE : remembered(numbers, group, () => this.#sizes.push(0) - 1),
+    const newGroup = () => this.#sizes.push(0) - 1;
+    this.#groupOf = new Int32Array(
+      groups.map((group) => (group === undefined ? NONE : remembered(numbers, group, newGroup))),
+    );
+    const pairs = this.#sizes.length * shares.length;
+    this.#counts = new Int32Array(
+      Math.min(pairs, COUNTERS_PER_REPLICA * arrangement.slotCount + 1),
     );
     for (let slot = 0; slot < arrangement.slotCount; slot++) {
       const group = this.#groupAt(slot);
@@ -84,8 +94,9 @@ export class Preferences {
   spreadNewReplicas(): void {
     const arrangement = this.#arrangement;
     const pool = new HostPool(arrangement.site, arrangement.members);
-    for (const slot of arrangement.movableSlots()) {
-      if (!arrangement.isNew(slot) || !this.#isCrowded(slot)) continue;
+    for (let slot = 0; slot < arrangement.slotCount; slot++) {
+      if (!arrangement.isNew(slot) || !arrangement.isMovable(slot) || !this.#isCrowded(slot))
+        continue;
       const to = this.strangerIn(pool, slot, TIER.keepsGroup);
       if (to !== NONE) this.move(slot, to);
     }
@@ -110,13 +121,15 @@ export class Preferences {
   #surplus(slot: number, host: number): number {
     const group = this.#groupAt(slot);
     if (group === NONE) return 0;
-    const count = this.#counts.get(group * this.#parts.length + host) ?? 0;
+    const count = this.#counts[this.#counterOf(group, host)]!;
     return count - this.#sizes[group]! * this.#parts[host]!;
   }
 
   #count(group: number, host: number, step: number): void {
-    if (group === NONE) return;
-    const key = group * this.#parts.length + host;
-    this.#counts.set(key, (this.#counts.get(key) ?? 0) + step);
+    if (group !== NONE) this.#counts[this.#counterOf(group, host)]! += step;
+  }
+
+  #counterOf(group: number, host: number): number {
+    return (group * this.#parts.length + host) % this.#counts.length;
   }
 }

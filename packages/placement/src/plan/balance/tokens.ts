@@ -46,8 +46,12 @@ export class TokenLists {
   refresh(): void {
     const { start, tokens } = this;
     start.fill(0);
-    for (const token of this.#shuffled) start[this.#hostOf[token]!]!++;
+    const shuffled = this.#shuffled;
+    const hostOf = this.#hostOf;
+    for (let at = 0; at < shuffled.length; at++) start[hostOf[shuffled[at]!]!]!++;
     for (let host = 1; host < start.length; host++) start[host]! += start[host - 1]!;
-    for (const token of this.#shuffled) tokens[--start[this.#hostOf[token]!]!] = token;
+    for (let at = 0; at < shuffled.length; at++) {
+      tokens[--start[hostOf[shuffled[at]!]!]!] = shuffled[at]!;
+    }
   }
 }
