@@ -6,6 +6,12 @@ import { EXAMPLE_RACKS_WITH_A_FAILED_HOST, example, fixture, fixtureBytes } from
 
 const figure = (count) => count.toLocaleString("en-US");
 
+const exampleUnder = (path) =>
+  example("fsck.txt")
+    .replace("for path / ", `for path ${path} `)
+    .replace("path '/'", `path '${path}'`)
+    .replace(/^\//gm, `${path}/`);
+
 /** Each file is named after the flag that gives it to the command. */
 const CLUSTERS = {
   "a large recorded HDFS": { listing: fixtureBytes("hdfs-3.5.0/large.txt.gz") },
@@ -14,6 +20,7 @@ const CLUSTERS = {
     report: fixture("hadoop2/rack-down/report.txt"),
   },
   "one directory with open files": { listing: fixture("hadoop3/open.txt") },
+  "two directories": { listing1: exampleUnder("/a"), listing2: exampleUnder("/b") },
   "a table with a failed host": {
     listing: example("fsck.txt"),
     table: EXAMPLE_RACKS_WITH_A_FAILED_HOST,
@@ -34,7 +41,7 @@ const CLUSTERS = {
 
 const argumentsFor = (files) =>
   Object.keys(files)
-    .map((name) => (name === "listing" ? name : `--${name} ${name}`))
+    .map((name) => (name.startsWith("listing") ? name : `--${name} ${name}`))
     .join(" ");
 
 async function expectMessages(demo, region, notices) {

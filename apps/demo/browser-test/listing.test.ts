@@ -153,7 +153,7 @@ test("files dropped together are all opened", async () => {
   });
   await demo.shows(/DATA MISSING.* dead: /);
   await demo.shows("topology.data", demo.table);
-  await demo.press("Close report.txt");
+  await demo.press("Close Report: report.txt");
   await expect.poll(() => demo.panel.innerText()).not.toContain("dead: ");
 });
 

@@ -55,7 +55,7 @@ function Attached(props: { kind: string; name: string | undefined; holder: Signa
     holder.value = undefined;
   };
   return name ? (
-    <button type="button" aria-label={`Close ${name}`} onClick={close}>
+    <button type="button" aria-label={`Close ${kind}: ${name}`} onClick={close}>
       {kind}: {name} ✕
     </button>
   ) : null;
