@@ -111,7 +111,8 @@ export class DrainedBlocks implements BlockSink {
       work.replicas++;
       work.bytes += bytes;
     }
-    if (readable.length - bad < block.needed) return "unverified-replicas";
+    const answering = readable.filter((host) => !isSilent(host));
+    if (bad > 0 && answering.length - bad < block.needed) return "unverified-replicas";
     return fault ?? this.#weakening(block, readable, [...keepers, ...hosts]);
   }
 

@@ -56,6 +56,7 @@ export class HdfsRepair implements Planner<RepairPlan> {
   readonly #shapes: Shapes;
   readonly #blockMoves: BlockMoves;
   readonly #canReplicate: boolean;
+  readonly #hasRacks: boolean;
   readonly #liveHosts: number;
   readonly #leftovers = new Leftovers(REASONS);
   readonly #moves: Move[] = [];
@@ -77,6 +78,7 @@ export class HdfsRepair implements Planner<RepairPlan> {
     this.#shapes = new Shapes(survey.fleet);
     this.#blockMoves = new BlockMoves(survey);
     this.#canReplicate = survey.listings.every(({ canReplicate }) => canReplicate);
+    this.#hasRacks = survey.fleet.members.some(({ rack }) => rack);
     this.#liveHosts = survey.targets.filter(({ state }) => state === "live").length;
     if (options.method === "replicate" && !this.#canReplicate) {
       const message =
@@ -110,6 +112,8 @@ export class HdfsRepair implements Planner<RepairPlan> {
     const { rules } = this.#survey;
     const least = rules.leastMoves(shape);
     const verdict = rules.judge(shape);
+    // With no rack known, a move to another upgrade domain could take the block off a rack.
+    if (verdict === "mis-replicated" && !this.#hasRacks) return "unverified";
     const staysShort = shape.copies + rules.copiesShort(shape) < shape.target;
     if (least === 0) {
       if (verdict === "mis-replicated" && this.#unplanned === undefined) this.#misplaced(block, 1);
