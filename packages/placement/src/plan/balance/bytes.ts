@@ -122,16 +122,23 @@ export function balanceBytes(
     }
   }
 
+  function levelForFree(): void {
+    const changed = descending.filter((slot) => arrangement.isTouched(slot));
+    untilStalled(() => sweep(changed, levels, 0));
+  }
+
   // With the counts held, hardly any single move is possible.
   if (counts && imbalance() > 0) swaps().passDown();
   untilStalled(() => {
-    const changed = descending.filter((slot) => arrangement.isTouched(slot));
-    untilStalled(() => sweep(changed, levels, 0));
+    levelForFree();
     untilStalled(() => swaps().settleAll({ free: true }));
-    for (const mindsRacks of [true, false]) {
-      sweep(descending, helpsBothFully, 1, mindsRacks);
-      sweep(descending, helpsOneFully, 1, mindsRacks);
-    }
+    // Each round of copies brings new choices of which old replica to give up, and those are free.
+    untilStalled(() => {
+      sweep(descending, helpsBothFully, 1, true);
+      levelForFree();
+    });
+    sweep(descending, helpsOneFully, 1, true);
+    sweep(descending, helpsOneFully, 1);
     sweep(ascending, helps, 1);
     untilStalled(() => swaps().settleAll({ free: false }));
   });
