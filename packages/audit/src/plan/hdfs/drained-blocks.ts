@@ -78,7 +78,8 @@ export class DrainedBlocks implements BlockSink {
 
   #openHoldup(block: Block): Holdup {
     const isSafe = (id: number) => this.#stays(id) && !isSilent(this.#members[id]!);
-    return block.countOn(READABLE, isSafe) < block.needed ? "open-files" : "open-blocks";
+    // The writer of an erasure-coded group does not replace a host that goes.
+    return block.striped || block.countOn(READABLE, isSafe) === 0 ? "open-files" : "open-blocks";
   }
 
   #follow(block: Block, isTouched: boolean): Holdup | undefined {

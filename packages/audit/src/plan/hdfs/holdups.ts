@@ -23,7 +23,7 @@ const CAUSES = {
   "unverified-replicas":
     "may have too few good replicas to copy from: fsck lists more than it counts as live. List again with -replicaDetails -maintenance.",
   "open-files":
-    "would lose the only replicas of data that is still being written. Close the files first.",
+    "would lose data that is still being written: its only replicas, or an erasure-coded part. Close the files first.",
   "open-blocks":
     "would still be open for writing on the hosts to drain. The NameNode copies such a block only when it is complete, so the decommission may wait. Close the files, and check with: hdfs dfsadmin -listOpenFiles -blockingDecommission",
 };
