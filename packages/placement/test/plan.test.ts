@@ -4,6 +4,7 @@ import { hostsAfter, topicsOn, total } from "./plan-support";
 import {
   fromPaths,
   hostsInRacks,
+  names,
   racks,
   shapeOf,
   tally,
@@ -60,6 +61,18 @@ describe("restoring the policy", () => {
     expect([moves.length, createPolicy("hdfs", topology, options).verify(hosts).satisfied]).toEqual(
       [1, true],
     );
+  });
+
+  test("takes each key to the hosts where stable will look for it", () => {
+    const hostsOf = (topology, key, exclude) =>
+      names(createPolicy("stable", topology).choose({ replicas: 3, key, exclude }).hosts).sort();
+    const [before, after] = [racks([3, 3, 3, 3]), racks([4, 3, 3, 3, 2])];
+    const sets = times(200, (key) => ({ id: `${key}`, key, hosts: hostsOf(before, key) }));
+    const plan = planMoves(after, { sets, policy: "stable", drain: ["r1h0"] });
+    expect(hostsAfter(sets, plan).map((hosts) => hosts.toSorted())).toEqual(
+      times(200, (key) => hostsOf(after, key, ["r1h0"])),
+    );
+    expect([plan.feasible, plan.lowerBound]).toEqual([true, plan.moves.length]);
   });
 
   test("follows a policy of your own", () => {

@@ -1,7 +1,7 @@
 import { sum } from "topo-internal";
 import type { TypeSet } from "../engine/storage";
 import { compareRanks } from "../engine/surplus";
-import { type Job, typeAt } from "./job";
+import { type Job, mustLeave, typeAt } from "./job";
 import type { Lightest } from "./lightest";
 import { isGamble, isWithinAny, nearlyFatal, type Replica } from "./risks";
 import { NONE, type Site } from "./site";
@@ -76,7 +76,7 @@ export class Attempt {
     const { replication, keptLevels } = this.job.goal;
     const liveCount = () => this.#replicas.filter(({ isLive }) => isLive).length;
     const liveWanted = Math.min(replication, liveCount());
-    const vacated = this.#replicas.filter(({ host }) => drains && site.drained[host]);
+    const vacated = this.#replicas.filter(({ host }) => drains && mustLeave(site, this.job, host));
     for (const replica of vacated) this.#remove(replica);
     // A live replica that leaves is replaced, even where lagging ones would make up the number.
     const owed = Math.max(0, liveWanted - liveCount());
@@ -173,9 +173,11 @@ export class Attempt {
     if (inRackOf !== undefined && site.isUnknown(inRackOf)) return NONE;
     const from = inRackOf === undefined ? 0 : site.firstInRack(inRackOf);
     const to = inRackOf === undefined ? Infinity : site.lastInRack(inRackOf);
+    const { home } = this.job;
     const fatal = this.#nearlyFatal(later);
     const penalty = (first: number, last: number) => {
       if (last < from || first > to) return Infinity;
+      if (home && !home.some((host) => host >= first && host <= last)) return Infinity;
       const isFatal = isWithinAny(fatal, first, last);
       return tally.penalty(first, last, this.#kept) + (isFatal ? MAKES_FATAL : 0);
     };

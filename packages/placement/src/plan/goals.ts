@@ -1,7 +1,8 @@
 import { remembered } from "topo-internal";
+import { choose } from "../engine/choose";
+import { PolicyContext } from "../engine/context";
 import { checkPolicyOptions, type Rules, rulesFor } from "../engine/rules";
 import { type PolicyName, strategyOf } from "../policies/by-name";
-import type { Strategy } from "../types";
 import type { Site } from "./site";
 import type { PlannerOptions } from "./types";
 
@@ -20,11 +21,16 @@ export interface Goal {
   readonly isMatroid: boolean;
 }
 
+interface Asked {
+  readonly context: PolicyContext<unknown>;
+  readonly goals: Goal[];
+}
+
 /** Asks each policy for its rules, once for each replica count. */
 export class Goals {
   readonly #site: Site;
   readonly #options: PlannerOptions;
-  readonly #policies = new Map<PolicyName | undefined, { strategy: Strategy; goals: Goal[] }>();
+  readonly #policies = new Map<PolicyName | undefined, Asked>();
 
   constructor(site: Site, options: PlannerOptions) {
     checkPolicyOptions(options);
@@ -38,14 +44,26 @@ export class Goals {
     const known = this.#policies.get(policy)?.goals[replication];
     if (known) return known;
     const { topology, serving } = this.#site;
-    const options = this.#options;
-    const { strategy, goals } = remembered(this.#policies, policy, () => ({
-      strategy: strategyOf(policy ?? options.policy ?? "hdfs")(topology, options),
-      goals: [],
-    }));
-    const rules = rulesFor(topology, strategy, options, serving, replication);
+    const { context, goals } = this.#ask(policy);
+    const rules = rulesFor(topology, context.strategy, this.#options, serving, replication);
     goals[replication] = goalOf(this.#site, rules);
     return goals[replication];
+  }
+
+  /** The hosts where clients will look for a key. Undefined when the policy does not place by key. */
+  homeOf(policy: PolicyName | undefined, replicas: number, key: string | number) {
+    const { context } = this.#ask(policy);
+    if (!context.strategy.keyed) return undefined;
+    return choose(context, { replicas, key }).hosts.map((host) => this.#site.numberOf(host.name));
+  }
+
+  #ask(policy: PolicyName | undefined): Asked {
+    return remembered(this.#policies, policy, () => {
+      const { topology, hosts, drained } = this.#site;
+      const options = { ...this.#options, exclude: hosts.filter((_, host) => drained[host]) };
+      const strategy = strategyOf(policy ?? options.policy ?? "hdfs")(topology, options);
+      return { context: new PolicyContext(topology, strategy, options), goals: [] };
+    });
   }
 }
 

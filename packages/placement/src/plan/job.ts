@@ -16,6 +16,8 @@ export interface Job {
   readonly size: number;
   readonly needed: number;
   readonly goal: Goal;
+  /** The only hosts that the set may end on, where its policy places by key. */
+  readonly home: readonly number[] | undefined;
   readonly fixed: boolean;
   readonly lagging: readonly number[];
   readonly excluded: readonly number[];
@@ -34,18 +36,25 @@ export function jobOf(set: ReplicaSet, site: Site, goals: Goals, options: Planne
   } catch (error) {
     throw new TopoError("invalid-option", `Set ${id}: ${(error as Error).message}`);
   }
+  const goal = goals.of(set.policy, fixed ? was.length : (wanted ?? was.length));
+  const key = fixed ? undefined : set.key;
   return {
     id,
     was,
     leader: options.leaders === false ? NONE : (was[0] ?? NONE),
     size,
     needed,
-    goal: goals.of(set.policy, fixed ? was.length : (wanted ?? was.length)),
+    goal,
+    home: key === undefined ? undefined : goals.homeOf(set.policy, goal.replication, key),
     fixed,
     lagging: set.lagging ? numbersOf(set.lagging, site) : NOTHING,
     excluded: set.exclude ? numbersOf(set.exclude, site) : NOTHING,
     types: set.storageTypes?.map((type) => setOf([type])) ?? NOTHING,
   };
+}
+
+export function mustLeave(site: Site, { home }: Job, host: number): boolean {
+  return site.drained[host] === 1 || (home !== undefined && !home.includes(host));
 }
 
 /** The storage that the replica at a position needs. Positions past the end are further copies. */

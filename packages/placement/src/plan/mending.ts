@@ -1,5 +1,5 @@
 import { Attempt, type Workplace } from "./attempt";
-import type { Job } from "./job";
+import { type Job, mustLeave } from "./job";
 import { Lightest } from "./lightest";
 import { Obstacles } from "./obstacles";
 import type { Site } from "./site";
@@ -44,7 +44,7 @@ export class Mending {
     tally.goal = goal;
     this.#count(was, 1);
     const before = tally.all.slice();
-    const isLeaving = was.some((host) => site.drained[host]);
+    const isLeaving = was.some((host) => mustLeave(site, job, host));
     const isFaulty = !job.fixed && (was.length !== goal.replication || tally.fault() > 0);
     let change: Change = { now: was, lowerBound: 0, obstacle: undefined };
     if (isLeaving || isFaulty) {

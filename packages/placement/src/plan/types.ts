@@ -26,6 +26,8 @@ export interface ReplicaSet {
   readonly exclude?: readonly HostRef[];
   /** A policy other than the request's, such as `rack-fault-tolerant` for an erasure-coded group. */
   readonly policy?: PolicyName;
+  /** For `stable`: the set moves to this key's hosts. Without it, only the rack rule is restored. */
+  readonly key?: string | number;
   /** The type of each replica, which its replacement must have too. The last serves for the rest. */
   readonly storageTypes?: readonly StorageType[];
 }

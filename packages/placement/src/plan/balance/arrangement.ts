@@ -52,7 +52,8 @@ export class Arrangement {
     const set = this.#rules.length;
     const job = this.jobs[set]!;
     let slot = this.start[set]!;
-    let isMovable = !job.fixed && !obstacle && job.types.every((types) => types === job.types[0]);
+    let isMovable =
+      !job.fixed && !job.home && !obstacle && job.types.every((types) => types === job.types[0]);
     for (let at = 0; at < now.length; at++) {
       const host = now[at]!;
       this.hostOf[slot] = host;
