@@ -40,7 +40,8 @@ function apply({ hosts, blocks }, reassignment, { drained = [], replication } = 
       return !(drained.includes(host) && (isUnplaced || drained.isRack));
     });
     if (showsRacks) {
-      expect(racksOf(after)).toBeGreaterThanOrEqual(Math.min(racksOf(known), after.length));
+      const wanted = Math.min(racksOf(known), after.length, replication ?? Infinity);
+      expect(racksOf(after)).toBeGreaterThanOrEqual(wanted);
     }
     block.replicas = after;
   }

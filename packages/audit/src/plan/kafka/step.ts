@@ -63,5 +63,5 @@ function withOneMore(ends: Ends, { lags, isDown, racksOf }: Replicas): readonly 
       Number(left.length > 0)
     );
   };
-  return choices.reduce((best, choice) => (costOf(choice) < costOf(best) ? choice : best));
+  return choices.sort((a, b) => costOf(a) - costOf(b) || racksOf(b).size - racksOf(a).size)[0]!;
 }
