@@ -160,5 +160,5 @@ exit "$status"
 /** With no steps it still sets back what a killed run of an earlier plan left raised. */
 export function repairScript(steps: readonly RepairStep[]): string {
   const calls = steps.map((step, at) => `step ${at + 1} ${callOf(step)}\n`);
-  return `${FUNCTIONS}\nsteps=${steps.length}\n${calls.join("")}${ENDING}`;
+  return [FUNCTIONS, `\nsteps=${steps.length}\n`, ...calls, ENDING].join("");
 }

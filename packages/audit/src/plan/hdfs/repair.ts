@@ -189,7 +189,10 @@ export class HdfsRepair implements Planner<RepairPlan> {
       moves: this.#moves,
       files: this.#files,
       steps,
-      commands: steps.map(commandOf),
+      // These repeat every path, so they are made only for a caller that reads them.
+      get commands() {
+        return steps.map(commandOf);
+      },
       leftovers,
       warnings: [
         ...warningsFor(this.#survey, this.#options, steps.length > 0),
