@@ -9,20 +9,25 @@ function respelled(item: unknown): unknown {
 
 /** JSON as lines. A list of millions of moves or blocks is more than one string can hold. */
 export function* jsonLines(value: unknown, lead = "", end = ""): Generator<string> {
-  const isList = Array.isArray(value);
-  const entries =
-    typeof value === "object" && value !== null ? Object.entries(respelled(value)!) : [];
-  const items = entries.filter(([, item]) => item !== undefined);
-  if (items.length === 0) {
+  const indent = lead.slice(0, lead.length - lead.trimStart().length);
+  const comma = (index: number, { length }: readonly unknown[]) => (index < length - 1 ? "," : "");
+  if (Array.isArray(value) && value.length > 0) {
+    yield `${lead}[`;
+    for (const [index, item] of value.entries()) {
+      yield `${indent}  ${JSON.stringify(respelled(item))}${comma(index, value)}`;
+    }
+    yield `${indent}]${end}`;
+    return;
+  }
+  const entries = typeof value === "object" && value ? Object.entries(respelled(value)!) : [];
+  const fields = entries.filter(([, item]) => item !== undefined);
+  if (fields.length === 0) {
     yield `${lead}${JSON.stringify(value)}${end}`;
     return;
   }
-  const indent = lead.slice(0, lead.length - lead.trimStart().length);
-  yield lead + (isList ? "[" : "{");
-  for (const [index, [key, item]] of items.entries()) {
-    const comma = index < items.length - 1 ? "," : "";
-    if (isList) yield `${indent}  ${JSON.stringify(respelled(item))}${comma}`;
-    else yield* jsonLines(item, `${indent}  ${JSON.stringify(key)}: `, comma);
+  yield `${lead}{`;
+  for (const [index, [key, item]] of fields.entries()) {
+    yield* jsonLines(item, `${indent}  ${JSON.stringify(key)}: `, comma(index, fields));
   }
-  yield indent + (isList ? "]" : "}") + end;
+  yield `${indent}}${end}`;
 }
