@@ -23,6 +23,7 @@ export class Footprint {
   readonly crowded: Place[] = [];
   crowdedCount = 0;
   hasUnknownRack = false;
+  hasDeadHost = false;
   readonly #fleet: Fleet;
 
   constructor(fleet: Fleet) {
@@ -45,6 +46,7 @@ export class Footprint {
     this.unknown = 0;
     this.silent = 0;
     this.hasUnknownRack = false;
+    this.hasDeadHost = false;
     for (let index = 0; index < count; index++) {
       const state = states[index]!;
       const host = hosts[index]!;
@@ -54,6 +56,7 @@ export class Footprint {
       readable += isReadable;
       copies += state & COPY ? 1 : 0;
       if ((state & (COPY | DEPENDABLE)) === COPY && isSilent(members[host]!)) this.silent++;
+      if (!isReadable && members[host]!.state === "dead") this.hasDeadHost = true;
       let place = parents[host];
       if (place === undefined) {
         this.unknown += isPlaced;

@@ -51,7 +51,7 @@ const DOUBTS = {
   "unverified-replicas": () =>
     "may depend on a corrupt or decommissioned replica. fsck lists more replicas than it counts as live, and does not say which are bad. List again with -replicaDetails -maintenance.",
   "unknown-replication": () =>
-    "may not be spread widely enough. Hadoop 2 does not list a file's replication, and replicas that are not live hide it. List again when no host is decommissioning or in maintenance.",
+    "may lack a replica or a rack. Hadoop 2 does not list a file's replication, and replicas that are not live hide it. List again when no host is decommissioning, in maintenance or newly dead.",
   "volatile-replicas": (_: System, hosts: string) =>
     `would be left only in memory (RAM_DISK), on ${hosts}. Wait until the replicas are on disk.`,
   "below-min-isr": (_: System, hosts: string) =>

@@ -99,13 +99,14 @@ export class Rules {
     const mayBeGone = this.#fleet.system.lagsCatchUp ? 0 : silent;
     const mayLoseCopy = copies >= target && silent > 0;
     if (mayLoseCopy || this.#mayFallShort(shape, mayBeGone)) return "undependable-hosts";
-    const isJudgedByFsck = this.#isOwnPolicy && this.#hasOwnRacks && unknown + silent === 0;
+    // Nothing shows whether the NameNode's policy knows of upgrade domains.
+    const isOwnRule = this.#isOwnPolicy && this.#fleet.upgradeDomains.size === 0;
+    const isJudgedByFsck = isOwnRule && this.#hasOwnRacks && unknown + silent === 0;
     const maySpreadLess = !isJudgedByFsck && this.#mayFallShort(shape, mayBeGone + unverified);
     if (maySpreadLess || shape.mayLackCopies) return "unverified-replicas";
-    const mayAskMore = this.#guessesTargets && copies > target;
-    return mayAskMore && this.#mayFallShort({ ...shape, target: copies }, 0)
-      ? "unknown-replication"
-      : undefined;
+    if (!this.#guessesTargets || copies < target) return undefined;
+    const mayAskMore = shape.hasDeadHost || this.#mayFallShort({ ...shape, target: copies }, 0);
+    return mayAskMore ? "unknown-replication" : undefined;
   }
 
   judge(shape: Shape): "ok" | "unverified" | "mis-replicated" {

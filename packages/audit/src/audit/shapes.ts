@@ -13,6 +13,8 @@ export interface Shape {
   readonly constrained: boolean;
   /** fsck objected to the block's placement. */
   readonly flagged: boolean;
+  /** It is listed on a host that the report calls dead. */
+  readonly hasDeadHost: boolean;
   /** The replicas that the policy sees. */
   readonly placed: number;
   /** Those of them on hosts whose rack is unknown. */
@@ -90,6 +92,7 @@ export class Shapes {
       (readable < needed ? 2 : 0) |
       (flagged ? 4 : 0) |
       (constrained ? 8 : 0) |
+      (footprint.hasDeadHost ? 32 : 0) |
       (unverified > 0 && mayLackCopies(block, footprint) ? 16 : 0);
     const oddities = marks + unknown + unverified + silent + shared;
     let branch = this.#root.child(target);
@@ -103,8 +106,8 @@ export class Shapes {
 
   #newTally(block: Block, footprint: Footprint, upgradeDomains: number): ShapeTally {
     const { striped, target, flagged, constrained, unverified, needed } = block;
-    const { readable, copies, placed, unknown, silent } = footprint;
-    const marks = { striped, missing: readable < needed, constrained, flagged };
+    const { readable, copies, placed, unknown, silent, hasDeadHost } = footprint;
+    const marks = { striped, missing: readable < needed, constrained, flagged, hasDeadHost };
     const counts = { target, copies, placed, unknown, unverified, silent, upgradeDomains };
     const spread = [...footprint.spread.subarray(0, this.#fleet.depth + 1)];
     const shape = { ...marks, ...counts, spread, mayLackCopies: mayLackCopies(block, footprint) };
