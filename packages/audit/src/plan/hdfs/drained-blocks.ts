@@ -4,6 +4,7 @@ import {
   type Block,
   type BlockSink,
   COPY,
+  DEPENDABLE,
   type FileName,
   READABLE,
   STORAGE_TYPES,
@@ -77,9 +78,10 @@ export class DrainedBlocks implements BlockSink {
   }
 
   #openHoldup(block: Block): Holdup {
-    const isSafe = (id: number) => this.#stays(id) && !isSilent(this.#members[id]!);
     // The writer of an erasure-coded group does not replace a host that goes.
-    return block.striped || block.countOn(READABLE, isSafe) === 0 ? "open-files" : "open-blocks";
+    return block.striped || block.countOn(DEPENDABLE, this.#stays) === 0
+      ? "open-files"
+      : "open-blocks";
   }
 
   #follow(block: Block, isTouched: boolean): Holdup | undefined {
