@@ -33,7 +33,7 @@ export class BlockLines {
   isUnderConstruction = false;
   /** Up to Hadoop 2.7, the state of a block that is being written. */
   braces = "";
-  /** From Hadoop 2.8, a replica on a decommissioning host keeps a block from being missing. */
+  /** After Hadoop 2.7, a replica on a decommissioning host keeps a block from being missing. */
   countsLeavingHosts = false;
   /** The block pool's name and its colon, which nearly every line repeats. */
   #pool: Phrase = phrase("BP-:");

@@ -1,9 +1,9 @@
 import type { ErrorPlace } from "@topo/core";
 import type { BlockSink, FileName } from "./block";
-import { textIn } from "./bytes";
+import { bytesIn, textIn, viewOf } from "./bytes";
 import type { BlockLines } from "./fsck-blocks";
 import { damaged, flagLeftOut } from "./fsck-errors";
-import { type FileLine, fileNameOf } from "./fsck-file-line";
+import type { FileLine } from "./fsck-file-line";
 import type { OpenBlocks } from "./fsck-open-blocks";
 import type { FsckRuns } from "./fsck-runs";
 
@@ -15,7 +15,7 @@ export class FsckFiles {
   readonly #sink: BlockSink;
   readonly #here: () => ErrorPlace;
   #file: FileLine | undefined;
-  #name = fileNameOf("");
+  #name: Omit<FileName, "directoryEnd"> = { view: viewOf(new Uint8Array()), start: 0, end: 0 };
   #line = 0;
   #listed = 0;
   /** `apart` is Hadoop 3's block under construction, which the file's count may leave out. */
@@ -52,7 +52,8 @@ export class FsckFiles {
 
   /** Copies the file's name out of the buffer, which is about to take other lines. */
   keepName(): void {
-    this.#name = fileNameOf(this.#path());
+    const { view, start, end } = this.#name;
+    this.#name = { view: viewOf(bytesIn(view, start, end).slice()), start: 0, end: end - start };
   }
 
   announceOpenBlock(): void {
@@ -112,7 +113,7 @@ export class FsckFiles {
     const { blocks, open } = file;
     const listed = this.#listed;
     const isApart = this.#openBlock === "apart";
-    // Hadoop 2.8 to 2.10 count the block being written and leave it out. So does Hadoop 3, when the
+    // Hadoop 2.10 counts the block being written and leaves it out. So does Hadoop 3, when the
     // block is completed at that moment. And Hadoop 2 does not even count one that is still empty.
     const lacksLast = open && !isApart && listed === blocks - 1;
     const mayLackLast = open && this.#openBlock === "none" && isHadoop2(file);
