@@ -4,13 +4,6 @@ import { waitFor } from "./hdfs-cluster.mjs";
 
 export const RACKS = ["a", "a", "b", "b", "c", "c"];
 
-/** Each topic's replicas and its `min.insync.replicas`. */
-const TOPICS = {
-  orders: ["1:3:5,2:4:6,3:6:1", 2],
-  events: ["2:3:5,4:5:1", 1],
-  scratch: ["6,2", 1],
-};
-
 export const describeTopics = (kafka) => kafka.tool("TopicCommand", "--describe");
 
 export function waitUntilOutOfSync(kafka, ...ids) {
@@ -19,19 +12,9 @@ export function waitUntilOutOfSync(kafka, ...ids) {
 }
 
 export function createTopics(kafka) {
-  for (const [topic, [replicas, minInSync]] of Object.entries(TOPICS)) {
-    const config = `min.insync.replicas=${minInSync}`;
-    kafka.tool(
-      "TopicCommand",
-      "--create",
-      "--topic",
-      topic,
-      "--replica-assignment",
-      replicas,
-      "--config",
-      config,
-    );
-  }
+  kafka.createTopic("orders", "1:3:5,2:4:6,3:6:1", "min.insync.replicas=2");
+  kafka.createTopic("events", "2:3:5,4:5:1", "min.insync.replicas=1");
+  kafka.createTopic("scratch", "6,2", "min.insync.replicas=1");
 }
 
 /** Leaves broker 4 up but far behind on these topics. Gives the `stop` of their producer. */

@@ -22,26 +22,10 @@ const leadersIn = (text) =>
 
 beforeAll(async () => {
   kafka = await startKafka(["a", "a", "b", "b", "c"]);
-  const create = (topic, assignment, ...args) =>
-    kafka.tool(
-      "TopicCommand",
-      "--create",
-      "--topic",
-      topic,
-      "--replica-assignment",
-      assignment,
-      ...args,
-    );
-  create(
-    "orders",
-    "1:2:3,3:4:5,1:3:5",
-    "--config",
-    "min.insync.replicas=2",
-    "--config",
-    "cleanup.policy=compact,delete",
-  );
-  create("audit.log", "3:4,2:1,5:1");
-  create("scratch", "4,2");
+  const settings = ["min.insync.replicas=2", "cleanup.policy=compact,delete"];
+  kafka.createTopic("orders", "1:2:3,3:4:5,1:3:5", ...settings);
+  kafka.createTopic("audit.log", "3:4,2:1,5:1");
+  kafka.createTopic("scratch", "4,2");
   brokers = join(kafka.folder, "brokers.txt");
   writeFileSync(brokers, kafka.tool("BrokerApiVersionsCommand"));
 });
