@@ -28,7 +28,7 @@ try {
   mkdirSync(out, { recursive: true });
   createTopics(kafka);
   record("well");
-  await makeBrokerLag(kafka, "orders", "events");
+  await makeBrokerLag(kafka);
   kafka.stopBroker(6);
   await waitUntilOutOfSync(kafka, 6);
   record("unwell");

@@ -17,11 +17,14 @@ export function createTopics(kafka) {
   kafka.createTopic("scratch", "6,2", "min.insync.replicas=1");
 }
 
-/** Leaves broker 4 up but far behind on these topics. Gives the `stop` of their producer. */
-export async function makeBrokerLag(kafka, ...topics) {
+/** Leaves broker 4 up but far behind on all its partitions. Gives the `stop` of a producer to `events`. */
+export async function makeBrokerLag(kafka) {
   kafka.stopBroker(4);
   await waitUntilOutOfSync(kafka, 4);
-  const stopProducer = await kafka.produce(...topics);
+  // Writes to `orders` end here, because it refuses them once a second broker is down.
+  const stopOrders = await kafka.produce("orders");
+  await stopOrders();
+  const stopProducer = await kafka.produce("events");
   // It comes back fetching one batch of records in 25 seconds.
   const slow = ["max.bytes=1", "min.bytes=1000000000", "wait.max.ms=25000"];
   const lines = slow.map((setting) => `replica.fetch.${setting}\n`);

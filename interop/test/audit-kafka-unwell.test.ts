@@ -22,7 +22,7 @@ beforeAll(async () => {
 afterAll(() => kafka?.stop());
 
 test("with a broker down, one lagging and a partition offline, a yes loses no record", async () => {
-  const stopProducer = await makeBrokerLag(kafka, "events");
+  const stopProducer = await makeBrokerLag(kafka);
   kafka.stopBroker(6);
   await waitUntilOutOfSync(kafka, 6);
 
@@ -30,7 +30,7 @@ test("with a broker down, one lagging and a partition offline, a yes loses no re
   const brokers = join(kafka.folder, "brokers.txt");
   writeFileSync(brokers, kafka.tool("BrokerApiVersionsCommand"));
   const audit = (...args) => topoJson(["audit", "-", "--brokers", brokers, ...args], listing);
-  expect(audit()).toMatchObject({ exit: 1, missing: 1 });
+  expect(audit()).toMatchObject({ exit: 1, missing: 1, underReplicated: 3 });
   // The lagging broker is the third replica of events-1.
   expect(audit("--fail", "1", "5", "--list-lost").failure.lostBlocks).toContainEqual(
     expect.objectContaining({ file: "events", block: "1" }),
@@ -41,7 +41,7 @@ test("with a broker down, one lagging and a partition offline, a yes loses no re
   for (const id of [2, 3, 5, 4]) {
     if (audit("--fail", ...[...allowed, id].map(String)).failure.safe) allowed.push(id);
   }
-  expect(allowed).toContain(5);
+  expect(allowed).toEqual([5, 4]);
   const short = (kind) =>
     kafka.tool("TopicCommand", "--describe", kind).match(/Topic: \S+\tPartition: \d+/g);
   const before = ["--unavailable-partitions", "--under-min-isr-partitions"].map(short);
