@@ -7,16 +7,22 @@ import type { LoadedTree } from "./sources/tree";
 import { DATA_CENTRE, spreadOption } from "./spread";
 
 export const policyOptions = {
-  replicas: { value: "N", help: "Replicas of each block, or parts of each coded group (3)" },
+  replicas: {
+    value: "N",
+    help: "The replication factor; for erasure coding, data plus parity (default 3)",
+  },
   exclude: { value: "HOSTS", multiple: true, help: "Hosts or racks that get no replica" },
   spread: {
     value: "LEVEL",
-    help: "For rack-fault-tolerant and stable: rack, data-centre or a depth",
+    help: "For rack-fault-tolerant and stable: spread over rack, data-centre or a level's number",
   },
-  "scatter-width": { value: "N", help: "For copyset: the hosts that share one host's data (10)" },
+  "scatter-width": {
+    value: "N",
+    help: "For copyset: how many other hosts share data with one host (default 10)",
+  },
   "upgrade-domains": {
     value: "N",
-    help: "Span this many upgrade domains, as the table gives them",
+    help: "Spread each block over this many of the table's upgrade domains",
   },
 } as const;
 

@@ -2,7 +2,7 @@ import type { Grid } from "./grid";
 import type { DomainNode, HostNode } from "./nodes";
 import type { Random, SortOptions } from "./types";
 
-/** Up to this length an insertion sort beats dealing the hosts into tiers. */
+/** Up to this length an insertion sort is faster than grouping the hosts by distance. */
 const SHORT_LIST = 12;
 /** Scratch space of the insertion sort, which runs for every read of a block. */
 const sortedTiers = new Uint8Array(SHORT_LIST);
@@ -15,7 +15,10 @@ function tierOf<Data>(host: HostNode<Data>, reader: Reader<Data>, paths: Grid): 
   return host === reader ? 0 : 1 + paths.differences(host.pathRow, reader.pathRow);
 }
 
-/** Puts a host at a random place from `first` to `last`, whose old holder goes to `last`. */
+/**
+ * Puts a host at a random index from `first` to `last`, and moves the host that was there to
+ * `last`.
+ */
 function shuffleIn<Item>(items: Item[], item: Item, first: number, last: number, random: Random) {
   const place = first === last ? last : first + Math.floor(random() * (last - first + 1));
   items[last] = items[place]!;

@@ -4,7 +4,10 @@ import type { Random, StorageType } from "./types";
 
 export type TreeNode<Data> = HostNode<Data> | DomainNode<Data>;
 
-/** Blind draws before the exclusions are tallied. With half of a scope free, 1 in 256 gets there. */
+/**
+ * Random draws to try before counting the exclusions. With half a scope excluded, all of them miss
+ * in 1 call of 256.
+ */
 const QUICK_DRAWS = 8;
 /** Up to this many exclusions, comparing a draw with each beats putting them in a set. */
 const FEW_EXCLUSIONS = 16;

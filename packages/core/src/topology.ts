@@ -19,8 +19,8 @@ import type {
 } from "./types";
 
 /**
- * Hosts in a tree of racks and data centres. All hosts stand at one depth, a name is in the tree
- * once, and a refused change leaves the tree as it was.
+ * Hosts in a tree of racks and data centres. All hosts have the same depth, host names are unique,
+ * and a refused change leaves the tree as it was.
  */
 export class NetworkTopology<Data = unknown> {
   readonly #tree: Tree<Data>;
@@ -80,7 +80,7 @@ export class NetworkTopology<Data = unknown> {
     return this.#tree.inServiceRackCount;
   }
 
-  /** Stays true once two racks have stood in the tree together. */
+  /** Stays true once the tree has had two racks at the same time. */
   get hasEverBeenMultiRack(): boolean {
     return this.#tree.hasEverBeenMultiRack;
   }
@@ -95,7 +95,7 @@ export class NetworkTopology<Data = unknown> {
     return this.#tree.add(host, this.#hostLocation(host.location));
   }
 
-  /** Moves a host with all that it carries. */
+  /** Moves a host to another location. It keeps its data, weight and other fields. */
   move(host: HostRef, location: string): Host<Data> {
     const node = this.#require(host);
     this.#tree.move(node, this.#hostLocation(location));
@@ -286,7 +286,7 @@ export class NetworkTopology<Data = unknown> {
       scope?.[0] === "~" && (this.#tree.domainOutside(scope) ?? this.#findScope(scope.slice(1)));
     const nodes = outside ? [outside] : [];
     if (exclude === undefined) return nodes;
-    // A string is iterable too, but nobody means its letters.
+    // A string is iterable too, and would otherwise be read as a list of characters.
     for (const host of typeof exclude === "string" ? [exclude] : exclude) {
       const isPath = typeof host === "string" && host[0] === "/";
       const node = isPath ? this.#findScope(host) : this.#find(host);

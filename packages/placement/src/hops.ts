@@ -15,7 +15,10 @@ export function hasDataCentres(topology: NetworkTopology<unknown>): boolean {
   return topology.rackDepth > 1;
 }
 
-/** The network transfers of a write, from the writer along the hosts. A local write is none. */
+/**
+ * The network transfers of a write, from the writer along the hosts. A write to the writer's own
+ * disk is not a transfer.
+ */
 export function pipelineHops(
   topology: NetworkTopology<unknown>,
   writer: HostRef | undefined,

@@ -50,7 +50,10 @@ class TaskNetwork<Data> {
     });
   }
 
-  /** Joins the tasks that some best plan leaves out to the hosts on which some leaves a slot. */
+  /**
+   * Adds rack-local edges, from tasks that some best node-local plan leaves unassigned to hosts on
+   * which some such plan leaves a slot free.
+   */
   addRackEdges(sides: Int8Array, rackDepth: number): void {
     const { flow, tasks, slots } = this;
     const newHub = (rack: Domain<Data>): RackHub<Data> => {

@@ -22,7 +22,7 @@ export interface TaskPlan<Id = string> {
   readonly unassigned: Id[];
 }
 
-/** The slots that are still free, found by nearness to a task's replicas. */
+/** The task slots that are still free. Finds the one nearest to a task's replicas. */
 class FreeSlots<Data> {
   readonly counts = new Map<Host<Data>, number>();
   /** Hosts that may have a free slot. Full ones are dropped when they are met. */

@@ -51,7 +51,7 @@ export type Constraint =
   | "upgrade-domains";
 
 export interface Shortfall {
-  /** What kept out the hosts that came closest to qualifying. */
+  /** The constraint that ruled out the hosts that passed the most other tests. */
   readonly constraint: Constraint;
   readonly missing: number;
   readonly message: string;
@@ -96,7 +96,10 @@ export interface SurplusOptions {
 export interface Policy<Data = unknown> {
   readonly name: string;
   choose(request: PlacementRequest<Data>): Placement<Data>;
-  /** Judges spread, not count. `replication` is the block's target; default the replicas given. */
+  /**
+   * Checks the spread over racks, not the number of replicas. `replication` is the block's target;
+   * default the replicas given.
+   */
   verify(replicas: readonly HostRef[], options?: { readonly replication?: number }): Verdict;
   /** The replica whose loss hurts least; undefined when there are no more than `replication`. */
   chooseSurplus(replicas: readonly HostRef[], options?: SurplusOptions): Host<Data> | undefined;
@@ -112,11 +115,13 @@ export interface Spread {
   readonly distinct: number;
   /** The most replicas to put in one of them. As in Hadoop, it limits new replicas only. */
   readonly cap?: number;
-  /** Every level below must be spread over too, and a plan evens out what is lopsided. */
+  /** Every level below must be spread over too, and a plan evens out an uneven spread. */
   readonly even?: boolean;
 }
 
-/** A placement under way. It accepts only hosts that meet every constraint. */
+/**
+ * One block's placement while it is being chosen. It accepts only hosts that meet every constraint.
+ */
 export interface Draft<Data = unknown> {
   /** The existing replicas, then those added so far. */
   readonly hosts: readonly Host<Data>[];

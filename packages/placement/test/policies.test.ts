@@ -272,7 +272,7 @@ describe("a shortfall names its constraint", () => {
       ),
     ]).toMatchInlineSnapshot(`
       [
-        "rack-cap: Placed 6 of 7 replicas: a rack may hold at most 5, and no rack below that has a usable host left.",
+        "rack-cap: Placed 6 of 7 replicas: a rack may hold at most 5, and the racks that hold fewer have no usable host left.",
         "racks: Placed 2 of 3 replicas: they must span 2 racks, and no further one has a usable host.",
         "node-groups: Placed 2 of 3 replicas: they must span 3 node groups, and no further one has a usable host.",
         "upgrade-domains: Placed 1 of 3 replicas: they must span 3 upgrade domains, and no further one has a usable host.",

@@ -106,7 +106,7 @@ function disagreement(host: ListedHost, single?: string, inBatch?: string): Find
     code: "inconsistent-answer",
     severity: "error",
     message: `${host.name} is at ${single ?? "no rack"} when asked alone, but at ${inBatch ?? "no rack"} in a batch.`,
-    fix: "Answer each argument by itself, in the order given.",
+    fix: "Print one location for each argument, in the order given, whatever the other arguments are.",
     file: host.file,
     line: host.line,
   };
@@ -114,14 +114,14 @@ function disagreement(host: ListedHost, single?: string, inBatch?: string): Find
 
 function unmapped({ name, file, line }: ListedHost): Finding {
   const message = `The mapping has no rack for ${name}.`;
-  const fix = "Add it, under the address that Hadoop asks by.";
+  const fix = "Add it by its IP address, which is what Hadoop looks up.";
   return { code: "unmapped-host", severity: "error", message, fix, file, line };
 }
 
 async function tryStranger(resolver: Resolver, address: string, example: string) {
   const answers = await attempt(resolver, [address]);
   if (isTopoError(answers)) {
-    const finding = failure(answers, "an unlisted address, as any client has");
+    const finding = failure(answers, "an unlisted address, such as a client's");
     return { ...finding, severity: "warning" } satisfies Finding;
   }
   const location = answers[0] ?? resolver.fallback ?? DEFAULT_RACK;

@@ -38,7 +38,7 @@ const LABELS = {
   unverified: "unverified",
 };
 
-/** The other states are an operator's doing. */
+/** The other states, such as decommissioning, are set by an operator on purpose. */
 const FAILED_STATES = ["stale", "dead"];
 /** A data centre's loss grows with the data, so only a rise in its share by this much is worse. */
 const SHARE_THAT_MATTERS = 0.01;
@@ -79,7 +79,7 @@ function lossChanges({ then, now, report }: Pair): Change[] {
     const before = lostThen.get(path) ?? 0;
     if (before === after) return [];
     const [shareThen, shareNow] = [shareOf(before, then), shareOf(after, now)];
-    // The only rack or data centre takes everything with it, today as yesterday.
+    // A cluster's only rack or data centre always holds all the data, so growth there is not worse.
     if (shareThen === 1 && shareNow === 1) return [];
     const isGrowth =
       kind === "data-centre" && before > 0 && shareNow - shareThen <= SHARE_THAT_MATTERS;
@@ -134,10 +134,10 @@ function hostChanges({ then, now, report }: Pair): Change[] {
   return [
     ...hosts(
       "hosts-added",
-      "came",
+      "added",
       where((_, old) => !old),
     ),
-    ...hosts("hosts-removed", "went", absentFrom([...after.keys()], [...before.keys()])),
+    ...hosts("hosts-removed", "removed", absentFrom([...after.keys()], [...before.keys()])),
     ...hosts(
       "hosts-moved",
       "changed racks",
@@ -171,12 +171,12 @@ function scopeChanges({ then, now }: Pair): Change[] {
   const comings = (noun: string, before?: readonly string[], after?: readonly string[]) =>
     before && after
       ? [
-          ...listed(`${noun}s-added`, noun, "came", absentFrom(before, after)),
-          ...listed(`${noun}s-removed`, noun, "went", absentFrom(after, before)),
+          ...listed(`${noun}s-added`, noun, "added", absentFrom(before, after)),
+          ...listed(`${noun}s-removed`, noun, "removed", absentFrom(after, before)),
         ]
       : [];
   const pathsOf = ({ domains }: Baseline) => domains.map(({ path }) => path);
-  // Where there are topics, the ids are theirs, and go when they do.
+  // For Kafka these are topic ids, which disappear whenever a topic is deleted.
   const unlisted = now.topics ? [] : absentFrom(now.clusterIds, then.clusterIds);
   return [
     ...comings("domain", pathsOf(then), pathsOf(now)),
@@ -196,8 +196,9 @@ export function compareWithBaseline(report: AuditReport, then: Baseline): Compar
 }
 
 /**
- * Whether a nightly check should stay quiet. With a comparison, old faults pass. A failure that
- * was asked about and is not safe never does, as that would read as a yes.
+ * Whether a nightly check should stay quiet. With a comparison, faults that the baseline already
+ * had are accepted. An unsafe `fail` is never accepted, since silence would be read as "safe to
+ * stop".
  */
 export function passes(report: AuditReport, comparison?: Comparison): boolean {
   return comparison ? !comparison.worse && report.failure?.safe !== false : report.ok;

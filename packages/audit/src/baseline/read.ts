@@ -38,7 +38,7 @@ export interface Baseline {
   readonly domains: readonly { path: string; kind: DomainReport["kind"]; lost: number }[];
 }
 
-/** A place in the JSON, read with a check of its type. A damaged baseline must not pass for a bad one. */
+/** A value in the JSON, read with a type check, so that a damaged baseline is an error. */
 class Field {
   constructor(
     readonly value: unknown,

@@ -35,7 +35,7 @@ function differenceOf(then: Baseline, now: Baseline): string | undefined {
   return undefined;
 }
 
-/** Counts of other data say nothing of this data: fewer faults would look like progress. */
+/** Refuses a baseline of other data, whose higher fault counts would make today look better. */
 export function checkSameCluster(then: Baseline, now: Baseline): void {
   const difference = differenceOf(then, now);
   if (difference === undefined) return;

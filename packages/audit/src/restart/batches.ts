@@ -14,7 +14,7 @@ export type Planned = Survey & { readonly watcher: RestartPlanner };
 
 export const isOpenFileGap = ({ code }: Notice) => OPEN_FILE_GAPS.includes(code);
 
-/** What the listing does not show may be on any host, so it holds up every one. */
+/** Blocks that the listing leaves out may be on any host, so no host is safe to stop. */
 function gapObstacles({ gaps, system, watcher }: Planned, hosts: string[]): RestartObstacle[] {
   return gaps
     .filter((gap) => hosts.length > 0 && !(watcher.options.ignoreOpenFiles && isOpenFileGap(gap)))
@@ -29,7 +29,7 @@ function gapObstacles({ gaps, system, watcher }: Planned, hosts: string[]): Rest
 
 function namelessObstacles({ system }: Planned, hosts: string[]): RestartObstacle[] {
   if (hosts.length === 0) return [];
-  const message = `Nothing names the machine of ${counted(hosts.length, system.words.host)} (${someOf(hosts)}). Add \`brokers\`, saved while every broker is up.`;
+  const message = `No host name or address is known for ${counted(hosts.length, system.words.host)} (${someOf(hosts)}). Add \`brokers\`, saved while every broker is up.`;
   return [{ code: "no-host-name", message, hosts, byHost: [] }];
 }
 

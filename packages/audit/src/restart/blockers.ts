@@ -3,35 +3,35 @@ import type { BlockName, RestartObstacle, Words } from "../report";
 import type { System } from "../systems/system";
 import type { Units } from "./units";
 
-/** For each cause: what a host does, to follow "It" or "Each", and what would settle the matter. */
+/** For each cause: the reason, worded to follow "It" or "Each", and the remedy. */
 const CAUSES = {
   "single-replica": ({ block, file }: Words) => [
-    `holds a ${block} that has one replica by choice`,
+    `holds a ${block} whose replication factor is 1`,
     `Raise the ${file}'s replication, or accept the outage with \`ignoreSingleReplica\`.`,
   ],
   "too-few-replicas": ({ block }: Words) => [
     `holds a ${block} that has no live replica to spare now`,
-    `Wait until the ${block} is fully replicated on hosts that are in service, then list again.`,
+    `Wait until the ${block} is fully replicated on hosts that are in service, then take a new listing.`,
   ],
   "keep-too-high": ({ block, file }: Words) => [
-    `holds a ${block} that asks for no more replicas than must stay up`,
+    `holds a ${block} whose replication factor is too low for \`keep\``,
     `Raise the ${file}'s replication, or lower \`keep\`.`,
   ],
   "min-isr-too-high": ({ block }: Words) => [
-    `holds a ${block} whose min.insync.replicas takes every replica`,
+    `holds a ${block} whose min.insync.replicas is as high as its replication factor`,
     "Raise the topic's replication factor with topo plan, or lower its min.insync.replicas.",
   ],
   "below-min-isr": ({ block }: Words) => [
     `holds a ${block} that would have fewer in-sync replicas than min.insync.replicas`,
-    "Start the brokers that are down, wait until the replicas are in sync, then list again.",
+    "Start the brokers that are down, wait until the replicas are in sync, then take a new listing.",
   ],
   "unknown-min-isr": ({ block }: Words) => [
     `holds a ${block} whose min.insync.replicas the listing does not state`,
     "Give the brokers' value with `minIsr`; Kafka's default is 1.",
   ],
   "unverified-replicas": ({ block }: Words) => [
-    `holds a ${block} whose other replicas may be corrupt or retired`,
-    "List again with -replicaDetails -maintenance.",
+    `holds a ${block} whose other replicas may be corrupt or out of service`,
+    "Run fsck again with -replicaDetails -maintenance.",
   ],
   "shared-host": ({ block }: Words) => [
     `holds more of one ${block}'s replicas than it can spare`,
@@ -46,7 +46,7 @@ interface Tally {
   readonly example: BlockName;
 }
 
-/** The hosts that can be in no batch, and the blocks that keep each one up. */
+/** The hosts that can be in no batch, and the blocks that prevent each one from stopping. */
 export class Blockers {
   readonly #hosts = new Set<number>();
   readonly #tallies = new Map<Cause, Map<number, Tally>>();

@@ -16,7 +16,7 @@ export class RestartPlanner implements BlockSink {
   readonly units: Units;
   readonly blockers = new Blockers();
   readonly scheduler: Scheduler;
-  /** Blocks that cannot do without some rack, though they can without any one host. */
+  /** Blocks that can spare any one host, but not all their hosts in some rack. */
   readonly crowded: { blocks: number; example?: BlockName } = { blocks: 0 };
   readonly #fleet: Fleet;
   readonly #position: ListingPosition;
@@ -56,7 +56,7 @@ export class RestartPlanner implements BlockSink {
     this.crowded.example ??= this.#position.nameOf(block);
   }
 
-  /** Catches up with the hosts that the fleet has met. */
+  /** Adds the hosts that have appeared in the listing since the last call. */
   learnHosts(): void {
     const { members } = this.#fleet;
     while (this.units.unitOf.length < members.length) {
@@ -80,7 +80,7 @@ export class RestartPlanner implements BlockSink {
     return size;
   }
 
-  /** A block that is short already may be living on its doubtful replicas, so those stay up too. */
+  /** An under-replicated block may depend on its doubtful replicas, so their hosts stay up too. */
   #holdUp(block: Block, isShort: boolean, quorum: number | undefined): void {
     if (isMissing(block)) return;
     const cause = this.#causeOf(block, quorum);

@@ -30,7 +30,7 @@ function promiseOf({ system, listings, watcher }: Planned): string {
     ...(system.hasLeaders ? ["keeps its min.insync.replicas"] : []),
   ];
   const except = ignoreSingleReplica ? ", except those with one replica" : "";
-  return `While one batch is down, every ${block} ${system.scope(listings).description} ${keeps.join(" and ")}${except}. That holds as of the listing, so before each batch list again and name the finished hosts in \`done\`.`;
+  return `While one batch is down, every ${block} ${system.scope(listings).description} ${keeps.join(" and ")}${except}. That is true as of the listing, so take a new one before each batch, and name the finished hosts in \`done\`.`;
 }
 
 function warningsOf(found: Planned, done: Selection): Notice[] {

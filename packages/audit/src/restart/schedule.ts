@@ -20,7 +20,7 @@ export interface Effort {
   readonly settlesForRacks: boolean;
 }
 
-/** The batches are a side line of an audit, which has to stay quick. */
+/** An audit prints batches only as an extra, and has to stay quick. */
 export const EFFORT = {
   audit: { maxWords: 2 ** 20, leastTries: 1, settlesForRacks: true },
   restart: { maxWords: 2 ** 24, leastTries: 8, settlesForRacks: false },

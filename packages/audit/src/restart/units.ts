@@ -11,8 +11,8 @@ function machineNames({ name, hostname }: Member): string[] {
 }
 
 /**
- * What stops as one: a DataNode or broker, or with `machines` all those on one machine. A unit has
- * the id of its first member.
+ * A unit is what stops at once: a DataNode or broker, or with `machines` all those on one machine.
+ * A unit has the id of its first member.
  */
 export class Units {
   /** By member. */
@@ -39,7 +39,7 @@ export class Units {
     return [...new Set(members.map(({ id }) => this.unitOf[id]!))];
   }
 
-  /** False for a machine that nothing names. */
+  /** False for a machine with no known host name or address. */
   hasName(unit: number): boolean {
     return !this.#machines || machineNames(this.#fleet.members[unit]!).length > 0;
   }

@@ -14,7 +14,7 @@ export function repairCost({ toCopy, hasSizes, verdict }: AuditReport): string {
   if (toCopy.replicas === 0) {
     return verdict === "healthy"
       ? "Nothing needs repair."
-      : "No fault was found that copying a replica would mend.";
+      : "No fault was found that copying a replica would repair.";
   }
   const size = hasSizes ? ` (${byteSize(toCopy.bytes)})` : "";
   return `A repair copies at least ${counted(toCopy.replicas, "replica")}${size}. Plan it with topo repair.`;
@@ -43,7 +43,7 @@ function unevenLeaders({ words }: AuditReport, live: readonly HostReport[]) {
   const most = leaders.reduce((a, b) => Math.max(a, b), 0);
   const mean = sum(leaders) / (leaders.length || 1);
   if (most <= mean * UNEVEN_LEADERS + 1) return undefined;
-  return `One ${words.host} leads ${counted(most, words.block)}, far more than its share. Even the leaders out with topo plan.`;
+  return `One ${words.host} leads ${counted(most, words.block)}, far more than its share. Rebalance the leaders with topo plan.`;
 }
 
 /** A sentence or two for each imbalance that `topo plan` would mend. */

@@ -74,7 +74,7 @@ function captionOf(report: AuditReport): string {
     `${brief(path, NAME_LENGTH)}, with ${counted(loss.blocks, words.block)}`;
   const racks = racksOf(report).length;
   const costly = worstOf("rack");
-  // The only data centre takes everything with it, which is no news.
+  // With one data centre, its failure obviously loses everything, so that is not reported.
   const placedHosts = sum(racksOf(report).map(({ hosts }) => hosts));
   const centre = worstOf("data-centre").find(({ hosts }) => hosts < placedHosts);
   const sentences = [

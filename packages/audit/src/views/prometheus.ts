@@ -37,12 +37,20 @@ function clusterMetrics(report: AuditReport, comparison: Comparison | undefined)
     ],
     ["missing_blocks", "Blocks or partitions that cannot be read.", report.missing],
     ["corrupt_blocks", "Missing blocks whose replicas are corrupt.", report.corrupt],
-    ["under_replicated_blocks", "Blocks or partitions short of replicas.", report.underReplicated],
-    ["mis_replicated_blocks", "Blocks or partitions that break the policy.", report.misReplicated],
+    [
+      "under_replicated_blocks",
+      "Blocks or partitions that are under-replicated.",
+      report.underReplicated,
+    ],
+    [
+      "mis_replicated_blocks",
+      "Blocks or partitions that break the placement policy.",
+      report.misReplicated,
+    ],
     ["unverified_blocks", "Blocks or partitions whose health is not known.", report.unverified],
     [
       "single_replica_blocks",
-      "Blocks or partitions that ask for one replica.",
+      "Blocks or partitions whose replication factor is 1.",
       report.singleReplica.blocks,
     ],
     ["doubts", "Reasons why the listing may not show every fault.", report.doubts.length],
@@ -68,7 +76,7 @@ function holdingMetrics<Item extends Holding>(
     ["lost_blocks", `Blocks or partitions lost if the ${noun} fails.`, ({ loss }) => loss.blocks],
     [
       "lost_single_replica_blocks",
-      "Those of them that ask for one replica.",
+      `Blocks or partitions with replication 1 that are lost if the ${noun} fails.`,
       ({ loss }) => loss.singleReplicaBlocks,
     ],
     [
@@ -110,7 +118,7 @@ export function reportMetrics(report: AuditReport, options: MetricsOptions = {})
         ["hosts", "Hosts in the domain.", (domain) => domain.hosts],
         [
           "may_also_lose_blocks",
-          "Further blocks lost if hosts of unknown rack stand in it.",
+          "Further blocks lost if the hosts with an unknown rack are in this domain.",
           (domain) => domain.mayAlsoLose,
         ],
       ],

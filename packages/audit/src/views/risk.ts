@@ -29,7 +29,7 @@ function hasLiveHost({ path }: DomainReport, report: AuditReport): boolean {
 
 /**
  * Grades a domain by the share of all blocks that its failure would take. One that is down already
- * has nothing left to lose, but must not look well.
+ * has nothing left to lose, but must not look healthy.
  */
 export function riskOf(domain: DomainReport, report: AuditReport): Risk {
   const { loss, mayAlsoLose } = domain;

@@ -72,7 +72,7 @@ function countsOf(report: AuditReport): CountWording[] {
   const whereAny = [
     row("unverified", report.unverified, "", examples.unverified),
     row(
-      "one replica by choice",
+      "replication factor 1",
       singleReplica.blocks,
       `in ${counted(singleReplica.files, words.file)}`,
     ),

@@ -22,13 +22,19 @@ import { formatOption } from "../views/format-option";
 const HOUR = 3_600_000;
 
 const options = {
-  fail: { value: "PATH…", multiple: true, help: "May these hosts and domains be stopped now?" },
-  "list-lost": { help: "Name every block that --fail would take" },
-  "ignore-single-replica": { help: "Plan restarts without the files that ask for one replica" },
+  fail: {
+    value: "PATH…",
+    multiple: true,
+    help: "Ask whether these hosts, racks or data centres can be stopped now",
+  },
+  "list-lost": { help: "List every block that would be lost with the hosts of --fail" },
+  "ignore-single-replica": {
+    help: "Ignore files with replication 1 when planning restart batches",
+  },
   all: { help: "Show every domain, host and restart batch; with prometheus, series for each host" },
   format: { value: "NAME", help: "text, json, prometheus, nagios or html" },
   ...jsonOption,
-  out: { value: "FILE", help: "Write the report to this file, replacing it in one step" },
+  out: { value: "FILE", help: "Write the report to this file, replacing it atomically" },
   baseline: { value: "FILE", help: "Compare with an earlier --json; exit 1 only if worse" },
   "max-age": { value: "HOURS", help: "Refuse a listing that is older than this" },
   cluster: { value: "NAME", help: "The cluster's name, for the metrics' label and the HTML title" },
@@ -73,8 +79,9 @@ export const command = defineCommand({
     "Show what is wrong with the placement of a real cluster's blocks, and what a failure would cost.",
     "LISTING is the output of `hdfs fsck / -files -blocks -racks` or `kafka-topics --describe`,",
     "plain or gzip; - is standard input. With --table, that table's racks replace the listing's.",
-    "Exit status 1: the verdict is not HEALTHY, or --fail is not safe. With --baseline, old faults",
-    "pass. With --format nagios the statuses are 0 OK, 1 WARNING, 2 CRITICAL and 3 UNKNOWN.",
+    "Exit status 1: the verdict is not HEALTHY, or --fail is not safe. With --baseline, only a",
+    "change for the worse or an unsafe --fail gives 1. With --format nagios the statuses are 0 OK,",
+    "1 WARNING, 2 CRITICAL and 3 UNKNOWN.",
   ].join("\n"),
   options,
   examples: [

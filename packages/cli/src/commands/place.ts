@@ -18,19 +18,22 @@ import { type LoadedTree, loadTree, treeOptions } from "../sources/tree";
 import { type Judged, placementJson, placementLines } from "../views/placements";
 
 const options = {
-  policy: { value: "NAME", help: `${POLICY_NAMES.join(", ")} (hdfs)` },
-  blocks: { value: "N", help: "How many blocks to place (1)" },
+  policy: { value: "NAME", help: `${POLICY_NAMES.join(", ")} (default hdfs)` },
+  blocks: { value: "N", help: "How many blocks to place (default 1)" },
   ...policyOptions,
   writer: {
     value: "HOST",
     help: "The host that writes, or the path of a client outside the table",
   },
   ...seedOption,
-  keys: { value: "FILE", help: "For stable: one key a line, in place of 0 to N-1" },
+  keys: {
+    value: "FILE",
+    help: "For stable: the keys to place, one on each line (default 0 to N-1)",
+  },
   existing: {
     value: "HOSTS",
     multiple: true,
-    help: "Replicas that stay; prints only the new ones",
+    help: "Hosts that already hold a replica; only the new hosts are printed",
   },
   favoured: {
     value: "HOSTS",
@@ -92,9 +95,9 @@ export const command = defineCommand({
   usage: "",
   operands: { min: 0, max: 0 },
   description: [
-    "Chooses hosts for the replicas of blocks and prints one block a line, in the order of writing.",
+    "Chooses hosts for the replicas of blocks and prints one line for each block, in pipeline order.",
     "Exit status 1: a block cannot get all its replicas, or would break the policy even with them.",
-    "HOSTS may be a list with commas.",
+    "HOSTS is one host or a comma-separated list.",
   ].join("\n"),
   options,
   examples: [

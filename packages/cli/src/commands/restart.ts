@@ -23,14 +23,17 @@ export const command = defineCommand({
   ].join("\n"),
   options: {
     "max-hosts": { value: "N", help: "Put at most this many hosts in a batch" },
-    keep: { value: "N", help: "Keep this many replicas of every block up. Default 1" },
+    keep: { value: "N", help: "Keep at least this many replicas of every block live (default 1)" },
     done: { value: "FILE", help: "Leave out the hosts named in this file, as already restarted" },
     "by-rack": { help: "Never mix racks in a batch, even if that takes many more batches" },
     "ignore-single-replica": {
       help: "Accept that files with one replica are unavailable for a while",
     },
     "ignore-open-files": { help: "Accept the risk to open files that the listing does not show" },
-    format: { value: "NAME", help: "text, json, ansible (an inventory) or pdsh (a batch a line)" },
+    format: {
+      value: "NAME",
+      help: "text, json, ansible (an inventory) or pdsh (one batch on each line)",
+    },
     ...jsonOption,
     ...inputOptions,
   },

@@ -16,15 +16,18 @@ export const command = defineCommand({
     "between racks and data centres, balance, task locality, and the blocks lost in a failure.",
   ].join("\n"),
   options: {
-    policy: { value: "NAMES", multiple: true, help: `${POLICY_NAMES.join(", ")} (all)` },
-    blocks: { value: "N", help: "Blocks to write (100 a host, from 10,000 to 200,000)" },
+    policy: { value: "NAMES", multiple: true, help: `${POLICY_NAMES.join(", ")} (default all)` },
+    blocks: {
+      value: "N",
+      help: "Blocks to write (default 100 for each host, but from 10,000 to 200,000)",
+    },
     ...policyOptions,
-    "block-size": { value: "MIB", help: "The size of a block in MiB (128)" },
+    "block-size": { value: "MIB", help: "The size of a block in MiB (default 128)" },
     failing: {
       value: "PERCENT",
-      help: "How many hosts fail at once, but never fewer than --replicas (1)",
+      help: "The percentage of hosts that fail at once (default 1); at least --replicas hosts fail",
     },
-    seed: { value: "N", help: "Another number simulates other blocks (1)" },
+    seed: { value: "N", help: "The random seed; change it to simulate other blocks (default 1)" },
     ...jsonOption,
     ...treeOptions,
   },

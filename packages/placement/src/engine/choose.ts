@@ -31,7 +31,7 @@ function addFavoured<Data>(
   draft: BlockDraft<Data>,
   favoured: NonNullable<PlacementRequest["favoured"]>,
 ): void {
-  // As in Hadoop, a random neighbour on the same machine stands in for one that is refused.
+  // As in Hadoop, a refused host is replaced by a random host of the same node group.
   const hasStandIns = draft.rules.nodeGroups && !strategy.keyed;
   for (const ref of listOf(favoured)) {
     const host = topology.get(ref);
@@ -39,8 +39,9 @@ function addFavoured<Data>(
   }
 }
 
-// The rules on the tree alone form a matroid, so adding any admitted host until none is left
-// reaches the largest placement. Only upgrade domains call for a search.
+// For the rules about racks and other levels, a greedy choice is enough: adding any admitted host
+// until none is left reaches the largest placement (they form a matroid). Only upgrade domains need
+// a search.
 function fill<Data>({ strategy }: PolicyContext<Data>, draft: BlockDraft<Data>): void {
   strategy.fill(draft);
   while (draft.missing > 0 && draft.add(draft.pick()));

@@ -17,7 +17,7 @@ import {
 
 /**
  * One block's placement. A host may repeat a rack only while enough replicas are still to come to
- * reach the required number, so an admitted host never spoils the verdict.
+ * reach the required number, so adding an admitted host never makes the rule impossible to meet.
  */
 export class BlockDraft<Data> implements Draft<Data> {
   readonly hosts: Host<Data>[] = [];
@@ -180,7 +180,7 @@ export class BlockDraft<Data> implements Draft<Data> {
     return this.rules.serving.isUnknown(host) && !this.context.strategy.keyed;
   }
 
-  /** One of the other levels at which the host adds nothing, though every replica to come must. */
+  /** Another level at which every remaining replica needs a new domain, and this host adds none. */
   private otherLevelMissed(host: Host<Data>): Constraint | undefined {
     const { otherLevels, serving } = this.rules;
     return otherLevels.find((level) => {

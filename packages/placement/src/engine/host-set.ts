@@ -35,7 +35,7 @@ export class HostSet<Data> {
   }
 }
 
-/** A string is iterable too, but nobody means its letters. */
+/** A string is iterable too, and would otherwise be read as a list of characters. */
 export function listOf(refs: Iterable<HostRef>): Iterable<HostRef> {
   return typeof refs === "string" ? [refs] : refs;
 }

@@ -8,7 +8,10 @@ type Range = readonly [start: number, end: number];
 type Test<Data> = (host: Host<Data>) => boolean;
 type Unfitness<Data> = (host: Host<Data>) => Constraint | undefined;
 
-/** Draws before every host is tested. With a quarter of them admitted, 1 in 10,000 gets there. */
+/**
+ * Random draws to try before testing every host. If a quarter of the hosts qualify, all the draws
+ * miss in about 1 call of 10,000.
+ */
 const DRAWS = 32;
 
 /** A uniform choice among the hosts that pass, by testing them all. */
@@ -18,7 +21,7 @@ export function drawPassing<Data>(hosts: readonly Host<Data>[], test: Test<Data>
 }
 
 /**
- * The fit hosts in depth-first order, so that each inner node is one range. A draw can then skip
+ * The usable hosts in depth-first order, so that each inner node is one range. A draw can then skip
  * a full rack, and any number of hosts out of service, without looking at them.
  */
 export class Pool<Data> {

@@ -68,7 +68,9 @@ export function rulesFor<Data>(
     wanted.set(spreadDepthOf(topology, options), replication);
   }
   for (let at = depth + 1; even && at <= rackDepth; at++) {
-    // A key's hosts never change, so only what its equal shares are sure to reach can be required.
+    // A keyed policy gives each wide domain an equal share of the replicas, even one with few
+    // racks. That must never change, so the rule asks only for the racks that such shares always
+    // reach.
     const sure = reachable(wanted.get(at - 1)!, at - 1) * serving.fewestChildren(at);
     wanted.set(at, keyed ? sure || 0 : replication);
   }

@@ -7,7 +7,7 @@ import type { HostSet } from "./host-set";
 import { drawPassing, type Pool } from "./pool";
 import type { Rules } from "./rules";
 
-/** Draws from the tree itself, which need no index and nearly always do. */
+/** Random draws to try on the tree itself. They need no index, and nearly always find a host. */
 const BLIND_DRAWS = 12;
 /** A scope this small is cheaper to test whole than to index the tree for. */
 const SMALL_SCOPE = 16;

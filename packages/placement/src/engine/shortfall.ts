@@ -3,7 +3,7 @@ import type { BlockDraft } from "./draft";
 import { describeCount } from "./rules";
 import { typesIn } from "./storage";
 
-/** The order in which a host meets the constraints. The last that stops any host is binding. */
+/** The order in which a host is tested. The last constraint to rule out any host is reported. */
 const STAGES: readonly Constraint[] = [
   "hosts",
   "in-service",
@@ -49,7 +49,7 @@ function cause<Data>(constraint: Constraint, draft: BlockDraft<Data>): string {
     case "filter":
       return "the filter refuses every other usable host";
     case "rack-cap":
-      return `a rack may hold at most ${cap}, and no rack below that has a usable host left`;
+      return `a rack may hold at most ${cap}, and the racks that hold fewer have no usable host left`;
     default: {
       const rule = requirements.find((requirement) => requirement.constraint === constraint)!;
       return `they must span ${describeCount(rule.distinct, rule)}, and no further one has a usable host`;
@@ -57,7 +57,7 @@ function cause<Data>(constraint: Constraint, draft: BlockDraft<Data>): string {
   }
 }
 
-/** Why a draft that nothing can be added to is still short. */
+/** Explains why a block has too few replicas, once no further host can be added. */
 export function explainShortfall<Data>(draft: BlockDraft<Data>): Shortfall {
   const constraint = bindingConstraint(draft);
   const placed = `Placed ${draft.hosts.length} of ${draft.rules.replication} replicas`;

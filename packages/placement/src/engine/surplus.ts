@@ -24,7 +24,7 @@ export function chooseSurplus<Data>(
       ? choose(context, { replicas: replication, key }).hosts
       : strategy.home?.(replicas, replication);
 
-  // The lowest goes. Each entry settles the ties of the one before.
+  // The replica with the lowest rank is dropped. Each entry breaks the ties of the one before.
   function rankOf(host: Host<Data>): number[] {
     const others = replicas.filter((other) => other !== host);
     const staying = others.filter((other) => other.inService);

@@ -51,6 +51,6 @@ export function describeChange(
     else moves.push({ set: id, from, to: site.nameOf(host), bytes });
   }
   if (leader !== NONE) hosts.unshift(site.nameOf(leader));
-  // A list that was pushed to keeps room for many more, which a million of them would feel.
+  // An array grown by `push` keeps spare capacity, which wastes memory over a million sets.
   return { id, hosts: hosts.slice(), moves: moves.slice(), dropped };
 }

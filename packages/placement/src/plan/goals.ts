@@ -13,11 +13,19 @@ export interface Goal {
   readonly required: readonly number[];
   /** No new replica may go to a domain that holds this many. */
   readonly cap: readonly number[];
-  /** A domain that holds more than this is lopsided and gives some up. Infinite unless even. */
+  /**
+   * A domain with more replicas than this must give some up. Infinite unless the policy spreads
+   * evenly.
+   */
   readonly evenCap: readonly number[];
-  /** How many levels, from the top, a plan must not narrow even where the policy would allow it. */
+  /**
+   * At this many levels, from the top, a set must keep as many domains as it has, whatever the
+   * policy.
+   */
   readonly keptLevels: number;
-  /** Whether the sets that meet it are the bases of a matroid, on which the flow is exact. */
+  /**
+   * Whether the minimum-cost flow is sure to find the fewest moves (the valid sets form a matroid).
+   */
   readonly isMatroid: boolean;
 }
 

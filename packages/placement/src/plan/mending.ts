@@ -67,7 +67,8 @@ export class Mending {
       before.map((spanned, level) =>
         level < goal.keptLevels ? spanned : Math.min(spanned, goal.required[level]!),
       );
-    // A goal that cannot be reached has no bound; what is left of it is the moves that are made.
+    // When the goal cannot be reached, fewer moves are made than it needs. The bound is cut to
+    // those.
     const lowerBound = Math.min(change.lowerBound, moves);
     return { now, floors, moves, lowerBound, obstacle, unverified, narrowed };
   }
@@ -89,7 +90,7 @@ export class Mending {
     return fallback.isHarmful ? unchanged(obstacle) : { ...fallback, obstacle };
   }
 
-  /** Books the change on the hosts, and gives the number of new replicas. */
+  /** Applies the change to the hosts' loads, and returns the number of new replicas. */
   #commit(job: Job, now: readonly number[]): number {
     const { site, lightest } = this.#workplace;
     const load = this.#loadOfReplica(job);

@@ -21,7 +21,7 @@ const CAUSES: Readonly<Record<SetCode, string>> = {
     "The replica to drop is out of sync, and the others alone are on too few racks. Wait until it is in sync.",
   "unknown-rack":
     "A host's rack is unknown, so the change might leave the replicas on fewer racks. Give it a rack.",
-  fixed: "They are left out of the plan, but have replicas on a host to drain.",
+  fixed: "They are excluded from the plan, but have replicas on a host to drain.",
 };
 
 const UNEVEN: Readonly<Record<Uneven, string>> = {

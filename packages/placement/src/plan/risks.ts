@@ -1,4 +1,5 @@
-// The ways in which a change can harm a set that counting its known domains does not show.
+// Two risks that a count of a set's known racks does not show: hosts whose rack is unknown, and an
+// erasure-coded set with so many parts in one domain that losing that domain loses the data.
 import { NOTHING } from "topo-internal";
 import type { TypeSet } from "../engine/storage";
 import type { Job } from "./job";
@@ -13,7 +14,9 @@ export interface Replica {
 /** The hosts from `first` to `last`. */
 export type HostRange = readonly [first: number, last: number];
 
-/** Whether the set spans fewer domains than before for some way that the unknown racks could lie. */
+/**
+ * Whether the set spans fewer domains than before in the worst case for the hosts of unknown rack.
+ */
 export function isGamble(
   site: Site,
   { goal }: Job,

@@ -84,8 +84,8 @@ export class DomainTally implements Span {
   }
 
   /**
-   * How far the set surely is from the policy; 0 when it may meet it. With `moves`, the least
-   * that can be left after so many.
+   * A score for how badly the set breaks the policy, at best: 0 if it might meet it. With `moves`,
+   * the lowest score that so many moves could reach.
    */
   fault(moves = 0): number {
     let fault = 0;
@@ -97,7 +97,7 @@ export class DomainTally implements Span {
   }
 
   /**
-   * How poor a place the hosts from `first` to `last` are for a new replica, at the least. It is 0
+   * The lowest penalty that any host from `first` to `last` could have for a new replica. It is 0
    * for an ideal host and infinite for a forbidden one. `kept` is what the set should still span.
    */
   penalty(first: number, last: number, kept: Span): number {

@@ -12,8 +12,9 @@ export interface ReplicaSet {
   /** How many replicas it should have. Default the request's `replication`, else what it has. */
   readonly replication?: number;
   /**
-   * The live replicas that it takes to read the set, such as 6 for RS-6-3. Default 1. A rack or data
-   * centre whose loss the set survives is not given so many that it would not, short of a drain.
+   * The live replicas that it takes to read the set, such as 6 for RS-6-3. Default 1. If the set
+   * survives the loss of a rack or data centre now, it still does after the plan, unless a drain
+   * prevents that.
    */
   readonly needed?: number;
   /** Sets of one group, such as a topic, are spread over the hosts where that costs no move. */

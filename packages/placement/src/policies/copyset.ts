@@ -7,7 +7,7 @@ import { addNearWriter } from "./writer";
 
 const SCATTER_WIDTH = 10;
 
-/** Its members, then the hosts that have stood in for them, so that stand-ins are few too. */
+/** The members, then the substitutes used for unusable ones. Reusing those keeps the sets few. */
 type Copyset<Data> = Host<Data>[];
 
 /** One division of the hosts into copysets, by host name. */
@@ -20,7 +20,9 @@ function shuffledByDomain<Data>(domain: Domain<Data>, seed: number): Host<Data>[
   return children.flatMap((child) => shuffledByDomain(child, seed));
 }
 
-/** Deals the hosts that have no copyset yet like cards, so that one rack's go to different sets. */
+/**
+ * Assigns the hosts that have no copyset yet round-robin, so a rack's hosts go to different sets.
+ */
 function deal<Data>(permutation: Permutation<Data>, hosts: Host<Data>[], size: number): void {
   const newcomers = hosts.filter((host) => !permutation.has(host.name));
   const sets = Array.from({ length: Math.ceil(newcomers.length / size) }, (): Copyset<Data> => []);
@@ -32,9 +34,9 @@ function deal<Data>(permutation: Permutation<Data>, hosts: Host<Data>[], size: n
 }
 
 /**
- * Copyset replication (Cidon et al., 2013): each host is in a few fixed sets, and a block takes
- * one whole. Every further set adds to the risk, so the sets come from the hosts and not from the
- * random source, and they outlive changes to the topology.
+ * Copyset replication (Cidon et al., 2013): each host is in a few fixed sets, and a block is placed
+ * on one whole set. Each extra set raises the chance of loss, so the sets are computed from the
+ * hosts' paths, not at random, and are kept when the topology changes.
  */
 export function copyset<Data>(
   topology: NetworkTopology<Data>,
@@ -68,7 +70,7 @@ export function copyset<Data>(
     return best.set;
   }
 
-  // A set keeps the objects it was dealt, but a host may have been replaced or removed since.
+  // A set keeps its original `Host` objects, but a host may have been replaced or removed since.
   const live = (member: Host<Data>) => topology.get(member) ?? topology.get(member.name);
 
   function fillFromSet(draft: Draft<Data>): void {

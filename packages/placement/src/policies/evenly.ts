@@ -18,7 +18,7 @@ export function widest<Data>(
   return { depth: spreadDepthOf(topology, options), distinct: replication, even: true };
 }
 
-/** A short cut for a full round of racks, which a picker would take long to give up on. */
+/** Whether these domains hold every host of the scope. A picker would be slow to find that out. */
 function covers<Data>(domains: readonly Domain<Data>[], scope: Domain<Data>): boolean {
   const inside = domains.filter(({ members }) => isInside(members[0]!, scope));
   return sum(inside.map(({ members }) => members.length)) === scope.members.length;

@@ -4,7 +4,9 @@ import type { Draft, PolicyOptions, Strategy } from "../types";
 import { fillEvenly, type Picker, widest } from "./evenly";
 import { addNearWriter } from "./writer";
 
-/** As in Hadoop, each round of racks starts at home, so an odd replica crosses no switch. */
+/**
+ * As in Hadoop, each round over the racks starts in the writer's, which saves cross-rack traffic.
+ */
 class HomeFirst<Data> implements Picker<Data> {
   constructor(
     private readonly draft: Draft<Data>,

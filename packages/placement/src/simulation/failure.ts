@@ -39,7 +39,7 @@ export interface WorstLoss {
   /** The domain whose failure loses most; absent when none loses anything. */
   readonly location?: string;
   readonly blocks: number;
-  /** The blocks that the failure of some one domain would lose. */
+  /** The blocks that have all their replicas in one domain, summed over all domains. */
   readonly blocksAtRisk: number;
 }
 

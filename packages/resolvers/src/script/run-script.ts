@@ -111,7 +111,8 @@ function startError(file: string, cwd: string | undefined, cause: unknown): Topo
   let next = "Give the path of one executable, with no arguments.";
   if (code === "EACCES") next = "Make it executable with chmod +x.";
   if (code === "ENOENT" && existsSync(resolve(cwd ?? "", file))) {
-    next = "The file is there, so check its #! line, also for a Windows line end.";
+    next =
+      "The file exists, so check the interpreter in its #! line, and that it has no Windows line endings.";
   }
   const message = `Cannot run it: ${systemReason(cause)}. ${next}`;
   return new TopoError("script-failed", message, { file, cause });

@@ -6,7 +6,10 @@ import { DomainTally } from "../tally";
 import { type BalanceRule, RuleBook } from "./rule-book";
 import { fairShares } from "./shares";
 
-/** Where every replica stands as the plan grows. A set's replicas are a run of slots. */
+/**
+ * The host of every replica while the plan is built. A slot is one replica's index; a set's are
+ * adjacent.
+ */
 export class Arrangement {
   /** The hosts that are balanced: in service, staying, and in a known rack. */
   readonly members: number[];
@@ -193,7 +196,7 @@ export class Arrangement {
     return this.site.stays(host) && !this.site.isUnknown(host);
   }
 
-  /** Has the tally hold the set of a slot, without that slot's replica. */
+  /** Loads a slot's set into the tally, leaving out that slot's replica. */
   #lift(slot: number): void {
     if (this.#lifted !== NONE) this.#countOthers(this.#lifted, -1);
     if (slot !== NONE) this.#countOthers(slot, 1);

@@ -26,7 +26,7 @@ export function balanceLoads(
   const { site, members } = arrangement;
   const bound = { moves: 0, bytes: 0 };
 
-  /** A bound says nothing of a plan that does not reach the balance. */
+  /** The lower bound applies only to a plan that does reach the balance. */
   function boundFor(measure: keyof Loads, ranges: Ranges): number | undefined {
     const loads = arrangement[measure];
     const uneven = members.filter((host) => distanceFrom(ranges, host, loads[host]!) > 0);

@@ -2,7 +2,7 @@ import type { Arrangement } from "./arrangement";
 import { type Preferences, TIER } from "./preferences";
 import { distanceFrom, type Ranges } from "./shares";
 
-/** A host gives up on its own rack, and then on the others, after so many fruitless partners. */
+/** Swap partners to try without success, first in a host's own rack and then in the others. */
 const MOST_MISSES = 12;
 
 /** The change in moves for the larger and the smaller replica of a swap, cheapest first. */
@@ -28,7 +28,8 @@ interface Aim {
 
 /**
  * Evens bytes without changing any count: a host with too many gives a large replica and takes a
- * smaller one. A swap is free when it only changes which replica makes a trip that is already planned.
+ * smaller one. A swap is free when it only changes which replica takes a move that is already
+ * planned.
  */
 export class ByteSwaps {
   /** Each host's slots, smallest first: all of them, and those whose replica is new there. */

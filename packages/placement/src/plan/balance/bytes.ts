@@ -17,8 +17,8 @@ type Worth = (from: number, to: number, size: number) => boolean;
 /**
  * Brings each host's bytes into its range, and keeps its replicas within `counts` if given.
  *
- * The least copying is as hard to find as a bin packing, so this is greedy. It first redirects
- * copies that are made anyway. Then it takes the largest replicas whose every byte is needed, and
+ * Finding the least copying is as hard as bin packing, so this is greedy. It first redirects
+ * copies that are made anyway. Then it moves the largest replicas that do not overshoot, and
  * leaves the small ones to close the gaps. What single moves cannot do is left to swaps.
  */
 export function balanceBytes(
@@ -127,7 +127,7 @@ export function balanceBytes(
     untilStalled(() => sweep(changed, levels, 0));
   }
 
-  // With the counts held, hardly any single move is possible.
+  // When replica counts must stay balanced too, hardly any single move is possible.
   if (counts && imbalance() > 0) swaps().passDown();
   untilStalled(() => {
     levelForFree();

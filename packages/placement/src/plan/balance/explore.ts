@@ -5,7 +5,10 @@ import { isAnyOpen } from "./tokens";
 /** The tokens of one host that are tried before the next host has its turn. */
 const TURN = 16;
 
-/** Numbers the nodes by their steps from an excess, and says whether a shortage was reached. */
+/**
+ * Breadth-first search from the nodes with too many tokens. Returns whether it reached one with too
+ * few.
+ */
 export function explore(market: Market): boolean {
   const { hub, hosts, steps, excess, lists, tokens } = market;
   let next = market.sources();

@@ -59,7 +59,7 @@ export function balanceLeaders(
     });
   }
 
-  /** Hosts that cannot pass a lead to the others have to share theirs among themselves. */
+  /** Hosts that cannot hand a leadership to any other host are balanced among themselves. */
   function settle(part: readonly number[]): void {
     const inside = new Set(part);
     for (const set of movable) {

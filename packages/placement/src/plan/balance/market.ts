@@ -5,9 +5,10 @@ import { clamp, type Ranges } from "./shares";
 import { type Offers, TokenLists, type Tokens } from "./tokens";
 
 /**
- * The state of the flow in `evenOut`. Its nodes are the hosts and a hub, which stands for the
- * freedom that each host has within its range: a step to the hub raises a host's aim by one, and a
- * step from the hub lowers one.
+ * The state of the flow in `evenOut`. Its nodes are the hosts and one extra node, the hub. A host
+ * may end anywhere in its range, say on 10 or 11 replicas, and `aim` is its current target. The hub
+ * models that freedom: a step to the hub raises a host's aim by one, and a step from the hub lowers
+ * a host's aim by one.
  */
 export class Market {
   readonly hub: number;

@@ -6,7 +6,7 @@ import { ROUNDING } from "./shares";
 
 const COUNTERS_PER_REPLICA = 32;
 
-/** From the most welcome move to the least. */
+/** The tiers of moves, from the most preferred to the least. */
 export const TIER = {
   /** Takes a replica from a host with more than its share of the group, rounded up. */
   relievesGroup: 0,

@@ -4,14 +4,16 @@ import type { Job } from "../job";
 import type { Site } from "../site";
 import type { SetLimits } from "../tally";
 
-/** What binds a set while it is balanced. */
+/** The limits that a set must stay within while it is moved for balance. */
 export interface BalanceRule extends SetLimits {
   readonly replicas: number;
 }
 
 const noRules = (): BalanceRule[] => [];
 
-/** Gives sets that are bound alike one rule object, so that their load can be shared out together. */
+/**
+ * Gives sets with equal limits the same rule object, so that their load can be shared out together.
+ */
 export class RuleBook {
   readonly #known = new Map<Goal, BalanceRule[]>();
 

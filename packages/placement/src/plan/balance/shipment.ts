@@ -4,10 +4,13 @@ import type { HostPool } from "./host-pool";
 import type { Market } from "./market";
 import { isAnyOpen, type Offers } from "./tokens";
 
-/** A tier that is only a wish is given up after this many tries for each token that is to be sent. */
+/**
+ * A tier that is only a preference is given up after this many tries for each token that is to be
+ * sent.
+ */
 const PATIENCE = 50;
 
-/** Sends all that it can along the explored steps, by moves of one tier. */
+/** Moves as many tokens as it can along the paths that `explore` found, using one tier's moves. */
 export class Shipment {
   readonly #pools: Map<number, Map<number, HostPool>>;
   readonly #offers: Offers[] = [];
@@ -31,7 +34,7 @@ export class Shipment {
     this.#tries = tier < tokens.wishes ? PATIENCE * market.totalExcess() : Infinity;
   }
 
-  /** Each source sends one token in turn, so that all of them get the welcome targets. */
+  /** Each source sends one token in turn, so that they share the preferred targets. */
   send(): void {
     const { excess } = this.market;
     for (let sources = this.market.sources(); sources.length > 0; ) {

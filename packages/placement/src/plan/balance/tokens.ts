@@ -13,9 +13,9 @@ export interface Tokens {
   /** The tokens that may move. */
   readonly movable: Int32Array;
   readonly hostOf: Int32Array;
-  /** Steps of equal cost are tried from the most to the least welcome tier. The last allows all. */
+  /** Moves of equal cost are tried in tiers, the most preferred first. The last tier allows any. */
   readonly tiers: number;
-  /** How many of the first tiers are not worth a long search. */
+  /** How many of the first tiers are only preferences, and so not worth a long search. */
   readonly wishes: number;
   /** A host on offer that the token may go to, or `NONE`. */
   findTarget(token: number, offers: Offers, tier: number): number;

@@ -7,7 +7,7 @@ import type { Picker } from "../evenly";
 import type { Layout } from "./layout";
 import { Walk } from "./ring";
 
-/** A walk has no end, so after this many steps it is asked whether anything is left to find. */
+/** A walk round a ring never ends, so after this many steps we check that a usable host is left. */
 const PATIENCE = 24;
 
 interface Entry<Data> {
@@ -100,7 +100,9 @@ export class Ranking<Data> implements Picker<Data> {
     return avoid.length === 0 || !avoid.includes(domainAt(host, avoid[0]!.depth));
   }
 
-  /** True when a part has no host to give. It is searched no more often than walking pays for. */
+  /**
+   * True when a part has no host to give. That search is rationed to cost no more than the walk.
+   */
   private isSpent(part: number): boolean {
     const { hosts } = this.layout.parts[part]!.ring;
     if (this.walks[part]!.steps % hosts.length > 0) return false;

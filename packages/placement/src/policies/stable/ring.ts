@@ -18,7 +18,10 @@ interface Lane {
 const bucketOf = (position: number, buckets: Int32Array) =>
   Math.floor(position * (buckets.length - 1) * PER_LAP);
 
-/** Hosts on circular lanes, with one position on each. A lane is sorted when a key first uses it. */
+/**
+ * The hash rings, called lanes here. A host has one position on each. A lane is sorted on first
+ * use.
+ */
 export class Ring<Data> {
   readonly #hashes: Int32Array;
   readonly #lanes = new Array<Lane | undefined>(LANES).fill(undefined);
@@ -74,7 +77,7 @@ function firstNoticed(positions: Int32Array, from: number, end: number, offset: 
   return at;
 }
 
-/** One key's way round its ring, lap after lap. It notices a host when it does not skip it. */
+/** Walks round a key's ring, lap after lap, and yields the hosts that the hash does not skip. */
 export class Walk<Data> {
   /** The hosts given so far. */
   steps = 0;
@@ -82,7 +85,7 @@ export class Walk<Data> {
   private readonly lane: Lane;
   private readonly origin: number;
   private readonly start: number;
-  /** Decides which hosts this lap notices. */
+  /** Decides which hosts are skipped on this lap. */
   private seed: number;
   private lap = 0;
   private at: number;
@@ -99,12 +102,12 @@ export class Walk<Data> {
     this.at = this.start;
   }
 
-  /** How far the key has come. No host still to be given is nearer. */
+  /** The distance walked. Every host still to come is at least this far. */
   get distance(): number {
     return this.lap * LAP + ((this.lane.positions[this.at]! - this.origin) & 0x7fffffff);
   }
 
-  /** Goes on to the next host that the key notices, and stands there until `pass`. */
+  /** Advances to the next host that is not skipped, and stays there until `pass` is called. */
   seek(): Host<Data> {
     const { positions, indexes } = this.lane;
     for (;;) {
