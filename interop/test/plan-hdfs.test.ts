@@ -93,6 +93,15 @@ describe("a decommission", () => {
       });
     }
     await hdfs.writeFile("/coded", { bytes: 12 * MiB, erasureCoding: "XOR-2-1-1024k" });
+    // A file is closed before all its replicas are reported, and the NameNode may then add a surplus one.
+    await vi.waitFor(
+      () => expect(bytesOn(...HOSTS)).toBe((1 + 2 + 3) * 100 * KiB + 18 * MiB),
+      PATIENTLY,
+    );
+    await waitFor(
+      "every block to be whole",
+      async () => topoJson(["audit", "-"], await listingOf(hdfs)).exit === 0,
+    );
   });
 
   afterAll(() => hdfs?.stop());
@@ -111,11 +120,8 @@ describe("a decommission", () => {
       );
     }
     expect(found.bytes).toBeGreaterThan(300 * KiB);
-    await waitFor(
-      "any surplus copy to be deleted",
-      () => bytesOn(...others) - before === found.bytes,
-      { seconds: 30 },
-    );
+    // A surplus copy may take a moment to be deleted.
+    await vi.waitFor(() => expect(bytesOn(...others) - before).toBe(found.bytes), PATIENTLY);
 
     await hdfs.stopDataNodes(addressOf(11), addressOf(21));
     await hdfs.waitUntilDead(addressOf(11), addressOf(21));
