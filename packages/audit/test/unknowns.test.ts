@@ -120,6 +120,20 @@ test("a host that the table calls failed is no copy to count on", async () => {
   expect(report.hosts.at(-1).state).toBe("out-of-service");
 });
 
+test.each([
+  ["DECOMMISSIONED", true, "undependable-hosts"],
+  ["DECOMMISSIONING", true, "undependable-hosts"],
+  ["DECOMMISSIONED", false, "unverified-replicas"],
+])("replicas that are %s (shown: %s) do not make a block healthy", async (state, details, code) => {
+  const retired = [
+    { host: at("/r1", 8), state },
+    { host: at("/r2", 9), state },
+  ];
+  const ask = (live) => audit(listing([...live, ...retired], { details }));
+  expect(await ask([at("/r1", 1)])).toMatchObject({ verdict: "unverified", doubts: [{ code }] });
+  expect((await ask([at("/r1", 1), at("/r2", 2), at("/r2", 3)])).verdict).toBe("healthy");
+});
+
 describe("Kafka", async () => {
   const brokers = await brokersIn(["a", "b", "c"]);
 

@@ -1,6 +1,6 @@
 import { MAX_DEPTH } from "@topo/core";
 import type { Fleet } from "../cluster/fleet";
-import { isSilent, type Place } from "../cluster/member";
+import { isRetiring, isSilent, type Place } from "../cluster/member";
 import { type Block, COPY, DEPENDABLE, PLACED, READABLE } from "../listing/block";
 
 /** `Place.replicas` holds two counts up to `MAX_REPLICAS`: those placed, and above them those readable. */
@@ -24,6 +24,7 @@ export class Footprint {
   crowdedCount = 0;
   hasUnknownRack = false;
   hasDeadHost = false;
+  hasRetiringHost = false;
   readonly #fleet: Fleet;
 
   constructor(fleet: Fleet) {
@@ -47,6 +48,7 @@ export class Footprint {
     this.silent = 0;
     this.hasUnknownRack = false;
     this.hasDeadHost = false;
+    this.hasRetiringHost = false;
     for (let index = 0; index < count; index++) {
       const state = states[index]!;
       const host = hosts[index]!;
@@ -55,7 +57,10 @@ export class Footprint {
       placed += isPlaced;
       readable += isReadable;
       copies += state & COPY ? 1 : 0;
-      if ((state & (COPY | DEPENDABLE)) === COPY && isSilent(members[host]!)) this.silent++;
+      if ((state & (COPY | DEPENDABLE)) === COPY) {
+        if (isSilent(members[host]!)) this.silent++;
+        if (isRetiring(members[host]!)) this.hasRetiringHost = true;
+      }
       if (!isReadable && members[host]!.state === "dead") this.hasDeadHost = true;
       let place = parents[host];
       if (place === undefined) {

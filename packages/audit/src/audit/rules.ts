@@ -92,6 +92,17 @@ export class Rules {
 
   /** Why a block with no fault in its placement is not known to be healthy either. */
   doubtAbout(shape: Shape): ShapeDoubt | undefined {
+    const { missing, copies, target, needsRetiring, needsUnverified } = shape;
+    const doubt = this.#doubtForPlans(shape);
+    if (doubt || missing || copies < target || this.isMisReplicated(shape)) return doubt;
+    // fsck adds retired replicas to its total, so one live replica of three can pass without a word.
+    if (needsRetiring) return "undependable-hosts";
+    if (needsUnverified) return "unverified-replicas";
+    return this.#guessesTargets && copies > target ? "unknown-replication" : undefined;
+  }
+
+  /** A repair leaves retired replicas to the NameNode, which replaces them by itself. */
+  #doubtForPlans(shape: Shape): ShapeDoubt | undefined {
     const { missing, copies, target, silent, unknown, unverified } = shape;
     if (missing || this.isMisReplicated(shape)) return undefined;
     if (this.#mayFallShort(shape, 0))
@@ -109,9 +120,10 @@ export class Rules {
     return mayAskMore ? "unknown-replication" : undefined;
   }
 
+  /** What a repair is to make of the block. */
   judge(shape: Shape): "ok" | "unverified" | "mis-replicated" {
     if (this.isMisReplicated(shape)) return "mis-replicated";
-    return this.doubtAbout(shape) ? "unverified" : "ok";
+    return this.#doubtForPlans(shape) ? "unverified" : "ok";
   }
 
   copiesShort({ copies, target }: Shape): number {

@@ -1,5 +1,6 @@
 import type { Fleet } from "../cluster/fleet";
-import { type Block, PLACED } from "../listing/block";
+import { isRetiring } from "../cluster/member";
+import { type Block, COPY, PLACED } from "../listing/block";
 import type { BlockName } from "../report";
 import { Footprint } from "./footprint";
 
@@ -23,6 +24,10 @@ export interface Shape {
   readonly unverified: number;
   /** Without those, it may be missing or under-replicated. */
   readonly mayLackCopies: boolean;
+  /** Its copies are enough only with those on hosts that are leaving service, or have left. */
+  readonly needsRetiring: boolean;
+  /** Its copies are enough only with those that fsck lists but does not count as live. */
+  readonly needsUnverified: boolean;
   /** The copies on hosts that may be down. */
   readonly silent: number;
   readonly upgradeDomains: number;
@@ -46,6 +51,11 @@ function mayLackCopies(
   // fsck warns when its copies are too few, but it also counted those that a report has since struck off.
   const isRecounted = copies < count && copies >= target;
   return readable - unverified < needed || (isRecounted && copies - unverified < target);
+}
+
+function needsUnverified({ striped, count, unverified, target }: Block, copies: number): boolean {
+  // A part that is listed twice is one copy, and one of the two is among the unverified.
+  return (striped ? count : copies) - unverified < target;
 }
 
 class Branch {
@@ -93,6 +103,8 @@ export class Shapes {
       (flagged ? 4 : 0) |
       (constrained ? 8 : 0) |
       (footprint.hasDeadHost ? 32 : 0) |
+      (footprint.hasRetiringHost && this.#needsRetiring(block) ? 64 : 0) |
+      (unverified > 0 && needsUnverified(block, copies) ? 128 : 0) |
       (unverified > 0 && mayLackCopies(block, footprint) ? 16 : 0);
     const oddities = marks + unknown + unverified + silent + shared;
     let branch = this.#root.child(target);
@@ -110,10 +122,20 @@ export class Shapes {
     const marks = { striped, missing: readable < needed, constrained, flagged, hasDeadHost };
     const counts = { target, copies, placed, unknown, unverified, silent, upgradeDomains };
     const spread = [...footprint.spread.subarray(0, this.#fleet.depth + 1)];
-    const shape = { ...marks, ...counts, spread, mayLackCopies: mayLackCopies(block, footprint) };
+    const doubts = {
+      mayLackCopies: mayLackCopies(block, footprint),
+      needsRetiring: footprint.hasRetiringHost && this.#needsRetiring(block),
+      needsUnverified: unverified > 0 && needsUnverified(block, copies),
+    };
+    const shape = { ...marks, ...counts, ...doubts, spread };
     const tally = { shape, blocks: 0, replicaBytes: 0, examples: [] };
     this.tallies.push(tally);
     return tally;
+  }
+
+  #needsRetiring(block: Block): boolean {
+    const { members } = this.#fleet;
+    return block.countOn(COPY, (host) => !isRetiring(members[host]!)) < block.target;
   }
 
   /** The replicas that add no upgrade domain to those before them. */

@@ -1,4 +1,4 @@
-import { isSilent, type Member, namesOf } from "../cluster/member";
+import { isRetiring, isSilent, type Member, namesOf } from "../cluster/member";
 import type { AuditReport, Notice, Verdict } from "../report";
 import { domainReports, hostReports } from "./holdings";
 import { doubtNotice, total } from "./notices";
@@ -10,7 +10,7 @@ import { hardwareWarnings, scopeWarning, warningsOf, withoutRack } from "./warni
 /** The hosts that each doubt about a block comes from. */
 const HOSTS_BEHIND: Readonly<Record<ShapeDoubt, (host: Member) => boolean>> = {
   "unplaced-hosts": ({ rack, state }) => !rack && state !== "dead",
-  "undependable-hosts": (host) => isSilent(host) && host.replicas > 0,
+  "undependable-hosts": (host) => (isSilent(host) || isRetiring(host)) && host.replicas > 0,
   "unseen-racks": () => false,
   "unverified-replicas": () => false,
   "unknown-replication": () => false,
@@ -69,7 +69,7 @@ export function reportOn(found: Survey): Omit<AuditReport, "restart"> {
     ({ missing, copies, target }) => !missing && copies < target,
   );
   const missing = tallies.count((shape) => shape.missing);
-  const unverified = tallies.count((shape) => rules.judge(shape) === "unverified");
+  const unverified = tallies.count((shape) => rules.doubtAbout(shape) !== undefined);
   // Blocks that are being written are never judged, so only a failure depends on where they are.
   const hidden = gaps.filter(({ code }) => code !== "unlisted-open-blocks");
   const doubts = [...doubtsAboutBlocks(found, members), ...hidden];

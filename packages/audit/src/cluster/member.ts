@@ -70,6 +70,11 @@ export function isSilent({ state }: Member): boolean {
   return state === "stale" || state === "out-of-service";
 }
 
+/** fsck counts the host's replicas as copies, though the host is on its way out. */
+export function isRetiring({ state }: Member): boolean {
+  return state === "leaving" || state === "decommissioned";
+}
+
 export function namesOf(hosts: readonly Member[]): string[] {
   return hosts.map(({ name }) => name);
 }

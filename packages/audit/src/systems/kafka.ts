@@ -40,7 +40,7 @@ export function kafka({ inventory, brokers: list = inventory, minIsr }: Inputs):
       racks:
         brokers.size > 0
           ? racksWithList
-          : "Add `brokers`, with the output of: kafka-broker-api-versions.sh --bootstrap-server HOST:PORT",
+          : "Add `brokers`, with the output of kafka-broker-api-versions.sh.",
       liveness: "Wait until they answer, then save the broker list and the topics again.",
     },
     identify,

@@ -84,7 +84,8 @@ export function faultsIn({ blocks, hosts }, system) {
     const judgesUpgradeDomains = !coding && hosts.some(({ upgradeDomain }) => upgradeDomain);
     const isSound =
       copiesIn(live) >= needed &&
-      copiesIn([...live, ...resting]) >= target &&
+      copiesIn([...live.filter(({ host }) => host.condition !== "leaving"), ...resting]) >=
+        target &&
       racksOf(placed) >= wanted &&
       (!judgesUpgradeDomains || upgradeDomainsOf(placed) >= Math.min(3, target));
     return !open && !isSound;
