@@ -162,6 +162,21 @@ describe("a change that cannot be made says why", () => {
     expect(planSummary(result)[0]).toContain("NOT FEASIBLE");
   });
 
+  test("topic ids are no sign that a min.insync.replicas that is not shown is 1", async () => {
+    const chunks = listingOf({ t: [[1, 2]] }, "").replace(
+      "PartitionCount",
+      "TopicId: V2hcFPppSGuYfG6UA3eRRg\tPartitionCount",
+    );
+    const brokers = await brokersIn(["a", "b", "a"]);
+    const obstaclesTo = async (change) =>
+      codes((await planChange(() => [{ chunks }], { brokers, ...change })).obstacles);
+    expect(await obstaclesTo({ replication: 1 })).toEqual(["min-isr-unknown"]);
+    expect(await obstaclesTo({ replication: 1, minIsr: 2 })).toEqual(["min-isr"]);
+    for (const change of [{ replication: 1, minIsr: 1 }, { replication: 3 }, { drain }, {}]) {
+      expect(await obstaclesTo(change)).toEqual([]);
+    }
+  });
+
   test("a rack that is named may be given up, with a warning", async () => {
     const result = await plan(["a", "b", "a"], { t: [[1, 2]] }, { drain: ["/b"] });
     expect([result.feasible, replicasIn(result)]).toEqual([true, [[1, 3]]]);

@@ -15,7 +15,7 @@ const REASONS: Readonly<Record<Hold, (lagging: string) => string>> = {
   "min-isr": () =>
     "They would have fewer replicas than min.insync.replicas, so producers with acks=all could not write. Lower that setting first.",
   "min-isr-unknown": () =>
-    "The listing does not give min.insync.replicas, so fewer replicas might stop producers. Set `minIsr`.",
+    "The listing does not give min.insync.replicas, so fewer replicas might stop producers. Give the brokers' setting with `minIsr`; Kafka's default is 1.",
   "broker-down": (lagging) =>
     `Kafka refuses a reassignment that keeps a broker that is down. Start or \`drain\` broker ${lagging}.`,
   lagging: (lagging) =>

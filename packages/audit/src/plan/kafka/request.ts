@@ -42,18 +42,19 @@ export function requestOf({ fleet, system }: Survey, options: KafkaOptions): Req
   return { ...options, balance, drained: selectHosts(fleet, drain), retired };
 }
 
-/** Holds the partitions that cannot reach the replication factor, or might be unwritable with it. */
+/**
+ * Holds the partitions that cannot reach the replication factor, or might be unwritable with it.
+ * Dropping only replicas that lag is no exception: they may have caught up when the plan is run.
+ */
 export function checkReplication(
-  { listings, fleet }: Survey,
+  { fleet }: Survey,
   partitions: readonly Partition[],
   { replication, drained }: Request,
 ): void {
   if (replication === undefined) return;
-  // Releases that print topic ids also print min.insync.replicas, unless it is the default of 1.
-  const isShown = listings.every(({ topicIds = [] }) => topicIds.length > 0);
   const isOutOfReach = replication > fleet.members.length - drained.length;
   for (const partition of partitions) {
-    const { replicas, quorum = isShown ? 1 : undefined } = partition;
+    const { replicas, quorum } = partition;
     if (isOutOfReach) partition.hold ??= "too-few-hosts";
     else if (replicas.length <= replication) continue;
     else if (quorum === undefined) partition.hold ??= "min-isr-unknown";
