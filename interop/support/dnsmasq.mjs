@@ -1,26 +1,12 @@
 // Debian's dnsmasq on loopback. It has no upstream server, so it refuses names outside its zones.
-import { execFileSync, spawn } from "node:child_process";
+import { spawn } from "node:child_process";
 import { Resolver } from "node:dns/promises";
 import { once } from "node:events";
-import { existsSync } from "node:fs";
 import { createServer } from "node:net";
 import { waitFor } from "./hdfs-cluster.mjs";
 
 const DNSMASQ = "/usr/sbin/dnsmasq";
 const ZONES = ["test", "2.0.192.in-addr.arpa", "8.b.d.0.1.0.0.2.ip6.arpa"];
-
-function install() {
-  const options = {
-    stdio: ["ignore", 2, 2],
-    env: { ...process.env, DEBIAN_FRONTEND: "noninteractive" },
-  };
-  execFileSync("apt-get", ["update", "-qq"], options);
-  execFileSync(
-    "apt-get",
-    ["install", "-y", "-qq", "--no-install-recommends", "dnsmasq-base"],
-    options,
-  );
-}
 
 async function freePort() {
   const server = createServer().listen(0, "127.0.0.1");
@@ -32,7 +18,6 @@ async function freePort() {
 
 /** Serves records given as dnsmasq's options, such as `host-record=dn1.test,192.0.2.1`. */
 export async function startDnsmasq(records) {
-  if (!existsSync(DNSMASQ)) install();
   const port = await freePort();
   const options = [
     ...["keep-in-foreground", "conf-file=/dev/null", "pid-file=", "log-facility=/dev/null"],

@@ -3,6 +3,7 @@ import { readHostList } from "@topo/inventory";
 import { numberOption } from "../arguments";
 import { defineCommand, jsonOption } from "../command";
 import { readBytes } from "../files";
+import { withFlags } from "../flags";
 import { listingOptions, openListings } from "../sources/listing";
 import { formatOption } from "../views/format-option";
 import { restartView } from "../views/restart";
@@ -62,7 +63,8 @@ export const command = defineCommand({
       : plan.warnings;
     for (const { message } of notices) context.warn(message);
     if (isForTool) await context.write(batchList(plan, format));
-    else if (format === "json") await context.printJson(plan);
+    else if (format === "json")
+      await context.printJson({ ...plan, promise: withFlags(plan.promise) });
     else await context.print(restartView(plan));
     return plan.blocked.length > 0 ? 1 : 0;
   },
