@@ -33,27 +33,27 @@ describe.each([
     tail;
 
   it.each([
-    "a1 r1, a2 r1, b1 r2, b2 r2, 192.0.2.1 r1, 192.0.2.2 r1, 192.0.2.3 r2, 192.0.2.4 r2",
-    "a1 r1, a2 r1, 192.0.2.1 r1, 192.0.2.2 r1, b1 r2, b2 r2, 192.0.2.3 r2, 192.0.2.4 r2",
-    "192.0.2.1 r1, 192.0.2.2 r1, 192.0.2.3 r2, 192.0.2.4 r2, a1 r1, a2 r1, b1 r2, b2 r2",
-  ])("pairs names and addresses that come in one order, and says so: %s", async (rows) => {
+    "a1 r1, b1 r2, c1 r3, 192.0.2.1 r1, 192.0.2.2 r2, 192.0.2.3 r3",
+    "192.0.2.3 r3, 192.0.2.1 r1, 192.0.2.2 r2, a1 r1, b1 r2, c1 r3",
+  ])("pairs each rack's one name with its one address, and says so: %s", async (rows) => {
     const { hosts, findings } = await readInventory(fileOf(rows));
     expect(hosts.map(({ name, addresses }) => `${name} ${addresses}`)).toEqual([
       "a1 192.0.2.1",
-      "a2 192.0.2.2",
-      "b1 192.0.2.3",
-      "b2 192.0.2.4",
+      "b1 192.0.2.2",
+      "c1 192.0.2.3",
     ]);
     expect(findings.map(({ code }) => code)).toEqual(["paired-rows"]);
   });
 
   it.each([
-    "a1 r1, a2 r1, b1 r2, 192.0.2.3 r2, 192.0.2.1 r1, 192.0.2.2 r1",
+    "a1 r1, a10 r1, a2 r1, b1 r2, 192.0.2.1 r1, 192.0.2.2 r1, 192.0.2.10 r1, 192.0.2.3 r2",
+    "a1 r1, a2 r1, 192.0.2.1 r1, 192.0.2.2 r1, b1 r2, b2 r2, 192.0.2.3 r2, 192.0.2.4 r2",
     "a1 r1, a2 r1, b1 r2, 192.0.2.1 r1, 192.0.2.3 r2",
-  ])("locates hosts, but builds no tree, when they do not pair up: %s", async (rows) => {
+  ])("locates hosts, but guesses no address and builds no tree: %s", async (rows) => {
     const inventory = await readInventory(fileOf(rows));
     expect(["a2", "192.0.2.3"].map(inventory.locate)).toEqual(["/d/r1", "/d/r2"]);
-    expect(() => buildTopology(inventory)).toThrow("do not pair up");
+    expect(inventory.require("a2").addresses).toEqual([]);
+    expect(() => buildTopology(inventory)).toThrow("does not say which");
   });
 
   it("expands a host range", async () => {

@@ -64,22 +64,24 @@ function joinBlocks(roster: Roster): boolean {
   const [names, addresses] = [hosts.filter(isLoneName), hosts.filter(isLoneAddress)];
   const blocks = hosts.filter((host, at) => at === 0 || hasName(host) !== hasName(hosts[at - 1]!));
   const isInBlocks = hosts.length >= 1.5 * blocks.length;
-  if (!isInBlocks || !isPattern(possiblePairs(names, addresses), hosts)) return false;
+  const pairs = isInBlocks ? possiblePairs(names, addresses) : 0;
+  if (!isPattern(pairs, hosts)) return false;
   const [name, address] = [names[0]!, addresses[0]!];
   const line = Math.max(name.line, address.line);
   const fix =
     'Give each host one row: "address name /location", with - for a host that has no address.';
-  const isInOrder =
-    names.length === addresses.length &&
-    names.every((own, at) => standsTogether([own, addresses[at]!]));
-  if (!isInOrder) {
-    const message = `The file seems to list its hosts twice, by name and by address, but the ${names.length} names and ${addresses.length} addresses do not pair up in order.`;
+  // Two lists may each be sorted in their own way, so only a rack's one name and one address are a
+  // sure pair. A wrong pair would have an operator stop the wrong machine.
+  const byRack = new Map(addresses.map((host) => [host.location, host]));
+  const isSure = names.length === pairs && addresses.length === pairs && byRack.size === pairs;
+  if (!isSure) {
+    const message = `The file seems to list its hosts twice, by name and by address, but does not say which of the ${names.length} names has which of the ${addresses.length} addresses.`;
     findings.add("unpaired-rows", line, message, fix);
     return true;
   }
-  const message = `The ${names.length} names and ${addresses.length} addresses are paired in the order listed, so ${name.name} is ${address.name}.`;
+  const message = `Each rack has one name and one address, which count as one host: ${name.name} is ${byRack.get(name.location)!.name}.`;
   findings.add("paired-rows", line, message, fix);
-  for (const [at, own] of names.entries()) roster.pair(own, addresses[at]!);
+  for (const own of names) roster.pair(own, byRack.get(own.location)!);
   return true;
 }
 
