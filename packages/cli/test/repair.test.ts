@@ -185,6 +185,14 @@ test("for Kafka, standard output is the reassignment", async () => {
   expect(result).toMatchObject({ exit: 0, stderr: "1 move in 1 topic. The lower bound is 1.\n" });
 });
 
+test("--method is not ignored in silence for Kafka", async () => {
+  const { stderr } = await topo("repair - --brokers brokers --method setrep", {
+    files: { brokers },
+    stdin: topic("1,0"),
+  });
+  expect(stderr).toContain("--method is for HDFS");
+});
+
 test("with nothing to move there is no reassignment, and none is left over from before", async () => {
   const files = { brokers, topics: topic("1,2"), "plan.json": "old" };
   expect(await topo("repair topics --brokers brokers", { files })).toMatchObject({

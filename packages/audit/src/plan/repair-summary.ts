@@ -17,7 +17,7 @@ export function repairSummary({
     isIdle ? "Nothing to move." : `${work}. The lower bound is ${grouped(lowerBound)}.`,
     ...leftovers.map(({ blocks, message, example: { block, file } }) =>
       printable(
-        `Not repaired: ${counted(blocks, words.block)}, such as ${block} of ${file}. ${message}`,
+        `Not repaired: ${counted(blocks, words.block)}, such as ${words.block} ${block} of ${file}. ${message}`,
       ),
     ),
   ];

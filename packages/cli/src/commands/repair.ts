@@ -38,6 +38,8 @@ export const command = defineCommand({
     await context.collectGarbageSooner();
     const plan = await planRepair(input.open, { ...input.options, ...options });
     for (const { message } of plan.warnings) context.warn(message);
+    if (options.method && !plan.steps)
+      context.warn("--method is for HDFS, and has no effect here.");
     // Kafka's tools read the reassignment, so that is its output. An HDFS plan is for reading.
     const target = out ?? (values.json || plan.steps ? undefined : "-");
     if (target !== undefined) {
