@@ -1,11 +1,12 @@
 import { type Job, typeAt } from "./job";
+import { mapped } from "./mapped";
 import { NONE, type Site } from "./site";
 import type { Move, SetChange } from "./types";
 
 /** A set's change as positions: what each old replica becomes, and then the further ones. */
 export function lineUp(site: Site, job: Job, now: readonly number[]): number[] {
   const { was } = job;
-  const line = was.map((host) => (now.includes(host) ? host : NONE));
+  const line = mapped(was, (host) => (now.includes(host) ? host : NONE));
   const arrivals = now.filter((host) => !was.includes(host));
   // Nearest first, so that as little as possible is said to cross racks.
   for (let level = site.rackLevels - 1; level >= -1 && arrivals.length > 0; level--) {
@@ -37,20 +38,18 @@ export function describeChange(
   line: readonly number[],
   leader: number,
 ): SetChange {
-  const hosts = line
-    .filter((host) => host !== NONE && host !== leader)
-    .map((host) => site.nameOf(host));
+  const hosts = leader === NONE ? [] : [site.nameOf(leader)];
   const moves: Move[] = [];
   const dropped: string[] = [];
   for (let position = 0; position < line.length; position++) {
     const host = line[position]!;
+    if (host !== NONE && host !== leader) hosts.push(site.nameOf(host));
     if (host === was[position]) continue;
     const from = position < was.length ? site.nameOf(was[position]!) : undefined;
     if (host === NONE) dropped.push(from!);
     else if (from === undefined) moves.push({ set: id, to: site.nameOf(host), bytes });
     else moves.push({ set: id, from, to: site.nameOf(host), bytes });
   }
-  if (leader !== NONE) hosts.unshift(site.nameOf(leader));
   // An array grown by `push` keeps spare capacity, which wastes memory over a million sets.
   return { id, hosts: hosts.slice(), moves: moves.slice(), dropped };
 }

@@ -4,6 +4,7 @@ import { checkAmount, checkWhole, MAX_REPLICAS } from "../checks";
 import { withoutRepeats } from "../engine/host-set";
 import { ANY_TYPE, setOf, type TypeSet } from "../engine/storage";
 import type { Goal, Goals } from "./goals";
+import { mapped } from "./mapped";
 import { NONE, type Site } from "./site";
 import type { PlannerOptions, ReplicaSet } from "./types";
 
@@ -64,5 +65,5 @@ export function typeAt({ types }: Job, position: number): TypeSet {
 
 /** A host that is listed twice holds one replica. */
 function numbersOf(refs: readonly HostRef[], site: Site): readonly number[] {
-  return refs.length === 0 ? NOTHING : withoutRepeats(refs.map((ref) => site.numberOf(ref)));
+  return refs.length === 0 ? NOTHING : withoutRepeats(mapped(refs, (ref) => site.numberOf(ref)));
 }

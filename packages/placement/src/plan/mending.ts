@@ -1,6 +1,7 @@
 import { Attempt, type Workplace } from "./attempt";
 import { type Job, mustLeave } from "./job";
 import { Lightest } from "./lightest";
+import { mapped } from "./mapped";
 import { Obstacles } from "./obstacles";
 import type { Site } from "./site";
 import { DomainTally } from "./tally";
@@ -64,7 +65,7 @@ export class Mending {
     if (obstacle) this.obstacles.addSet(obstacle, job, now);
     const floors =
       change.floors ??
-      before.map((spanned, level) =>
+      mapped(before, (spanned, level) =>
         level < goal.keptLevels ? spanned : Math.min(spanned, goal.required[level]!),
       );
     // When the goal cannot be reached, fewer moves are made than it needs. The bound is cut to
