@@ -68,7 +68,8 @@ export function readPartitionLine(line: string): PartitionLine | "garbled" | und
   const leader = head[3] === "none" ? -1 : Math.max(-1, Number(head[3]));
   const replicas = idsIn(head[4]!);
   if (!replicas || (leader >= 0 && !replicas.includes(leader))) return "garbled";
-  const roles = replicas.map(() => 0);
+  // Not `map`, whose result changes its layout once optimised, and so has its readers compiled again.
+  const roles = new Array<number>(replicas.length).fill(0);
   if (!addRole(IN_SYNC, head[5]!, replicas, roles)) return "garbled";
   let isUnderstood = true;
   NEXT_FIELD.lastIndex = head[0].length;

@@ -7,9 +7,10 @@ import { type Listing, readListings } from "../listing/read";
 import { hdfsPlanning } from "./hdfs/index";
 import type { HdfsOptions, HdfsPlan } from "./hdfs/plan";
 import { kafkaPlanning } from "./kafka/index";
+import { Partitions } from "./kafka/partitions";
 import type { KafkaOptions, KafkaPlan } from "./kafka/plan";
 import type { PlanFile, RepairOptions, RepairPlan } from "./plan";
-import type { Planner, Planning } from "./planner";
+import type { FromPartitions, Planner, Planning } from "./planner";
 import { type RecordsOptions, type RecordsPlan, recordsPlanner } from "./records";
 
 export type Plan = HdfsPlan | KafkaPlan;
@@ -25,14 +26,15 @@ const PLANNINGS = { hdfs: hdfsPlanning, kafka: kafkaPlanning };
 const planningFor = (system: string) =>
   PLANNINGS[system as keyof typeof PLANNINGS] as Planning<Plan, ChangeOptions>;
 
-/** The first reading learns the racks, loads and states of the hosts. The second one plans. */
-async function readTwice<Result>(
+/** The first reading learns the racks, loads and states of the hosts. HDFS plans in a second one. */
+async function readAndPlan<Result>(
   open: () => readonly Listing[],
   options: SurveyOptions,
-  plannerFor: (found: Survey) => Planner<Result>,
+  plannerFor: (found: Survey) => Planner<Result> | FromPartitions<Result>,
 ): Promise<Result> {
-  const found = await survey(open(), options);
+  const found = await survey(open(), options, (fleet) => new Partitions(fleet));
   const planner = plannerFor(found);
+  if (typeof planner === "function") return planner(found.watcher.finish());
   const again = await readListings(open(), found.fleet, planner, options.onProgress);
   if (total(again, "blocks") !== total(found.listings, "blocks")) {
     throw new TopoError("damaged-listing", "The listing changed while it was read. Plan again.");
@@ -42,14 +44,16 @@ async function readTwice<Result>(
 
 /**
  * Plans a change to a cluster: hosts to drain, hosts to fill, another replication factor. `open` is
- * called twice, and must give the same listings each time.
+ * called twice for HDFS, and must give the same listings each time.
  */
 export async function planChange(
   open: () => readonly Listing[],
   options: ChangeOptions = {},
 ): Promise<Plan> {
   checkOptions(options, [...RECORDS_OPTIONS, ...STAGE_OPTIONS, ...KAFKA_OPTIONS]);
-  return readTwice(open, options, (found) => planningFor(found.system.name).change(found, options));
+  return readAndPlan(open, options, (found) =>
+    planningFor(found.system.name).change(found, options),
+  );
 }
 
 /** Plans the fewest moves that restore the policy, and changes nothing else. `open` is as for `planChange`. */
@@ -58,7 +62,7 @@ export async function planRepair(
   options: RepairOptions = {},
 ): Promise<RepairPlan> {
   checkOptions(options, ["limit", "method"]);
-  return readTwice(open, options, (found) => {
+  return readAndPlan(open, options, (found) => {
     requireRacks(found);
     return planningFor(found.system.name).repair(found, options);
   });

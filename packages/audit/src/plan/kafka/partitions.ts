@@ -1,10 +1,16 @@
 import { NOTHING } from "topo-internal";
-import { Shapes } from "../../audit/shapes";
-import type { Survey } from "../../audit/survey";
-import type { Member } from "../../cluster/member";
-import { type Block, type FileName, IN_SYNC, OBSERVER, READABLE } from "../../listing/block";
+import { type Shape, Shapes } from "../../audit/shapes";
+import type { Fleet } from "../../cluster/fleet";
+import { type Member, namesOf } from "../../cluster/member";
+import {
+  type Block,
+  type BlockSink,
+  type FileName,
+  IN_SYNC,
+  OBSERVER,
+  READABLE,
+} from "../../listing/block";
 import { textIn } from "../../listing/bytes";
-import type { Planner } from "../planner";
 
 /** Why a partition stays as it is. `holds.ts` has the words for each. */
 export type Hold =
@@ -29,11 +35,11 @@ export interface Partition {
   readonly replicas: readonly string[];
   readonly outOfSync: readonly string[];
   /** Those, and the replicas on brokers that are down, which may or may not still be in sync. */
-  readonly lagging: readonly string[];
+  lagging: readonly string[];
   readonly leader: string | undefined;
   /** `min.insync.replicas`, if it is known. */
   readonly quorum: number | undefined;
-  readonly isMisplaced: boolean;
+  readonly shape: Shape;
   size: number;
   hold: Hold | undefined;
 }
@@ -41,38 +47,39 @@ export interface Partition {
 /** The broker list lacks it, or has it as fenced or as not answering. */
 export const isDown = ({ state }: Member) => state === "stale";
 
-/** Keeps every partition, since a balance depends on all of them, and plans once it has the last. */
-export class Partitions<Result> implements Planner<Result> {
-  readonly #survey: Survey;
-  readonly #plan: (partitions: Partition[]) => Result;
+/** Keeps every partition, since a balance depends on all of them. It passes over HDFS's blocks. */
+export class Partitions implements BlockSink {
+  readonly #fleet: Fleet;
   readonly #shapes: Shapes;
   readonly #partitions: Partition[] = [];
+  #isKafka = false;
   #topic = "";
 
-  constructor(survey: Survey, plan: (partitions: Partition[]) => Result) {
-    this.#survey = survey;
-    this.#plan = plan;
-    this.#shapes = new Shapes(survey.fleet);
+  constructor(fleet: Fleet) {
+    this.#fleet = fleet;
+    this.#shapes = new Shapes(fleet);
+  }
+
+  begin(system: string): void {
+    this.#isKafka = system === "kafka";
   }
 
   file({ view, start, end }: FileName): void {
-    this.#topic = textIn(view, start, end);
+    if (this.#isKafka) this.#topic = textIn(view, start, end);
   }
 
   block(block: Block): void {
-    const { fleet, system, rules } = this.#survey;
+    if (!this.#isKafka) return;
+    const { members, system } = this.#fleet;
     const replicas = new Array<string>(block.count);
     let outOfSync: readonly string[] = NOTHING;
-    let lagging: readonly string[] = NOTHING;
     let hasObservers = false;
     for (let index = 0; index < block.count; index++) {
-      const broker = fleet.members[block.hosts[index]!]!;
-      const { name } = broker;
+      const { name } = members[block.hosts[index]!]!;
       const role = block.roles[index]!;
       replicas[index] = name;
       hasObservers ||= (role & OBSERVER) !== 0;
       if ((role & IN_SYNC) === 0) outOfSync = [...outOfSync, name];
-      if ((role & IN_SYNC) === 0 || isDown(broker)) lagging = [...lagging, name];
     }
     this.#partitions.push({
       name: `${this.#topic}-${block.partition}`,
@@ -80,17 +87,24 @@ export class Partitions<Result> implements Planner<Result> {
       partition: block.partition,
       replicas,
       outOfSync,
-      lagging,
-      leader: fleet.members[block.leader]?.name,
+      lagging: outOfSync,
+      leader: members[block.leader]?.name,
       quorum: system.writeQuorum(block),
-      isMisplaced: rules.isMisReplicated(this.#shapes.tallyOf(block).shape),
+      shape: this.#shapes.tallyOf(block).shape,
       size: 0,
       hold: holdOn(block, hasObservers),
     });
   }
 
-  finish(): Result {
-    return this.#plan(this.#partitions);
+  /** Call it after the survey: only then is it known which brokers are down. */
+  finish(): Partition[] {
+    const down = new Set(namesOf(this.#fleet.members.filter(isDown)));
+    if (down.size === 0) return this.#partitions;
+    for (const partition of this.#partitions) {
+      const { replicas, outOfSync } = partition;
+      partition.lagging = replicas.filter((name) => down.has(name) || outOfSync.includes(name));
+    }
+    return this.#partitions;
   }
 }
 

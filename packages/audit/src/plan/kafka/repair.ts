@@ -10,8 +10,9 @@ const exampleOf = ({ topic, partition }: Partition) => ({ file: topic, block: St
 
 export function repairKafka(survey: Survey, partitions: Partition[], limit: number): RepairPlan {
   const brokers = brokersOf(survey, partitions);
+  const isMisplaced = ({ shape }: Partition) => survey.rules.isMisReplicated(shape);
   // The engine would also even out a partition that the audit finds no fault with.
-  for (const partition of partitions) if (!partition.isMisplaced) partition.hold ??= "excluded";
+  for (const partition of partitions) if (!isMisplaced(partition)) partition.hold ??= "excluded";
   const plan = reassign(survey, partitions, brokers);
   let room = limit;
   const changes = plan.changes.filter(({ moves }) => {
@@ -19,7 +20,7 @@ export function repairKafka(survey: Survey, partitions: Partition[], limit: numb
     return room >= 0;
   });
   const postponed = plan.changes.slice(changes.length).map(({ index }) => partitions[index]!);
-  const isFaulty = ({ hold, isMisplaced }: Partition) => isMisplaced || hold === "missing";
+  const isFaulty = (partition: Partition) => isMisplaced(partition) || partition.hold === "missing";
   const leftovers: Leftover[] = [
     ...heldByReason(partitions.filter(isFaulty)).map(({ code, reason, partitions }) => ({
       code,
@@ -39,9 +40,9 @@ export function repairKafka(survey: Survey, partitions: Partition[], limit: numb
     const example = exampleOf(postponed[0]!);
     leftovers.push({ code: "limit", message, blocks: postponed.length, example });
   }
-  const unjudged = partitions.filter(
-    ({ hold, isMisplaced }) => !isMisplaced && (hold === "constrained" || hold === "reassigning"),
-  );
+  const unjudged = partitions
+    .filter(({ hold }) => hold === "constrained" || hold === "reassigning")
+    .filter((partition) => !isMisplaced(partition));
   return {
     complete: leftovers.length === 0,
     system: "kafka",
