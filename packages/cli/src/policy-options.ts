@@ -40,7 +40,9 @@ export function findInTree(
   text: string,
 ): HostRef {
   const isPath = text.startsWith("/");
-  const found = isPath ? (topology.domain(text) ?? topology.get(text)) : inventory.find(text);
+  const found = isPath
+    ? (topology.domain(text) ?? topology.get(text))
+    : topology.get(inventory.find(text)?.name ?? "");
   if (found) return isPath ? text : found.name;
   throw new TopoError(
     "unknown-host",

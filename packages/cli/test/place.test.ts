@@ -121,3 +121,16 @@ test.each([
   const result = await place(args, { empty: "\n", latin1: Buffer.from("a\ncafé", "latin1") });
   expect(result).toMatchObject({ exit: 2, stdout: "", stderr: expect.stringMatching(message) });
 });
+
+it("counts each machine once in a table of names and then addresses", async () => {
+  const files = {
+    racks:
+      "a1 /r1\na2 /r1\nb1 /r2\nb2 /r2\n192.0.2.1 /r1\n192.0.2.2 /r1\n192.0.2.3 /r2\n192.0.2.4 /r2\n",
+  };
+  const run = (args) => topo(`${args} --table racks`, { files });
+  expect(JSON.parse((await run("print --json")).stdout).hosts).toHaveLength(4);
+  expect((await run("place --replicas 4")).exit).toBe(0);
+  expect((await run("place --replicas 5")).exit).toBe(1);
+  // The address may be either host of its rack, so excluding it must not pass as if it had worked.
+  expect((await run("place --exclude 192.0.2.1")).exit).toBe(2);
+});

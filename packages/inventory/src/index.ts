@@ -7,7 +7,7 @@ export { fallbackLocation } from "./hosts/fallback";
 export { describeFinding, isFatal, refuseErrors } from "./hosts/findings";
 export type { HostRow } from "./hosts/record";
 export { hostKey } from "./hosts/spelling";
-export { buildTopology } from "./hosts/topology";
+export { buildTopology, distinctHosts } from "./hosts/topology";
 export {
   type Finding,
   type HostRecord,

@@ -46,14 +46,28 @@ describe.each([
   });
 
   it.each([
-    "a1 r1, a10 r1, a2 r1, b1 r2, 192.0.2.1 r1, 192.0.2.2 r1, 192.0.2.10 r1, 192.0.2.3 r2",
-    "a1 r1, a2 r1, 192.0.2.1 r1, 192.0.2.2 r1, b1 r2, b2 r2, 192.0.2.3 r2, 192.0.2.4 r2",
-    "a1 r1, a2 r1, b1 r2, 192.0.2.1 r1, 192.0.2.3 r2",
-  ])("locates hosts, but guesses no address and builds no tree: %s", async (rows) => {
+    [
+      "a1 r1, a10 r1, a2 r1, b1 r2, 192.0.2.1 r1, 192.0.2.2 r1, 192.0.2.10 r1, 192.0.2.3 r2",
+      "a1 a10 a2 b1",
+    ],
+    [
+      "a1 r1, a2 r1, 192.0.2.1 r1, 192.0.2.2 r1, b1 r2, b2 r2, 192.0.2.3 r2, 192.0.2.4 r2",
+      "a1 a2 b1 b2",
+    ],
+    ["a1 r1, a2 r1, b1 r2, 192.0.2.1 r1, 192.0.2.3 r2", "a1 a2 b1"],
+    [
+      "a1 r1, a2 r1, b1 r2, 192.0.2.1 r1, 192.0.2.2 r1, 192.0.2.3 r2, 192.0.2.4 r2",
+      "a1 a2 192.0.2.3 192.0.2.4",
+    ],
+  ])("guesses no address, and has each machine in the tree once: %s", async (rows, machines) => {
     const inventory = await readInventory(fileOf(rows));
     expect(["a2", "192.0.2.3"].map(inventory.locate)).toEqual(["/d/r1", "/d/r2"]);
     expect(inventory.require("a2").addresses).toEqual([]);
-    expect(() => buildTopology(inventory)).toThrow("does not say which");
+    expect(
+      buildTopology(inventory)
+        .hosts()
+        .map(({ name }) => name),
+    ).toEqual(machines.split(" "));
   });
 
   it("expands a host range", async () => {

@@ -2,6 +2,7 @@ import { isTopoError } from "@topo/core";
 import {
   buildTopology,
   checkInventory,
+  distinctHosts,
   type Finding,
   type Inventory,
   isFatal,
@@ -45,7 +46,9 @@ export async function checkTable({ text, options }: TableText): Promise<CheckedT
 
 const unlessEmpty = (list: readonly string[]) => (list.length > 0 ? list : undefined);
 
-function treeOf({ hosts, nodeGroups }: Inventory): string {
+function treeOf(inventory: Inventory): string {
+  const { nodeGroups } = inventory;
+  const hosts = distinctHosts(inventory);
   return treeToText({
     nodeGroups,
     hosts: hosts.map(({ addresses, aliases, port, line, ...host }) => ({

@@ -1,7 +1,5 @@
 import { dirname, resolve } from "node:path";
-import type { NetworkTopology, TopologyOptions } from "@topo/core";
 import {
-  buildTopology,
   describeFinding,
   type Inventory,
   READ_FORMATS,
@@ -95,7 +93,7 @@ export async function readTable(
   return read(await readBytes(context, file), options);
 }
 
-function warnOfFindings(context: Context, { findings, depth, file }: Inventory): void {
+export function warnOfFindings(context: Context, { findings, depth, file }: Inventory): void {
   if (depth === 0) context.warn(`${file} lists no hosts.`);
   for (const finding of findings.slice(0, MAX_WARNINGS)) context.warn(describeFinding(finding));
   const more = findings.length - MAX_WARNINGS;
@@ -111,16 +109,4 @@ export async function loadInventory(
   const inventory = await readTable(context, values, file);
   warnOfFindings(context, inventory);
   return inventory;
-}
-
-export async function loadTopology(
-  context: Context,
-  values: TableValues,
-  options?: TopologyOptions,
-): Promise<{ inventory: Inventory; topology: NetworkTopology }> {
-  const inventory = await readTable(context, values);
-  // Built first, so that mixed depth is one error and not a warning as well.
-  const topology = buildTopology(inventory, options);
-  warnOfFindings(context, inventory);
-  return { inventory, topology };
 }

@@ -1,9 +1,9 @@
 import type { NetworkTopology } from "@topo/core";
-import { buildTopology, type Inventory } from "@topo/inventory";
+import { buildTopology, distinctHosts, type Inventory } from "@topo/inventory";
 import type { Values } from "../command";
 import type { Context } from "../context";
 import { loadSourceInventory, sourceFlag, sourceOptions } from "./source";
-import { loadTopology } from "./table";
+import { readTable, warnOfFindings } from "./table";
 
 export const treeOptions = {
   ...sourceOptions,
@@ -20,8 +20,12 @@ export async function loadTree(
   context: Context,
   values: Values<typeof treeOptions>,
 ): Promise<LoadedTree> {
-  if (sourceFlag(values) === "table" && values.hosts === undefined)
-    return loadTopology(context, values);
-  const inventory = await loadSourceInventory(context, values, values.hosts);
-  return { inventory, topology: buildTopology(inventory) };
+  const isPlainTable = sourceFlag(values) === "table" && values.hosts === undefined;
+  const inventory = isPlainTable
+    ? await readTable(context, values)
+    : await loadSourceInventory(context, values, values.hosts);
+  // Built first, so that mixed depth is one error and not a warning as well.
+  const topology = buildTopology(inventory);
+  if (isPlainTable) warnOfFindings(context, inventory);
+  return { inventory: { ...inventory, hosts: distinctHosts(inventory) }, topology };
 }

@@ -1,6 +1,24 @@
 import { isTopoError, NetworkTopology, TopoError, type TopologyOptions } from "@topo/core";
+import { groupBy } from "topo-internal";
 import { refuseFindings } from "./findings";
-import type { Inventory } from "./types";
+import { hasName } from "./record";
+import type { HostRecord, Inventory } from "./types";
+
+/**
+ * The hosts, with no machine twice. Where a table lists them by name and again by address without
+ * saying which belong together, each rack keeps the longer of its two lists, or else the names.
+ */
+export function distinctHosts({ hosts, findings }: Inventory): readonly HostRecord[] {
+  if (!findings.some(({ code }) => code === "unpaired-rows")) return hosts;
+  const repeats = new Set(
+    [...groupBy(hosts, ({ location }) => location).values()].flatMap((rack) => {
+      const names = rack.filter(({ addresses }) => addresses.length === 0);
+      const addresses = rack.filter((host) => !hasName(host));
+      return addresses.length > names.length ? names : addresses;
+    }),
+  );
+  return hosts.filter((host) => !repeats.has(host));
+}
 
 /**
  * The tree of an inventory's hosts, with node groups if the inventory has them. Pass the options
@@ -18,11 +36,8 @@ export function buildTopology(inventory: Inventory, into: NetworkTopology | Topo
       "The table has node groups, which this tree would count as racks. Make the tree with `nodeGroups`.";
     throw new TopoError("invalid-option", message, { file: inventory.file });
   }
-  const { hosts, findings, file } = inventory;
-  // Such a table still locates every host, but a tree of it would hold each machine twice.
-  const unpaired = findings.find(({ code }) => code === "unpaired-rows");
-  if (unpaired)
-    throw new TopoError("duplicate-host", `${unpaired.message} ${unpaired.fix}`, unpaired);
+  const { findings, file } = inventory;
+  const hosts = distinctHosts(inventory);
   // The tree would blame whichever depth came second; the findings blame the rarer one.
   const mixed = findings.filter(({ code }) => code === "mixed-depth");
   const hostLines = new Set<number | undefined>(mixed.length > 0 ? hosts.map((h) => h.line) : []);

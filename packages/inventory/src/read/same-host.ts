@@ -75,7 +75,7 @@ function joinBlocks(roster: Roster): boolean {
   const byRack = new Map(addresses.map((host) => [host.location, host]));
   const isSure = names.length === pairs && addresses.length === pairs && byRack.size === pairs;
   if (!isSure) {
-    const message = `The file seems to list its hosts twice, by name and by address, but does not say which of the ${names.length} names has which of the ${addresses.length} addresses.`;
+    const message = `The file seems to list its hosts twice, by name and by address, but does not say which of the ${names.length} names has which of the ${addresses.length} addresses. The tree holds each host under only one of the two.`;
     findings.add("unpaired-rows", line, message, fix);
     return true;
   }

@@ -1,5 +1,5 @@
 import { type Host, type HostInit, type NetworkTopology, TopoError } from "@topo/core";
-import { buildTopology, type HostRecord, type Inventory } from "@topo/inventory";
+import { buildTopology, distinctHosts, type HostRecord, type Inventory } from "@topo/inventory";
 import type { TableResolver } from "./table-resolver";
 
 /** The names of the hosts that one edit touched. */
@@ -24,7 +24,7 @@ export function followTable(
 ): () => void {
   let applied = new Map<string, HostRecord>();
   const apply = (inventory: Inventory) => {
-    const records = new Map(inventory.hosts.map((record) => [record.name, record]));
+    const records = new Map(distinctHosts(inventory).map((record) => [record.name, record]));
     checkFits(inventory, topology, (name) => applied.has(name) || records.has(name));
     const change = update(topology, applied, records, inventory.depth !== topology.depth);
     applied = records;
