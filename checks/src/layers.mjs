@@ -24,8 +24,10 @@ export const LAYERS = {
 function faultOf(folder, file, specifier) {
   const { imports = [], usesNode } = LAYERS[folder] ?? {};
   if (specifier.startsWith(".")) {
-    const staysInside = join(folder, dirname(file), specifier).startsWith(join(folder, sep));
-    return staysInside ? undefined : "reaches into another package";
+    const path = join(folder, dirname(file), specifier);
+    // The page ships the manual's example files, which are data and belong to no package.
+    const isAllowed = [folder, "examples"].some((top) => path.startsWith(join(top, sep)));
+    return isAllowed ? undefined : "reaches into another package";
   }
   if (isBuiltin(specifier)) return usesNode ? undefined : "is a Node module, in a pure package";
   const [scope, name = "", subpath] = specifier.split("/");

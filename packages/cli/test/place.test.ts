@@ -122,7 +122,7 @@ test.each([
   expect(result).toMatchObject({ exit: 2, stdout: "", stderr: expect.stringMatching(message) });
 });
 
-it("counts each machine once in a table of names and then addresses", async () => {
+test("counts each machine once in a table of names and then addresses", async () => {
   const files = {
     racks:
       "a1 /r1\na2 /r1\nb1 /r2\nb2 /r2\n192.0.2.1 /r1\n192.0.2.2 /r1\n192.0.2.3 /r2\n192.0.2.4 /r2\n",
