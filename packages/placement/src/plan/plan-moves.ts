@@ -3,7 +3,7 @@ import { sum } from "topo-internal";
 import { checkFraction, checkWhole, MAX_REPLICAS } from "../checks";
 import { Arrangement } from "./balance/arrangement";
 import { balanceLoads, type Loads, type Tolerances } from "./balance/balance";
-import { balanceLeaders } from "./balance/leaders";
+import { balanceLeaders, countLeaders } from "./balance/leaders";
 import { describeChange, leaderOf, lineUp } from "./change";
 import { Goals } from "./goals";
 import { type Job, jobOf } from "./job";
@@ -42,15 +42,7 @@ export function planMoves<Data>(
           () => 1,
         );
   const arrangement = new Arrangement(site, jobs);
-  const totals = { moves: 0, bytes: 0, unverified: 0, narrowed: 0 };
-  for (const job of jobs) {
-    const mended = mending.mend(job);
-    arrangement.append(mended);
-    totals.moves += mended.lowerBound;
-    totals.bytes += mended.lowerBound * job.size;
-    totals.unverified += Number(mended.unverified);
-    totals.narrowed += Number(mended.narrowed);
-  }
+  const totals = mendAll(mending, arrangement);
   const groups = sets.map(({ group }) => group);
   const bound = balanceLoads(arrangement, before, groups, tolerances, mending.obstacles);
 
@@ -70,10 +62,7 @@ export function planMoves<Data>(
     for (const move of change.moves) moves.push(move);
   });
   const obstacles = mending.obstacles.list();
-  const loadBefore = hostLoads(
-    before,
-    jobs.map(({ was }) => was[0] ?? NONE),
-  );
+  const loadBefore = hostLoads(before, new Int32Array(jobs.map(({ was }) => was[0] ?? NONE)));
   const loadAfter = hostLoads(arrangement, leaders);
   return {
     feasible: obstacles.length === 0,
@@ -90,6 +79,19 @@ export function planMoves<Data>(
     unverified: totals.unverified,
     narrowed: totals.narrowed,
   };
+}
+
+function mendAll(mending: Mending, arrangement: Arrangement) {
+  const totals = { moves: 0, bytes: 0, unverified: 0, narrowed: 0 };
+  for (const job of arrangement.jobs) {
+    const mended = mending.mend(job);
+    arrangement.append(mended);
+    totals.moves += mended.lowerBound;
+    totals.bytes += mended.lowerBound * job.size;
+    totals.unverified += Number(mended.unverified);
+    totals.narrowed += Number(mended.narrowed);
+  }
+  return totals;
 }
 
 function tolerancesOf({ balance = [], tolerance }: PlanRequest): Tolerances {
@@ -119,9 +121,8 @@ function loadsOf({ hosts }: Site, jobs: readonly Job[]): Loads {
   return loads;
 }
 
-function hostLoads({ replicas, bytes }: Loads, leaders: Iterable<number>) {
-  const led = new Int32Array(replicas.length);
-  for (const host of leaders) if (host !== NONE) led[host]!++;
+function hostLoads({ replicas, bytes }: Loads, leaders: Int32Array) {
+  const led = countLeaders(leaders, replicas.length);
   return (host: number): HostLoad => ({
     replicas: replicas[host]!,
     leaders: led[host]!,

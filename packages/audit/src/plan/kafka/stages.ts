@@ -18,17 +18,18 @@ const LOOKAHEAD = 24;
 interface Job<Subject> {
   readonly step: Step<Subject>;
   readonly arrivals: readonly number[];
+  readonly departures: readonly number[];
   /** The next part of the same partition's change. */
   readonly next?: Job<Subject>;
 }
 
-function jobOf<Subject>([step, ...rest]: readonly Step<Subject>[]): Job<Subject> {
-  return {
-    step: step!,
-    arrivals: arrivalsOf(step!),
-    next: rest.length > 0 ? jobOf(rest) : undefined,
-  };
+function jobOf<Subject>(parts: readonly Step<Subject>[], at: number): Job<Subject> {
+  const step = parts[at]!;
+  const next = at + 1 < parts.length ? jobOf(parts, at + 1) : undefined;
+  return { step, arrivals: arrivalsOf(step), departures: departuresOf(step), next };
 }
+
+const stepsOf = <Subject>(jobs: readonly Job<Subject>[]) => jobs.map(({ step }) => step);
 
 function* inBatches<Item>(items: readonly Item[], size: number): Generator<Item[]> {
   for (let start = 0; start < items.length; start += size) yield items.slice(start, start + size);
@@ -43,18 +44,18 @@ export function planStages<Subject>(
   loads: readonly number[],
   limits: StageLimits,
 ): Step<Subject>[][] {
-  const jobs = changes.map(jobOf);
-  const free = jobs.filter(({ arrivals }) => arrivals.length === 0).map(({ step }) => step);
-  const drops = free.filter(({ before, after }) => after.length < before.length);
-  const reorders = free.filter(({ before, after }) => after.length === before.length);
-  const copying = new CopyStages<Subject>(changes.flat(), loads, limits);
-  copying.release(drops);
+  const jobs = changes.map((parts) => jobOf(parts, 0));
+  const free = jobs.filter(({ arrivals }) => arrivals.length === 0);
+  const drops = free.filter(({ departures }) => departures.length > 0);
+  const reorders = free.filter(({ departures }) => departures.length === 0);
+  const copying = new CopyStages(jobs, loads, limits);
+  for (const job of drops) copying.release(job);
   // The largest go first, so that the copies of a stage take about equally long.
   for (const job of jobs.sort((a, b) => a.step.size - b.step.size)) copying.enqueue(job);
   return [
-    ...inBatches(drops, limits.freeSteps),
+    ...inBatches(stepsOf(drops), limits.freeSteps),
     ...copying.stages(),
-    ...inBatches(reorders, limits.freeSteps),
+    ...inBatches(stepsOf(reorders), limits.freeSteps),
   ];
 }
 
@@ -73,16 +74,18 @@ class CopyStages<Subject> {
   #size = 0;
   #sent: number[] = [];
 
-  constructor(steps: readonly Step[], loads: readonly number[], limits: StageLimits) {
+  constructor(jobs: readonly Job<Subject>[], loads: readonly number[], limits: StageLimits) {
     const after = [...loads];
     const largest = loads.map(() => 0);
-    for (const step of steps) {
-      for (const id of departuresOf(step)) after[id]! -= step.size;
-      for (const id of arrivalsOf(step)) {
+    const apply = ({ step, arrivals, departures, next }: Job<Subject>) => {
+      for (const id of departures) after[id]! -= step.size;
+      for (const id of arrivals) {
         after[id]! += step.size;
         largest[id] = Math.max(largest[id]!, step.size);
       }
-    }
+      if (next) apply(next);
+    };
+    jobs.forEach(apply);
     this.#limits = limits;
     this.#loads = [...loads];
     this.#ceilings = loads.map((load, id) => Math.max(load, after[id]!));
@@ -96,8 +99,8 @@ class CopyStages<Subject> {
     if (receiver !== undefined) remembered(this.#queues, receiver, () => []).push(job!);
   }
 
-  release(steps: readonly Step[]): void {
-    for (const step of steps) for (const id of departuresOf(step)) this.#loads[id]! -= step.size;
+  release({ step, departures }: Job<Subject>): void {
+    for (const id of departures) this.#loads[id]! -= step.size;
   }
 
   *stages(): Generator<Step<Subject>[]> {
@@ -109,10 +112,11 @@ class CopyStages<Subject> {
       this.#fill(this.#ceilings);
       if (this.#moves < moves / 2 && this.#size < size / 2) this.#fill(this.#hardCeilings);
       if (this.#stage.length === 0) this.#force();
-      const steps = this.#stage.map(({ step }) => step);
-      this.release(steps);
-      for (const { next } of this.#stage) this.enqueue(next);
-      yield steps;
+      for (const job of this.#stage) {
+        this.release(job);
+        this.enqueue(job.next);
+      }
+      yield stepsOf(this.#stage);
     }
   }
 

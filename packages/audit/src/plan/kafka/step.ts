@@ -28,6 +28,7 @@ export function split<Subject>(
   most: number,
   replicas: Replicas,
 ): Step<Subject>[] {
+  if (step.after.length <= most) return [step];
   // Kafka refuses a reassignment that keeps a broker that is down, so the first part replaces all.
   const copies = Math.max(most, step.before.filter(replicas.isDown).length);
   if (arrivalsOf(step).length <= copies) return [step];

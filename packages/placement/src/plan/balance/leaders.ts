@@ -13,25 +13,15 @@ export function balanceLeaders(
   const { site, jobs } = arrangement;
   const hosts = [...site.hosts.keys()].filter((host) => site.stays(host));
   const initial = leaders.slice();
-  const { start, hostOf, setOf } = arrangement;
-  const mayLead = new Uint8Array(arrangement.slotCount);
-  const isMovable = new Uint8Array(jobs.length);
-  for (let slot = 0; slot < mayLead.length; slot++) {
-    const set = setOf[slot]!;
-    const host = hostOf[slot]!;
-    const { fixed, lagging } = jobs[set]!;
-    if (fixed || !site.stays(host) || lagging.includes(host)) continue;
-    mayLead[slot] = 1;
-    if (host === leaders[set]) isMovable[set] = 1;
-  }
-  const movable = initial.map((_, set) => set).filter((set) => isMovable[set]);
-  const firsts = initial.map((_, set) => jobs[set]!.was[0] ?? NONE);
+  const { start, hostOf } = arrangement;
+  const mayLead = slotsThatMayLead(arrangement);
+  const movable = setsLedFrom(mayLead, arrangement, leaders);
+  const firsts = new Int32Array(jobs.map(({ was }) => was[0] ?? NONE));
 
   /** Shares out what these hosts lead between them. */
   function even(part: readonly number[]): number[] {
     const none = new Float64Array(site.hosts.length);
-    const counts = none.slice();
-    for (const host of leaders) if (host !== NONE) counts[host]!++;
+    const counts = countLeaders(leaders, site.hosts.length);
     const kind = {
       mass: sum(part.map((host) => counts[host]!)),
       replicas: 1,
@@ -61,15 +51,43 @@ export function balanceLeaders(
 
   /** Hosts that cannot hand a leadership to any other host are balanced among themselves. */
   function settle(part: readonly number[]): void {
-    const inside = new Set(part);
-    for (const set of movable) {
-      if (inside.has(leaders[set]!) && inside.has(initial[set]!)) leaders[set] = initial[set]!;
-    }
     const crowded = new Set(even(part));
     if (crowded.size === 0 || crowded.size === part.length) return;
-    settle([...crowded]);
-    settle(part.filter((host) => !crowded.has(host)));
+    for (const side of [[...crowded], part.filter((host) => !crowded.has(host))]) {
+      const inside = new Set(side);
+      for (const set of movable) {
+        if (inside.has(leaders[set]!) && inside.has(initial[set]!)) leaders[set] = initial[set]!;
+      }
+      settle(side);
+    }
   }
 
   settle(hosts);
+}
+
+export function countLeaders(leaders: Int32Array, hostCount: number): Float64Array {
+  const counts = new Float64Array(hostCount);
+  for (let set = 0; set < leaders.length; set++) {
+    if (leaders[set] !== NONE) counts[leaders[set]!]!++;
+  }
+  return counts;
+}
+
+function slotsThatMayLead({ site, jobs, hostOf, setOf, slotCount }: Arrangement): Uint8Array {
+  const mayLead = new Uint8Array(slotCount);
+  for (let slot = 0; slot < slotCount; slot++) {
+    const host = hostOf[slot]!;
+    const { fixed, lagging } = jobs[setOf[slot]!]!;
+    if (!fixed && site.stays(host) && !lagging.includes(host)) mayLead[slot] = 1;
+  }
+  return mayLead;
+}
+
+/** The sets whose leader is in one of these slots. */
+function setsLedFrom(slots: Uint8Array, { hostOf, setOf }: Arrangement, leaders: Int32Array) {
+  const sets: number[] = [];
+  slots.forEach((isChosen, slot) => {
+    if (isChosen && hostOf[slot] === leaders[setOf[slot]!]) sets.push(setOf[slot]!);
+  });
+  return new Int32Array(sets);
 }

@@ -30,13 +30,7 @@ export class TokenLists {
   readonly #hostOf: Int32Array;
 
   constructor({ movable, hostOf }: Tokens, hostCount: number) {
-    const shuffled = new Int32Array(movable.length);
-    for (let at = 0; at < movable.length; at++) {
-      const other = (mix(at + 1) >>> 0) % (at + 1);
-      shuffled[at] = shuffled[other]!;
-      shuffled[other] = movable[at]!;
-    }
-    this.#shuffled = shuffled;
+    this.#shuffled = shuffle(movable);
     this.#hostOf = hostOf;
     this.start = new Int32Array(hostCount + 1);
     this.tokens = new Int32Array(movable.length);
@@ -45,13 +39,35 @@ export class TokenLists {
 
   refresh(): void {
     const { start, tokens } = this;
-    start.fill(0);
-    const shuffled = this.#shuffled;
-    const hostOf = this.#hostOf;
-    for (let at = 0; at < shuffled.length; at++) start[hostOf[shuffled[at]!]!]!++;
+    countByHost(this.#shuffled, this.#hostOf, start.fill(0));
     for (let host = 1; host < start.length; host++) start[host]! += start[host - 1]!;
-    for (let at = 0; at < shuffled.length; at++) {
-      tokens[--start[hostOf[shuffled[at]!]!]!] = shuffled[at]!;
-    }
+    fillBackwards(this.#shuffled, this.#hostOf, start, tokens);
   }
+}
+
+// Each long loop has a function to itself. V8 optimises a loop while it runs, and starts afresh
+// when it comes to code after it that has not run yet.
+
+function shuffle(tokens: Int32Array): Int32Array {
+  const shuffled = new Int32Array(tokens.length);
+  for (let at = 0; at < tokens.length; at++) {
+    const other = (mix(at + 1) >>> 0) % (at + 1);
+    shuffled[at] = shuffled[other]!;
+    shuffled[other] = tokens[at]!;
+  }
+  return shuffled;
+}
+
+function countByHost(tokens: Int32Array, hostOf: Int32Array, counts: Int32Array): void {
+  for (let at = 0; at < tokens.length; at++) counts[hostOf[tokens[at]!]!]!++;
+}
+
+/** Turns each host's end in `lists` into its start. */
+function fillBackwards(
+  tokens: Int32Array,
+  hostOf: Int32Array,
+  ends: Int32Array,
+  lists: Int32Array,
+) {
+  for (let at = 0; at < tokens.length; at++) lists[--ends[hostOf[tokens[at]!]!]!] = tokens[at]!;
 }
