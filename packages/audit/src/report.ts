@@ -46,7 +46,7 @@ export interface Loss {
   readonly worstDirectories: readonly DirectoryLoss[];
 }
 
-/** What a host or a domain holds, and what would go with it. */
+/** What a host or a domain holds, and what would be lost if it failed. */
 export interface Holding {
   readonly replicas: number;
   readonly bytes: number;
@@ -73,7 +73,9 @@ export interface DomainReport extends Holding {
   /** Every level above the racks is a `data-centre`. */
   readonly kind: "data-centre" | "rack" | "node-group";
   readonly hosts: number;
-  /** Blocks that it takes besides `loss`, if the hosts of unknown rack turn out to stand in it. */
+  /**
+   * Blocks that would be lost besides `loss`, if the hosts with an unknown rack are in this domain.
+   */
   readonly mayAlsoLose: number;
 }
 

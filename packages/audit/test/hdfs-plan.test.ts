@@ -95,7 +95,7 @@ describe("a decommission", () => {
   test("without a report says that space was not judged", async () => {
     const found = await plan(FILES, undefined, { drain: [name(11)] });
     expect(found).toMatchObject({ feasible: true, spaceJudged: false, bytes: 1000 * MiB });
-    expect(planSummary(found).join("\n")).toContain("Space was not judged");
+    expect(planSummary(found).join("\n")).toContain("Free space was not checked");
   });
 
   test.each(["dead", "stale", "leaving", "decommissioned", "maintenance"])(

@@ -29,7 +29,7 @@ test("one that does not fit is exit 1, and gets no exclude file", async () => {
 
 test("without a report there is no YES", async () => {
   const { stdout } = await plan("--drain 192.0.2.21");
-  expect(stdout).toContain("Space was not judged. Add --report");
+  expect(stdout).toContain("Free space was not checked. Add --report");
   expect(stdout).not.toContain("YES");
 });
 

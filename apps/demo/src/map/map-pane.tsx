@@ -55,7 +55,7 @@ function TableNotice() {
   if (checked.value.treeText) {
     return tree.value ? null : (
       <Notice tone="warning">
-        There is nothing to draw: {table.value.title} gives the location of no single host.
+        There is nothing to draw: {table.value.title} has no rows for individual hosts.
       </Notice>
     );
   }

@@ -4,10 +4,12 @@ import { type Block, READABLE } from "../listing/block";
 import type { Footprint } from "./footprint";
 import type { ListingPosition } from "./loss";
 
-/** Adds each block to the loss of every host and domain whose failure alone would take it. */
+/** Adds each block to the loss of every host and domain whose failure alone would lose it. */
 export class Exposure {
   readonly #fleet: Fleet;
-  /** Blocks that cannot do without the hosts of unknown rack, and so may go with any domain. */
+  /**
+   * Blocks that cannot do without the hosts of unknown rack, and so may be lost with any domain.
+   */
   #onUnknownRacks = 0;
 
   constructor(fleet: Fleet) {
@@ -17,7 +19,8 @@ export class Exposure {
   /** Takes a block that can be read now. */
   add(block: Block, footprint: Footprint, position: ListingPosition): void {
     const { readable, crowded, crowdedCount } = footprint;
-    // A part that is held twice may have its twin elsewhere, so a crowd alone does not decide.
+    // A part may have a second copy in another domain, so counting the parts in this one is not
+    // enough.
     const hasTwins = block.striped && block.count > readable;
     for (let index = 0; index < crowdedCount; index++) {
       const domain = crowded[index]!;

@@ -18,7 +18,7 @@ interface Tally {
   readonly hosts: Set<number>;
 }
 
-/** Works out what stopping a set of hosts and domains would take. */
+/** Works out what stopping a set of hosts and domains would lose. */
 export class Failure {
   readonly #fleet: Fleet;
   readonly #selection: Selection;
@@ -40,7 +40,7 @@ export class Failure {
   /** Takes a block that can be read now. */
   add(block: Block, position: ListingPosition): void {
     const worst = this.#worstFate(block);
-    // What this failure leaves as it is, for better or worse, is no reason against it.
+    // A block that this failure does not affect is no reason to refuse it, even if it is unhealthy.
     if (worst === STAYS) return;
     if (block.countOn(READABLE, this.#mayStay) < block.needed) {
       this.#loss.add(block, position);

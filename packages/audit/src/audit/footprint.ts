@@ -37,7 +37,7 @@ export class Footprint {
     return this;
   }
 
-  // Whether two replicas share a rack is a toss of a coin, so a branch on it would be slow.
+  // The CPU cannot predict whether two replicas share a rack, so a branch on that would be slow.
   #countReplicas(block: Block): void {
     const { parents, members } = this.#fleet;
     const { count, states, hosts, striped } = block;

@@ -43,15 +43,15 @@ export function someBlocks(system: System, { blocks, examples }: Omit<Doubted, "
 /** For each doubt: the rest of a sentence that starts with the blocks, then what would settle it. */
 const DOUBTS = {
   "unplaced-hosts": ({ advice, words }: System, hosts: string) =>
-    `may depend on where ${words.host}s of unknown rack stand: ${hosts}. ${advice.racks}`,
+    `may depend on where ${words.host}s with an unknown rack really are: ${hosts}. ${advice.racks}`,
   "unseen-racks": () =>
     "may not span enough racks, because the cluster may have more racks in service than the inputs show. Add `status`, and bring the table up to date.",
   "undependable-hosts": ({ advice, words }: System, hosts: string) =>
     `may depend on ${words.host}s that are not known to be up and in service: ${hosts}. ${advice.liveness}`,
   "unverified-replicas": () =>
-    "may depend on a corrupt or decommissioned replica. fsck lists more replicas than it counts as live, and does not say which are bad. List again with -replicaDetails -maintenance.",
+    "may depend on a corrupt or decommissioned replica. fsck lists more replicas than it counts as live, and does not say which are bad. Run fsck again with -replicaDetails -maintenance.",
   "unknown-replication": () =>
-    "may lack a replica or a rack. Hadoop 2 does not list a file's replication, and replicas that are not live hide it. List again when no host is decommissioning, in maintenance or newly dead.",
+    "may lack a replica or a rack. Hadoop 2 does not list a file's replication, and replicas that are not live hide it. Run fsck again when no host is decommissioning, in maintenance or newly dead.",
   "volatile-replicas": (_: System, hosts: string) =>
     `would be left only in memory (RAM_DISK), on ${hosts}. Wait until the replicas are on disk.`,
   "below-min-isr": (_: System, hosts: string) =>
@@ -84,7 +84,7 @@ export function gapsOf({ members, options }: Fleet, listings: readonly ListingSu
       [
         "dead-hosts-listed",
         holders > liveHosts,
-        `Replicas are listed on ${grouped(holders)} hosts, but fsck counts ${liveHosts} live. To tell which are dead, give a new dfsadmin report as \`status\`, or list again in a minute.`,
+        `Replicas are listed on ${grouped(holders)} hosts, but fsck counts ${liveHosts} live. To tell which are dead, give a new dfsadmin report as \`status\`, or run fsck again in a minute.`,
       ],
     ]),
   ];

@@ -21,7 +21,7 @@ export interface RuleOptions {
   readonly spreadDepth?: number;
 }
 
-/** What the health of a block may depend on without being known. */
+/** The unknowns that a block's health may depend on. */
 export type ShapeDoubt =
   | "unplaced-hosts"
   | "unseen-racks"
@@ -95,7 +95,8 @@ export class Rules {
     const { missing, copies, target, needsRetiring, needsUnverified } = shape;
     const doubt = this.#doubtForPlans(shape);
     if (doubt || missing || copies < target || this.isMisReplicated(shape)) return doubt;
-    // fsck adds retired replicas to its total, so one live replica of three can pass without a word.
+    // fsck adds decommissioning and decommissioned replicas to its total, so it may not warn of a
+    // block with one live replica of three.
     if (needsRetiring) return "undependable-hosts";
     if (needsUnverified) return "unverified-replicas";
     return this.#guessesTargets && copies > target ? "unknown-replication" : undefined;

@@ -48,7 +48,8 @@ function mayLackCopies(
   footprint: Footprint,
 ): boolean {
   const { readable, copies } = footprint;
-  // fsck warns when its copies are too few, but it also counted those that a report has since struck off.
+  // fsck warns when its copies are too few, but it also counted those on hosts that the report has
+  // since ruled out.
   const isRecounted = copies < count && copies >= target;
   return readable - unverified < needed || (isRecounted && copies - unverified < target);
 }

@@ -63,7 +63,10 @@ export async function survey<Watcher extends BlockSink | undefined = undefined>(
   };
 }
 
-/** For a question about racks alone, inputs that do not even name a placeholder are a mistake. */
+/**
+ * For a question about racks, it is an error if no input gives any location, not even a
+ * placeholder.
+ */
 export function requireRacks({ fleet: { members }, system, listings }: Survey): void {
   if (members.length === 0 || members.some((host) => host.rack ?? host.knownLocation)) return;
   const message = `Nothing gives the rack of any ${system.words.host}, such as ${members[0]!.name}. ${system.advice.racks}`;

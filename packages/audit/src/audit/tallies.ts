@@ -14,7 +14,9 @@ import { type Shape, Shapes } from "./shapes";
 export interface FailureOptions {
   /** Hosts and domains to stop: names, addresses, broker ids or paths. Each must match something. */
   readonly fail?: readonly string[];
-  /** Name every block that `fail` would take. This alone takes memory by the block. */
+  /**
+   * List every block that would be lost with `fail`. Only this option uses memory for each block.
+   */
   readonly listLost?: boolean;
 }
 

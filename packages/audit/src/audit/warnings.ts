@@ -22,9 +22,9 @@ export function withoutRack({ outline, inOrder }: Fleet) {
 }
 
 function consequence({ system }: Fleet, [host]: readonly Member[], hasRacks: boolean): string {
-  if (host?.rack) return `They are taken to stand in ${host.location}.`;
+  if (host?.rack) return `They are assumed to be in ${host.location}.`;
   const oneRack = " If the cluster really is one rack, say so by setting `default` to /rack1.";
-  return `They may stand in any rack. ${system.advice.racks}${hasRacks ? "" : oneRack}`;
+  return `They may be in any rack. ${system.advice.racks}${hasRacks ? "" : oneRack}`;
 }
 
 /** `misplacedOrMissing` is the audit's count of blocks that fsck would call mis-replicated. */
@@ -64,7 +64,7 @@ export function warningsOf(found: Survey, misplacedOrMissing: number): Notice[] 
     [
       "unverified-replicas",
       unverified > 0,
-      `fsck lists replicas that are not live for ${counted(unverified, "block")}, so losses may be larger than shown. List again with -replicaDetails -maintenance.`,
+      `fsck lists replicas that are not live for ${counted(unverified, "block")}, so losses may be larger than shown. Run fsck again with -replicaDetails -maintenance.`,
     ],
     [
       "fsck-disagrees",

@@ -23,7 +23,8 @@ export function takeCensus(fleet: Fleet, listings: readonly ListingSummary[]): C
   const { members, options, outline } = fleet;
   const running = members.filter((host) => isRunning(host) || host.status?.state === "maintenance");
   const unseenHosts = (largest(listings, "liveHosts") || Infinity) - running.length;
-  // A table also lists dead hosts and clients, so its word is taken only where DataNodes are unknown.
+  // A table also lists dead hosts and clients, so it is relied on only when nothing else lists the
+  // DataNodes.
   const isTaken = ({ state, record }: Member) =>
     state === "live" || (state === "unlisted" && unseenHosts > 0 && record?.inService !== false);
   const sure = members.filter((host) => isTaken(host) || host.state === "stale");

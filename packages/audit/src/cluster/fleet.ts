@@ -20,7 +20,10 @@ export const MAX_LISTED_HOSTS = 50_000;
 
 const SYSTEMS = { hdfs, kafka, records };
 
-/** What a replica can be on a host in each state. Of two states, the later one here stands. */
+/**
+ * What a replica can be on a host in each state. When inputs disagree, the state listed later here
+ * wins.
+ */
 const REPLICA_STATES: Readonly<Record<HostState, number>> = {
   live: HEALTHY,
   stale: HEALTHY & ~DEPENDABLE,
@@ -34,7 +37,7 @@ const REPLICA_STATES: Readonly<Record<HostState, number>> = {
 const STATES_BY_GRAVITY = Object.keys(REPLICA_STATES);
 
 export interface FleetOptions extends Inputs {
-  /** Where the hosts stand that nothing gives a rack, such as `/rack1` in a cluster of one rack. */
+  /** The rack for hosts that have none in any input, such as `/rack1` in a cluster of one rack. */
   readonly default?: string;
   /** The last segment of each location is a node group. Default: as the table was read. */
   readonly nodeGroups?: boolean;

@@ -7,7 +7,10 @@ import type { HostState } from "../listing/block";
 /** A host or a domain, with what the audit counts there. */
 export class Place {
   readonly loss = new LossTally();
-  /** Blocks that go with a domain only if hosts of unknown rack stand in it; see `Exposure`. */
+  /**
+   * Blocks that are lost with a domain only if the hosts with an unknown rack are in it; see
+   * `Exposure`.
+   */
   mayAlsoLose = 0;
   /** Scratch for `Footprint`, which leaves it at 0. */
   replicas = 0;

@@ -25,8 +25,8 @@ export function phrase(text: string): Phrase {
 }
 
 /**
- * Compares eight bytes at a time, as doubles; the last word overlaps the one before it. Text is never
- * NaN as a double, and stray bytes that are only make the runs differ.
+ * Compares eight bytes at a time, as doubles; the last word overlaps the one before it. Valid text
+ * never reads as NaN. Damaged bytes might, and then simply compare as different.
  */
 export function sameBytes(a: DataView, atA: number, b: DataView, atB: number, length: number) {
   const last = length - 8;

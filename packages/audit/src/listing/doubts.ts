@@ -9,13 +9,13 @@ const MAX_EXAMPLE_LENGTH = 200;
 /** Each takes the files, blocks or lines behind the doubt. */
 const MESSAGES: Readonly<Record<Code, (examples: string) => string>> = {
   "unlisted-open-files": (count) =>
-    `fsck left out the files that are being written (${count}). List again with -openforwrite.`,
+    `fsck left out the files that are being written (${count}). Run fsck again with -openforwrite.`,
   "unlisted-open-blocks": (files) =>
-    `fsck does not show which hosts hold the last block of these open files: ${files}. Stop their writers, or close each file with "hdfs debug recoverLease -path FILE". Then list again.`,
+    `fsck does not show which hosts hold the last block of these open files: ${files}. Stop their writers, or close each file with "hdfs debug recoverLease -path FILE". Then run fsck again.`,
   "hidden-replicas": (blocks) =>
-    `fsck calls these blocks missing, but they may have replicas that it does not list, such as on a decommissioning host: ${blocks}. Wait until decommissioning and writing have finished, then list again.`,
+    `fsck calls these blocks missing, but they may have replicas that it does not list, such as on a decommissioning host: ${blocks}. Wait until decommissioning and writing have finished, then run fsck again.`,
   "silent-name-service": (names) =>
-    `The Router got no listing from ${names}, so the blocks there are unknown. List again when every name service answers.`,
+    `The Router got no listing from ${names}, so the blocks there are unknown. Run fsck again when every name service answers.`,
   "single-name-service": (name) =>
     `The Router listed only the name service ${name}. It skips, without saying so, any that has no active NameNode. If the cluster has no other, run fsck on that NameNode instead.`,
   "failed-run": (lines) =>

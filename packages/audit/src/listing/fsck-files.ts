@@ -63,7 +63,7 @@ export class FsckFiles {
   /** Takes the block that `BlockLines` has just read. */
   addBlock(index: number): void {
     if (!this.#file || index !== this.#listed++) {
-      throw damaged(`Block ${index} is out of order: lines above it are lost.`, this.#here());
+      throw damaged(`Block ${index} is out of order: lines above it are missing.`, this.#here());
     }
     const { block } = this.#blocks;
     const { found } = this.#runs;

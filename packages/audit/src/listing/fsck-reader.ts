@@ -30,7 +30,9 @@ export class FsckReader {
   readonly #runs: FsckRuns;
   readonly #files: FsckFiles;
   readonly #blocks: BlockLines;
-  /** The current file, and a spare, so that a line which turns out to be no file spoils nothing. */
+  /**
+   * The current file, and a spare, so that parsing a line that is not a file does not overwrite it.
+   */
   #file: FileLine;
   #nextFile: FileLine;
   /** The start of a path that holds a line break. */

@@ -36,7 +36,8 @@ export class ReplicaHosts {
     if (!match) return -1;
     const host = this.#hosts.dataNode(match[2]!, match[1]);
     this.byAddress.set(match[2]!, host);
-    // A replica with a comma, a bracket or a bad byte in it is no token, and is parsed each time.
+    // A replica with a comma, a bracket or a bad byte in it cannot be cached in the token table, so
+    // it is parsed each time.
     if (!match[0].includes("\uFFFD")) this.#tokens.set(view, start, end, host);
     return host;
   }

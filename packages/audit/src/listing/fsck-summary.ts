@@ -12,7 +12,8 @@ const LABELS = {
   liveHosts: /^Number of data-nodes:\s*(\d+)/,
   racks: /^Number of racks:\s*(\d+)/,
   unlistedBytes: /\(Total open files size: (\d+)/,
-  // Of the two tables of -storagepolicies, only that of the wrongly stored names a second policy.
+  // -storagepolicies prints two tables. Only the one for wrongly stored blocks names a second
+  // policy.
   wrongStorage: /^[A-Z_]+:\d\S*\s+[A-Z][A-Z_]*\s+(\d+)\s+[\d.,]+%$/,
   // Only a release that has `-replicate` prints this.
   queued: /^Blocks queued for replication:\s*(\d+)/,
@@ -61,7 +62,7 @@ export function readSummaryLine(line: string, stated: StatedCounts): boolean {
   return isKnown;
 }
 
-/** Whatever was dropped, filtered out or garbled on the way shows as a gap between the two. */
+/** Lines that were dropped, filtered out or garbled make the totals differ from the lines read. */
 export function checkTotals(
   stated: StatedCounts & { isCorrupt: boolean },
   found: FoundCounts,

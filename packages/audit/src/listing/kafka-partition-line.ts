@@ -1,9 +1,9 @@
 import { ADDING, ELIGIBLE, IN_SYNC, MAX_REPLICAS, OBSERVER, OFFLINE, REMOVING } from "./block";
 
-/** What every release prints. Blanks may stand for the tabs, and `Isr:` may be empty. */
+/** What every release prints. Spaces may replace the tabs, and `Isr:` may be empty. */
 const HEAD =
   /^\s*Topic: ?([\w.-]+)\s+Partition: ?(\d{1,9})\s+Leader: ?(none|-?\d+)\s+Replicas: ?([\d,]+)\s+Isr: ?([\d,]*)(?=\s|$)/;
-/** Further keys that have nothing to say, then one that has a value, or else the line's end. */
+/** Skips further keys with no value, up to one that has a value or to the end of the line. */
 const NEXT_FIELD =
   /(?:\s+(?:Adding |Removing )?\w+:(?: ?N\/A)?(?=\s|$))*?(?:$|\s+((?:Adding |Removing )?\w+): ?(?!N\/A|Adding |Removing )([^\s:]+)(?=\s|$))/y;
 const COMMA = 0x2c;
@@ -28,7 +28,7 @@ export interface PartitionLine {
   readonly replicas: readonly number[];
   /** For each replica, as in `Block.roles`. */
   readonly roles: readonly number[];
-  /** False when the line has more to say, in a field that no known release prints. */
+  /** False when the line has a value in a field that no known release prints. */
   readonly isUnderstood: boolean;
 }
 
@@ -68,7 +68,7 @@ export function readPartitionLine(line: string): PartitionLine | "garbled" | und
   const leader = head[3] === "none" ? -1 : Math.max(-1, Number(head[3]));
   const replicas = idsIn(head[4]!);
   if (!replicas || (leader >= 0 && !replicas.includes(leader))) return "garbled";
-  // Not `map`, whose result changes its layout once optimised, and so has its readers compiled again.
+  // Not `map`: V8 changes the layout of its result once optimised, which deoptimises the callers.
   const roles = new Array<number>(replicas.length).fill(0);
   if (!addRole(IN_SYNC, head[5]!, replicas, roles)) return "garbled";
   let isUnderstood = true;

@@ -21,7 +21,7 @@ const KAFKA_COMMAND = "kafka-topics.sh --bootstrap-server HOST:PORT --describe";
 const TOPIC_LINE = /^\s*Topic: ?([\w.-]+)\s+(?:TopicId: ?(\S+)\s+)?PartitionCount: ?(\d+)\s/;
 const MIN_IN_SYNC = /[\s,:]min\.insync\.replicas=(\d+)/;
 const CONSTRAINTS = /[\s,:]confluent\.placement\.constraints=\{/;
-/** Nothing counts the topics, so any sign that the tool gave up may mean that some are left out. */
+/** The output has no total of topics, so after any error from the tool some may be missing. */
 const FAILURE = /^\s*(?:\[[\d :,-]+\] (?:ERROR|FATAL) |Exception in thread |Killed$|Terminated$)/;
 
 interface Topic {

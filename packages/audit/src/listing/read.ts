@@ -30,7 +30,10 @@ async function* counting({ chunks, file }: Listing, onProgress?: (progress: Prog
   }
 }
 
-/** What terminals and editors do to a text. A path may hold the same, so it cannot be undone. */
+/**
+ * Damage that terminals and editors do to a text. A path may contain the same characters, so it
+ * cannot be undone.
+ */
 const MANGLINGS = [
   ["colour codes", (text: string) => text.includes("\x1b[")],
   ["no-break spaces", (text: string) => text.includes("\u00a0")],
@@ -39,7 +42,7 @@ const MANGLINGS = [
 
 function explain(error: unknown, sample: string, place: ErrorPlace): unknown {
   if (!isTopoError(error)) return error;
-  // A fault in a host is found by code that does not know the file.
+  // Errors about a host come from code that does not know the file's name, so it is added here.
   const isPlaced = error.file !== undefined || error.line !== undefined;
   const [mangling] = MANGLINGS.find(([, isIn]) => isIn(sample)) ?? [];
   const hint = mangling && error.code.endsWith("-listing") ? ` (This copy has ${mangling}.)` : "";

@@ -22,7 +22,7 @@ const KAFKA_OPTIONS = ["topics", "except", "logDirs", "capacity"];
 
 const PLANNINGS = { hdfs: hdfsPlanning, kafka: kafkaPlanning };
 
-/** A listing is that of HDFS or of Kafka, and each planning is given only the plans that it made. */
+/** A listing is from HDFS or from Kafka, and each system's planner only ever gets its own plans. */
 const planningFor = (system: string) =>
   PLANNINGS[system as keyof typeof PLANNINGS] as Planning<Plan, ChangeOptions>;
 

@@ -44,7 +44,7 @@ export function hdfs({ inventory, status: reported = [] }: Inputs): System {
     ignores: ["brokers", "minIsr"],
     advice: {
       racks: inventory ? "Give each a rack in the table." : racksWithoutTable,
-      liveness: `Wait until they are back or their replicas are copied elsewhere, then list again${statuses.size > 0 ? "" : " and add `status`"}.`,
+      liveness: `Wait until they are back or their replicas are copied elsewhere, then run fsck again${statuses.size > 0 ? "" : " and add `status`"}.`,
     },
     // A Router's report puts a name service before each rack, and only its listing tells their names.
     enterNameService(name) {
@@ -68,7 +68,8 @@ export function hdfs({ inventory, status: reported = [] }: Inputs): System {
       }
       for (const record of inventory?.hosts ?? []) {
         const { name, addresses, location } = record;
-        // A row with a name alone may well be a listed host once more, as two-column tables have it.
+        // Two-column tables list a host by name and by address, so a row with only a name may
+        // repeat a listed host.
         const [address] = addresses;
         if (address === undefined || taken.has(record)) continue;
         const hostname = name === address ? undefined : name;

@@ -20,7 +20,7 @@ export const command = defineCommand({
   usage: "",
   operands: { min: 0, max: 0 },
   description:
-    "Lists every problem in a table, with its line and how to fix it. Given a script, Hadoop's\nconfiguration or DNS, it asks about each host, alone and in a batch. Exits 1 on an error.",
+    "Lists every problem in a table, with its line and how to fix it. Given a script, Hadoop's\nconfiguration or DNS, it asks about each host, one at a time and in a batch. Exits 1 on an error.",
   options: {
     ...sourceOptions,
     hosts: { value: "FILE", help: "Hosts that must have a location, as in a workers file" },

@@ -17,7 +17,7 @@ export const command = defineCommand({
     "Plan a change with the fewest moves: add or drain hosts, rebalance, or change the replication",
     "factor. Nothing in the cluster is changed. LISTING is as for `topo audit`.",
     "For Kafka it prints the JSON that kafka-reassign-partitions takes, and a summary on standard",
-    "error. With no change asked, it evens out replicas and leaders, which fills new brokers.",
+    "error. By default it rebalances replicas and leaders, which fills new brokers.",
     "For HDFS it says whether the other hosts can hold the data, and gives the commands.",
     "Exit status 1: the change cannot be made in full.",
   ].join("\n"),
@@ -25,7 +25,7 @@ export const command = defineCommand({
     drain: {
       value: "HOST|PATH…",
       multiple: true,
-      help: "Move everything off these hosts, broker ids or racks",
+      help: "Decommission: move everything off these hosts, broker ids or racks",
     },
     ...kafkaOptions,
     ...hdfsOptions,

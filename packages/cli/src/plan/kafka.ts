@@ -20,7 +20,7 @@ export const kafkaOptions = {
   balance: {
     value: "LIST",
     multiple: true,
-    help: "Even out any of replicas,leaders,bytes. HDFS has only bytes",
+    help: "What to rebalance: any of replicas,leaders,bytes. For HDFS, only bytes",
   },
   "log-dirs": { value: "FILE", help: "Kafka: partition sizes, from kafka-log-dirs --describe" },
   topics: { value: "LIST", multiple: true, help: "Kafka: change only these topics; * is any text" },

@@ -21,9 +21,9 @@ export const listingOptions = {
   "min-isr": { value: "N", help: "min.insync.replicas, for topics whose listing does not show it" },
   policy: {
     value: "NAME",
-    help: "Judge by this policy. Default hdfs; for Kafka rack-fault-tolerant",
+    help: "The placement policy (default hdfs; for Kafka, rack-fault-tolerant)",
   },
-  spread: { value: "LEVEL", help: "Blocks must also spread over this: data-centre or a depth" },
+  spread: { value: "LEVEL", help: "Also require blocks to span this level: data-centre, or a level's number" },
   ...locationOptions,
 } as const;
 

@@ -43,7 +43,7 @@ function checkSimilar(racks: readonly Rack[], findings: Findings): void {
         continue;
       }
       const message = `${path} looks like ${first.path} on line ${first.line}, but they count as two failure domains.`;
-      findings.add("similar-racks", line, message, "If they are one, spell them alike.");
+      findings.add("similar-racks", line, message, "If they are the same, spell them the same way.");
     }
   }
 }
@@ -72,7 +72,7 @@ export function checkRacks(inventory: Inventory, findings: Findings): void {
     findings.add(
       "empty-table",
       undefined,
-      "It gives no host a location.",
+      "No host in this file has a location.",
       "Check that it is the right file.",
     );
     return;

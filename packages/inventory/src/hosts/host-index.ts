@@ -25,7 +25,10 @@ export class HostIndex {
     return true;
   }
 
-  /** Adds a server whose machine runs others. What they share finds one only if they stand together. */
+  /**
+   * Adds a server whose machine runs others. A name or address that they share matches only if they
+   * are in the same rack.
+   */
   share(server: Draft, port: number): void {
     for (const key of hostKeys(server)) {
       const other = this.byKey.get(key);

@@ -34,7 +34,7 @@ export function settleDepth(rows: Rows, fallback?: { location: string; line?: nu
       "mixed-depth",
       row.line,
       `${row.name} is at ${row.location}, which has ${levels(depth)}, but ${example.name} is at ${example.location}, which has ${usual}.`,
-      `Give it ${levels(usual)}: a tree, like a NameNode, takes hosts of one depth only.`,
+      `Give it ${levels(usual)}: a NameNode needs all hosts at the same depth, and so does topo.`,
     );
   }
   return usual;

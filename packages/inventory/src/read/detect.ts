@@ -10,7 +10,7 @@ const MARKS: readonly [ReadFormat, RegExp][] = [
   ["print-topology", /^[ \t]*(?:Rack: +\/|No DataNodes)/m],
   ["slurm", /^[ \t]*(?:(?:Switch|Block|Ring)Name[ \t]*=|Include[ \t]+\S+\.conf\b)/im],
   ["kafka", /^[ \t]*[^\s#]+:\d+[ \t]+\(id: /m],
-  // JSON under a comment or a title, which that reader names as the cause.
+  // JSON under a comment or a title. It goes to the JSON reader, whose error explains the problem.
   ["json", /^\{\s*"/m],
   // kubectl's YAML and its plain table, which that reader refuses with the right command.
   ["kubernetes", /^(?:apiVersion: |NAME +STATUS +ROLES )/m],
@@ -30,13 +30,16 @@ function isNetbox(headers: readonly string[]): boolean {
   return isDeviceList && has("site") && has("rack", "rackname");
 }
 
-/** A header that is not ours to guess still shows in rows of one width under one with no path. */
+/**
+ * CSV with unfamiliar headers is still recognised: rows of equal width, under a first row with no
+ * path.
+ */
 function hasUnknownHeader([first = "", second = ""]: readonly string[]): boolean {
   const width = (line: string) => line.split(/[,;]/).length;
   return !first.includes("/") && width(first) > 1 && width(first) === width(second);
 }
 
-/** The format of a text, from its first lines. Whatever shows no other is a plain table. */
+/** The format of a text, from its first lines. The default is a plain table. */
 export function detectFormat(text: string, options: ReadOptions = {}): ReadFormat {
   const head = text.slice(0, HEAD_CHARS);
   const start = head.trimStart();

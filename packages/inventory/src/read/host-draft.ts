@@ -10,7 +10,7 @@ import { nameFault } from "./row-text";
 /** `dn1,dn2`, `*.example`, `dn[1:4]`, `dn{1..4}` and `192.0.2.1-9`. */
 const SEVERAL_HOSTS = /[,*]|\[\d+[-:]\d|\{\d+\.\.\d|^(?:\d+\.){3}\d+-[\d.]+$/;
 
-// `concat` leaves no spare room in the array, which a million hosts would notice.
+// `concat` leaves no spare room in the array, which saves memory over a million hosts.
 const appended = (list: readonly string[], item: string) =>
   list === NONE ? [item] : list.concat(item);
 

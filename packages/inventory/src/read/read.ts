@@ -41,7 +41,7 @@ const READERS: Record<ReadFormat, Reader> = {
   kafka: kafka.read,
 };
 
-/** Formats whose lines mean nothing, and which count their own rows. */
+/** Formats that are not line-based, and so count their own rows. */
 const DOCUMENTS: readonly ReadFormat[] = ["json", "jmx", "kubernetes", "cloudera"];
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: zip, gzip and the like start with these

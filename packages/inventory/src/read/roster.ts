@@ -43,7 +43,7 @@ export class Roster {
     else if (elsewhere) this.conflict(host, elsewhere);
     else if (earlier.length > 0) this.#addAgain(host, earlier);
     else {
-      const message = `${host.name} fits several servers, which stand in different racks.`;
+      const message = `${host.name} fits several servers, which are in different racks.`;
       this.findings.add("conflicting-host", host.line, message, "Give it a port.");
     }
   }
@@ -54,7 +54,7 @@ export class Roster {
     this.#absorbed.add(other);
   }
 
-  /** Makes one host of one that has no address and one that has nothing else. */
+  /** Merges a host that has only a name with one that has only an address. */
   pair(named: Draft, addressed: Draft): void {
     named.addresses = addressed.addresses;
     named.line = Math.min(named.line, addressed.line);

@@ -32,7 +32,7 @@ export function nameFault(name: string): Fault | undefined {
   if (name === "") return ["The row names no host.", "Give it a name or an address."];
   if (!name.includes("/")) return textFault(name);
   return [
-    `${excerpt(name)} is no host name, address or network.`,
+    `${excerpt(name)} is not a host name, address or network.`,
     "A name has no slash, and a network is written like 192.0.2.0/24.",
   ];
 }

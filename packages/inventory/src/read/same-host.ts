@@ -4,7 +4,7 @@ import { groupBy } from "topo-internal";
 import { type Draft, hasName } from "../hosts/record";
 import type { Roster } from "./roster";
 
-/** Joins `dn1` and `dn1.example` when they stand together and no other row fits. */
+/** Joins `dn1` and `dn1.example` when they are in the same rack and no other row matches. */
 function joinShortNames(roster: Roster): void {
   const isShort = (host: Draft) => !host.name.includes(".");
   if (!roster.hosts.some(isShort) || roster.hosts.every(isShort)) return;
@@ -108,7 +108,9 @@ export function joinHandKeptRows(roster: Roster): void {
   if (!joinAlternatingRows(roster)) joinBlocks(roster);
 }
 
-/** In a file of pairs, neighbours that stand apart may be a host of which one row was edited. */
+/**
+ * In a file of pairs, adjacent rows in different racks may be one host with only one row updated.
+ */
 export function splitPairs(hosts: readonly Draft[]): Pair[] {
   const apart = pairsOf(hosts, true)
     .concat(pairsOf(hosts, false))

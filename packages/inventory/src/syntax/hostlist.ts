@@ -38,7 +38,7 @@ function numbersOf(range: Range): string[] {
 function partsOf(item: string): (string | Range[])[] {
   return item.split(/\[([^[\]]*)\]/).map((part, index) => {
     if (index % 2 === 1) return part.split(",").map(parseRange);
-    if (/[[\]]/.test(part)) throw refuse(item, "has a bracket with no partner");
+    if (/[[\]]/.test(part)) throw refuse(item, "has an unmatched bracket");
     if (part.length > LIMITS.text)
       throw refuse(item, `is over the limit of ${LIMITS.text} characters`);
     return part;

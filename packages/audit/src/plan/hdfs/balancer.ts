@@ -160,7 +160,7 @@ export class Balancing implements Planner<HdfsPlan> {
         [
           "planned-hosts",
           planned.length > 0,
-          `Only the table names ${counted(planned.length, "host")}: ${someHosts(planned)}. The plan takes such a host for a new DataNode of average size. Start it before the balancer, or take it out of the table if it is no DataNode.`,
+          `The table has ${counted(planned.length, "host")} that no other input shows: ${someHosts(planned)}. The plan treats such a host as a new DataNode of average size. Start it before the balancer, or take it out of the table if it is not a DataNode.`,
         ],
         [
           "hosts-left-out",

@@ -18,7 +18,9 @@ import { stagesOf } from "./stages";
 
 /** A host with less room than this share of its capacity is as good as full. */
 const NEARLY_FULL = 0.05;
-/** A report and a listing are never quite of one moment. A smaller difference is not mentioned. */
+/**
+ * A report and a listing are taken at slightly different times, so a smaller difference is ignored.
+ */
 const NOTABLE_BYTES = 2 ** 30;
 
 const racksOf = (hosts: readonly Member[]) => new Set(hosts.flatMap(({ rack }) => rack ?? [])).size;
@@ -44,7 +46,7 @@ export class Decommission implements Planner<HdfsPlan> {
     this.#options = options;
     this.#selection = new Selection(survey.fleet, options.drain ?? []);
     this.#drained = inTreeOrder(this.#selection.hosts());
-    // A host that only the table names may be dead, or no DataNode at all.
+    // A host that is only in the table may be dead, or not a DataNode at all.
     this.#targets = survey.targets.filter(
       (host) => host.state === "live" && !this.#selection.has(host),
     );
@@ -137,7 +139,7 @@ export class Decommission implements Planner<HdfsPlan> {
         [
           "unplaced-hosts",
           this.#selection.hasDomain && unplaced.length > 0,
-          `Hosts of unknown rack may stand in the racks to drain: ${someHosts(unplaced)}. ${system.advice.racks}`,
+          `Hosts with an unknown rack may be in the racks to drain: ${someHosts(unplaced)}. ${system.advice.racks}`,
         ],
       ]),
     ];
@@ -159,7 +161,7 @@ export class Decommission implements Planner<HdfsPlan> {
         [
           "uncounted-hosts",
           unseen.length > 0,
-          `Only the table names ${counted(unseen.length, "host")}: ${someHosts(unseen)}. Such a host gets no replicas in this plan until \`status\` shows it as a live DataNode.`,
+          `The table has ${counted(unseen.length, "host")} that no other input shows: ${someHosts(unseen)}. Such a host gets no replicas in this plan until \`status\` shows it as a live DataNode.`,
         ],
         [
           "unlisted-data",

@@ -4,7 +4,7 @@ import type { Survey } from "../../audit/survey";
 import { reportOn } from "../../audit/verdict";
 import type { Notice } from "../../report";
 
-/** The audit's warnings, and why commands may act otherwise than planned. */
+/** The audit's warnings, and reasons why the commands may not do what the plan shows. */
 export function warningsFor(
   survey: Survey,
   options: SurveyOptions,

@@ -78,7 +78,7 @@ export class DrainedBlocks implements BlockSink {
   }
 
   #openHoldup(block: Block): Holdup {
-    // The writer of an erasure-coded group does not replace a host that goes.
+    // The writer of an erasure-coded group does not replace a host that is removed.
     return block.striped || block.countOn(DEPENDABLE, this.#stays) === 0
       ? "open-files"
       : "open-blocks";

@@ -19,9 +19,9 @@ const CAUSES = {
   missing:
     "cannot be read, and the hosts to drain may hold what is left. Restore or delete the files first.",
   "undependable-hosts":
-    "would depend on a host that is not answering or is out of service. Wait until it is back or the NameNode counts it as dead, then list again.",
+    "would depend on a host that is not answering or is out of service. Wait until it is back or the NameNode counts it as dead, then run fsck again.",
   "unverified-replicas":
-    "may have too few good replicas to copy from: fsck lists more than it counts as live. List again with -replicaDetails -maintenance.",
+    "may have too few good replicas to copy from: fsck lists more than it counts as live. Run fsck again with -replicaDetails -maintenance.",
   "open-files":
     "would lose data that is still being written: its only replicas, or an erasure-coded part. Close the files first.",
   "open-blocks":

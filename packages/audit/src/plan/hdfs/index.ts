@@ -23,7 +23,7 @@ function misfitIn(
       "is for Kafka. An fsck listing has the sizes already, and `status` gives the free space.",
     capacity: "is for Kafka. For HDFS, `status` gives the capacity of each host.",
     balance: isDrain
-      ? "cannot be combined with `drain` for HDFS. Decommission first, then list and plan again."
+      ? "cannot be combined with `drain` for HDFS. Decommission first, then run fsck and plan again."
       : options.balance?.some((measure) => measure !== "bytes") === true &&
         "can only be bytes for HDFS: it has no leaders, and its balancer evens out disk usage.",
     tolerance:

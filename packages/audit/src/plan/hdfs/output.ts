@@ -37,7 +37,7 @@ export function summary(plan: HdfsPlan): string[] {
     ...(spaceJudged
       ? []
       : [
-          `Space was not judged${assumption}. Add \`status\`, with the output of: hdfs dfsadmin -report`,
+          `Free space was not checked${assumption}. Add \`status\`, with the output of: hdfs dfsadmin -report`,
         ]),
     ...(balancer && bytes > 0 ? [`Run: ${balancer.command}`] : []),
   ].map(printable);

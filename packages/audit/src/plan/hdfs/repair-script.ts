@@ -157,7 +157,9 @@ rmdir "$TOPO_STATE" 2>/dev/null
 exit "$status"
 `;
 
-/** With no steps it still sets back what a killed run of an earlier plan left raised. */
+/**
+ * Even with no steps, the script restores any replication that a killed earlier run left raised.
+ */
 export function repairScript(steps: readonly RepairStep[]): string {
   const calls = steps.map((step, at) => `step ${at + 1} ${callOf(step)}\n`);
   return [FUNCTIONS, `\nsteps=${steps.length}\n`, ...calls, ENDING].join("");

@@ -2,7 +2,10 @@ import type { RepairStep } from "../plan";
 
 /** fsck takes one path for each start of a JVM. Beyond this many, directories stand for their files. */
 const MOST_FSCK_RUNS = 20;
-/** One `-setrep` takes many files: as many as fit a command line, and as soon get their copies. */
+/**
+ * One `-setrep` takes many files: as many as fit on a command line and can be copied in reasonable
+ * time.
+ */
 const MOST_IN_A_GROUP = { files: 500, characters: 30_000, bytes: 100 * 2 ** 30 };
 
 /** The NameNode escapes `&<>"'` for HTML before it looks a path up, finds nothing, and exits 0. */

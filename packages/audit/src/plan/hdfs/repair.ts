@@ -19,7 +19,7 @@ const REASONS = {
   unverified:
     "Whether they are well placed depends on a rack, a host or a replica whose state is unknown. Run topo audit to see which.",
   unclear:
-    "fsck objects to them because of a rule or a replica state that the listing does not show.",
+    "fsck calls them mis-replicated because of a rule or a replica state that the listing does not show.",
   "no-command":
     "No safe command moves them. -setrep would wait in vain for a file that is open, erasure-coded, in a snapshot or short of hosts, or that has a block that is missing or on a host out of service.",
   limit: "The plan reached its limit of moves. Run it, then plan again.",
@@ -205,7 +205,7 @@ export class HdfsRepair implements Planner<RepairPlan> {
           [
             "guessed-targets",
             this.#files.length > 0 && targets.some(({ state }) => state === "unlisted"),
-            "Hosts that only the table names are taken to be live DataNodes. Add `status` to be sure.",
+            "Hosts that are only in the table are assumed to be live DataNodes. Add `status` to be sure.",
           ],
         ]),
       ],

@@ -19,7 +19,7 @@ const REASONS: Readonly<Record<Hold, (lagging: string) => string>> = {
   "broker-down": (lagging) =>
     `Kafka refuses a reassignment that keeps a broker that is down. Start or \`drain\` broker ${lagging}.`,
   lagging: (lagging) =>
-    `An in-sync replica would go while one that lags stays. Wait for broker ${lagging} to catch up, then plan again.`,
+    `An in-sync replica would be removed while an out-of-sync one stays. Wait for broker ${lagging} to catch up, then plan again.`,
   "unknown-rack": () =>
     "A replica would leave a broker of unknown rack, which may be its only one in that rack. Start the brokers that are down, and set broker.rack on all.",
   "fewer-racks": () =>

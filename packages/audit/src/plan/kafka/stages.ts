@@ -65,7 +65,7 @@ class CopyStages<Subject> {
   readonly #loads: number[];
   /** The larger of each broker's loads before and after the plan. */
   readonly #ceilings: number[];
-  /** With some headroom: two full brokers that swap replicas cannot do without. */
+  /** With some headroom: without it, two full brokers could never swap replicas. */
   readonly #hardCeilings: number[];
   /** By the broker that gains a replica; the end of a queue is its front. */
   readonly #queues = new Map<number, Job<Subject>[]>();

@@ -56,7 +56,7 @@ function withOneMore(ends: Ends, { lags, isDown, racksOf }: Replicas): readonly 
     const racks = racksOf(choice);
     // With more racks than at the end, a later part would have to give one up.
     const isDetour = racks.size < first.size || racks.size > last.size;
-    // Trading one rack for another is a loss if a broker of unknown rack stands in the new one.
+    // Trading one rack for another is a loss if a broker whose rack is unknown is in the new one.
     const left = [...first].filter((rack) => !racks.has(rack));
     return (
       4 * Number(isDetour) +

@@ -20,7 +20,7 @@ function copying(plan: KafkaPlan): string[] {
   if (moves.length === 0) return [];
   const size = (count: number) => (hasSizes ? ` (${byteSize(count)})` : "");
   const work = `${counted(moves.length, "replica")} to copy${size(bytes)}.`;
-  // A bound holds for the whole change, and says nothing of a part.
+  // The lower bound is for the whole change, so it does not apply to a partial plan.
   if (!feasible) return [work];
   const gap = moves.length - lowerBound;
   const bound =

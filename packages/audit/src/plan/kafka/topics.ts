@@ -17,7 +17,10 @@ function matches(pattern: string, topic: string): boolean {
   return topic.startsWith(first) && topic.slice(at).endsWith(last);
 }
 
-/** A pattern that matches nothing is a slip, and in `except` it would move what was to stay. */
+/**
+ * A pattern that matches nothing is probably a typo. In `except`, it would move topics that were
+ * meant to stay.
+ */
 function matching(
   patterns: readonly string[],
   all: readonly string[],

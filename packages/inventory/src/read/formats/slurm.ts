@@ -108,7 +108,7 @@ export const read: Reader = async (text, rows) => {
   linkParents(switches, rows);
   const leaves = [...switches.values()].filter(({ isLeaf, list }) => isLeaf && list !== "");
   const paths = leaves.map((leaf) => tiersOf(leaf, rows));
-  // A top that everything hangs from is the root, which has no name in a location.
+  // A top switch that all nodes share is the root, so it is left out of the locations.
   const hasRoot =
     new Set(paths.map((tiers) => tierName(tiers[0]!))).size === 1 && paths[0]!.length > 1;
   for (const [index, { list, line }] of leaves.entries()) {

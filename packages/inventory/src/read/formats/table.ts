@@ -105,8 +105,9 @@ class TableRows {
     return this.rows.findings.malformed(line, ...(fault ?? [message, fix]));
   }
 
-  // A word with no slash may be a rack, a number that a script completes, or a host's name in a
-  // row that lost its rack. It counts as a rack only where the rest of the file leaves no doubt.
+  // A last word with no slash is ambiguous. It may be a rack (`rack1`), a number that a script
+  // turns into one (`01`), or a host name in a row that lacks its rack (`dn1`). It counts as a rack
+  // only when the rest of the file makes that certain.
   #isLocation(word: string, fields: readonly string[]): boolean {
     if (word.includes("/")) return true;
     if (isAddressLike(word)) return false;

@@ -10,7 +10,8 @@ const MAX_NAME = 64;
 function switchName(path: string): string {
   const name = path.slice(1).replaceAll("/", "-");
   if (name.length <= MAX_NAME) return name;
-  // The end says most, and a checksum of the whole keeps the name apart from others with that end.
+  // Keeps the end of the name, which is the most specific part, and adds a checksum to keep it
+  // unique.
   const checksum = [...name].reduce((sum, char) => (sum * 131 + char.charCodeAt(0)) % 36 ** 6, 0);
   return `s${checksum.toString(36).padStart(6, "0")}-${name.slice(8 - MAX_NAME)}`;
 }
