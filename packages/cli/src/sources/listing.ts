@@ -23,7 +23,10 @@ export const listingOptions = {
     value: "NAME",
     help: "The placement policy (default hdfs; for Kafka, rack-fault-tolerant)",
   },
-  spread: { value: "LEVEL", help: "Also require blocks to span this level: data-centre, or a level's number" },
+  spread: {
+    value: "LEVEL",
+    help: "Also require blocks to span this level: data-centre, or a level's number",
+  },
   ...locationOptions,
 } as const;
 

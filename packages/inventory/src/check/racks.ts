@@ -43,7 +43,12 @@ function checkSimilar(racks: readonly Rack[], findings: Findings): void {
         continue;
       }
       const message = `${path} looks like ${first.path} on line ${first.line}, but they count as two failure domains.`;
-      findings.add("similar-racks", line, message, "If they are the same, spell them the same way.");
+      findings.add(
+        "similar-racks",
+        line,
+        message,
+        "If they are the same, spell them the same way.",
+      );
     }
   }
 }
