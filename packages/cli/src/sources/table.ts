@@ -21,7 +21,7 @@ export const formatOptions = section("How to read a table", {
   "node-groups": { help: "The last level of each location is a node group" },
   prefix: {
     value: "TEXT",
-    help: "Put this before each rack that has no slash: /dc1/rack makes 7 /dc1/rack7",
+    help: "Put this before each rack that has no slash: with /dc1/rack, 7 becomes /dc1/rack7",
   },
   levels: {
     value: "A,B",
