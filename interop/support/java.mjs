@@ -33,9 +33,13 @@ export function compileJava(project, sources) {
   const classes = join(cache, `classes-${digest(sources)}`);
   const done = join(classes, "compiled");
   if (!existsSync(done)) {
-    execFileSync("javac", ["-proc:none", "-cp", jars, "-d", classes, ...sources], {
-      stdio: ["ignore", 2, 2],
-    });
+    execFileSync(
+      "javac",
+      ["-proc:none", "-encoding", "UTF-8", "-cp", jars, "-d", classes, ...sources],
+      {
+        stdio: ["ignore", 2, 2],
+      },
+    );
     mkdirSync(done, { recursive: true });
   }
   return [classes, jars].join(delimiter);

@@ -93,15 +93,12 @@ describe("a decommission", () => {
       });
     }
     await hdfs.writeFile("/coded", { bytes: 12 * MiB, erasureCoding: "XOR-2-1-1024k" });
-    // A file is closed before all its replicas are reported, and the NameNode may then add a surplus one.
-    await vi.waitFor(
-      () => expect(bytesOn(...HOSTS)).toBe((1 + 2 + 3) * 100 * KiB + 18 * MiB),
-      PATIENTLY,
-    );
-    await waitFor(
-      "every block to be whole",
-      async () => topoJson(["audit", "-"], await listingOf(hdfs)).exit === 0,
-    );
+    // The NameNode may add a replica to a new block and delete the surplus one later. Nothing more
+    // changes once the audit is clean and, after that, the disks hold no surplus.
+    await vi.waitFor(async () => {
+      expect(topoJson(["audit", "-"], await listingOf(hdfs)).exit).toBe(0);
+      expect(bytesOn(...HOSTS)).toBe((1 + 2 + 3) * 100 * KiB + 18 * MiB);
+    }, PATIENTLY);
   });
 
   afterAll(() => hdfs?.stop());

@@ -132,6 +132,13 @@ it.each([
   expect(stderr).toContain(cause);
 });
 
+it("does not take one short name for two hosts of a hand-kept dfs.hosts", async () => {
+  const files = { racks, "dfs.hosts": "dn1.east.example\ndn2.east.example\ndn2.west.example\n" };
+  const { exit, stderr } = await topo(`${WRITE} --force`, { files });
+  expect(exit).toBe(2);
+  expect(stderr).toMatch(/2 hosts would leave this file: dn2.east.example .*, dn2.west.example/);
+});
+
 it("asks for a restart and a repair when a host's rack changes", async () => {
   const { stdout } = await afterEdit(racks + third.replace("r2", "r7"));
   expect(stdout).toMatch(

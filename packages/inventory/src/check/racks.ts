@@ -1,6 +1,7 @@
 import { isUnknownRack, parsePath } from "@topo/core";
 import { counted, remembered } from "topo-internal";
 import type { Findings } from "../hosts/findings";
+import { distinctHosts } from "../hosts/topology";
 import type { Inventory } from "../hosts/types";
 
 interface Rack {
@@ -9,13 +10,14 @@ interface Rack {
   hosts: number;
 }
 
-function racksOf({ hosts, networks, nodeGroups }: Inventory): Rack[] {
+function racksOf(inventory: Inventory): Rack[] {
+  const { networks, nodeGroups } = inventory;
   const racks = new Map<string, Rack>();
   const rackAt = ({ location, line }: { location: string; line: number }) => {
     const path = nodeGroups ? parsePath(location).location || location : location;
     return remembered(racks, path, () => ({ path, line, hosts: 0 }));
   };
-  for (const host of hosts) rackAt(host).hosts++;
+  for (const host of distinctHosts(inventory)) rackAt(host).hosts++;
   for (const network of networks) rackAt(network);
   return [...racks.values()];
 }

@@ -1,4 +1,7 @@
 import { TopoError } from "@topo/core";
+import { groupBy } from "topo-internal";
+import { hostKeys } from "../hosts/record";
+import { hostKey, shortName } from "../hosts/spelling";
 import type { Inventory } from "../hosts/types";
 import { readHostList } from "../read/formats/workers";
 import { decodeText } from "../syntax/text";
@@ -46,7 +49,10 @@ export async function updateHadoopScript(
   const before = await readRecord(decodeText(options.script ?? ""));
 
   const { admitted } = generated;
-  const listed = entries.map((entry) => addressesFor(entry, inventory, found));
+  const unsure = namesakes(entries, inventory);
+  const listed = entries.map((entry) =>
+    unsure.has(entry) ? [] : addressesFor(entry, inventory, found),
+  );
   const unconfirmed = new Set(listed.flat());
   // This leaves in `unconfirmed` the listed addresses that are no longer admitted.
   const added = admitted.filter((address) => !unconfirmed.delete(address));
@@ -81,6 +87,16 @@ function deployedEntries({ includeFile = "", force, file }: ScriptUpdateOptions)
   const message =
     "It lists hosts, and topo did not write it. Replace it with `force`, or write another with `includeFile`.";
   throw new TopoError("file-exists", message, { file });
+}
+
+/** `dn1.east` and `dn1.west` both fit a row `dn1`, which can be only one of them. */
+function namesakes(entries: readonly string[], { find }: Inventory): Set<string> {
+  const fullNames = entries.filter((entry) => {
+    const [key, host] = [hostKey(entry), find(entry)];
+    return host && shortName(key) !== undefined && !hostKeys(host).includes(key);
+  });
+  const groups = [...groupBy(fullNames, find).values()];
+  return new Set(groups.filter((names) => new Set(names.map(hostKey)).size > 1).flat());
 }
 
 function movedHosts(
