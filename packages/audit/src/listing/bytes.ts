@@ -17,11 +17,34 @@ export function textIn(view: DataView, start: number, end: number): string {
 export interface Phrase {
   readonly view: DataView;
   readonly length: number;
+  /** Its first and last eight bytes as doubles, or in a phrase shorter than that, four as integers. */
+  readonly head: number;
+  readonly tail: number;
 }
 
 export function phrase(text: string): Phrase {
   const bytes = encoder.encode(text);
-  return { view: viewOf(bytes), length: bytes.length };
+  const view = viewOf(bytes);
+  const { length } = bytes;
+  if (length < 4) return { view, length, head: 0, tail: 0 };
+  if (length < 8)
+    return { view, length, head: view.getInt32(0, true), tail: view.getInt32(length - 4, true) };
+  return { view, length, head: view.getFloat64(0, true), tail: view.getFloat64(length - 8, true) };
+}
+
+/** Most phrases are settled by their two ends, which takes no loop. */
+export function hasPhrase(
+  text: DataView,
+  at: number,
+  { view, length, head, tail }: Phrase,
+): boolean {
+  if (length < 8) {
+    if (length < 4) return sameFewBytes(text, at, view, 0, length);
+    return text.getInt32(at, true) === head && text.getInt32(at + length - 4, true) === tail;
+  }
+  if (text.getFloat64(at, true) !== head || text.getFloat64(at + length - 8, true) !== tail)
+    return false;
+  return length <= 16 || sameBytes(text, at + 8, view, 8, Math.max(8, length - 16));
 }
 
 /**

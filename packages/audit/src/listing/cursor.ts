@@ -1,4 +1,4 @@
-import { type Phrase, sameBytes, textIn, viewOf } from "./bytes";
+import { hasPhrase, type Phrase, textIn, viewOf } from "./bytes";
 
 export const NEWLINE = 0x0a;
 const RETURN = 0x0d;
@@ -16,7 +16,7 @@ const TAB = 0x09;
 const ZERO = 0x30;
 
 export const EACH_BYTE = 0x01010101;
-export const HIGH_BITS = 0x80808080 | 0;
+const HIGH_BITS = 0x80808080 | 0;
 const NEWLINES = NEWLINE * EACH_BYTE;
 
 /** The longest phrase that `take` may be given, and so the slack that follows the last line. */
@@ -24,6 +24,11 @@ export const MAX_PHRASE = 512;
 
 export function isDigit(byte: number): boolean {
   return (byte - ZERO) >>> 0 < 10;
+}
+
+/** Not 0 if a byte of the word is 0. Subtracting one from each byte sets the high bit of the first such. */
+export function zeroBytes(word: number): number {
+  return (word - EACH_BYTE) & ~word & HIGH_BITS;
 }
 
 /**
@@ -51,14 +56,15 @@ export class Cursor {
     return true;
   }
 
-  take({ view, length }: Phrase): boolean {
-    if (!sameBytes(this.view, this.at, view, 0, length)) return false;
-    this.at += length;
+  take(wanted: Phrase): boolean {
+    if (!hasPhrase(this.view, this.at, wanted)) return false;
+    this.at += wanted.length;
     return true;
   }
 
-  isAfter({ view, length }: Phrase): boolean {
-    return this.at >= length && sameBytes(this.view, this.at - length, view, 0, length);
+  isAfter(wanted: Phrase): boolean {
+    const start = this.at - wanted.length;
+    return start >= 0 && hasPhrase(this.view, start, wanted);
   }
 
   /** A whole number, or -1 where there is no digit. */
@@ -102,17 +108,23 @@ export class Cursor {
   seek(byte: number): boolean {
     const { view } = this;
     const pattern = Math.imul(byte, EACH_BYTE);
-    // Subtracting one from each byte of a word sets the high bit of the first that was zero.
     for (let { at } = this; ; at += 4) {
       const word = view.getInt32(at, true);
-      const wanted = word ^ pattern;
-      const ending = word ^ NEWLINES;
-      const hits =
-        (((wanted - EACH_BYTE) & ~wanted) | ((ending - EACH_BYTE) & ~ending)) & HIGH_BITS;
+      const hits = zeroBytes(word ^ pattern) | zeroBytes(word ^ NEWLINES);
       if (hits === 0) continue;
       this.at = at + ((31 - Math.clz32(hits & -hits)) >> 3);
       return this.bytes[this.at] === byte;
     }
+  }
+
+  /** Where the last such byte stands between `start` and `end`, or `start` if there is none. */
+  findLast(byte: number, start: number, end: number): number {
+    const { view, bytes } = this;
+    const pattern = Math.imul(byte, EACH_BYTE);
+    let at = end;
+    while (at - 4 > start && zeroBytes(view.getInt32(at - 3, true) ^ pattern) === 0) at -= 4;
+    while (at > start && bytes[at] !== byte) at--;
+    return at;
   }
 
   nextLine(): void {

@@ -118,9 +118,7 @@ export class FileLine implements FileName {
     this.end = this.#startOfNumber(sizeEnd) - 1;
     if (this.end < this.start || this.end === sizeEnd - 1 || bytes[this.end] !== SPACE)
       return false;
-    let slash = this.end;
-    while (slash > this.start && bytes[slash] !== SLASH) slash--;
-    this.directoryEnd = slash;
+    this.directoryEnd = this.#cursor.findLast(SLASH, this.start, this.end);
     return true;
   }
 

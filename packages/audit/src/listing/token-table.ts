@@ -1,5 +1,5 @@
 import { bytesIn, sameBytes, viewOf } from "./bytes";
-import { CLOSE_BRACKET, COMMA, EACH_BYTE, HIGH_BITS, MAX_PHRASE } from "./cursor";
+import { CLOSE_BRACKET, COMMA, EACH_BYTE, MAX_PHRASE, zeroBytes } from "./cursor";
 
 const GOLDEN_RATIO = 0x9e3779b1 | 0;
 const COMMAS = COMMA * EACH_BYTE;
@@ -40,7 +40,7 @@ export class TokenTable {
   set(view: DataView, start: number, end: number, value: number): void {
     const hash = this.#scan(view, start);
     if (this.end !== end) return;
-    if (++this.#size * 4 > this.#slots.length) this.#grow();
+    if (++this.#size * 3 > this.#slots.length) this.#grow();
     const at = this.#poolLength + HEADER;
     this.#poolLength = at + (end - start) + 1;
     if (this.#poolLength + MAX_PHRASE > this.#pool.byteLength) {
@@ -60,10 +60,7 @@ export class TokenTable {
     let hash = 0;
     for (let at = start, limit = start + MAX_PHRASE - 4; at < limit; at += 4) {
       const word = view.getInt32(at, true);
-      const comma = (word | PAREN_BITS) ^ COMMAS;
-      const bracket = word ^ BRACKETS;
-      const hits =
-        (((comma - EACH_BYTE) & ~comma) | ((bracket - EACH_BYTE) & ~bracket)) & HIGH_BITS;
+      const hits = zeroBytes((word | PAREN_BITS) ^ COMMAS) | zeroBytes(word ^ BRACKETS);
       if (hits === 0) {
         hash = Math.imul(hash ^ (hash >>> 15) ^ word, GOLDEN_RATIO);
         continue;

@@ -1,5 +1,6 @@
 import { groupBy } from "topo-internal";
 import { Batcher, type Batches, type SearchLimits } from "./batcher";
+import { withEntry } from "./by-host";
 import { Conflicts } from "./conflicts";
 
 /** Above every group that a host starts in. */
@@ -24,7 +25,7 @@ export function splitGroups(
  */
 export class Grouping {
   /** By host. */
-  groupOf = new Int32Array(0);
+  groupOf: Int32Array = new Int32Array(0);
   conflicts = new Conflicts();
   /** The conflicts that were kept before the first early split. */
   readonly firstConflicts = this.conflicts;
@@ -36,12 +37,7 @@ export class Grouping {
 
   /** A new host may join any group, since no forgotten block has a replica on it. */
   addHost(host: number, group: number): void {
-    if (host >= this.groupOf.length) {
-      const groupOf = new Int32Array(host * 2 + 1);
-      groupOf.set(this.groupOf);
-      this.groupOf = groupOf;
-    }
-    this.groupOf[host] = group;
+    this.groupOf = withEntry(this.groupOf, host, group);
   }
 
   /** Returns whether the block has to be kept. */

@@ -69,13 +69,16 @@ export class RestartPlanner implements BlockSink {
   /** Only replicas that can be counted on go in, and a part that is held twice goes in once. */
   #gather({ count, hosts, states, parts, striped }: Block): number {
     const { unitOf } = this.units;
+    // Without `machines` a host is its own unit, which saves a look-up that often misses the cache.
+    const { machines } = this.options;
     let size = 0;
     let seen = 0;
     for (let index = 0; index < count; index++) {
       const part = striped ? 1 << parts[index]! : 0;
       if ((states[index]! & DEPENDABLE) === 0 || seen & part) continue;
       seen |= part;
-      this.#conflict[HOSTS + size++] = unitOf[hosts[index]!]!;
+      const host = hosts[index]!;
+      this.#conflict[HOSTS + size++] = machines ? unitOf[host]! : host;
     }
     return size;
   }

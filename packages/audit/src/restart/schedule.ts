@@ -1,5 +1,6 @@
 import { groupBy, sum } from "topo-internal";
 import type { Batches, SearchLimits } from "./batcher";
+import { withEntry } from "./by-host";
 import { Grouping, splitGroups } from "./grouping";
 import { lowerBound } from "./lower-bound";
 import { SpreadBlocks } from "./spread-blocks";
@@ -51,16 +52,17 @@ export class Scheduler {
   readonly #rows = new Grouping();
   readonly #free = new Grouping();
   readonly #rackSizes = new Map<number, number>();
-  readonly #rackOf: number[] = [];
   readonly #spread: SpreadBlocks;
   readonly #effort: Effort;
   readonly #hostsByName: () => number[];
+  #rackOf: Int32Array = new Int32Array(0);
+  #hostCount = 0;
   #knowsRacks = false;
   #followsFree = true;
 
   /** `hostsByName` gives the hosts that may stop. */
   constructor(effort: Effort, hostsByName: () => number[]) {
-    this.#spread = new SpreadBlocks(this.#rackOf, effort.maxWords);
+    this.#spread = new SpreadBlocks(effort.maxWords);
     this.#effort = effort;
     this.#hostsByName = hostsByName;
   }
@@ -69,7 +71,8 @@ export class Scheduler {
   addHost(host: number, rack = FIRST_LONE_GROUP + host): void {
     const row = this.#rackSizes.get(rack) ?? 0;
     this.#rackSizes.set(rack, row + 1);
-    this.#rackOf[host] = rack;
+    this.#rackOf = withEntry(this.#rackOf, host, rack);
+    this.#hostCount++;
     this.#knowsRacks ||= rack < FIRST_LONE_GROUP;
     this.#racks.addHost(host, rack);
     this.#rows.addHost(host, rack < FIRST_LONE_GROUP ? row : rack);
@@ -79,7 +82,7 @@ export class Scheduler {
   /** Returns whether one rack has more of the block's hosts than it can spare. */
   addBlock(conflict: Uint16Array): boolean {
     if (this.#followsFree) this.#addTo(this.#free, conflict);
-    if (this.#spread.add(conflict)) this.#addTo(this.#rows, conflict);
+    if (this.#spread.add(conflict, this.#rackOf)) this.#addTo(this.#rows, conflict);
     return this.#addTo(this.#racks, conflict);
   }
 
@@ -143,7 +146,7 @@ export class Scheduler {
     const groupOf = this.#oneGroupOf(hosts);
     const conflicts = this.#hasAllBlocks
       ? this.#free.conflicts.within(groupOf)
-      : this.#spread.among(hosts, groupOf);
+      : this.#spread.among(hosts, groupOf, this.#rackOf);
     if (!conflicts) return ofRacks.flat();
     return [...kept, ...splitGroups(hosts, groupOf, conflicts, search).flat()];
   }
@@ -156,7 +159,7 @@ export class Scheduler {
   }
 
   #oneGroupOf(hosts: readonly number[]): Int32Array {
-    const groupOf = new Int32Array(this.#rackOf.length).fill(-1);
+    const groupOf = new Int32Array(this.#hostCount).fill(-1);
     for (const host of hosts) groupOf[host] = 0;
     return groupOf;
   }

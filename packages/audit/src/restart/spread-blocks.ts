@@ -6,13 +6,11 @@ import { Conflicts, HOSTS, SIZE, SPARE } from "./conflicts";
  * two racks only, so even a huge cluster has few, and such batches can be made at the very end.
  */
 export class SpreadBlocks {
-  readonly #rackOf: readonly number[];
   readonly #maxWords: number;
   /** Undefined once there were too many to keep. */
   #conflicts: Conflicts | undefined = new Conflicts();
 
-  constructor(rackOf: readonly number[], maxWords: number) {
-    this.#rackOf = rackOf;
+  constructor(maxWords: number) {
     this.#maxWords = maxWords;
   }
 
@@ -22,8 +20,7 @@ export class SpreadBlocks {
   }
 
   /** Returns whether the block is one of them. */
-  add(conflict: Uint16Array): boolean {
-    const rackOf = this.#rackOf;
+  add(conflict: Uint16Array, rackOf: Int32Array): boolean {
     const end = HOSTS + conflict[SIZE]!;
     let mayBeDown = conflict[SIZE]!;
     for (let at = HOSTS + 1; at < end; at++) {
@@ -41,9 +38,9 @@ export class SpreadBlocks {
   }
 
   /** The conflicts among one group of hosts, with one more for each rack to keep its hosts apart. */
-  among(hosts: readonly number[], groupOf: Int32Array): Conflicts | undefined {
+  among(hosts: readonly number[], groupOf: Int32Array, rackOf: Int32Array): Conflicts | undefined {
     const conflicts = this.#conflicts?.within(groupOf);
-    for (const rack of groupBy(hosts, (host) => this.#rackOf[host]).values()) {
+    for (const rack of groupBy(hosts, (host) => rackOf[host]).values()) {
       conflicts?.add(rack, 1);
     }
     return conflicts;
