@@ -183,6 +183,8 @@ test("brokers with no rack are answered for, and a doubt names the page's contro
     "topics.txt": example("kafka-grown/topics.txt"),
     "brokers.txt": example("kafka-grown/brokers.txt").replace(/rack: \w+/g, "rack: null"),
   });
+  // The broker list alone draws a map too, so wait for the listing's.
+  await demo.shows("UNVERIFIED");
   await demo.shows("9 hosts of unknown rack", demo.map);
   await demo.press("Fail a host");
   await demo.shows(/YES, no partition .* UNVERIFIED.* “Default location” in the settings/);
