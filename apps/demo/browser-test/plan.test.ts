@@ -106,6 +106,7 @@ test.each([
   const demo = await openPage();
   await demo.step("Plan");
   await demo.dropAll(files);
+  await demo.page.getByRole("region", { name: "The plan" }).waitFor();
   await demo.shows("9 hosts", demo.map);
   await demo.search(target);
   const args = `plan fsck.txt --report report.txt --drain ${target}`;
