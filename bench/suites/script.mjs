@@ -1,7 +1,7 @@
 // The generated topology script beside the scripts that clusters run today.
 // hyperfine does the timing: Node's own spawn costs more than these runs.
 import { execFileSync } from "node:child_process";
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { scratchFolder, topoBin } from "../support/measure.mjs";
 import { count, duration, printTable, ratio } from "../support/report.mjs";
@@ -63,6 +63,8 @@ function writeInputs(rows) {
     ...rows.flatMap(([address, name, rack]) => [`${name}=${rack}`, `${address}=${rack}`]),
   ]);
   for (const [index, text] of Object.values(RIVALS).entries()) write(`rival${index}`, [text]);
+  // Each table is another cluster, whose hosts would drop out of the last one's file.
+  rmSync(join(cwd, "dfs.hosts"), { force: true });
   execFileSync(process.execPath, [topoBin, "script", "--table", "table", "--out", "topo.sh"], {
     cwd,
     stdio: "ignore",

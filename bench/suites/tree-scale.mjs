@@ -22,6 +22,8 @@ const timeCalls = (call) =>
   }, BRIEFLY);
 
 function memoryInUse() {
+  // The second collection waits for the buffers that the first one set free.
+  globalThis.gc?.();
   globalThis.gc?.();
   const { heapUsed, arrayBuffers } = process.memoryUsage();
   return heapUsed + arrayBuffers;

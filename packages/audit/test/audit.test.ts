@@ -268,3 +268,13 @@ describe("may I stop these now", () => {
     },
   );
 });
+
+test.each([
+  [[11, 12, 13, 14, 15, 16, 17, 21, 31], ["crowded-parts"]],
+  [[11, 12, 13, 21, 22, 23, 31, 32, 33], []],
+])("an RS-6-3 group on the hosts %j has the warnings %j", async (hosts, codes) => {
+  const replicas = hosts.map((at, part) => ({ host: host(Math.floor(at / 10), at % 10), part }));
+  const blocks = [{ bytes: 6144, replicas }];
+  const { warnings } = await audit(fsckText([{ path: "/ec", coding: [6, 3], blocks }]));
+  expect(warnings.map(({ code }) => code)).toEqual(codes);
+});

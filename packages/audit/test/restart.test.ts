@@ -56,6 +56,11 @@ describe("the number of batches", () => {
     expect(plan.advice[0].message).toMatch(/take 8 batches instead of \d+\. Run topo repair/);
   });
 
+  test("does not point to a repair where the policy itself puts two replicas in a rack", async () => {
+    const plan = await restart(fsckText([file([host(1, 1), host(2, 1), host(2, 2)])]), { keep: 2 });
+    expect([plan.batches.length, plan.advice]).toEqual([3, []]);
+  });
+
   test("does so too in an audit that has had to forget most blocks", async () => {
     const text = cluster({ racks: 8, perRack: 10, blocks: 230_000, misplaced: 20 });
     expect((await audit(text)).restart.batches.length).toBeLessThanOrEqual(12);

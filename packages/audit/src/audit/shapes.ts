@@ -16,6 +16,8 @@ export interface Shape {
   readonly flagged: boolean;
   /** It is listed on a host that the report calls dead. */
   readonly hasDeadHost: boolean;
+  /** One rack holds more of an erasure-coded group's parts than the group can spare. */
+  readonly isCrowded: boolean;
   /** The replicas that the policy sees. */
   readonly placed: number;
   /** Those of them on hosts whose rack is unknown. */
@@ -104,6 +106,7 @@ export class Shapes {
       (flagged ? 4 : 0) |
       (constrained ? 8 : 0) |
       (footprint.hasDeadHost ? 32 : 0) |
+      (striped && this.#crowdsRack(footprint) ? 256 : 0) |
       (footprint.hasRetiringHost && this.#needsRetiring(block) ? 64 : 0) |
       (unverified > 0 && needsUnverified(block, copies) ? 128 : 0) |
       (unverified > 0 && mayLackCopies(block, footprint) ? 16 : 0);
@@ -128,10 +131,16 @@ export class Shapes {
       needsRetiring: footprint.hasRetiringHost && this.#needsRetiring(block),
       needsUnverified: unverified > 0 && needsUnverified(block, copies),
     };
-    const shape = { ...marks, ...counts, ...doubts, spread };
+    const isCrowded = striped && this.#crowdsRack(footprint);
+    const shape = { ...marks, ...counts, ...doubts, isCrowded, spread };
     const tally = { shape, blocks: 0, replicaBytes: 0, examples: [] };
     this.tallies.push(tally);
     return tally;
+  }
+
+  #crowdsRack({ crowded, crowdedCount }: Footprint): boolean {
+    const { rackDepth } = this.#fleet.outline;
+    return crowded.some(({ depth }, index) => index < crowdedCount && depth === rackDepth);
   }
 
   #needsRetiring(block: Block): boolean {

@@ -74,14 +74,22 @@ export function warningsOf(found: Survey, misplacedOrMissing: number): Notice[] 
   ]);
 }
 
-/** Upgrade domains and storage types, where the inputs show them. */
+/** Erasure coding, upgrade domains and storage types, where the inputs show them. */
 export function hardwareWarnings({ fleet, system, listings, tallies, rules }: Survey): Notice[] {
   const sharing = tallies.count((shape) => rules.lacksUpgradeDomains(shape));
+  const crowded = tallies.count(
+    (shape) => shape.isCrowded && !shape.missing && !rules.isMisReplicated(shape),
+  );
   const wrongStorage = total(listings, "wrongStorage");
   const mislabelled = fleet.inOrder.filter(({ record, listedStorage }) =>
     listedStorage.some((type) => record?.storageTypes?.includes(type) === false),
   );
   return noticesThatApply([
+    [
+      "crowded-parts",
+      crowded.blocks > 0,
+      `${someBlocks(system, crowded)} would be lost with a single rack, which holds too many erasure-coded parts, although Hadoop's policy accepts the placement. If the other racks have enough hosts, writing the file again spreads its parts evenly.`,
+    ],
     [
       "shared-upgrade-domain",
       sharing.blocks > 0,

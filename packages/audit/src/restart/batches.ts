@@ -33,12 +33,15 @@ function namelessObstacles({ system }: Planned, hosts: string[]): RestartObstacl
   return [{ code: "no-host-name", message, hosts, byHost: [] }];
 }
 
-function costlyBlocks({ watcher, listings, system }: Planned, schedule: Schedule): Notice[] {
+function costlyBlocks(found: Planned, schedule: Schedule): Notice[] {
+  const { watcher, listings, system, tallies, rules } = found;
   const { blocks, example } = watcher.crowded;
   const { batches, ifWellPlaced } = schedule;
   const isFew = blocks <= Math.max(FEW.blocks, FEW.share * total(listings, "blocks"));
   if (!example || !isFew || !watcher.scheduler.knowsCrowdedBlocks) return [];
   if (batches.length <= ifWellPlaced) return [];
+  // The policy itself may put that many replicas in a rack, and then a repair would not help.
+  if (tallies.count((shape) => rules.leastMoves(shape) > 0).blocks < blocks) return [];
   const [has, them] = blocks === 1 ? ["has", "it"] : ["have", "them"];
   const message = `${someBlocks(system, { blocks, examples: [example] })} ${has} too many replicas in one rack. Without ${them}, a restart rack by rack would take ${counted(ifWellPlaced, "batch", "batches")} instead of ${grouped(batches.length)}. Run topo repair first.`;
   return [{ code: "costly-blocks", message, blocks, examples: [example] }];
