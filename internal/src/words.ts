@@ -8,6 +8,11 @@ export function counted(count: number, noun: string, plural = `${noun}s`): strin
   return `${grouped(count)} ${count === 1 ? noun : plural}`;
 }
 
+/** `12.5%`, of a share or of a part and its whole. */
+export function percent(part: number, whole = 1): string {
+  return `${((100 * part) / (whole || 1)).toFixed(1)}%`;
+}
+
 const UNITS = ["B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
 
 /** `900 B`, `1.5 GiB`. */

@@ -32,7 +32,7 @@ export function warningsOf(found: Survey, misplacedOrMissing: number): Notice[] 
   const { fleet, system, listings, tallies } = found;
   const members = fleet.inOrder;
   const { unmapped, inDefaultRack } = withoutRack(fleet);
-  const hasRacks = members.some(({ rack }) => rack);
+  const hasRacks = fleet.hasRacks();
   const hosts = (some: readonly Member[]) => counted(some.length, system.words.host);
   const unreported = members.some(({ status }) => status)
     ? members.filter(({ status, state }) => !status && state !== "unlisted")

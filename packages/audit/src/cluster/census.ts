@@ -46,7 +46,7 @@ export function takeCensus(fleet: Fleet, listings: readonly ListingSummary[]): C
   // A table or `default` may join racks that the NameNode counts apart.
   const surelyUnseen = options.inventory || options.default ? 0 : unseenRacks;
   const model = (members.find(({ rack }) => rack) ?? members[0])?.location ?? "/rack";
-  const hasRacks = members.some(({ rack }) => rack);
+  const hasRacks = fleet.hasRacks();
   return {
     targets: members.filter((host) => isTaken(host) && (host.rack || !hasRacks)),
     fewest: treeOfRacks(fleet, sure, surelyUnseen, (name) => {

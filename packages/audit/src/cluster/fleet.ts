@@ -72,6 +72,11 @@ export class Fleet implements HostDirectory {
     this.outline = new NetworkTopology({ nodeGroups });
   }
 
+  /** Whether the rack of any host is known. */
+  hasRacks(): boolean {
+    return this.members.some(({ rack }) => rack);
+  }
+
   begin(system: System["name"]): void {
     this.system ??= SYSTEMS[system](this.options);
   }

@@ -1,6 +1,6 @@
-import { byteSize, counted, sum } from "topo-internal";
+import { byteSize, counted, percent, sum } from "topo-internal";
 import type { AuditReport, HostReport } from "../report";
-import { fullnessOf, percent, racksOf } from "./phrases";
+import { fullnessOf, racksOf } from "./phrases";
 
 /** HDFS's balancer leaves alone what is within 10 points of the mean, on either side. */
 const UNEVEN_FULLNESS = 0.2;

@@ -15,10 +15,6 @@ export function fullnessOf({ used = 0, capacity }: Holding): number | undefined 
   return capacity ? used / capacity : undefined;
 }
 
-export function percent(share: number): string {
-  return `${(100 * share).toFixed(1)}%`;
-}
-
 /** `2027-01-03 02:30 UTC`. */
 export function timeOf(iso: string): string {
   return `${iso.slice(0, 10)} ${iso.slice(11, 16)} UTC`;

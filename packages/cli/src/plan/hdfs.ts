@@ -1,5 +1,5 @@
 import { type HdfsOptions, type HdfsPlan, type Load, planSummary } from "@topo/audit";
-import { byteSize, counted, duration, printable, someOf } from "topo-internal";
+import { byteSize, counted, duration, percent, printable, someOf } from "topo-internal";
 import { numberOption } from "../arguments";
 import type { Values } from "../command";
 import { withFlags } from "../flags";
@@ -16,8 +16,7 @@ export function hdfsOptionsOf(values: Values<typeof hdfsOptions>): HdfsOptions {
   return { batchHosts: numberOption("batch-hosts", values["batch-hosts"], { min: 1 }) };
 }
 
-const percent = ({ fullness }: Load) =>
-  fullness === undefined ? "-" : `${(100 * fullness).toFixed(1)}%`;
+const howFull = ({ fullness }: Load) => (fullness === undefined ? "-" : percent(fullness));
 const signed = (bytes: number) =>
   bytes === 0 ? "0" : `${bytes > 0 ? "+" : "-"}${byteSize(Math.abs(bytes))}`;
 
@@ -26,7 +25,7 @@ function rackTable({ racks, spaceJudged }: HdfsPlan): string[] {
     printable(path),
     byteSize(before.bytes),
     signed(after.bytes - before.bytes),
-    ...(spaceJudged ? [percent(before), percent(after)] : []),
+    ...(spaceJudged ? [howFull(before), howFull(after)] : []),
   ]);
   const heading = ["Rack", "Holds", "Change", ...(spaceJudged ? ["Used now", "Afterwards"] : [])];
   return rows.length > 0 ? [...columns([heading, ...rows], { right: [1, 2, 3, 4] }), ""] : [];

@@ -8,11 +8,11 @@ import {
   type ReportWording,
   type Tone,
 } from "@topo/audit";
-import { grouped, printable } from "topo-internal";
+import { grouped, percent, printable } from "topo-internal";
 import type { Colors } from "../context";
 import { withFlags } from "../flags";
 import { columns } from "./columns";
-import { holdings, percent } from "./holdings";
+import { holdings } from "./holdings";
 
 /** With these, the verdict on a cluster of any size fits one screen. */
 const ROWS_OF_A_KIND = { "data-centre": 3, rack: 6, "node-group": 3 };
@@ -88,7 +88,7 @@ function domains(view: View): string[] {
     .filter(({ kind, capacity }) => kind === "rack" && capacity)
     .map(({ path, used = 0, capacity }) => ({ path, full: used / capacity! }))
     .sort((a, b) => b.full - a.full)
-    .map(({ path, full }) => `${path} ${percent(full, 1)}`);
+    .map(({ path, full }) => `${path} ${percent(full)}`);
   return [
     ...table,
     `and ${grouped(hidden)} more that lose no more than these; --all shows them`,

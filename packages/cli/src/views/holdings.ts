@@ -1,11 +1,8 @@
 import type { AuditReport, Holding } from "@topo/audit";
-import { byteSize, grouped, printable } from "topo-internal";
+import { byteSize, grouped, percent, printable } from "topo-internal";
 import { columns } from "./columns";
 
 type Row = readonly [label: string, Holding & { readonly mayAlsoLose?: number }];
-
-export const percent = (part: number, whole: number) =>
-  `${((100 * part) / (whole || 1)).toFixed(1)}%`;
 
 /** Rows for domains or hosts: what each holds, and what would go with it. */
 export function holdings(report: AuditReport, rows: readonly Row[]) {

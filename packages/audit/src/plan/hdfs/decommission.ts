@@ -2,7 +2,7 @@ import { byteSize, counted, sum } from "topo-internal";
 import { noticesThatApply, someHosts } from "../../audit/notices";
 import type { Survey } from "../../audit/survey";
 import { scopeWarning } from "../../audit/warnings";
-import { inTreeOrder, type Member, namesOf } from "../../cluster/member";
+import { inTreeOrder, isRetiring, type Member, namesOf } from "../../cluster/member";
 import { Selection } from "../../cluster/selection";
 import type { Block, FileName } from "../../listing/block";
 import type { Notice } from "../../report";
@@ -10,7 +10,7 @@ import { loadChanges } from "../loads";
 import type { Load, Obstacle } from "../plan";
 import type { Planner } from "../planner";
 import { warningsFor } from "./deployment";
-import { DrainedBlocks, isLeaving } from "./drained-blocks";
+import { DrainedBlocks } from "./drained-blocks";
 import { onDisk } from "./name-node";
 import type { DecommissionStage, HdfsOptions, HdfsPlan } from "./plan";
 import { isSpaceKnown, loadWith } from "./space";
@@ -69,7 +69,7 @@ export class Decommission implements Planner<HdfsPlan> {
     const spaceJudged = isSpaceKnown(this.#targets);
     // What the listing lacks goes wherever room is left.
     const taken = spaceJudged && room > 0 ? this.#unlisted / room : 0;
-    const isGone = (host: Member) => this.#selection.has(host) || isLeaving(host);
+    const isGone = (host: Member) => this.#selection.has(host) || isRetiring(host);
     const after = (host: Member): Load => {
       const { replicas, bytes } = nameNode.received[host.id]!;
       const unlisted = taken && taken * (rooms.get(host) ?? 0);
@@ -97,7 +97,7 @@ export class Decommission implements Planner<HdfsPlan> {
       obstacles,
       drained: namesOf(this.#drained),
       excluded: namesOf(
-        this.#survey.fleet.inOrder.filter((host) => isLeaving(host) && !work.has(host)),
+        this.#survey.fleet.inOrder.filter((host) => isRetiring(host) && !work.has(host)),
       ),
       stages,
       ...loadChanges(this.#survey, (host) => ({ before: loadWith(host), after: after(host) })),

@@ -1,5 +1,5 @@
 import type { Survey } from "../../audit/survey";
-import { isRunning, isSilent, type Member, type Place } from "../../cluster/member";
+import { isRetiring, isRunning, isSilent, type Member, type Place } from "../../cluster/member";
 import {
   type Block,
   type BlockSink,
@@ -13,8 +13,6 @@ import { textIn } from "../../listing/bytes";
 import { isMissing } from "../../systems/missing";
 import { type Holdup, Holdups } from "./holdups";
 import { NameNode } from "./name-node";
-
-export const isLeaving = ({ state }: Member) => state === "leaving" || state === "decommissioned";
 
 function domainOf({ place }: Member, depth: number): Place | undefined {
   let domain = place.parent;
@@ -49,7 +47,7 @@ export class DrainedBlocks implements BlockSink {
   constructor(survey: Survey, drained: readonly Member[], targets: readonly Member[]) {
     const { members, topology } = survey.fleet;
     const work = new Map(drained.map((host) => [host, { replicas: 0, bytes: 0 }]));
-    const stays = Uint8Array.from(members, (host) => Number(!work.has(host) && !isLeaving(host)));
+    const stays = Uint8Array.from(members, (host) => Number(!work.has(host) && !isRetiring(host)));
     this.nameNode = new NameNode(survey, targets);
     this.work = work;
     this.#members = members;
@@ -123,7 +121,7 @@ export class DrainedBlocks implements BlockSink {
   #unknownBad(block: Block): number {
     const notLive = Math.max(block.unverified, block.countIn(COPY) - block.copies());
     if (notLive === 0) return 0;
-    return Math.max(0, notLive - block.countOn(COPY, (id) => isLeaving(this.#members[id]!)));
+    return Math.max(0, notLive - block.countOn(COPY, (id) => isRetiring(this.#members[id]!)));
   }
 
   /** One host for each replica in a state, or for each distinct part. */

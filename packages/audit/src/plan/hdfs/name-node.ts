@@ -58,13 +58,14 @@ export class NameNode {
   #looksInVain = 0;
 
   /** Takes every host but `targets` out of service in the survey's topology. */
-  constructor({ fleet: { members, topology }, rules }: Survey, targets: readonly Member[]) {
+  constructor({ fleet, rules }: Survey, targets: readonly Member[]) {
+    const { members, topology } = fleet;
     const serving = new Set(targets);
     for (const host of members) topology.setInService(host.name, serving.has(host));
     this.received = members.map(() => ({ replicas: 0, bytes: 0 }));
     this.sent = new Float64Array(members.length);
     this.#members = new Map(members.map((host) => [host.name, host]));
-    this.#hasRacks = members.some(({ rack }) => rack);
+    this.#hasRacks = fleet.hasRacks();
     this.#policies = [false, true].map((striped) => {
       const { name, options } = rules.policyFor(striped);
       return createPolicy(name, topology, { ...options, random: this.#random });

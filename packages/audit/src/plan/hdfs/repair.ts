@@ -78,7 +78,7 @@ export class HdfsRepair implements Planner<RepairPlan> {
     this.#shapes = new Shapes(survey.fleet);
     this.#blockMoves = new BlockMoves(survey);
     this.#canReplicate = survey.listings.every(({ canReplicate }) => canReplicate);
-    this.#hasRacks = survey.fleet.members.some(({ rack }) => rack);
+    this.#hasRacks = survey.fleet.hasRacks();
     this.#liveHosts = survey.targets.filter(({ state }) => state === "live").length;
     if (options.method === "replicate" && !this.#canReplicate) {
       const message =

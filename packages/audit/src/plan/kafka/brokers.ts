@@ -16,10 +16,11 @@ export interface Brokers {
 type Known = Partial<Pick<Brokers, "drained" | "retired">> & { logDirs?: readonly BrokerLogs[] };
 
 export function brokersOf(
-  { fleet: { members }, targets }: Survey,
+  { fleet, targets }: Survey,
   partitions: readonly Partition[],
   { drained = [], retired = new Set(), logDirs = [] }: Known = {},
 ): Brokers {
+  const { members } = fleet;
   // An observer, or a replica that is being added, is out of sync on a healthy broker.
   const behind = new Set(
     partitions
@@ -40,5 +41,5 @@ export function brokersOf(
     if (fault) unusable.set(broker.name, fault);
   }
   const byName = new Map(members.map((broker) => [broker.name, broker]));
-  return { byName, hasRacks: members.some(({ rack }) => rack), unusable, drained, retired };
+  return { byName, hasRacks: fleet.hasRacks(), unusable, drained, retired };
 }
