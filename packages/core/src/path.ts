@@ -32,7 +32,10 @@ export function locationSegments(location: string): string[] {
 
 /** The number of segments: 2 for `/d1/r1`, 0 for the root. */
 export function locationDepth(location: string): number {
-  return locationSegments(location).length;
+  const normal = normalizeLocation(location);
+  let depth = 0;
+  for (let at = normal.indexOf("/"); at >= 0; at = normal.indexOf("/", at + 1)) depth++;
+  return depth;
 }
 
 /** Splits a full path at its last slash: `/d1/r1/h1` is `h1` at `/d1/r1`. */

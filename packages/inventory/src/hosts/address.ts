@@ -8,7 +8,8 @@ const IPV4_PATTERN = `${OCTET}\\.${OCTET}\\.${OCTET}\\.${OCTET}`;
 const IPV6_PATTERN = `(?:${GROUP}:){7}${GROUP}`;
 
 /** An address that is spelled as Java spells it, and so is its own key. */
-export const PLAIN_ADDRESS = new RegExp(`^(?:${IPV4_PATTERN}|(?!${IPV4_MAPPED})${IPV6_PATTERN})$`);
+export const ADDRESS_PATTERN = `${IPV4_PATTERN}|(?!${IPV4_MAPPED})${IPV6_PATTERN}`;
+export const PLAIN_ADDRESS = new RegExp(`^(?:${ADDRESS_PATTERN})$`);
 const EIGHT_GROUPS = new RegExp(`^${IPV6_PATTERN}$`);
 /** Groups, of which the last two may be written as an IPv4 address, and a zone. */
 const IPV6 = new RegExp(`^([\\da-f:]{2,39})(?:(?<=:)(${IPV4_PATTERN}))?(?:%[\\w.-]+)?$`);
@@ -27,17 +28,27 @@ export function javaAddress(text: string): string | undefined {
 
 /** All eight groups of an IPv6 address, in lower case and with no leading zeros. */
 function expandIpv6(text: string): string | undefined {
-  const [, hex, dotted] = IPV6.exec(text.toLowerCase()) ?? [];
-  if (hex === undefined) return undefined;
-  const groups = dotted === undefined ? hex : hex + ipv4Groups(dotted);
-  const written = groups.match(/[^:]+/g)?.length ?? 0;
-  // `::` stands for at least one group. A second `::` stays, and so fails the last test.
-  const zeros = `${":0".repeat(Math.max(1, 8 - written))}:`;
-  const full = groups
-    .replace("::", zeros)
-    .slice(groups.startsWith("::") ? 1 : 0, groups.endsWith("::") ? -1 : undefined);
+  const parts = IPV6.exec(text.toLowerCase());
+  if (!parts) return undefined;
+  const full = withZeros(parts[2] === undefined ? parts[1]! : parts[1] + ipv4Groups(parts[2]));
+  if (EIGHT_GROUPS.test(full)) return full;
   const short = full.replace(/\b0+\B/g, "");
   return !/[\da-f]{5}/.test(full) && EIGHT_GROUPS.test(short) ? short : undefined;
+}
+
+/** `::` stands for at least one group. A second `::` stays, and so makes no address. */
+function withZeros(groups: string): string {
+  const gap = groups.indexOf("::");
+  if (gap < 0) return groups;
+  const [before, after] = [groups.slice(0, gap), groups.slice(gap + 2)];
+  const more = ":0".repeat(Math.max(0, 7 - countGroups(before) - countGroups(after)));
+  return `${before && `${before}:`}0${more}${after && `:${after}`}`;
+}
+
+function countGroups(text: string): number {
+  let count = text === "" ? 0 : 1;
+  for (let at = text.indexOf(":"); at >= 0; at = text.indexOf(":", at + 1)) count++;
+  return count;
 }
 
 function ipv4Groups(address: string): string {

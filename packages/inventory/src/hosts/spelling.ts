@@ -1,8 +1,14 @@
 import { splitPort } from "topo-internal";
 import { javaAddress, PLAIN_ADDRESS, resemblesAddress } from "./address";
 
+export const NAME_PATTERN = String.raw`[A-Za-z_][\w.-]*[\dA-Za-z]`;
+export const MAX_NAME_LENGTH = 253;
+const PLAIN_NAME = new RegExp(`^${NAME_PATTERN}$`);
+
 /** A name whose key is its lower case. Most are, and they skip all further parsing. */
-export const PLAIN_NAME = /^[a-z_][\da-z_.-]{0,251}[\da-z]$/i;
+export function isPlainName(text: string): boolean {
+  return text.length <= MAX_NAME_LENGTH && PLAIN_NAME.test(text);
+}
 
 export interface Spelling {
   /** The name or address as written, without brackets, a port or a final dot. */
@@ -16,7 +22,7 @@ export interface Spelling {
 /** Takes `DN1.example.:9866` or `[2001:db8::1]:9866` apart. */
 export function parseSpelling(text: string): Spelling {
   const isAddress = PLAIN_ADDRESS.test(text);
-  if (isAddress || PLAIN_NAME.test(text))
+  if (isAddress || isPlainName(text))
     return { bare: text, key: text.toLowerCase(), isAddress, port: undefined };
   const { host, port } = splitPort(text);
   const bare = host.length > 1 && host.endsWith(".") ? host.slice(0, -1) : host;
@@ -40,7 +46,7 @@ export function splitJavaSpelling(text: string): string[] {
 
 /** The key that a spelling matches under: a name in lower case, or an address as Java spells it. */
 export function hostKey(spelling: string): string {
-  if (PLAIN_NAME.test(spelling) || PLAIN_ADDRESS.test(spelling)) return spelling.toLowerCase();
+  if (isPlainName(spelling) || PLAIN_ADDRESS.test(spelling)) return spelling.toLowerCase();
   return parseSpelling(splitJavaSpelling(spelling)[0] ?? spelling).key;
 }
 

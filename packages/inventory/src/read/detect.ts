@@ -10,7 +10,8 @@ const MARKS: readonly [ReadFormat, RegExp][] = [
   ["nodetool", /^[ \t]*Datacenter: .*\n\s*={5}/m],
   ["print-topology", /^[ \t]*(?:Rack: +\/|No DataNodes)/m],
   ["slurm", /^[ \t]*(?:(?:Switch|Block|Ring)Name[ \t]*=|Include[ \t]+\S+\.conf\b)/im],
-  ["kafka", /^[ \t]*[^\s#]+:\d+[ \t]+\(id: /m],
+  // It looks behind, so that the first word of every line need not be read.
+  ["kafka", /\(id: (?<=^[ \t]*[^\s#]+:\d+[ \t]+\(id: )/m],
   // JSON under a comment or a title. It goes to the JSON reader, whose error explains the problem.
   ["json", /^\{\s*"/m],
   // kubectl's YAML and its plain table, which that reader refuses with the right command.

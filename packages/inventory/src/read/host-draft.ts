@@ -2,7 +2,7 @@
 import { javaAddress, resemblesAddress } from "../hosts/address";
 import type { Findings } from "../hosts/findings";
 import { type Draft, NONE } from "../hosts/record";
-import { PLAIN_NAME, parseSpelling, splitJavaSpelling } from "../hosts/spelling";
+import { isPlainName, parseSpelling, splitJavaSpelling } from "../hosts/spelling";
 import { LIMITS, overLimit } from "../syntax/limits";
 import { excerpt } from "../syntax/text";
 import { nameFault } from "./row-text";
@@ -41,7 +41,7 @@ export class HostDrafter {
   }
 
   #addName(host: Draft, text: string): boolean {
-    if (PLAIN_NAME.test(text)) return this.#keepName(host, text, text.toLowerCase());
+    if (isPlainName(text)) return this.#keepName(host, text, text.toLowerCase());
     const address = javaAddress(text);
     if (address !== undefined) return this.#keepAddress(host, address);
     const fault = nameFault(text);

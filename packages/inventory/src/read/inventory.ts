@@ -28,7 +28,9 @@ export function inventoryOf(rows: Rows, format: ReadFormat, input?: Inventory["i
     format,
     file: options.file,
     input,
-    hosts: roster.hosts,
+    get hosts() {
+      return roster.hosts;
+    },
     networks,
     findings: inLineOrder(rows.findings.list),
     depth: depth || (roster.hosts.length > 0 ? locationDepth(fallback) : 0),

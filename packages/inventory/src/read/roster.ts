@@ -3,6 +3,7 @@ import { HostIndex } from "../hosts/host-index";
 import { absorb, copyDetails, type Draft, endpointOf, hasName, hostKeys } from "../hosts/record";
 import { hostKey, isSameName } from "../hosts/spelling";
 import { LIMITS, overLimit } from "../syntax/limits";
+import type { WaitingRows } from "./waiting-rows";
 
 /** The hosts of a file so far. Rows that share a name or an address become one host here. */
 export class Roster {
@@ -10,13 +11,16 @@ export class Roster {
   listsServers = false;
   /** Set when the file marks the hosts that have no address, so that no rows are paired on a guess. */
   statesPairs = false;
-  readonly index = new HostIndex();
+  /** They end with the first rows that share a key, and when all hosts are asked for. */
+  waiting: WaitingRows | undefined;
+  readonly index = new HostIndex((key) => this.waiting?.wake(key, this.#addWoken));
   #hosts: Draft[] = [];
   readonly #absorbed = new Set<Draft>();
 
   constructor(readonly findings: Findings) {}
 
   get hosts(): Draft[] {
+    this.#wakeAll();
     if (this.#absorbed.size > 0) {
       this.#hosts = this.#hosts.filter((host) => !this.#absorbed.has(host));
       this.#absorbed.clear();
@@ -24,21 +28,40 @@ export class Roster {
     return this.#hosts;
   }
 
+  /** Hosts of every kind that the file has: a row waits only if one like it was read in full. */
+  get samples(): readonly Draft[] {
+    return this.waiting ? this.#hosts : this.hosts;
+  }
+
   add(host: Draft, keys: readonly string[]): undefined {
     for (let at = 0; at < keys.length; at++) {
-      if (this.index.byKey.has(keys[at]!)) return this.#addKnown(host);
+      if (this.index.get(keys[at]!) !== undefined) return this.#addKnown(host);
     }
-    this.index.claim(host, keys);
+    this.index.add(host, keys);
     this.#hosts.push(host);
+    this.waiting?.noteHost(host, keys);
+  }
+
+  readonly #addWoken = (host: Draft): void => {
+    const { name, addresses } = host;
+    const keys = name === addresses[0] ? addresses : [...addresses, name.toLowerCase()];
+    this.index.add(host, keys);
+    this.#hosts.push(host);
+  };
+
+  #wakeAll(): void {
+    if (!this.waiting) return;
+    this.waiting.wake(undefined, this.#addWoken);
+    this.waiting = undefined;
+    this.#hosts.sort((a, b) => a.line - b.line);
   }
 
   /** Adds a row that shares a name or an address with an earlier one. */
   #addKnown(host: Draft): undefined {
+    this.#wakeAll();
     const keys = hostKeys(host);
     const same = host.port === undefined ? undefined : this.index.serverAt(keys[0]!, host.port);
-    const earlier = same
-      ? [same]
-      : [...new Set(keys.flatMap((k) => this.index.byKey.get(k) ?? []))];
+    const earlier = same ? [same] : [...new Set(keys.flatMap((k) => this.index.get(k) ?? []))];
     const elsewhere = earlier.find(({ location }) => location !== host.location);
     const isNeighbour =
       host.port !== undefined && !same && earlier.every(({ port }) => port !== undefined);
@@ -88,7 +111,8 @@ export class Roster {
   #addNeighbour(server: Draft, earlier: readonly Draft[]): void {
     const key = hostKey(server.name);
     const namesake = earlier.find(({ name }) => name === server.name);
-    const renamed = this.index.byKey.has(key) ? [server, ...(namesake ? [namesake] : [])] : [];
+    const renamed =
+      this.index.get(key) !== undefined ? [server, ...(namesake ? [namesake] : [])] : [];
     for (const host of renamed) {
       if (host.port === undefined || (!namesake && host.name.endsWith(`:${host.port}`))) continue;
       if (host.addresses.length > 0 && hasName(host)) host.aliases = [host.name, ...host.aliases];
@@ -113,7 +137,7 @@ export class Roster {
     }
     for (const other of others) this.merge(host, other);
     // A server that is listed again must not take over a name from its neighbour.
-    const isFree = (key: string) => [undefined, host].includes(this.index.byKey.get(key) as Draft);
+    const isFree = (key: string) => [undefined, host].includes(this.index.get(key) as Draft);
     if (hostKeys(row).every(isFree)) this.#absorb(host, row);
   }
 

@@ -19,6 +19,7 @@ import { HostDrafter } from "./host-draft";
 import { expandRow } from "./host-range";
 import { Roster } from "./roster";
 import { locationFault, tidyLocation } from "./row-text";
+import { WaitingRows } from "./waiting-rows";
 
 /** A format: it finds the rows in a text whose lines end in `\n`, and hands them over. */
 export type Reader = (text: string, rows: Rows) => void | Promise<void>;
@@ -56,6 +57,17 @@ export class Rows {
   entry(key: string, written: string, line: number, addresses = NONE, more?: RowDetails): void {
     if (SPECIAL_KEY.test(key) && this.#special(key, written, line, addresses, more)) return;
     this.#add(key, this.#admit(written, key, line), line, addresses, more);
+  }
+
+  /** For a plain table: a test that takes the row at an offset, if its record can wait. */
+  deferring(text: string): (start: number, line: number) => boolean {
+    const { roster } = this;
+    roster.waiting = new WaitingRows(text);
+    return (start, line) => {
+      if (!roster.waiting?.takes(start, line)) return false;
+      this.#countRow(line);
+      return true;
+    };
   }
 
   /** A host as another system lists it: its name is taken as it stands. */

@@ -7,10 +7,10 @@ import type { Roster } from "./roster";
 /** Joins `dn1` and `dn1.example` when they are in the same rack and no other row matches. */
 function joinShortNames(roster: Roster): void {
   const isShort = (host: Draft) => !host.name.includes(".");
-  if (!roster.hosts.some(isShort) || roster.hosts.every(isShort)) return;
-  const { byKey, byShortName } = roster.index;
-  for (const short of byShortName.keys()) {
-    const [a, b] = [byKey.get(short), byShortName.get(short)];
+  if (!roster.samples.some(isShort) || roster.samples.every(isShort)) return;
+  const { index } = roster;
+  for (const [short, b] of index.shortNames()) {
+    const a = index.get(short);
     if (!a || !b || a === b || a.location !== b.location || a.port !== b.port) continue;
     if (roster.isAbsorbed(b)) continue;
     if (a.addresses.length > 0 && b.addresses.length > 0) continue;
@@ -102,9 +102,9 @@ export function joinGeneratedRows(roster: Roster): void {
 }
 
 export function joinHandKeptRows(roster: Roster): void {
-  if (!roster.hosts.some(isLoneName)) return;
+  if (!roster.samples.some(isLoneName)) return;
   joinShortNames(roster);
-  if (roster.statesPairs || !roster.hosts.some(isLoneAddress)) return;
+  if (roster.statesPairs || !roster.samples.some(isLoneAddress)) return;
   if (!joinAlternatingRows(roster)) joinBlocks(roster);
 }
 

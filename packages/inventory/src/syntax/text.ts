@@ -16,12 +16,16 @@ export function normalText(input: string | Uint8Array): string {
   return text.includes("\r") ? text.replace(/\r\n?/g, "\n") : text;
 }
 
-/** Visits the trimmed lines that are not empty, without holding them all. */
-export function eachLine(text: string, visit: (content: string, line: number) => void): void {
+/** Visits the trimmed lines that are not empty, without holding them all. `passes` may keep one back. */
+export function eachLine(
+  text: string,
+  visit: (content: string, line: number) => void,
+  passes?: (start: number, line: number) => boolean,
+): void {
   for (let start = 0, line = 1; start < text.length; line++) {
     let end = text.indexOf("\n", start);
     if (end < 0) end = text.length;
-    const content = text.slice(start, end).trim();
+    const content = passes?.(start, line) ? "" : text.slice(start, end).trim();
     if (content !== "") visit(content, line);
     start = end + 1;
   }

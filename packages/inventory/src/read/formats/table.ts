@@ -1,6 +1,6 @@
 // `host location` or `address name location`, one host a line.
 import { resemblesAddress } from "../../hosts/address";
-import { isSameName, PLAIN_NAME, parseSpelling } from "../../hosts/spelling";
+import { isPlainName, isSameName, parseSpelling } from "../../hosts/spelling";
 import { eachLine, excerpt, isRuler, unquoted, withoutComment } from "../../syntax/text";
 import { textFault } from "../row-text";
 import type { Rows } from "../rows";
@@ -19,7 +19,7 @@ const SHAPE = 'Write "host /location" or "address name /location".';
 
 const isAddressLike = (text: string) =>
   resemblesAddress(text) ||
-  (!PLAIN_NAME.test(text) && (parseSpelling(text).isAddress || /^\d+\.[\d.]*\[/.test(text)));
+  (!isPlainName(text) && (parseSpelling(text).isAddress || /^\d+\.[\d.]*\[/.test(text)));
 
 function readThree(rows: Rows, first: string, second: string, location: string, line: number) {
   if (isAddressLike(first)) rows.entry(second, location, line, [first]);
@@ -114,6 +114,6 @@ export function read(text: string, rows: Rows): void {
     return widths.has(fields.length) || (fields.length === 2 && !isAddressLike(fields[0]!));
   }
 
-  eachLine(text, readRow);
+  eachLine(text, readRow, rows.deferring(text));
   joinHandKeptRows(rows.roster);
 }
