@@ -1,7 +1,7 @@
 import { type Domain, type Host, locationSegments } from "@topo/core";
 import { deepestOn, draw, NOTHING } from "topo-internal";
 import { clientPath, domainAt, isInsideAny, upgradeDomainOf } from "../domains";
-import { distinctHosts, HostSet } from "../host-set";
+import { distinctHosts, HostSet, holds } from "../host-set";
 import {
   ANY_TYPE,
   type StoragePolicy,
@@ -28,15 +28,17 @@ const EMPTIER_PREFERENCE = 0.6;
  */
 export class BlockDraft<Data> implements Draft<Data> {
   readonly hosts: Host<Data>[] = [];
-  readonly existing: readonly Host<Data>[];
+  existing: readonly Host<Data>[] = NOTHING;
   readonly writer: Host<Data> | undefined;
-  readonly writerDomain: Domain<Data> | undefined;
+  writerDomain: Domain<Data> | undefined;
   readonly rules: Rules;
-  readonly storage: StoragePolicy | undefined;
-  readonly excluded: HostSet<Data> | undefined;
+  storage: StoragePolicy | undefined;
+  excluded: HostSet<Data> | undefined = undefined;
   missing: number;
   /** The storage types that the next replica may have. */
   types: TypeSet = ANY_TYPE;
+  /** The request itself rules hosts out. */
+  private isNarrowed = false;
   private hasFallenBack = false;
   private domainCount = 0;
   private upgradeDomainCount = 0;
@@ -48,24 +50,33 @@ export class BlockDraft<Data> implements Draft<Data> {
     readonly context: PolicyContext<Data>,
     private readonly request: PlacementRequest<Data>,
   ) {
-    const { topology } = context;
-    const { existing, exclude, writer, storagePolicy } = request;
+    const { writer } = request;
     this.rules = context.rules(request.replicas);
-    this.existing = existing ? distinctHosts(topology, existing) : NOTHING;
-    this.missing = Math.max(0, request.replicas - this.existing.length);
-    this.writer = writer === undefined ? undefined : topology.get(writer);
+    this.missing = request.replicas;
+    this.storage = context.storage;
+    this.writer = writer === undefined ? undefined : context.topology.get(writer);
     this.writerDomain = this.writer?.parent;
+    const { existing, exclude, filter, storagePolicy } = request;
+    const asksMore = (existing ?? exclude ?? filter ?? storagePolicy) !== undefined;
+    if (asksMore || (writer !== undefined && !this.writer)) this.readRest(request);
+    this.updateTypes();
+  }
+
+  // Here and below, what few blocks need stands apart, so that the engine can inline the rest.
+  private readRest({ existing, exclude, writer, storagePolicy }: PlacementRequest<Data>): void {
+    const { topology } = this.context;
+    if (existing) this.existing = distinctHosts(topology, existing);
+    this.missing = Math.max(0, this.missing - this.existing.length);
     if (writer !== undefined) {
       this.writerDomain ??= deepestOn(
         topology.root,
         locationSegments(clientPath(topology, writer)),
       );
     }
-    this.excluded = exclude ? new HostSet(topology, exclude) : undefined;
-    this.storage =
-      storagePolicy === undefined ? context.storage : storagePolicyNamed(storagePolicy);
-    if (existing) for (const host of this.existing) this.record(host);
-    this.updateTypes();
+    if (exclude) this.excluded = new HostSet(topology, exclude);
+    if (storagePolicy !== undefined) this.storage = storagePolicyNamed(storagePolicy);
+    this.isNarrowed = (exclude ?? this.request.filter) !== undefined;
+    for (const host of this.existing) this.record(host, this.countBeside(host));
   }
 
   get key(): string | undefined {
@@ -90,21 +101,36 @@ export class BlockDraft<Data> implements Draft<Data> {
   /** Why a host is of no use to this request, wherever the other replicas stand. */
   unfitness(host: Host<Data>): Constraint | undefined {
     const unfitness = this.context.unfitness(host, this.types);
-    if (unfitness !== undefined) return unfitness;
+    return unfitness === undefined && this.isNarrowed ? this.exclusion(host) : unfitness;
+  }
+
+  private exclusion(host: Host<Data>): Constraint | undefined {
     if (this.excluded?.has(host)) return "excluded";
     const { filter } = this.request;
     return filter && !filter(host) ? "filter" : undefined;
   }
 
   /** The rule that a host would break beside the replicas so far. */
-  conflict(host: Host<Data>, neighbours = this.countBeside(host)): Constraint | undefined {
+  conflict(host: Host<Data>): Constraint | undefined {
+    return this.conflictBeside(host, this.countBeside(host));
+  }
+
+  private conflictBeside(host: Host<Data>, neighbours: number): Constraint | undefined {
+    const conflict = neighbours > 0 ? this.rackConflict(host, neighbours) : undefined;
+    return conflict === undefined && this.rules.hasMore
+      ? this.otherConflict(host, neighbours)
+      : conflict;
+  }
+
+  private rackConflict(host: Host<Data>, neighbours: number): Constraint | undefined {
+    if (holds(this.hosts, host)) return "hosts";
+    if (this.rules.nodeGroups && this.countIn(host.parent) > 0) return "node-groups";
+    return this.crowding(neighbours);
+  }
+
+  private otherConflict(host: Host<Data>, neighbours: number): Constraint | undefined {
     const { rules } = this;
-    if (neighbours > 0) {
-      if (this.hosts.includes(host)) return "hosts";
-      if (rules.nodeGroups && this.countIn(host.parent) > 0) return "node-groups";
-      const crowding = this.crowding(neighbours);
-      if (crowding !== undefined) return crowding;
-    } else if (this.isUnknown(host) && rules.distinct > 1 && this.needsNewDomain) {
+    if (neighbours === 0 && this.isUnknown(host) && rules.distinct > 1 && this.needsNewDomain) {
       return rules.level;
     }
     const missed = rules.otherLevels.length > 0 ? this.otherLevelMissed(host) : undefined;
@@ -116,7 +142,8 @@ export class BlockDraft<Data> implements Draft<Data> {
   admits(host: Host<Data>): boolean {
     if (host === this.admitted) return true;
     const neighbours = this.countBeside(host);
-    if (this.conflict(host, neighbours) ?? this.unfitness(host)) return false;
+    if (this.conflictBeside(host, neighbours) !== undefined) return false;
+    if (this.unfitness(host) !== undefined) return false;
     this.admitted = host;
     this.neighbours = neighbours;
     return true;
@@ -149,10 +176,13 @@ export class BlockDraft<Data> implements Draft<Data> {
     avoid: readonly Domain<Data>[] = NOTHING,
   ): Host<Data> | undefined {
     const first = this.drawHost(scope, avoid);
+    if (this.context.options.usage === undefined || first === undefined) return first;
+    return this.contest(first, this.drawHost(scope, avoid) ?? first);
+  }
+
+  private contest(first: Host<Data>, second: Host<Data>): Host<Data> {
     const { usage, emptierPreference = EMPTIER_PREFERENCE } = this.context.options;
-    if (usage === undefined || first === undefined) return first;
-    const second = this.drawHost(scope, avoid) ?? first;
-    const gap = usage(first) - usage(second);
+    const gap = usage!(first) - usage!(second);
     if (!(Math.abs(gap) >= USAGE_TOLERANCE)) return first;
     const [emptier, fuller] = gap < 0 ? [first, second] : [second, first];
     return this.context.random() < emptierPreference ? emptier : fuller;
@@ -195,7 +225,7 @@ export class BlockDraft<Data> implements Draft<Data> {
     this.hosts.length = 0;
     this.domainCount = 0;
     this.upgradeDomainCount = 0;
-    for (const host of [...this.existing, ...chosen]) this.record(host);
+    for (const host of [...this.existing, ...chosen]) this.record(host, this.countBeside(host));
     this.missing = this.rules.replication - this.hosts.length;
   }
 
@@ -203,10 +233,9 @@ export class BlockDraft<Data> implements Draft<Data> {
     return this.countIn(domainAt(host, this.rules.depth));
   }
 
-  private record(host: Host<Data>, neighbours = this.countBeside(host)): void {
-    const { distinct, upgradeDomains } = this.rules;
-    if (neighbours === 0 && this.domainCount < distinct && !this.isUnknown(host))
-      this.domainCount++;
+  private record(host: Host<Data>, neighbours: number): void {
+    const { hasMore, upgradeDomains } = this.rules;
+    if (neighbours === 0 && !(hasMore && this.isUnknown(host))) this.domainCount++;
     if (upgradeDomains > 0 && !this.sharesUpgradeDomain(host)) this.upgradeDomainCount++;
     this.hosts.push(host);
     this.admitted = undefined;

@@ -19,6 +19,8 @@ export interface Rules {
   readonly otherLevels: readonly (Requirement & { readonly depth: number })[];
   readonly nodeGroups: boolean;
   readonly upgradeDomains: number;
+  /** There are other levels, upgrade domains or unknown racks to mind. */
+  readonly hasMore: boolean;
   /** All that `verify` checks, widest level first. */
   readonly requirements: readonly Requirement[];
   readonly serving: ServingRacks<unknown>;
@@ -72,6 +74,7 @@ export function rulesFor<Data>(
       ([at, count]) =>
         ({ constraint: levelAt(at), depth: at, distinct: reachable(count, at) }) as const,
     );
+  const otherLevels = keyed ? [] : levels.filter((level) => level.depth !== depth);
   const nodeGroups = topology.hasNodeGroups && !strategy.ignoresNodeGroups;
   const upgradeDomains = Math.min(options.upgradeDomains ?? 0, replication);
   const all: Requirement[] = [
@@ -86,9 +89,10 @@ export function rulesFor<Data>(
     distinct: reachable(wanted.get(depth)!, depth, keyed),
     cap,
     even,
-    otherLevels: keyed ? [] : levels.filter((level) => level.depth !== depth),
+    otherLevels,
     nodeGroups,
     upgradeDomains,
+    hasMore: otherLevels.length + upgradeDomains + serving.unknown.size > 0,
     requirements: all.filter((requirement) => requirement.distinct > 0),
     serving,
   };

@@ -1,6 +1,6 @@
 import type { Domain, Host, NetworkTopology } from "@topo/core";
-import { remembered } from "topo-internal";
 import { inHashOrder } from "../hash";
+import { holds } from "../host-set";
 import type { Draft, PolicyOptions, Strategy } from "../types";
 import { twoRacks } from "./hdfs";
 import { addNearWriter } from "./writer";
@@ -42,17 +42,20 @@ export function copyset<Data>(
   topology: NetworkTopology<Data>,
   { scatterWidth = SCATTER_WIDTH, random = Math.random }: PolicyOptions<Data>,
 ): Strategy<Data> {
-  const permutationsBySize = new Map<number, Permutation<Data>[]>();
+  const permutationsBySize: Permutation<Data>[][] = [];
 
   function permutationsFor(size: number): Permutation<Data>[] {
     const length = Math.ceil(Math.min(scatterWidth, topology.hostCount) / Math.max(1, size - 1));
-    const permutations = remembered(permutationsBySize, size, () => []);
+    permutationsBySize[size] ??= [];
+    const permutations = permutationsBySize[size];
     while (permutations.length < length) permutations.push(new Map());
     return permutations;
   }
 
   function setOf(host: Host<Data>, permutation: Permutation<Data>, seed: number, size: number) {
-    if (!permutation.has(host.name)) deal(permutation, shuffledByDomain(topology.root, seed), size);
+    const set = permutation.get(host.name);
+    if (set) return set;
+    deal(permutation, shuffledByDomain(topology.root, seed), size);
     return permutation.get(host.name)!;
   }
 
@@ -60,14 +63,18 @@ export function copyset<Data>(
   function bestSet(host: Host<Data>, size: number, score: (member: Host<Data>) => number) {
     const permutations = permutationsFor(size);
     const start = Math.floor(random() * permutations.length);
-    let best = { set: [] as Copyset<Data>, total: -1 };
-    for (let turn = 0; turn < permutations.length && best.total < size; turn++) {
+    let best: Copyset<Data> | undefined;
+    let bestTotal = -1;
+    for (let turn = 0; turn < permutations.length && bestTotal < size; turn++) {
       const index = (start + turn) % permutations.length;
       const set = setOf(host, permutations[index]!, index, size);
-      const total = set.slice(0, size).reduce((sum, member) => sum + score(member), 0);
-      if (total > best.total) best = { set, total };
+      let total = 0;
+      for (let at = 0; at < size && at < set.length; at++) total += score(set[at]!);
+      if (total <= bestTotal) continue;
+      best = set;
+      bestTotal = total;
     }
-    return best.set;
+    return best ?? [];
   }
 
   // A set keeps its original `Host` objects, but a host may have been replaced or removed since.
@@ -79,10 +86,12 @@ export function copyset<Data>(
     // Members that hold a replica count most, so that a copy goes back to the block's own set.
     const set = bestSet(hosts[0]!, size, (member) => {
       const host = live(member);
-      if (host && hosts.includes(host)) return 1;
+      if (host && holds(hosts, host)) return 1;
       return host && draft.admits(host) ? 1 - (hosts.length - 1) / size : 0;
     });
-    for (const member of set) draft.add(live(member));
+    for (let at = 0; at < set.length && draft.missing > 0; at++) {
+      if (set[at] !== hosts[0]) draft.add(live(set[at]!));
+    }
     while (draft.missing > 0 && draft.add(draft.pick())) set.push(hosts.at(-1)!);
   }
 

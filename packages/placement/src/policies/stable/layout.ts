@@ -20,13 +20,15 @@ interface Part<Data> {
   readonly rack: Domain<Data> | undefined;
 }
 
-/** How to rank hosts for one replica count. */
-export interface Layout<Data> {
-  /** How the hosts are divided changes the time a key takes, never its answer. */
-  readonly parts: readonly (Part<Data> & { readonly maxWeight: number })[];
-  /** With its rack's correction. */
-  weightOf(host: Host<Data>): number;
-}
+/**
+ * How to rank hosts for one replica count. How they are divided changes the time a key takes, never
+ * its answer.
+ */
+export type Layout<Data> = readonly (Part<Data> & {
+  /** Those of the ring's hosts, each with its rack's correction. */
+  readonly weights: Float64Array;
+  readonly maxWeight: number;
+})[];
 
 /** The racks that have weight, heaviest first. Sorted sums do not depend on the order of hosts. */
 function weighRacks<Data>(hosts: readonly Host<Data>[], depth: number) {
@@ -78,11 +80,10 @@ export function layoutsOf<Data>(
       : new Map(allRacks.map(({ rack }, index) => [rack, found[index]!]));
     const weightOf = (host: Host<Data>) =>
       boundedWeight(host) * (factors?.get(domainAt(host, depth)) ?? 1);
-    const parts = partsFor(replicas).map(({ ring, rack }) => {
-      const maxWeight = ring.hosts.reduce((max, host) => Math.max(max, weightOf(host)), 0);
-      return { ring, rack, maxWeight };
+    return partsFor(replicas).map(({ ring, rack }) => {
+      const weights = Float64Array.from(ring.hosts, weightOf);
+      return { ring, rack, weights, maxWeight: weights.reduce((a, b) => Math.max(a, b), 0) };
     });
-    return { parts, weightOf };
   }
 
   return (replicas) => {

@@ -20,7 +20,7 @@ type Domains<Data> = readonly Domain<Data>[];
 
 /** The hosts by one key's score, lowest first, worked out only as far as they are asked for. */
 export class Ranking<Data> implements Picker<Data> {
-  private readonly walks: Walk<Data>[];
+  private readonly walks: Walk[];
   /** Hosts that the walks have passed and the draft might still take, but for `best`. */
   private readonly waiting: Entry<Data>[] = [];
   private best: Host<Data> | undefined = undefined;
@@ -29,13 +29,12 @@ export class Ranking<Data> implements Picker<Data> {
   private avoid: Domains<Data> = NOTHING;
 
   constructor(
-    private readonly layout: Layout<Data>,
+    private readonly parts: Layout<Data>,
     private readonly draft: Draft<Data>,
     key: string,
   ) {
     const high = hashText(key, 3);
     const low = hashText(key, 4);
-    const { parts } = layout;
     this.walks = new Array(parts.length);
     for (let at = 0; at < parts.length; at++) this.walks[at] = new Walk(parts[at]!.ring, high, low);
   }
@@ -47,8 +46,10 @@ export class Ranking<Data> implements Picker<Data> {
       const part = this.mostPromising(spent);
       if (part < 0) return this.best;
       const walk = this.walks[part]!;
-      const host = walk.seek();
-      if (this.draft.admits(host)) this.consider(host, walk.distance / this.layout.weightOf(host));
+      const { ring, weights } = this.parts[part]!;
+      const index = walk.seek();
+      const host = ring.hosts[index]!;
+      if (this.draft.admits(host)) this.consider(host, walk.distance / weights[index]!);
       walk.pass();
       if (steps < PATIENCE) continue;
       if (steps === PATIENCE && !this.best && !this.draft.pick(scope, avoid)) return undefined;
@@ -103,14 +104,14 @@ export class Ranking<Data> implements Picker<Data> {
    * True when a part has no host to give. That search is rationed to cost no more than the walk.
    */
   private isSpent(part: number): boolean {
-    const { hosts } = this.layout.parts[part]!.ring;
+    const { hosts } = this.parts[part]!.ring;
     if (this.walks[part]!.steps % hosts.length > 0) return false;
     return !hosts.some((host) => this.isWanted(host) && this.draft.admits(host));
   }
 
   /** The part that could hold the lowest score, if any could still match the best. */
   private mostPromising(spent: Set<number> | undefined): number {
-    const { parts } = this.layout;
+    const { parts } = this;
     let found = -1;
     let lowest = this.bestScore;
     for (let part = 0; part < parts.length; part++) {

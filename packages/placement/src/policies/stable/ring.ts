@@ -78,20 +78,20 @@ function firstNoticed(positions: Int32Array, from: number, end: number, offset: 
 }
 
 /** Walks round a key's ring, lap after lap, and yields the hosts that the hash does not skip. */
-export class Walk<Data> {
+export class Walk {
   /** The hosts given so far. */
   steps = 0;
-  private readonly hosts: readonly Host<Data>[];
+  /** The distance walked. Every host still to come is at least this far. */
+  distance = Infinity;
   private readonly lane: Lane;
   private readonly origin: number;
   private readonly start: number;
   /** Decides which hosts are skipped on this lap. */
   private seed: number;
   private lap = 0;
-  private at: number;
+  private at = 0;
 
-  constructor(ring: Ring<Data>, high: number, low: number) {
-    this.hosts = ring.hosts;
+  constructor(ring: Ring<unknown>, high: number, low: number) {
     this.lane = ring.lane(high & (LANES - 1));
     this.origin = low >>> 1;
     this.seed = high ^ mix(low);
@@ -99,23 +99,18 @@ export class Walk<Data> {
     let start = buckets[bucketOf(this.origin, buckets)]!;
     while (start < positions.length && positions[start]! < this.origin) start++;
     this.start = start === positions.length ? 0 : start;
-    this.at = this.start;
+    this.standAt(this.start);
   }
 
-  /** The distance walked. Every host still to come is at least this far. */
-  get distance(): number {
-    return this.lap * LAP + ((this.lane.positions[this.at]! - this.origin) & 0x7fffffff);
-  }
-
-  /** Advances to the next host that is not skipped, and stays there until `pass` is called. */
-  seek(): Host<Data> {
+  /** Advances to the next host that is not skipped, gives its index, and stays until `pass` is called. */
+  seek(): number {
     const { positions, indexes } = this.lane;
     for (;;) {
       const end = this.at < this.start ? this.start : positions.length;
       const at = firstNoticed(positions, this.at, end, mix(this.seed));
       if (at < end) {
-        this.at = at;
-        return this.hosts[indexes[at]!]!;
+        this.standAt(at);
+        return indexes[at]!;
       }
       this.moveTo(end);
     }
@@ -127,9 +122,16 @@ export class Walk<Data> {
   }
 
   private moveTo(at: number): void {
-    this.at = at === this.hosts.length ? 0 : at;
-    if (this.at !== this.start) return;
-    this.lap++;
-    this.seed = (this.seed + GOLDEN_RATIO) | 0;
+    const next = at === this.lane.positions.length ? 0 : at;
+    if (next === this.start) {
+      this.lap++;
+      this.seed = (this.seed + GOLDEN_RATIO) | 0;
+    }
+    this.standAt(next);
+  }
+
+  private standAt(at: number): void {
+    this.at = at;
+    this.distance = this.lap * LAP + ((this.lane.positions[at]! - this.origin) & 0x7fffffff);
   }
 }
