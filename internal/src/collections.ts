@@ -21,6 +21,43 @@ export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) =>
   return groups;
 }
 
+/** `Array.prototype.flatMap` is slow on Node 20. For lists as long as a listing. */
+export function flatMap<Item, Result>(
+  items: readonly Item[],
+  resultsOf: (item: Item, index: number) => readonly Result[],
+): Result[] {
+  const all: Result[] = [];
+  items.forEach((item, index) => {
+    for (const result of resultsOf(item, index)) all.push(result);
+  });
+  return all;
+}
+
+/** A stable sort in place, for a set's few hosts. `sort` takes longer than this to start. */
+export function sortFew<Item>(items: Item[], rankOf: (item: Item) => number): Item[] {
+  for (let next = 1; next < items.length; next++) {
+    const item = items[next]!;
+    let at = next;
+    for (; at > 0 && rankOf(items[at - 1]!) > rankOf(item); at--) items[at] = items[at - 1]!;
+    items[at] = item;
+  }
+  return items;
+}
+
+/** How many items pass a test, in a list where those that do come first. */
+export function countLeading<Item>(
+  items: readonly Item[],
+  passes: (item: Item) => boolean,
+): number {
+  let low = 0;
+  for (let high = items.length; low < high; ) {
+    const middle = (low + high) >>> 1;
+    if (passes(items[middle]!)) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
 export function sum(values: Iterable<number>): number {
   let total = 0;
   for (const value of values) total += value;

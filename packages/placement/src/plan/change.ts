@@ -1,3 +1,4 @@
+import { sortFew } from "topo-internal";
 import { type Block, mayLead, typeAt } from "./model/block";
 import { type Cluster, NONE } from "./model/cluster";
 import type { Move, SetChange } from "./model/types";
@@ -33,7 +34,7 @@ export function orderOf(
 ): readonly number[] {
   if (line === block.was && leader === (line[0] ?? NONE)) return line;
   const followers = line.filter((host) => host !== NONE && host !== leader);
-  return [leader, ...followers.sort((a, b) => cluster.demoted[a]! - cluster.demoted[b]!)];
+  return [leader, ...sortFew(followers, (host) => cluster.demoted[host]!)];
 }
 
 /** The old leader if it keeps its replica and is not demoted; otherwise the first that may lead. */

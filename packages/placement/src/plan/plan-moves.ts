@@ -1,5 +1,5 @@
 import type { NetworkTopology } from "@topo/core";
-import { kind, PERCENTAGE, sum } from "topo-internal";
+import { flatMap, kind, NOTHING, PERCENTAGE, sum } from "topo-internal";
 import * as v from "valibot";
 import { checkOptions, HOSTS, LIST, PLANNER_OPTIONS } from "../options";
 import { Assignment } from "./balance/assignment";
@@ -53,27 +53,27 @@ export function planMoves<Data>(
   const assignment = new Assignment(cluster, blocks);
   const mended = blocks.map((block) => mending.mend(block));
   for (const set of mended) assignment.append(set);
-  const stopped = mended.flatMap(({ obstacle, now }, set) =>
-    obstacle ? stoppedSet(cluster, obstacle, blocks[set]!, now) : [],
+  const stopped = flatMap(mended, ({ obstacle, now }, set) =>
+    obstacle ? [stoppedSet(cluster, obstacle, blocks[set]!, now)] : NOTHING,
   );
   const { bound, obstacles: uneven } = balanceLoads(assignment, before, tolerances);
 
   const lines = blocks.map((block, set) => lineUp(cluster, block, assignment.hostsOf(set)));
-  const firsts = Int32Array.from(blocks, (block, set) => leaderOf(cluster, block, lines[set]!));
+  const firsts = new Int32Array(blocks.map((block, set) => leaderOf(cluster, block, lines[set]!)));
   const leaders = new Leaders(assignment, firsts);
   balanceLeaders(leaders, tolerances.leaders);
   const orders = blocks.map((block, set) => orderOf(cluster, block, lines[set]!, firsts[set]!));
   spreadSuccessors(leaders, orders, tolerances.leaders !== undefined);
 
-  const changes = blocks.flatMap((block, index) => {
+  const changes = flatMap(blocks, (block, index) => {
     const order = orders[index]!;
     if (cluster.demoted[order[0]!])
       stopped.push(stoppedSet(cluster, block.fixed ? "fixed" : "no-leader", block, order));
     return order === block.was
-      ? []
-      : { index, ...describeChange(cluster, block, lines[index]!, order) };
+      ? NOTHING
+      : [{ index, ...describeChange(cluster, block, lines[index]!, order) }];
   });
-  const moves = changes.flatMap((change) => change.moves);
+  const moves = flatMap(changes, (change) => change.moves);
   const lacksRoom = stopped.some(({ code }) => code === "no-room");
   const obstacles = [
     ...obstaclesOf(cluster, stopped, lacksRoom && mayFit(cluster, blocks, room)),

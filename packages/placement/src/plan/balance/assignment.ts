@@ -24,9 +24,9 @@ export class Assignment {
   isExact = true;
   /** 1 for a slot whose replica has to be copied to where it stands. */
   readonly isNew: Uint8Array;
-  /** Apart from `blocks`, since swaps compare millions of them. */
+  /** By slot and apart from `blocks`, since swaps look at millions of them. */
   readonly #sizes: Float64Array;
-  readonly #leaders: Int32Array;
+  readonly #isLeader: Uint8Array;
   readonly #isTouched: Uint8Array;
   /** The first slot of each set, and then the end of the last. */
   readonly start: Int32Array;
@@ -36,6 +36,7 @@ export class Assignment {
   readonly #known: SetLimits[] = [];
   readonly #tally: DomainTally;
   #lifted = NONE;
+  #setsBySize: number[] | undefined;
 
   constructor(
     readonly cluster: Cluster,
@@ -44,12 +45,14 @@ export class Assignment {
     const slots = sum(blocks.map(({ was, goal }) => Math.max(was.length, goal.replication)));
     this.members = cluster.racks().flat();
     const numbers = new Map<string, number>();
-    this.#sizes = Float64Array.from(blocks, ({ size }) => size);
-    this.#leaders = Int32Array.from(blocks, ({ leader }) => leader);
-    this.groupOf = Int32Array.from(blocks, ({ group }) =>
-      group === undefined ? NONE : remembered(numbers, group, () => this.groupSets.push(0) - 1),
-    );
-    for (const group of this.groupOf) if (group !== NONE) this.groupSets[group]!++;
+    const newGroup = () => this.groupSets.push(0) - 1;
+    this.#sizes = new Float64Array(slots);
+    this.#isLeader = new Uint8Array(slots);
+    this.groupOf = new Int32Array(blocks.length);
+    blocks.forEach(({ group }, set) => {
+      this.groupOf[set] = group === undefined ? NONE : remembered(numbers, group, newGroup);
+      if (group !== undefined) this.groupSets[this.groupOf[set]]!++;
+    });
     this.hostOf = new Int32Array(slots);
     this.setOf = new Int32Array(slots);
     this.isNew = new Uint8Array(slots);
@@ -74,6 +77,8 @@ export class Assignment {
       const host = now[at]!;
       this.hostOf[slot] = host;
       this.isNew[slot] = Number(now !== block.was && !block.was.includes(host));
+      this.#sizes[slot] = block.size;
+      this.#isLeader[slot] = Number(host === block.leader);
       this.setOf[slot++] = set;
       this.replicas[host]!++;
       this.bytes[host]! += block.size;
@@ -89,8 +94,9 @@ export class Assignment {
   }
 
   hostsOf(set: number): number[] {
-    const hosts: number[] = [];
-    for (let at = this.start[set]!; at < this.start[set + 1]!; at++) hosts.push(this.hostOf[at]!);
+    const first = this.start[set]!;
+    const hosts = new Array<number>(this.start[set + 1]! - first);
+    for (let at = 0; at < hosts.length; at++) hosts[at] = this.hostOf[first + at]!;
     return hosts;
   }
 
@@ -103,25 +109,36 @@ export class Assignment {
   }
 
   sizeAt(slot: number): number {
-    return this.#sizes[this.setOf[slot]!]!;
+    return this.#sizes[slot]!;
   }
 
   movableSlots(): Int32Array {
-    return new Int32Array(this.slotCount)
-      .map((_, slot) => slot)
-      .filter((slot) => this.isMovable(slot));
+    return this.#movableSlotsOf(this.blocks.map((_, set) => set));
   }
 
   /** The movable slots, smallest first. */
   bySize(): Int32Array {
-    const { blocks, start } = this;
-    const sets = [...blocks.keys()]
-      .filter((set) => this.#rules[set])
+    return this.#movableSlotsOf(this.setsBySize());
+  }
+
+  /** Smallest first. */
+  setsBySize(): readonly number[] {
+    const { blocks } = this;
+    this.#setsBySize ??= blocks
+      .map((_, set) => set)
       .sort((a, b) => blocks[a]!.size - blocks[b]!.size);
-    const slots: number[] = [];
-    for (const set of sets)
-      for (let slot = start[set]!; slot < start[set + 1]!; slot++) slots.push(slot);
-    return Int32Array.from(slots);
+    return this.#setsBySize;
+  }
+
+  #movableSlotsOf(sets: readonly number[]): Int32Array {
+    const { start } = this;
+    const slots = new Int32Array(this.slotCount);
+    let count = 0;
+    for (const set of sets) {
+      const end = this.#rules[set] ? start[set + 1]! : 0;
+      for (let slot = start[set]!; slot < end; slot++) slots[count++] = slot;
+    }
+    return slots.subarray(0, count);
   }
 
   /** Leaves a set where it stands from now on. */
@@ -139,7 +156,7 @@ export class Assignment {
   }
 
   isLeader(slot: number): boolean {
-    return this.#leaders[this.setOf[slot]!] === this.hostOf[slot];
+    return this.#isLeader[slot] === 1;
   }
 
   /** By how many the plan's moves change if a slot's replica goes to a host: -1, 0 or 1. */
@@ -166,9 +183,10 @@ export class Assignment {
 
   move(slot: number, to: number): void {
     this.#lift(NONE);
-    const { was, size } = this.blockAt(slot);
+    const { was, size, leader } = this.blockAt(slot);
     const from = this.hostOf[slot]!;
     this.hostOf[slot] = to;
+    this.#isLeader[slot] = Number(to === leader);
     this.#isTouched[this.setOf[slot]!] = 1;
     this.replicas[from]!--;
     this.replicas[to]!++;

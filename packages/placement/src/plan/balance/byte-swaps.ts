@@ -1,4 +1,4 @@
-import { remembered } from "topo-internal";
+import { countLeading, remembered } from "topo-internal";
 import type { Assignment } from "./assignment";
 import { type Preferences, TIER } from "./preferences";
 import { distanceFrom, type Ranges } from "./shares";
@@ -169,16 +169,21 @@ export class ByteSwaps {
   /** The smallest pair whose difference is enough; failing that, the one that comes closest. */
   #bestPair(large: number[], small: number[], want: number, limit: number) {
     const { assignment } = this;
-    let best: readonly [number, number] | undefined;
+    let bestLarge = 0;
+    let bestSmall = 0;
     let bestGap = 0;
     for (let low = 0, at = 0; low < small.length && at < large.length; low++) {
       const base = assignment.sizeAt(small[low]!);
-      const gapAt = (index: number) => assignment.sizeAt(large[index]!) - base;
-      while (at < large.length && gapAt(at) < want) at++;
-      if (at < large.length && gapAt(at) <= limit) return [at, low] as const;
-      if (at > 0 && gapAt(at - 1) > bestGap) [best, bestGap] = [[at - 1, low], gapAt(at - 1)];
+      while (at < large.length && assignment.sizeAt(large[at]!) - base < want) at++;
+      if (at < large.length && assignment.sizeAt(large[at]!) - base <= limit)
+        return [at, low] as const;
+      const gap = at === 0 ? 0 : assignment.sizeAt(large[at - 1]!) - base;
+      if (gap <= bestGap) continue;
+      bestGap = gap;
+      bestLarge = at - 1;
+      bestSmall = low;
     }
-    return best;
+    return bestGap > 0 ? ([bestLarge, bestSmall] as const) : undefined;
   }
 
   #link(slot: number): void {
@@ -199,11 +204,7 @@ export class ByteSwaps {
     for (const list of listsOf(assignment.hostOf[slot]!)) list.splice(list.indexOf(slot), 1);
     this.move(slot, to);
     this.#link(slot);
-    for (const list of listsOf(to)) {
-      const place = list.findLastIndex(
-        (other) => assignment.sizeAt(other) <= assignment.sizeAt(slot),
-      );
-      list.splice(place + 1, 0, slot);
-    }
+    const isNoLarger = (other: number) => assignment.sizeAt(other) <= assignment.sizeAt(slot);
+    for (const list of listsOf(to)) list.splice(countLeading(list, isNoLarger), 0, slot);
   }
 }

@@ -1,4 +1,3 @@
-import { sum } from "topo-internal";
 import { NONE } from "../model/cluster";
 import { PairCounts } from "../model/pair-counts";
 import type { Assignment } from "./assignment";
@@ -48,17 +47,25 @@ export function spreadFollowers(assignment: Assignment, preferences: Preferences
     preferences.move(slot, to);
   }
 
-  /** Each copy goes where the next was going. */
+  /** Each of two or three copies, of as many leaders, goes where the next was going. */
   function rotate(...slots: number[]): boolean {
-    const hosts = slots.map((_, at) => hostOf[slots[(at + 1) % slots.length]!]!);
-    if (sum(slots.map((slot, at) => gain(slot, hosts[at]!))) <= 0) return false;
-    const isOneGroup = slots.every((slot) => groupOf[setOf[slot]!] === groupOf[setOf[slots[0]!]!]);
-    const largest = Math.max(...slots.map((slot) => assignment.sizeAt(slot)));
+    const nextHost = (at: number) => hostOf[slots[(at + 1) % slots.length]!]!;
+    let total = 0;
+    let largest = 0;
+    let isOneGroup = true;
+    for (let at = 0; at < slots.length; at++) {
+      const slot = slots[at]!;
+      total += gain(slot, nextHost(at));
+      largest = Math.max(largest, assignment.sizeAt(slot));
+      isOneGroup &&= groupOf[setOf[slot]!] === groupOf[setOf[slots[0]!]!];
+      if (leaderAt(slot) === leaderAt(slots[(at + 1) % slots.length]!)) return false;
+    }
     const mayGo = (slot: number, at: number) =>
       assignment.sizeAt(slot) >= ALIKE * largest &&
-      isFree(slot, hosts[at]!, isOneGroup ? TIER.any : TIER.keepsGroup);
-    if (new Set(slots.map(leaderAt)).size < slots.length || !slots.every(mayGo)) return false;
-    for (const [at, slot] of slots.entries()) move(slot, hosts[at]!);
+      isFree(slot, nextHost(at), isOneGroup ? TIER.any : TIER.keepsGroup);
+    if (total <= 0 || !slots.every(mayGo)) return false;
+    const hosts = slots.map((_, at) => nextHost(at));
+    for (let at = 0; at < slots.length; at++) move(slots[at]!, hosts[at]!);
     return true;
   }
 
@@ -87,6 +94,6 @@ export function spreadFollowers(assignment: Assignment, preferences: Preferences
 
   for (let pass = 1; pass <= PASSES; pass++) {
     const misses = new Int32Array(length);
-    for (const at of copies.keys()) relieve(at, pass, misses);
+    for (let at = 0; at < copies.length; at++) relieve(at, pass, misses);
   }
 }

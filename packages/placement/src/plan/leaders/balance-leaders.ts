@@ -1,4 +1,4 @@
-import { sum } from "topo-internal";
+import { sortFew, sum } from "topo-internal";
 import { evenOut } from "../balance/even-out";
 import { countRanges, fairShares } from "../balance/shares";
 import { mayLead } from "../model/block";
@@ -13,26 +13,22 @@ import type { Leaders } from "./leaders";
 export function balanceLeaders(leaders: Leaders, tolerance: number | undefined): void {
   const { assignment, hostOf, counts } = leaders;
   const { cluster, blocks } = assignment;
-  const choices = new Map<number, number[]>();
-  blocks.forEach((block, set) => {
+  const choices = blocks.map((block, set) => {
     const isFree =
       tolerance !== undefined || (block.leader !== NONE && block.leader !== hostOf[set]);
-    if (!isFree || !mayLead(cluster, block, hostOf[set]!)) return;
+    if (!isFree || !mayLead(cluster, block, hostOf[set]!)) return undefined;
     const hosts = assignment.hostsOf(set).filter((host) => mayLead(cluster, block, host));
-    choices.set(
-      set,
-      hosts.sort((a, b) => a - b),
-    );
+    return sortFew(hosts, (host) => host);
   });
-  if (choices.size === 0) return;
-  const movable = Int32Array.from(choices.keys());
+  const movable = new Int32Array(blocks.map((_, set) => set).filter((set) => choices[set]));
+  if (movable.length === 0) return;
   // Making up for sets that may not change could otherwise put all of a group on one host.
   const groupsComeFirst = tolerance !== undefined && blocks.some(({ fixed }) => fixed);
   for (let pass = 0; groupsComeFirst && pass < MOST_PASSES; pass++) {
-    for (const [set, hosts] of choices) {
+    for (const set of movable) {
       const helps = (to: number) =>
         to !== hostOf[set] && !leaders.isNearShare(set, to, 0) && leaders.groupGain(set, to) > 0;
-      const to = hosts.find(helps);
+      const to = choices[set]!.find(helps);
       if (to !== undefined) leaders.move(set, to);
     }
   }
@@ -59,8 +55,9 @@ export function balanceLeaders(leaders: Leaders, tolerance: number | undefined):
       tiers: 2,
       softTiers: 1,
       findTarget(set, targets, tier) {
-        const [from, first] = [hostOf[set], blocks[set]!.was[0]];
-        for (const host of choices.get(set)!) {
+        const from = hostOf[set];
+        const first = blocks[set]!.was[0];
+        for (const host of choices[set]!) {
           const cost = Number(from === first) - Number(host === first);
           if (host === from || !targets[cost + 1]!.has(host)) continue;
           const isAllowed = tier > 0 && (!groupsComeFirst || leaders.isNearShare(set, host, 1));

@@ -8,19 +8,22 @@ const MOST_LOOKS = 400;
 const MOST_MISSES = 10;
 export const MOST_PASSES = 30;
 
+/** By set, the hosts that may lead it; nothing for a set whose leader stays. */
+type Choices = readonly (readonly number[] | undefined)[];
+
 type Handover = readonly [set: number, to: number];
 
 /**
  * Evens each group's leaders, and then the bytes led, with the totals kept: a host hands over one
- * set, and one or two other handovers give it one back. `choices` has the hosts that may lead each set.
+ * set, and one or two other handovers give it one back.
  */
-export function exchangeLeaders(leaders: Leaders, choices: ReadonlyMap<number, readonly number[]>) {
+export function exchangeLeaders(leaders: Leaders, choices: Choices) {
   const { hostOf, counts, surplus, fairBytes, assignment } = leaders;
-  const { blocks, cluster, groupOf } = assignment;
-  const sizeOf = (set: number) => blocks[set]!.size;
-  const ascending = [...choices.keys()].sort((a, b) => sizeOf(a) - sizeOf(b));
+  const { cluster, groupOf } = assignment;
+  const sizeOf = (set: number) => assignment.sizeAt(assignment.start[set]!);
+  const ascending = assignment.setsBySize().filter((set) => choices[set]);
   const setsOf = cluster.hosts.map((): number[] => []);
-  for (const set of ascending) for (const host of choices.get(set)!) setsOf[host]!.push(set);
+  for (const set of ascending) for (const host of choices[set]!) setsOf[host]!.push(set);
 
   /** By sets below a size. No step leaves a group worse, and the first gains it what is owed. */
   function wayBack([first, start]: Handover, home: number, below: number, owed: number) {
@@ -30,18 +33,18 @@ export function exchangeLeaders(leaders: Leaders, choices: ReadonlyMap<number, r
       cluster.weight[host] === cluster.weight[home] && count <= counts[home]! + 1;
     if (owed === 0 && canKeep(start, counts[start]!)) return [];
     const lastSteps = new Map<number, Handover>();
-    for (const set of setsOf[home]!.slice(0, MOST_LOOKS)) {
+    for (let at = 0; at < MOST_LOOKS && at < setsOf[home]!.length; at++) {
+      const set = setsOf[home]![at]!;
       const from = hostOf[set]!;
       if (from === start && isOpen(set, home, owed)) return [[set, home] as const];
       if (from !== home && !lastSteps.has(from) && isOpen(set, home, 0))
         lastSteps.set(from, [set, home]);
     }
-    const isKin = (set: number) => groupOf[set] === groupOf[first];
-    for (const set of owed > 0
-      ? setsOf[start]!.filter(isKin)
-      : setsOf[start]!.slice(0, MOST_LOOKS)) {
-      if (hostOf[set] !== start) continue;
-      for (const to of choices.get(set)!) {
+    const sets = setsOf[start]!;
+    for (let at = 0; at < sets.length && (owed > 0 || at < MOST_LOOKS); at++) {
+      const set = sets[at]!;
+      if ((owed > 0 && groupOf[set] !== groupOf[first]) || hostOf[set] !== start) continue;
+      for (const to of choices[set]!) {
         if (to === start || !isOpen(set, to, owed)) continue;
         if (canKeep(to, counts[to]! + 1)) return [[set, to] as const];
         if (lastSteps.has(to)) return [[set, to] as const, lastSteps.get(to)!];
@@ -77,7 +80,7 @@ export function exchangeLeaders(leaders: Leaders, choices: ReadonlyMap<number, r
     const misses = [0, 1, 2].map(() => new Int32Array(counts.length));
     hasChanged = false;
     for (const set of descending) {
-      for (const to of choices.get(set)!) {
+      for (const to of choices[set]!) {
         const from = hostOf[set]!;
         if (to === from) continue;
         const gain = leaders.groupGain(set, to);

@@ -18,10 +18,13 @@ export function spreadSuccessors(
   for (const order of orders) if (order.length > 1) succeeds.add(order[0]!, order[1]!, 1);
   for (let isSettled = false; !isSettled; ) {
     isSettled = true;
-    for (const [set, block] of blocks.entries()) {
+    for (let set = 0; set < blocks.length; set++) {
+      const block = blocks[set]!;
       for (let at = 2; at < orders[set]!.length && block.leader !== NONE; at++) {
         const order = orders[set]!;
-        const [leader, second, other] = [order[0]!, order[1]!, order[at]!];
+        const leader = order[0]!;
+        const second = order[1]!;
+        const other = order[at]!;
         const rival = succeeds.get(leader, other);
         const most = order !== block.was ? rival + 1 : mayReorder ? 2 * rival + 3 : Infinity;
         if (succeeds.get(leader, second) <= most || !mayLead(cluster, block, other)) continue;

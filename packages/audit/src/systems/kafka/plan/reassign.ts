@@ -1,4 +1,5 @@
 import { type MovePlan, type PlanRequest, planMoves } from "@topo/placement";
+import { flatMap } from "topo-internal";
 import type { Move } from "../../../plan/plan";
 import { treeOf } from "../../../plan/tree";
 import type { Scan } from "../../../scan/scan";
@@ -56,7 +57,7 @@ export function movesOf(
   partitions: readonly Partition[],
   { byName }: Brokers,
 ): Move[] {
-  return changes.flatMap(({ index, moves }) => {
+  return flatMap(changes, ({ index, moves }) => {
     const { topic: file, partition } = partitions[index]!;
     return moves.map(({ from, to, bytes }): Move => {
       const kind = from === undefined ? "copy" : "move";

@@ -1,4 +1,4 @@
-import { remembered } from "topo-internal";
+import { countLeading, remembered } from "topo-internal";
 import { arrivalsOf, departuresOf, type Step } from "./step";
 
 export interface StageLimits {
@@ -27,16 +27,9 @@ interface QueuedStep extends Step {
 function queue(parts: readonly Step[], at: number): QueuedStep {
   const step = parts[at]!;
   const next = at + 1 < parts.length ? queue(parts, at + 1) : undefined;
-  return { ...step, arrivals: arrivalsOf(step), departures: departuresOf(step), next };
-}
-
-/** The place of the largest step up to a size, or else 0. */
-function lastWithin(ascending: readonly Step[], size: number): number {
-  let at = 0;
-  for (let stride = 2 ** 31; stride >= 1; stride /= 2) {
-    if (at + stride < ascending.length && ascending[at + stride]!.size <= size) at += stride;
-  }
-  return at;
+  const { subject, size, sender, before, after } = step;
+  const [arrivals, departures] = [arrivalsOf(step), departuresOf(step)];
+  return { subject, size, sender, before, after, arrivals, departures, next };
 }
 
 function* inBatches<Item>(items: readonly Item[], size: number): Generator<Item[]> {
@@ -167,7 +160,12 @@ class CopyStages {
     const lacking =
       this.#aim.size - this.#size - (this.#aim.moves - this.#moves - 1) * queue[0]!.size;
     // A step too large for any stage's part opens one.
-    const top = this.#moves === 0 && lacking > 0 ? queue.length - 1 : lastWithin(queue, lacking);
+    const opens = this.#moves === 0 && lacking > 0;
+    const top =
+      Math.max(
+        1,
+        countLeading(queue, ({ size }) => opens || size <= lacking),
+      ) - 1;
     let best = -1;
     let least = Infinity;
     for (let at = top; at >= Math.max(0, top + 1 - LOOKAHEAD); at--) {
