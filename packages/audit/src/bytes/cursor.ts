@@ -6,7 +6,7 @@ export const SPACE = 0x20;
 export const OPEN_PAREN = 0x28;
 export const CLOSE_PAREN = 0x29;
 export const COMMA = 0x2c;
-const MINUS = 0x2d;
+export const MINUS = 0x2d;
 export const DOT = 0x2e;
 export const SLASH = 0x2f;
 export const COLON = 0x3a;
@@ -29,6 +29,11 @@ export function isDigit(byte: number): boolean {
 /** Not 0 if a byte of the word is 0. Subtracting one from each byte sets the high bit of the first such. */
 export function zeroBytes(word: number): number {
   return (word - EACH_BYTE) & ~word & HIGH_BITS;
+}
+
+/** The place in a word of the first byte that has a bit set. */
+function firstByte(bits: number): number {
+  return (31 - Math.clz32(bits & -bits)) >> 3;
 }
 
 /**
@@ -95,6 +100,18 @@ export class Cursor {
     return isNegative ? -value | 0 : value;
   }
 
+  skipDigits(): void {
+    const { view } = this;
+    for (let { at } = this; ; at += 4) {
+      // Less `0`, a digit is below 10, and so stays below 128 when 118 is added.
+      const word = view.getInt32(at, true) ^ (ZERO * EACH_BYTE);
+      const others = (word | ((word + 118 * EACH_BYTE) | 0)) & HIGH_BITS;
+      if (others === 0) continue;
+      this.at = at + firstByte(others);
+      return;
+    }
+  }
+
   skipBlanks(): void {
     const { bytes } = this;
     let { at } = this;
@@ -112,7 +129,7 @@ export class Cursor {
       const word = view.getInt32(at, true);
       const hits = zeroBytes(word ^ pattern) | zeroBytes(word ^ NEWLINES);
       if (hits === 0) continue;
-      this.at = at + ((31 - Math.clz32(hits & -hits)) >> 3);
+      this.at = at + firstByte(hits);
       return this.bytes[this.at] === byte;
     }
   }

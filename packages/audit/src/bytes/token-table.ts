@@ -9,6 +9,10 @@ const PAREN_BITS = 0x04 * EACH_BYTE;
 // In the pool, a token follows two 32-bit numbers: its length and its value.
 const HEADER = 8;
 
+function hashOn(hash: number, word: number): number {
+  return Math.imul(((hash << 13) | (hash >>> 19)) ^ word, GOLDEN_RATIO);
+}
+
 /**
  * A map from tokens to numbers, so that a replica finds its host without making a string. A token
  * runs to the next `,`, `(` or `]`; one pass over its bytes finds that end and its hash.
@@ -20,6 +24,7 @@ export class TokenTable {
   #slots = new Int32Array(1 << 8);
   #shift = 32 - 8;
   #size = 0;
+  #shortest = 0;
   #pool = viewOf(new Uint8Array(1 << 12));
   #poolLength = 0;
 
@@ -38,7 +43,10 @@ export class TokenTable {
 
   /** Gives a value to a new token. Does nothing if the token at `start` does not run to `end`. */
   set(view: DataView, start: number, end: number, value: number): void {
+    const shortest = this.#size === 0 ? MAX_PHRASE : this.#shortest;
+    this.#shortest = 0;
     const hash = this.#scan(view, start);
+    this.#shortest = Math.min(shortest, end - start, MAX_PHRASE - 4);
     if (this.end !== end) return;
     if (++this.#size * 3 > this.#slots.length) this.#grow();
     const at = this.#poolLength + HEADER;
@@ -58,16 +66,20 @@ export class TokenTable {
 
   #scan(view: DataView, start: number): number {
     let hash = 0;
-    for (let at = start, limit = start + MAX_PHRASE - 4; at < limit; at += 4) {
+    let at = start;
+    // A token that ends sooner than any in the table is not in it, wherever it is taken to end.
+    for (const sure = start + this.#shortest - 3; at < sure; at += 4)
+      hash = hashOn(hash, view.getInt32(at, true));
+    for (const limit = start + MAX_PHRASE - 4; at < limit; at += 4) {
       const word = view.getInt32(at, true);
       const hits = zeroBytes((word | PAREN_BITS) ^ COMMAS) | zeroBytes(word ^ BRACKETS);
       if (hits === 0) {
-        hash = Math.imul(hash ^ (hash >>> 15) ^ word, GOLDEN_RATIO);
+        hash = hashOn(hash, word);
         continue;
       }
       const first = hits & -hits;
       this.end = at + ((31 - Math.clz32(first)) >> 3);
-      return Math.imul(hash ^ (hash >>> 15) ^ (word & ((first >>> 7) - 1)), GOLDEN_RATIO);
+      return hashOn(hash, word & ((first >>> 7) - 1));
     }
     this.end = start;
     return 0;

@@ -1,5 +1,12 @@
 import { type Phrase, phrase, textIn } from "../../../bytes/bytes";
-import { COLON, type Cursor, MAX_PHRASE, NEWLINE, OPEN_BRACKET } from "../../../bytes/cursor";
+import {
+  COLON,
+  type Cursor,
+  MAX_PHRASE,
+  MINUS,
+  NEWLINE,
+  OPEN_BRACKET,
+} from "../../../bytes/cursor";
 import { MAX_REPLICAS } from "../../../model/block";
 import { HdfsBlock } from "./block";
 import type { FileLine } from "./file-line";
@@ -93,7 +100,8 @@ export class BlockLines {
   readBlock(file: FileLine): "read" | "no-list" | "malformed" {
     const cursor = this.#cursor;
     const { block } = this;
-    if (!this.#readName() || !cursor.take(LENGTH)) return "malformed";
+    const needsId = file.coding !== undefined || this.#warnings.size > 0;
+    if (!this.#readName(needsId) || !cursor.take(LENGTH)) return "malformed";
     block.bytes = cursor.number();
     if (!Number.isSafeInteger(block.bytes) || block.bytes < 0) return "malformed";
     cursor.skipBlanks();
@@ -160,14 +168,18 @@ export class BlockLines {
   }
 
   /** `POOL:blk_ID_STAMP`; up to Hadoop 2.7, an open block has its state in braces after that. */
-  #readName(): boolean {
+  #readName(needsId = true): boolean {
     const cursor = this.#cursor;
     if (!cursor.take(this.#pool) && !this.#readNewPool()) return false;
     this.#nameStart = cursor.at - "blk_".length;
-    this.#id = cursor.lowBits();
+    if (needsId) this.#id = cursor.lowBits();
+    else {
+      cursor.takeByte(MINUS);
+      cursor.skipDigits();
+    }
     this.#nameEnd = cursor.at;
     if (!cursor.takeByte(UNDERSCORE)) return false;
-    cursor.lowBits();
+    cursor.skipDigits();
     this.braces = "";
     if (cursor.peek() !== OPEN_BRACE) return true;
     const start = cursor.at;
