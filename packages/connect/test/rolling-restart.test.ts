@@ -91,3 +91,45 @@ describe.each(["hdfs", "kafka"])("%s", (system) => {
     expect(result.restarted).toHaveLength(1);
   });
 });
+
+describe("hdfs alone", () => {
+  test("stops a NameNode's machine only while the other NameNode could take over", async () => {
+    for (let seed = 1; seed <= 10; seed++) {
+      const cluster = new SimulatedCluster("hdfs", seed, { standby: true });
+      expect(await restart(cluster), `seed ${seed}`).toMatchObject({ complete: true });
+      expect(cluster.nameNodes.every((one) => cluster.isNameNodeReady(one))).toBe(true);
+    }
+  });
+
+  test("leaves the active NameNode running if its standby does not come back", async () => {
+    const cluster = new SimulatedCluster("hdfs", 1, { standby: true });
+    const [active, standby] = cluster.nameNodes;
+    const exec = ({ servers }) => {
+      standby.hasLostNameNode ||= servers[0] === standby.name;
+      return cluster.command(servers[0]);
+    };
+    const { complete, reason } = await restart(cluster, { exec });
+    expect([complete, active.commands, cluster.done.length]).toEqual([false, 0, 5]);
+    expect(reason).toContain("With 1 of 2 up, too few of the NameNodes of nn would be left");
+  });
+
+  test("is not complete if the NameNode of the last machine does not come back", async () => {
+    const cluster = new SimulatedCluster("hdfs", 1, { standby: true });
+    const exec = ({ servers }) => {
+      cluster.leader.hasLostNameNode ||= servers[0] === cluster.leader.name;
+      return cluster.command(servers[0]);
+    };
+    const { complete, reason } = await restart(cluster, { exec });
+    expect([complete, cluster.done.length]).toEqual([false, 6]);
+    expect(reason).toContain(`Not back in sync: NameNode nn${cluster.leader.id}.`);
+  });
+
+  test("takes no routine block report for a restart", async () => {
+    for (let seed = 1; seed <= 20; seed++) {
+      const cluster = new SimulatedCluster("hdfs", seed, { reportsEvery: 150_000 });
+      expect(await restart(cluster), `seed ${seed}`).toMatchObject({ complete: true });
+    }
+    const idle = new SimulatedCluster("hdfs", 1, { reportsEvery: 150_000 });
+    expect((await restart(idle, { exec: async () => {} })).reason).toContain("has not stopped yet");
+  });
+});

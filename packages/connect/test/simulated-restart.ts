@@ -19,8 +19,8 @@ export class SimulatedCluster {
   #elected = new Map();
   #wasStale = false;
 
-  constructor(system, seed, { faults = false } = {}) {
-    Object.assign(this, { system, seed, faults, state: seed * 7919 }, TIMES[system]);
+  constructor(system, seed, { faults = false, standby = false, reportsEvery = Infinity } = {}) {
+    Object.assign(this, { system, seed, faults, reportsEvery, state: seed * 7919 }, TIMES[system]);
     const spy = vi.spyOn(performance, "now").mockImplementation(() => this.now);
     spy.mockClear();
     onTestFinished(() => spy.mockRestore());
@@ -34,6 +34,8 @@ export class SimulatedCluster {
     }));
     this.voters = this.servers.slice(0, 3);
     this.leader = this.voters[this.below(3)];
+    /** The active NameNode's machine, and that of its standby. */
+    this.nameNodes = standby ? [this.leader, this.servers[3 + this.below(3)]] : [];
     this.blocks = Array.from({ length: 8 }, () => this.shuffled(this.servers).slice(0, 3));
     for (let left = faults ? this.below(4) : 0; left > 0; left--) {
       const server = this.servers[this.below(6)];
@@ -97,6 +99,8 @@ export class SimulatedCluster {
     };
     for (const block of this.blocks) check(block, this.needed, "a block");
     check(this.voters, 2, "the quorum");
+    const partner = this.nameNodes.includes(server) && this.nameNodes.find((one) => one !== server);
+    if (partner && !this.isNameNodeReady(partner)) this.violations.push(`${name} left no NameNode`);
     server.commands++;
     server.commandAt = this.now;
     // Nothing tells the end of an earlier start from that of a later one, unless the stop is prompt.
@@ -115,6 +119,14 @@ export class SimulatedCluster {
     const takes = fails ? outage.from - this.now + 15_000 : isReboot ? 0 : outage.until - this.now;
     return new Promise((done, fail) =>
       this.at(takes, fails ? () => fail(new Error("Failed.")) : done),
+    );
+  }
+
+  /** A NameNode takes minutes longer to start than the DataNode beside it. */
+  isNameNodeReady({ outages, hasLostNameNode }) {
+    return (
+      !hasLostNameNode &&
+      !outages.some(({ from, ready }) => from <= this.now && this.now < ready + 300_000)
     );
   }
 
@@ -151,8 +163,17 @@ export class SimulatedCluster {
     const lastSeen = (server, end) => this.#outage(server, now, end)?.from ?? now;
     const heard = (server) =>
       lastSeen(server, "until") - ((lastSeen(server, "until") + server.id * 500) % HEARTBEAT);
-    const reported = ({ outages, firstReport }) =>
-      outages.findLast(({ ready }) => ready <= now)?.ready ?? firstReport;
+    const reported = (server) => {
+      const atStart =
+        server.outages.findLast(({ ready }) => ready <= now)?.ready ?? server.firstReport;
+      const runsUntil = lastSeen(server, "ready");
+      return runsUntil - ((runsUntil - atStart) % this.reportsEvery);
+    };
+    const startOf = async (address) => {
+      const server = this.servers.find(({ name }) => name === address);
+      if (this.#outage(server, now, "until")) return undefined;
+      return server.outages.findLast(({ until }) => until <= now)?.until ?? 1;
+    };
     const nameNode = {
       name: "nn",
       namespace: "pool",
@@ -162,6 +183,13 @@ export class SimulatedCluster {
         isBehind: now - lastSeen(voter, "ready") > 5000,
         written: Math.floor(lastSeen(voter, "ready") / 4000),
       })),
+      ...(this.reportsEvery < Infinity && { startOf }),
+      peers: async () =>
+        this.nameNodes.map((one) => ({
+          name: `nn${one.id}`,
+          hosts: [`192.0.2.${one.id}`],
+          state: !this.isNameNodeReady(one) ? "unready" : one === this.leader ? "active" : "ready",
+        })),
       contacts: () =>
         new Map(
           this.servers.map((one) => [

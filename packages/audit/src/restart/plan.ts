@@ -4,7 +4,7 @@ import type { Problem } from "../model/problem";
 import type { BlockedHosts, Words } from "../model/report";
 import type { Question } from "../scan/tallies";
 
-/** Servers of which a majority must stay up. */
+/** Servers of which a majority, or some other number, must stay up. */
 export interface Quorum {
   /** What messages call it, such as `the JournalNodes`. */
   readonly name: string;
@@ -12,12 +12,21 @@ export interface Quorum {
   readonly hosts: readonly string[];
   /** Those of `hosts` whose member is known to be down or behind. */
   readonly down?: readonly string[];
+  /** The members that must stay up. Default: a majority. */
+  readonly needs?: number;
 }
 
 const names = v.array(v.string());
 const QUORUMS = kind(
   "a list of { name, hosts }",
-  v.array(v.strictObject({ name: v.string(), hosts: names, down: v.optional(names) })),
+  v.array(
+    v.strictObject({
+      name: v.string(),
+      hosts: names,
+      down: v.optional(names),
+      needs: v.optional(COUNT.schema),
+    }),
+  ),
 );
 
 /** What shapes the batches. */

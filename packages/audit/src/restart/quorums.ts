@@ -25,10 +25,10 @@ export function keepQuorums(
   const strangers: string[] = [];
   const obstacles: RestartObstacle[] = [];
 
-  for (const { name, hosts, down } of quorums) {
+  for (const { name, hosts, down, needs } of quorums) {
     const members = hosts.map((text) => ({ text, found: hostsNamed([text]) }));
     const up = members.filter(({ text, found }) => !down?.includes(text) && !found.some(isGone));
-    const spare = up.length - Math.floor(hosts.length / 2) - 1;
+    const spare = up.length - (needs ?? Math.floor(hosts.length / 2) + 1);
     // A machine with two members is named twice, as one with two replicas of a block is.
     // With no majority now, those that are catching up are needed too.
     const votes = (spare < 0 ? members : up).flatMap(({ found }) => units.of(found));
@@ -46,7 +46,8 @@ export function keepQuorums(
       up.length < hosts.length
         ? "Bring the other members back first."
         : "Add members on other hosts, or restart by hand and accept the outage.";
-    const message = `${counted(held.length, system.words.host)} cannot stop: ${someOf(held.map(units.labelOf))}. With ${up.length} of ${hosts.length} up, ${name} would lose the majority. ${remedy}`;
+    const harm = needs ? `too few of ${name} would be left` : `${name} would lose the majority`;
+    const message = `${counted(held.length, system.words.host)} cannot stop: ${someOf(held.map(units.labelOf))}. With ${up.length} of ${hosts.length} up, ${harm}. ${remedy}`;
     const code = up.length < hosts.length ? "quorum-degraded" : "quorum-too-small";
     obstacles.push({ code, message, hosts: held.map(units.nameOf), byHost: [] });
   }

@@ -17,7 +17,7 @@ export async function liveRestart(
   const connect = await import("@topo/connect");
   const machines = !values["each-server"];
   if (hdfs) {
-    const options = connect.withQuorums(batching, connect.hdfsPulse(hdfs.state, machines));
+    const options = connect.withQuorums(batching, await connect.hdfsPulse(hdfs.state, machines));
     return { cluster: connect.restartableHdfs(hdfs.cluster, machines), options };
   }
   // The route has been named already.

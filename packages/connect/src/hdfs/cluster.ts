@@ -7,7 +7,7 @@ import { LoginNeeded } from "./http";
 import type { Access, NameNode } from "./name-node";
 import { findService, type NameService } from "./services";
 import { nameNodeByTools } from "./tools";
-import { nameNodeOnWeb } from "./web";
+import { nameNodeOnWeb, peerAt } from "./web";
 
 export interface HdfsOptions extends Partial<Omit<Access, "user">> {
   /** Hadoop's configuration folder, which defines name services. Default `HADOOP_CONF_DIR`. */
@@ -54,6 +54,26 @@ async function activeOf(service: NameService, access: Access, tools: boolean): P
   } finally {
     asking.abort();
   }
+}
+
+/** Adds what only the configuration knows: the other NameNodes, and the JournalNodes' names. */
+function inService(
+  active: NameNode,
+  { origins, journalNodes }: NameService,
+  access: Access,
+): NameNode {
+  // The NameNode lists them in the configuration's order, unless a name stands for several.
+  const aliases = journalNodes.length === active.journalNodes.length ? journalNodes : [];
+  return {
+    ...active,
+    journalNodes: active.journalNodes.map((one, at) => ({ ...one, alias: aliases[at] })),
+    async peers() {
+      const asked = origins.length > 1 ? origins : [];
+      const isSure = active.host !== undefined;
+      const peers = await Promise.all(asked.map((origin) => peerAt(origin, access, isSure)));
+      return [...new Map(peers.map((peer) => [peer.name, peer])).values()];
+    },
+  };
 }
 
 /** fsck gives the cause of a failure on a line of its own, just before its last. */
@@ -121,7 +141,9 @@ export async function openHdfs(
       if (isTopoError(error)) return error;
       throw error;
     });
-    return isTopoError(answer) ? { service, error: answer } : { service, active: answer };
+    return isTopoError(answer)
+      ? { service, error: answer }
+      : { service, active: inService(answer, service, access) };
   }
 
   async function read(): Promise<HdfsState> {

@@ -6,9 +6,21 @@ export type Span = readonly [earliest: number, latest: number];
 export interface JournalNode {
   /** With its port. */
   readonly name: string;
+  /** As the configuration has it, where `name` is an address. */
+  readonly alias?: string;
   readonly isBehind?: boolean;
   /** The last transaction that it wrote. Only the web port tells. */
   readonly written?: number;
+}
+
+/** One NameNode of a name service with high availability. */
+export interface Peer {
+  /** Its RPC address, or its web address if it did not answer. */
+  readonly name: string;
+  /** Each name that its machine is known by. */
+  readonly hosts: readonly string[];
+  /** `ready` is a standby that could take over now. Undefined where the route cannot tell. */
+  readonly state: "active" | "ready" | "unready" | undefined;
 }
 
 /** The active NameNode of one name service, by either route, as it was when it was asked. */
@@ -27,6 +39,10 @@ export interface NameNode {
   /** The last heartbeat and the last full block report of each live DataNode, by address. */
   contacts(): Map<string, { heard?: Span; reported?: Span }>;
   fsck(path: string): AsyncIterable<Uint8Array>;
+  /** Asks every NameNode of the name service, this one included. */
+  peers?(): Promise<Peer[]>;
+  /** When a live DataNode's process started, if its own web port tells. */
+  startOf?(address: string): Promise<number | undefined>;
 }
 
 /** How NameNodes are reached. */

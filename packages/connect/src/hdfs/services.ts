@@ -97,9 +97,10 @@ async function byAddress(target: string, access: Access): Promise<Found> {
   const properties: { key: string; value: string }[] = page.properties ?? [];
   const get: Settings = (name) => properties.find(({ key }) => key === name)?.value.trim();
   const id = get("dfs.nameservice.id");
-  const partners = get(`dfs.ha.namenodes.${id}`) ? serviceIn(get, id).origins : [];
+  const { origins: all, journalNodes } = serviceIn(get, id);
+  const partners = get(`dfs.ha.namenodes.${id}`) ? all : [];
   return {
-    service: { name: target, origins: [...new Set([...origins, ...partners])], journalNodes: [] },
+    service: { name: target, origins: [...new Set([...origins, ...partners])], journalNodes },
     others: besides(get, id),
   };
 }

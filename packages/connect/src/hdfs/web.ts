@@ -1,6 +1,7 @@
+import { isTopoError } from "@topo/core";
 import { splitPort } from "topo-internal";
-import { readJson, streamPage, unreadable, type WebAccess } from "./http";
-import type { JournalNode, NameNode, Span } from "./name-node";
+import { LoginNeeded, readJson, streamPage, unreadable, type WebAccess } from "./http";
+import type { JournalNode, NameNode, Peer, Span } from "./name-node";
 import { nameNodeByTools } from "./tools";
 
 /**
@@ -15,6 +16,21 @@ const FSCK_PARAMETERS = {
   replicadetails: "1",
   maintenance: "1",
 };
+
+/** For a server that is asked every second, and whose machine may be down. */
+const brief = (access: WebAccess): WebAccess => ({
+  ...access,
+  signal: undefined,
+  timeout: Math.min(access.timeout, 5000),
+});
+
+interface LiveNode {
+  readonly xferaddr: string;
+  readonly lastContact: number;
+  readonly lastBlockReport?: number;
+  readonly infoAddr?: string;
+  readonly infoSecureAddr?: string;
+}
 
 async function readBean(origin: string, name: string, access: WebAccess) {
   const page = await readJson(
@@ -40,6 +56,43 @@ function journalNodesOf(status = "[]"): JournalNode[] {
   );
 }
 
+/** With `isSure` false, topo has another route, so a web port that is closed says nothing. */
+export async function peerAt(origin: string, access: WebAccess, isSure: boolean): Promise<Peer> {
+  const { host } = splitPort(new URL(origin).host);
+  try {
+    const { State, HostAndPort } = await readBean(origin, "NameNodeStatus", brief(access));
+    const { FSState } = await readBean(origin, "FSNamesystemState", brief(access));
+    const standby = State === "standby" && FSState === "Operational" ? "ready" : "unready";
+    const hosts = [splitPort(`${HostAndPort}`).host, host];
+    return { name: `${HostAndPort}`, hosts, state: State === "active" ? "active" : standby };
+  } catch (error) {
+    if (!isTopoError(error)) throw error;
+    const isDown = isSure && !(error instanceof LoginNeeded);
+    return { name: origin, hosts: [host], state: isDown ? "unready" : undefined };
+  }
+}
+
+async function startOfDataNode(
+  { xferaddr, infoAddr, infoSecureAddr }: LiveNode,
+  access: WebAccess,
+) {
+  // A port that is not in use is given as 0.
+  const url = [`http://${infoAddr}`, `https://${infoSecureAddr}`].find((at) =>
+    /:[1-9]\d*$/.test(at),
+  );
+  const origin = URL.parse(url ?? "")?.origin;
+  if (!origin) return undefined;
+  const ask = async (query: Record<string, string>) =>
+    (await readJson(origin, "jmx", query, brief(access)).catch(() => ({}))).beans?.[0];
+  const info = await ask({ qry: "Hadoop:service=DataNode,name=DataNodeInfo" });
+  if (`${info?.DataPort}` !== `${splitPort(xferaddr).port}`) return undefined;
+  // Releases up to 3.3.1 tell only when Java started.
+  const start =
+    info.DNStartedTimeInMillis ??
+    (await ask({ get: "java.lang:type=Runtime::StartTime" }))?.StartTime;
+  return Number(start) || undefined;
+}
+
 /** It throws unless the NameNode is active: a standby's view is stale. */
 export async function nameNodeOnWeb(
   origin: string,
@@ -55,11 +108,20 @@ export async function nameNodeOnWeb(
   // The page gives ages, rounded down.
   const ago = (count: number | undefined, unit: number): Span | undefined =>
     count === undefined ? undefined : [askedAt - (count + 1) * unit, answeredAt - count * unit];
+  let live: Map<string, LiveNode> | undefined;
+  const liveNodes = () =>
+    (live ??= new Map(
+      Object.values<LiveNode>(JSON.parse(info.LiveNodes)).map((one) => [one.xferaddr, one]),
+    ));
   const identity = {
     name: origin,
     namespace: info.BlockPoolId,
     host: splitPort(`${HostAndPort}`).host,
     journalNodes: journalNodesOf(info.NameJournalStatus),
+    async startOf(address: string) {
+      const node = liveNodes().get(address);
+      return node && startOfDataNode(node, access);
+    },
   };
   if (wantsTools || SecurityEnabled) {
     return { ...(await nameNodeByTools(`hdfs://${HostAndPort}`, access)), ...identity };
@@ -69,18 +131,13 @@ export async function nameNodeOnWeb(
     route: "web",
     report: JSON.stringify(info),
     isInSafeMode: info.Safemode !== "",
-    contacts() {
-      const nodes: Record<
-        string,
-        { xferaddr: string; lastContact: number; lastBlockReport?: number }
-      > = JSON.parse(info.LiveNodes);
-      return new Map(
-        Object.values(nodes).map(({ xferaddr, lastContact, lastBlockReport }) => [
-          xferaddr,
+    contacts: () =>
+      new Map(
+        [...liveNodes()].map(([address, { lastContact, lastBlockReport }]) => [
+          address,
           { heard: ago(lastContact, 1000), reported: ago(lastBlockReport, 60_000) },
         ]),
-      );
-    },
+      ),
     fsck(path) {
       const parameters = { ugi: access.user, path, ...FSCK_PARAMETERS };
       return streamPage(origin, "fsck", parameters, { ...access, signal: undefined });

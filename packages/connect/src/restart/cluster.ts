@@ -18,6 +18,8 @@ export interface ServerPulse {
   readonly heard: Signs;
   /** HDFS: its last full block report, which a DataNode sends when it starts. */
   readonly reported?: Signs;
+  /** HDFS: when its process started, for a watched DataNode whose web port answers. */
+  readonly started?: number;
   /** Kafka: the partitions of its own that it does not serve in sync. */
   readonly behind?: readonly string[];
   /** Kafka: it leads a partition that prefers it. */
@@ -41,7 +43,8 @@ export type LivePlan = RestartReport & Pick<Pulse, "servers">;
 
 /** What a rolling restart needs of a cluster. */
 export interface Restartable {
-  pulse(): Promise<Pulse>;
+  /** `watched` are the servers about to restart, or restarting. */
+  pulse(watched?: readonly string[]): Promise<Pulse>;
   /** Reads every replica anew. */
   plan(options: RestartOptions): Promise<LivePlan>;
   /** Gives these servers their leaderships back. It returns what is still to be elected. */

@@ -31,8 +31,9 @@ export function unheard(before: Pulse, now: Pulse): string[] {
 
 /** Follows one server from before its command until it is back. */
 export class Comeback {
-  readonly #before: ServerPulse;
+  #before: ServerPulse;
   #hasRestarted: boolean;
+  readonly #oldStart: number | undefined;
   #seemedStopped = false;
   /** As it was when it first seemed to be back. */
   #seemingly: ServerPulse | undefined;
@@ -40,6 +41,7 @@ export class Comeback {
   constructor(before: ServerPulse, isTrusted: boolean) {
     this.#before = before;
     this.#hasRestarted = isTrusted;
+    this.#oldStart = isTrusted ? undefined : before.started;
   }
 
   /** Takes each pulse, and says what is still missing. `hasEnded`: the command had ended before it. */
@@ -51,6 +53,11 @@ export class Comeback {
       ? withoutNews(before.reported, now?.reported ?? {}).length === 0
       : seemsStopped && this.#seemedStopped;
     this.#seemedStopped = seemsStopped;
+    // A DataNode also reports every few hours, and such a report from the old process is no proof.
+    if (this.#hasRestarted && this.#isOldProcess(now)) {
+      this.#hasRestarted = false;
+      this.#before = now!;
+    }
     const lack = this.#lack(now, hasEnded);
     if (lack) this.#seemingly = undefined;
     else this.#seemingly ??= now;
@@ -59,9 +66,14 @@ export class Comeback {
     return isSure ? undefined : (lack ?? "has sent no new heartbeat");
   }
 
+  #isOldProcess(now: ServerPulse | undefined): boolean {
+    return this.#oldStart !== undefined && now?.started === this.#oldStart;
+  }
+
   #lack(now: ServerPulse | undefined, hasEnded: boolean): string | undefined {
     if (!hasEnded) return "is still running its command";
     if (!now?.isUp) return "is down";
+    if (this.#isOldProcess(now)) return "has not stopped yet";
     if (!this.#hasRestarted) {
       return now.reported ? "has sent no new block report" : "has not been seen to restart";
     }

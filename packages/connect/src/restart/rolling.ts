@@ -76,8 +76,11 @@ class RollingRestart {
   }
 
   async run(): Promise<void> {
+    const voters = new Set<string>();
     for (let next = await this.#nextBatch(); next; next = await this.#nextBatch()) {
       const { hosts, before } = next;
+      if (hosts.some(({ votes }) => votes))
+        for (const name in before.voters) if (before.voters[name]) voters.add(name);
       this.options.onNews?.(
         `Batch ${this.restarted.length + 1}: ${hosts.map(({ name }) => name).join(" ")}`,
       );
@@ -87,6 +90,12 @@ class RollingRestart {
         return left.length > 0 ? `The preferred leader does not lead ${someOf(left)}.` : undefined;
       });
     }
+    // No later batch waits for the quorum members of the last machines.
+    await this.#until(this.#wait, POLL_MS, async () => {
+      const now = voters.size > 0 ? (await this.cluster.pulse()).voters : {};
+      const away = [...voters].filter((name) => !now[name]);
+      return away.length > 0 ? `Not back in sync: ${someOf(away)}.` : undefined;
+    });
   }
 
   /** Repeats a step while it gives something to wait for. A cluster that cannot be read is such a thing. */
@@ -133,7 +142,7 @@ class RollingRestart {
       let now = planned;
       let change = setback({ ...first, servers: plan.servers }, planned);
       await this.#until(this.#wait, POLL_MS, async () => {
-        now = await cluster.pulse();
+        now = await cluster.pulse(hosts.flatMap(({ servers }) => servers));
         this.#heedSignal();
         change ??= setback(planned, now);
         return change ? undefined : this.#silence(hosts, planned, now);
@@ -217,7 +226,9 @@ class RollingRestart {
     const watch = async () => {
       if (away.size === 0) return undefined;
       const hadEnded = new Set(ended);
-      const { servers } = await this.cluster.pulse();
+      const { servers } = await this.cluster.pulse(
+        [...away.keys()].flatMap(({ servers }) => servers),
+      );
       const pending = new Map(
         [...away].map(([host, comebacks]) => {
           const lacks = comebacks.map(([name, one]) =>
