@@ -4,9 +4,9 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { auditListing } from "@topo/audit";
+import { auditListing, planRepair } from "@topo/audit";
 import { expect, onTestFinished, test } from "vitest";
-import { dataNodeInventory, openHdfs } from "../src/index";
+import { dataNodeInventory, openHdfs, restartableHdfs } from "../src/index";
 
 const FSCK = readFileSync(new URL("../../../examples/fsck.txt", import.meta.url), "utf8");
 const HOSTS = [...new Set(FSCK.match(/\/\w+\/rack\d\/[\d.]+:9866/g))].map((path) => ({
@@ -30,7 +30,9 @@ async function serve(answer) {
 }
 
 function nameNode({ pool = "BP-1", hosts = HOSTS, conf = {}, fsck, ...bean } = {}) {
-  const LiveNodes = JSON.stringify(Object.fromEntries(hosts.map((host) => [host.xferaddr, host])));
+  const LiveNodes = JSON.stringify(
+    Object.fromEntries(hosts.map((host) => [host.name ?? host.xferaddr, host])),
+  );
   const beans = [
     {
       State: "active",
@@ -209,4 +211,67 @@ echo "Safe mode is ON"; echo "Live datanodes (0):"`,
   await expect(read("hdfs", { ...options, timeout: 300 })).rejects.toThrow(
     /printed nothing for 0.3 s/,
   );
+});
+
+test("a pulse has the NameNodes as a quorum, and each JournalNode by the name of its DataNode", async () => {
+  const standby = await nameNode({
+    State: "standby",
+    HostAndPort: "dn2:8020",
+    FSState: "safeMode",
+  });
+  const active = await nameNode({
+    HostAndPort: "dn1:8020",
+    hosts: HOSTS.map((host, at) => ({ ...host, name: `dn${at + 1}:9866` })),
+    NameJournalStatus: JSON.stringify([
+      {
+        manager: `QJM to [203.0.113.1:8485, ${HOSTS[1].xferaddr.replace("9866", "8485")}]`,
+        stream: "203.0.113.1:8485 (Written txid 7)",
+      },
+    ]),
+    conf: {
+      "dfs.nameservice.id": "prod",
+      "dfs.ha.namenodes.prod": "b",
+      "dfs.namenode.http-address.prod.b": standby.address,
+      "dfs.namenode.shared.edits.dir": "qjournal://dn1:8485;journal2:8485/prod",
+    },
+  });
+  const cluster = restartableHdfs(await openHdfs([active.url], { env: { USER: "me" } }));
+  const second = HOSTS[1].xferaddr.split(":")[0];
+  expect((await cluster.pulse()).quorums).toEqual([
+    { name: `the JournalNodes of ${active.url}`, hosts: ["dn1", second], down: [second] },
+    { name: `the NameNodes of ${active.url}`, hosts: ["dn1", "dn2"], down: ["dn2"], needs: 1 },
+  ]);
+  standby.stop();
+  expect((await cluster.pulse()).quorums[1].down).toEqual(["127.0.0.1"]);
+});
+
+test("a watched DataNode tells when it started, or else when its Java did", async () => {
+  const dataNode = (info) =>
+    serve(({ searchParams }, response) =>
+      response.end(JSON.stringify({ beans: [searchParams.has("get") ? { StartTime: 5 } : info] })),
+    );
+  const dataNodes = await Promise.all(
+    [
+      { DataPort: "9866", DNStartedTimeInMillis: 7 },
+      { DataPort: "9866" },
+      { DataPort: "1" },
+      {},
+    ].map(dataNode),
+  );
+  const hosts = dataNodes.map(({ address }, at) => ({ ...HOSTS[at], infoAddr: address }));
+  const { url } = await nameNode({ hosts });
+  const watched = hosts.slice(0, 3).map(({ xferaddr }) => xferaddr);
+  const { servers } = await restartableHdfs(await openHdfs([url], { env: { USER: "me" } })).pulse(
+    watched,
+  );
+  expect(watched.map((name) => servers.get(name).started)).toEqual([7, 5, undefined]);
+  expect(dataNodes[3].requests).toEqual([]);
+});
+
+test("a repair is not complete in safe mode", async () => {
+  const isComplete = async (Safemode) => {
+    const { listings, status } = await read((await nameNode({ Safemode })).url);
+    return (await planRepair(listings, { status })).complete;
+  };
+  expect([await isComplete(""), await isComplete("Safe mode is ON.")]).toEqual([true, false]);
 });

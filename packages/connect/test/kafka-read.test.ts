@@ -1,4 +1,13 @@
-import { auditListing, brokerList, kafkaSource, planChange, readTopics } from "@topo/audit";
+import {
+  auditListing,
+  brokerList,
+  kafkaSource,
+  planChange,
+  planRepair,
+  readTopics,
+  repairSummary,
+} from "@topo/audit";
+import { readInventory } from "@topo/inventory";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { readKafka } from "../src/index";
@@ -59,6 +68,43 @@ test("a broker may not stop if the controllers would lose their majority", async
   expect((await verdict({ voters: voters(0, 10) })).safe).toBe(false);
   expect((await verdict({ voters: voters(0, undefined, 10) })).safe).toBe(true);
   expect((await verdict({ voters: voters(0) })).safe).toBe(true);
+});
+
+test("a rack may not stop if it holds, or may hold, most controllers of their own machines", async () => {
+  const voters = [7, 8, 9].map((id) => ({ id, host: `c${id}.test`, lag: 0 }));
+  const { input, options } = await read({ voters });
+  async function doubtsOf(fail, controllers) {
+    const inventory = controllers && (await readInventory(`k1 /r1\nk2 /r2\n${controllers}`));
+    const { failure } = await auditListing(input, { ...options, inventory, fail: [fail] });
+    return failure.doubts.map(({ message }) => message).join();
+  }
+  expect(await doubtsOf("2")).toBe("");
+  expect(await doubtsOf("/r2")).toMatch(
+    /^The rack of controller c7.test, c8.test, c9.test is unknown/,
+  );
+  expect(await doubtsOf("/r2", "c7 /r1\nc8 /r2\nc9 /r3")).toBe("");
+  expect(await doubtsOf("/r2", "c7 /r1\nc8 /r3")).toBe("");
+  expect(await doubtsOf("/r2", "c7 /r1\nc8 /r2\nc9 /default-rack")).toMatch(/c9.test is unknown/);
+  expect(await doubtsOf("/r2", "c7 /r1\nc8 /r2\nc9 /r2")).toMatch(
+    /^With controller c8.test, c9.test down, 1 of 3 KRaft controllers would be left/,
+  );
+});
+
+test("a repair is not complete with a hidden topic, or a running broker of unknown rack", async () => {
+  async function repair(cluster) {
+    const { input, options } = await read(cluster);
+    const plan = await planRepair(input, options);
+    return [plan.complete, repairSummary(plan).at(-1)];
+  }
+  expect(await repair({})).toEqual([true, "Nothing to move."]);
+  expect(await repair({ logDirs: [disks(1), disks(2, ["pay-0"])], secret: ["pay"] })).toEqual([
+    false,
+    expect.stringMatching(/^Not complete/),
+  ]);
+  expect(await repair({ brokers: [broker(1), broker(2, { rack: undefined })] })).toEqual([
+    false,
+    expect.stringMatching(/^Not repaired: 1 partition.*unknown/),
+  ]);
 });
 
 test("a broker that does not answer holds no copy", async () => {

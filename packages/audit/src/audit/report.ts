@@ -81,9 +81,7 @@ export async function audit(source: Source, options: ScanOptions & Question): Pr
   );
   const missing = tallies.count((layout) => layout.missing);
   const unverified = tallies.count((layout) => rules.doubtAbout(layout) !== undefined);
-  // Blocks that are being written are never judged, so only a failure depends on where they are.
-  const hidden = gaps.filter(({ code }) => code !== "unlisted-open-blocks");
-  const doubts = [...doubtsAboutBlocks(scan), ...hidden];
+  const doubts = [...doubtsAboutBlocks(scan), ...scan.hidingGaps];
   const verdict = verdictOn(
     missing.blocks,
     misReplicated.blocks + underReplicated.blocks + belowQuorum.blocks,

@@ -71,7 +71,7 @@ export class Selection {
   }
 
   /** Whether the host is named by a domain that it stands in. */
-  inDomain({ location }: Host): boolean {
+  inDomain({ location }: Pick<Host, "location">): boolean {
     return this.#domainsOf(location).length > 0;
   }
 

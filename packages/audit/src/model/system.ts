@@ -106,8 +106,14 @@ export interface System<Inputs = ClusterOptions, Summary = ListingSummary> {
   scope(listings: readonly Summary[]): Scope;
   /** What the listings are known not to show, besides their own doubts. */
   gaps?(hosts: readonly Host[], listings: readonly Summary[], inputs: Inputs): Problem[];
-  /** Why some hosts cannot stop together, apart from their blocks. */
-  stopDoubts?(hosts: readonly string[]): Problem[];
+  /**
+   * Why some hosts cannot stop together, apart from their blocks. `stops` tells whether a machine
+   * that holds none stands in a domain that stops, or is undefined if it may.
+   */
+  stopDoubts?(
+    hosts: readonly string[],
+    stops: (machine?: string) => boolean | undefined,
+  ): Problem[];
   /** Says so if the listings cover only a part of the cluster. */
   scopeWarnings?(listings: readonly Summary[]): Problem[];
   warnings?(findings: Findings<Summary>): Problem[];

@@ -32,7 +32,7 @@ export interface Move extends BlockName {
 export type Leftover = ProblemWith<"blocks" | "example">;
 
 export interface RepairPlan {
-  /** True when the plan leaves no fault. */
+  /** True when the plan leaves no fault, and the listing hides none. */
   readonly complete: boolean;
   readonly system: string;
   readonly words: Words;

@@ -14,5 +14,8 @@ export function repairSummary(plan: RepairPlan): string[] {
         `Not repaired: ${counted(blocks, words.block)}, such as ${words.block} ${block} of ${file}. ${message}`,
       ),
     ),
+    ...(plan.complete || leftovers.length > 0
+      ? []
+      : [`Not complete: there may be faults that the listing does not show. See the warnings.`]),
   ];
 }

@@ -1,3 +1,4 @@
+import { isUnknownRack } from "@topo/core";
 import { type Block, DEPENDABLE, READABLE, STORAGE_TYPES } from "../model/block";
 import type { ScannedCluster } from "../model/cluster";
 import { inTreeOrder, namesOf } from "../model/host";
@@ -64,7 +65,7 @@ export class Failure {
     const doubts: Problem[] = [
       ...this.#doubts.list((code, tally) => talliedDoubt(this.#cluster, code, tally)),
       ...gaps,
-      ...(this.#cluster.system.stopDoubts?.(mayStop) ?? []),
+      ...(this.#cluster.system.stopDoubts?.(mayStop, (machine) => this.#takes(machine)) ?? []),
     ];
     return {
       safe: loss.blocks === 0 && doubts.length === 0,
@@ -74,6 +75,15 @@ export class Failure {
       ...(this.#listsLost && { lostBlocks: this.#lost }),
       doubts,
     };
+  }
+
+  #takes(machine: string | undefined): boolean | undefined {
+    if (!this.#selection.hasDomain) return false;
+    const { options, outline } = this.#cluster;
+    const location = machine && options.inventory?.locate(machine);
+    if (!location || isUnknownRack(location, { nodeGroups: outline.hasNodeGroups }))
+      return undefined;
+    return this.#selection.inDomain({ location });
   }
 
   #worstFate({ count, hostIds, states }: Block): number {

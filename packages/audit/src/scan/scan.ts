@@ -22,6 +22,8 @@ export interface Scan<Summary = ListingSummary> {
   readonly targets: readonly Host[];
   /** What the listings are known not to show. With any of these, nothing is safe. */
   readonly gaps: readonly Problem[];
+  /** Those of them that may hide a fault. A block that is being written is never judged. */
+  readonly hidingGaps: readonly Problem[];
   /** Says so if the listings cover only a part of the cluster. */
   readonly scopeWarnings: readonly Problem[];
   /** In ISO 8601. */
@@ -53,6 +55,10 @@ export async function scanCluster<Watcher extends BlockSink | undefined = undefi
     throw new TopoError("invalid-option", `\`except\` leaves out every ${system.words.block}.`);
   }
   const times = listings.flatMap(({ time = options.listedAt?.toISOString() }) => time ?? []);
+  const gaps = [
+    ...listings.flatMap(({ doubts }) => doubts),
+    ...(system.gaps?.(cluster.hosts, listings, options) ?? []),
+  ];
   return {
     cluster,
     system,
@@ -60,10 +66,8 @@ export async function scanCluster<Watcher extends BlockSink | undefined = undefi
     tallies,
     rules: new Rules(cluster, racks, listings, options),
     targets: racks.targets,
-    gaps: [
-      ...listings.flatMap(({ doubts }) => doubts),
-      ...(system.gaps?.(cluster.hosts, listings, options) ?? []),
-    ],
+    gaps,
+    hidingGaps: gaps.filter(({ code }) => code !== "unlisted-open-blocks"),
     scopeWarnings: system.scopeWarnings?.(listings) ?? [],
     listedAt: times.sort()[0],
     watcher,

@@ -188,7 +188,7 @@ export class HdfsRepair implements Planner<HdfsRepairPlan> {
       example: examples[0]!,
     }));
     return {
-      complete: leftovers.length === 0,
+      complete: leftovers.length + this.#scan.hidingGaps.length === 0,
       system: "hdfs",
       words: this.#scan.system.words,
       lowerBound: this.#lowerBound,

@@ -1,41 +1,16 @@
-import { createInventory, hostKey, type Inventory, refuseErrors } from "@topo/inventory";
-import { counted, someOf } from "topo-internal";
+import { createInventory, type Inventory, refuseErrors } from "@topo/inventory";
 import type { Source } from "../../../model/system";
 import type { PlanningSystem } from "../../../plan/planner";
 import { brokerIdentities } from "../hosts";
 import type { BrokerLogs } from "../plan/log-dirs";
 import { kafka } from "../system";
 import { ADDING, IN_SYNC, REMOVING, TopicFeed } from "../topics/feed";
+import { lostMajority, type Voter } from "./controllers";
 import type { BrokerState, KafkaSnapshot } from "./snapshot";
 
 interface Surroundings {
   readonly logDirs?: readonly BrokerLogs[];
-  /** KRaft's controllers. One that is also a broker has that broker's id. */
-  readonly voters?: readonly {
-    readonly id: number;
-    readonly host?: string;
-    readonly isUp: boolean;
-  }[];
-}
-
-/** A controller that is no broker stops too if it shares a stopping broker's machine. */
-function lostMajority(
-  voters: NonNullable<Surroundings["voters"]>,
-  brokers: KafkaSnapshot["brokers"],
-  stopping: readonly string[],
-) {
-  const ids = new Set(brokers.map(({ id }) => id));
-  const sharing = (host = "") =>
-    brokers.filter((broker) => hostKey(broker.host) === hostKey(host)).map(({ id }) => id);
-  const stoppersOf = ({ id, host }: (typeof voters)[number]) =>
-    [id, ...(ids.has(id) ? [] : sharing(host))]
-      .map(String)
-      .filter((name) => stopping.includes(name));
-  const stopped = [...new Set(voters.flatMap(stoppersOf))];
-  const left = voters.filter((voter) => voter.isUp && stoppersOf(voter).length === 0).length;
-  const message = `With broker ${someOf(stopped)} down, ${left} of ${counted(voters.length, "KRaft controller")} would be left. Without a majority, no partition gets a new leader.`;
-  const isLost = stopped.length > 0 && 2 * left <= voters.length;
-  return isLost ? [{ code: "controller-quorum", message, hosts: stopped }] : [];
+  readonly voters?: readonly Voter[];
 }
 
 /** A live cluster, as the input of an audit, a plan or a restart. */
@@ -52,7 +27,7 @@ export function kafkaSource(
     system: {
       ...kafka,
       identities: (inputs) => brokerIdentities({ ...inputs, space }),
-      stopDoubts: (hosts) => lostMajority(voters, brokers, hosts),
+      stopDoubts: (hosts, stops) => lostMajority(voters, brokers, hosts, stops),
     },
     async read(reading) {
       const feed = new TopicFeed(reading);

@@ -1,12 +1,35 @@
+import { groupBy } from "topo-internal";
 import { QUORUM } from "../../../model/problem";
 import { type Leftover, pastLimit } from "../../../plan/plan";
 import type { Scan } from "../../../scan/scan";
-import { brokersOf } from "./brokers";
+import { type Brokers, brokersOf } from "./brokers";
 import { exampleOf, obstaclesOf } from "./obstacles";
-import type { Partition } from "./partitions";
+import { isDown, type Partition } from "./partitions";
 import type { KafkaRepairPlan } from "./plan";
 import { movesOf, reassign, reassignmentOf } from "./reassign";
 import { clusterWarnings, engineObstacles, heldPartitions } from "./warnings";
+
+/** Partitions in which no move is known to be due, but which are not known to be well placed either. */
+function unsettled(
+  { rules, cluster }: Scan,
+  partitions: Partition[],
+  { byName }: Brokers,
+): Leftover[] {
+  const messages = {
+    [QUORUM.unknown]: `Whether one rack holds too many replicas depends on min.insync.replicas. ${cluster.advice.quorum}`,
+    unverified:
+      "Whether they are well placed depends on a rack or a broker whose state is unknown. Run topo audit to see which.",
+  };
+  const causeOf = ({ layout, lagging }: Partition) => {
+    if (rules.judge(layout) === "ok") return undefined;
+    if (rules.doubtAbout(layout) === QUORUM.unknown) return QUORUM.unknown;
+    // A broker that is down tells its rack, and catches up, when it starts. No repair is owed for it.
+    return lagging.some((name) => isDown(byName.get(name)!)) ? undefined : "unverified";
+  };
+  return [...groupBy(partitions, causeOf)].flatMap(([code, own]) =>
+    code ? { code, message: messages[code], blocks: own.length, example: exampleOf(own[0]!) } : [],
+  );
+}
 
 export function repairKafka(scan: Scan, partitions: Partition[], limit: number): KafkaRepairPlan {
   const brokers = brokersOf(scan, partitions);
@@ -38,23 +61,18 @@ export function repairKafka(scan: Scan, partitions: Partition[], limit: number):
       blocks: count,
       example: exampleOf(partitions.find(({ name }) => name === sets[0])!),
     })),
+    ...unsettled(
+      scan,
+      partitions.filter((partition) => !isFaulty(partition)),
+      brokers,
+    ),
     ...pastLimit(postponed.map(exampleOf)),
   ];
-  const doubted = scan.tallies.count((layout) => scan.rules.doubtAbout(layout) === QUORUM.unknown);
-  if (doubted.blocks > 0) {
-    const message = `Whether one rack holds too many replicas depends on min.insync.replicas. ${scan.cluster.advice.quorum}`;
-    leftovers.push({
-      code: QUORUM.unknown,
-      message,
-      blocks: doubted.blocks,
-      example: doubted.examples[0]!,
-    });
-  }
   const unjudged = partitions
     .filter(({ obstacle }) => obstacle === "constrained" || obstacle === "reassigning")
     .filter((partition) => !isMisplaced(partition));
   return {
-    complete: leftovers.length === 0,
+    complete: leftovers.length + scan.hidingGaps.length === 0,
     system: "kafka",
     words: scan.system.words,
     lowerBound: plan.lowerBound,
