@@ -3,6 +3,7 @@ import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "no
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { openHdfs, restartableHdfs } from "@topo/connect";
 import { test } from "vitest";
 import { addressOf, rackSettings } from "../support/hdfs/racks.mjs";
 import { startHdfs, waitFor } from "../support/hdfs-cluster.mjs";
@@ -47,6 +48,11 @@ test.concurrent("an HA pair is read across a failover, and restarted under a wri
     });
   }
   expect((await audit("prod", "--tools")).json).toMatchObject({ blocks: 9 });
+
+  const cluster = restartableHdfs(await openHdfs(["prod"], { env }));
+  const pulse = await cluster.pulse([...(await cluster.pulse()).servers.keys()]);
+  expect(pulse.quorums[1]).toMatchObject({ needs: 1, hosts: { length: 2 }, down: [] });
+  expect([...pulse.servers.values()].filter(({ started }) => started > 0)).toHaveLength(6);
 
   // The command only leaves a note and returns, as a reboot does. The DataNode stops later.
   const [asked, done] = [join(folder, "asked"), join(folder, "done")];

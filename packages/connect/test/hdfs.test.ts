@@ -250,15 +250,18 @@ test("a watched DataNode tells when it started, or else when its Java did", asyn
     serve(({ searchParams }, response) =>
       response.end(JSON.stringify({ beans: [searchParams.has("get") ? { StartTime: 5 } : info] })),
     );
-  const dataNodes = await Promise.all(
-    [
-      { DataPort: "9866", DNStartedTimeInMillis: 7 },
-      { DataPort: "9866" },
-      { DataPort: "1" },
-      {},
-    ].map(dataNode),
-  );
-  const hosts = dataNodes.map(({ address }, at) => ({ ...HOSTS[at], infoAddr: address }));
+  const infos = [
+    { DatanodeHostname: "dn0", DNStartedTimeInMillis: 7 },
+    { DatanodeHostname: "dn1" },
+    { DatanodeHostname: "another", DNStartedTimeInMillis: 7 },
+    {},
+  ];
+  const dataNodes = await Promise.all(infos.map(dataNode));
+  const hosts = dataNodes.map(({ address }, at) => ({
+    ...HOSTS[at],
+    name: `dn${at}:9866`,
+    infoAddr: address,
+  }));
   const { url } = await nameNode({ hosts });
   const watched = hosts.slice(0, 3).map(({ xferaddr }) => xferaddr);
   const { servers } = await restartableHdfs(await openHdfs([url], { env: { USER: "me" } })).pulse(

@@ -25,6 +25,8 @@ const brief = (access: WebAccess): WebAccess => ({
 });
 
 interface LiveNode {
+  /** Its host name and port. */
+  readonly name: string;
   readonly xferaddr: string;
   readonly lastContact: number;
   readonly lastBlockReport?: number;
@@ -72,25 +74,22 @@ export async function peerAt(origin: string, access: WebAccess, isSure: boolean)
   }
 }
 
-async function startOfDataNode(
-  { xferaddr, infoAddr, infoSecureAddr }: LiveNode,
-  access: WebAccess,
-) {
+async function startOfDataNode({ name, infoAddr, infoSecureAddr }: LiveNode, access: WebAccess) {
   // A port that is not in use is given as 0.
-  const url = [`http://${infoAddr}`, `https://${infoSecureAddr}`].find((at) =>
-    /:[1-9]\d*$/.test(at),
-  );
-  const origin = URL.parse(url ?? "")?.origin;
+  const urls = [`http://${infoAddr}`, `https://${infoSecureAddr}`];
+  const origin = URL.parse(urls.find((url) => /:[1-9]\d*$/.test(url)) ?? "")?.origin;
   if (!origin) return undefined;
-  const ask = async (query: Record<string, string>) =>
-    (await readJson(origin, "jmx", query, brief(access)).catch(() => ({}))).beans?.[0];
-  const info = await ask({ qry: "Hadoop:service=DataNode,name=DataNodeInfo" });
-  if (`${info?.DataPort}` !== `${splitPort(xferaddr).port}`) return undefined;
+  async function beans(query: Record<string, string>): Promise<Record<string, unknown>[]> {
+    const page = await readJson(origin!, "jmx", query, brief(access)).catch(() => ({}));
+    return Array.isArray(page.beans) ? page.beans : [];
+  }
+  // DataNodes that share a Java process each show the beans of all.
+  const all = await beans({ qry: "Hadoop:service=DataNode,name=DataNodeInfo*" });
+  const [own, other] = all.filter((bean) => bean?.DatanodeHostname === splitPort(name).host);
+  if (!own || other) return undefined;
   // Releases up to 3.3.1 tell only when Java started.
-  const start =
-    info.DNStartedTimeInMillis ??
-    (await ask({ get: "java.lang:type=Runtime::StartTime" }))?.StartTime;
-  return Number(start) || undefined;
+  const get = "java.lang:type=Runtime::StartTime";
+  return Number(own.DNStartedTimeInMillis ?? (await beans({ get }))[0]?.StartTime) || undefined;
 }
 
 /** It throws unless the NameNode is active: a standby's view is stale. */
@@ -109,10 +108,15 @@ export async function nameNodeOnWeb(
   const ago = (count: number | undefined, unit: number): Span | undefined =>
     count === undefined ? undefined : [askedAt - (count + 1) * unit, answeredAt - count * unit];
   let live: Map<string, LiveNode> | undefined;
-  const liveNodes = () =>
-    (live ??= new Map(
-      Object.values<LiveNode>(JSON.parse(info.LiveNodes)).map((one) => [one.xferaddr, one]),
-    ));
+  function liveNodes() {
+    live ??= new Map(
+      Object.entries<LiveNode>(JSON.parse(info.LiveNodes)).map(([name, one]) => [
+        one.xferaddr,
+        { ...one, name },
+      ]),
+    );
+    return live;
+  }
   const identity = {
     name: origin,
     namespace: info.BlockPoolId,
