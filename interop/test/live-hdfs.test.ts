@@ -65,6 +65,11 @@ test("both routes answer as exports do, and change nothing", async () => {
     ["cluster-differs", 3],
     ["unmapped-host", undefined],
   ]);
+  const agreed = HOSTS.map(
+    (host) => `${addressOf(host)} dn${host}.test /rack${Math.floor(host / 10)}\n`,
+  );
+  const table = ["--table", save(hdfs, "table", agreed.join(""))];
+  expect((await topo(["check", ...table, ...live, "--json"])).json.findings).toEqual([]);
   expect((await topo(["check", "--conf", hdfs.confFolder, "--namenode", "hdfs"])).status).toBe(0);
   expect((await topo(["resolve", ...live, "dn21.test", addressOf(32)])).stdout).toBe(
     "/rack2\n/rack3\n",

@@ -91,3 +91,10 @@ test("sizes are read as people write them", () => {
   for (const text of ["", "0", "-1", "1,5G", "MB"])
     expect(() => byteOption("size", text)).toThrow();
 });
+
+test("the listing may follow the brokers of --to", async () => {
+  const change = "--brokers brokers.txt --drain 1 --to 4 5 6";
+  const first = await topo(`plan topics.txt ${change}`, { files });
+  const last = await topo(`plan ${change} topics.txt`, { files });
+  expect([last.exit, last.stdout]).toEqual([0, first.stdout]);
+});

@@ -9,7 +9,7 @@ import { withFlags } from "../flags";
 import { byteOption, throttleOption } from "../plan/byte-option";
 import { writePlanFolder } from "../plan/folder";
 import { listingOptions, openListings } from "../sources/listing";
-import { splitOperands } from "../sources/operands";
+import { namesFile, splitOperands } from "../sources/operands";
 import { columns } from "../views/columns";
 
 const itemsOf = (texts: readonly string[] | undefined) =>
@@ -81,14 +81,20 @@ export const command = defineCommand({
   ],
   async run(context, values, operands) {
     const { out, "log-dirs": logDirs } = values;
-    const { files, names: drain } = splitOperands(context, operands, values.drain, values);
+    // In `--to 7 8 LISTING`, the flag has gathered the listing too.
+    const gathered = [values.to, values.demote].flatMap((words = []) => words.slice(1));
+    const listings = gathered.filter((word) => namesFile(context, word));
+    const brokersIn = (words?: string[]) =>
+      words && hostsOption(words.filter((word) => !listings.includes(word)));
+    const all = [...operands, ...listings];
+    const { files, names: drain } = splitOperands(context, all, values.drain, values);
     if (out === "-" || out === "") {
       throw usageError("Give --out a folder. Without it, the plan is printed.");
     }
     const change = {
       drain,
-      to: values.to && hostsOption(values.to),
-      demote: values.demote && hostsOption(values.demote),
+      to: brokersIn(values.to),
+      demote: brokersIn(values.demote),
       tolerance: numberOption("tolerance", values.tolerance?.replace(/%$/, ""), {
         max: 100,
         whole: false,

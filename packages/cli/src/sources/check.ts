@@ -19,6 +19,8 @@ import { readTable } from "./table";
 const STRANGER = "203.0.113.254";
 const SAMPLE_HOSTS = ["192.0.2.1", "192.0.2.2", "192.0.2.3"].map((name) => ({ name }));
 
+const TABLE_MAPPING = ["hadoop-skips-row", "hadoop-never-matches"];
+
 /** The faults of a source, and with a live cluster, where the two disagree. */
 export async function findFaults(
   context: Context,
@@ -44,7 +46,9 @@ export async function findFaults(
   );
   const faults =
     mapping.inventory || hosts ? await mappingFaults(mapping, values, hosts) : mapping.findings;
-  return [...(faults ?? []), ...differences];
+  // A cluster that has the table's racks does not suffer from what TableMapping would miss.
+  const applies = ({ code }: Finding) => differences.length > 0 || !TABLE_MAPPING.includes(code);
+  return [...(faults ?? []).filter(applies), ...differences];
 }
 
 async function mappingFaults(

@@ -3,6 +3,11 @@ import { hostsOption } from "../arguments";
 import type { Context } from "../context";
 import { namesLiveCluster } from "./options";
 
+export function namesFile(context: Context, word: string): boolean {
+  const path = context.path(word);
+  return word === "-" || (existsSync(path) && !statSync(path).isDirectory());
+}
+
 /**
  * In `LISTING --fail /r1 /r2`, all but the first name arrive as operands. This tells them from the
  * listings; `given` is the flag's own value. A mistyped listing is taken for such a name, and then
@@ -15,10 +20,7 @@ export function splitOperands(
   values: Readonly<Record<string, unknown>> = {},
 ): { files: readonly string[]; names?: string[] } {
   if (!given) return { files: operands };
-  const isListing = (operand: string) => {
-    const path = context.path(operand);
-    return operand === "-" || (existsSync(path) && !statSync(path).isDirectory());
-  };
+  const isListing = (operand: string) => namesFile(context, operand);
   const isLive = namesLiveCluster(values);
   const files =
     isLive || operands.some(isListing) ? operands.filter(isListing) : operands.slice(0, 1);
