@@ -1,5 +1,14 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
-import { duration, respellOptions, someOf, splitPort, withPort } from "../src";
+import {
+  countLeading,
+  duration,
+  respellOptions,
+  someOf,
+  sortFew,
+  splitPort,
+  withPort,
+} from "../src";
 
 test.each([
   ["dn1", "dn1", undefined],
@@ -30,3 +39,14 @@ test.each([
   [11_990, "3 h 20 min"],
   [187_000, "2 days 4 h"],
 ])("%s seconds are %s", (seconds, text) => expect(duration(seconds)).toBe(text));
+
+test("sortFew and countLeading agree with sort and filter", () => {
+  const property = fc.property(fc.array(fc.nat(5)), fc.nat(6), (ranks, limit) => {
+    const items = ranks.map((rank, at) => ({ rank, at }));
+    const sorted = items.toSorted((a, b) => a.rank - b.rank);
+    const isBelow = ({ rank }) => rank < limit;
+    expect(sortFew(items, ({ rank }) => rank)).toEqual(sorted);
+    expect(countLeading(sorted, isBelow)).toBe(sorted.filter(isBelow).length);
+  });
+  fc.assert(property, { seed: 1 });
+});

@@ -1,7 +1,7 @@
-import { setTimeout } from "node:timers/promises";
 import type { Problem, StoredPlan } from "@topo/audit";
 import { isTopoError, TopoError } from "@topo/core";
 import { duration, groupBy, someOf } from "topo-internal";
+import { type Clock, REAL_CLOCK } from "../clock";
 import type { KafkaCluster } from "../kafka/cluster";
 import * as checks from "./checks";
 import { type CopyProgress, copiesOf, diskProblems, Meter, stalled } from "./copying";
@@ -25,7 +25,7 @@ export interface ApplyOptions {
   /** Told once of each problem that lasts a few seconds. */
   readonly onProblem?: (problem: Problem) => void;
   readonly signal?: AbortSignal;
-  readonly clock?: { now(): number; sleep(milliseconds: number): Promise<unknown> };
+  readonly clock?: Clock;
 }
 
 export interface ApplyResult {
@@ -59,7 +59,7 @@ class Run {
   readonly #cluster: KafkaCluster;
   readonly #plan: StoredPlan;
   readonly #options: ApplyOptions;
-  readonly #clock: NonNullable<ApplyOptions["clock"]>;
+  readonly #clock: Clock;
   readonly #listed: checks.Listed;
   readonly #route: Route;
   readonly #stages: ReadonlyMap<number, Step[]>;
@@ -76,7 +76,7 @@ class Run {
     this.#cluster = cluster;
     this.#plan = plan;
     this.#options = options;
-    this.#clock = options.clock ?? { now: () => performance.now(), sleep: setTimeout };
+    this.#clock = options.clock ?? REAL_CLOCK;
     this.#listed = new Map(plan.partitions.map((each) => [each.name, each]));
     this.#route = new Route(plan, options.rollback ?? false);
     this.#stages = groupBy([...this.#route.paths.values()].flat(), ({ stage }) => stage);

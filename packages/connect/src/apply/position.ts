@@ -1,5 +1,5 @@
 import type { StoredPlan } from "@topo/audit";
-import { remembered } from "topo-internal";
+import { partitionName, remembered } from "topo-internal";
 import type { Assignment } from "../kafka/cluster";
 import { type LivePartition, type View, without } from "./view";
 
@@ -80,7 +80,7 @@ export class Route {
     const held = new Map(partitions.map(({ name, replicas }) => [name, replicas]));
     for (const [at, stage] of stages.entries()) {
       for (const { topic, partition, replicas } of stage) {
-        const name = `${topic}-${partition}`;
+        const name = partitionName(topic, partition);
         const step = { name, topic, partition, stage: at + 1, from: held.get(name)!, replicas };
         held.set(name, replicas);
         const path = remembered(this.paths, name, () => []);

@@ -1,5 +1,5 @@
 import type { BrokerState, PartitionState, Problem } from "@topo/audit";
-import { someOf } from "topo-internal";
+import { partitionName, someOf } from "topo-internal";
 import type { KafkaReader } from "../kafka/cluster";
 
 export interface LivePartition extends PartitionState {
@@ -23,7 +23,12 @@ export async function viewOf(cluster: KafkaReader): Promise<View> {
   const partitions = new Map<string, LivePartition>();
   for (const { name: topic, minIsr, capsMinIsr, partitions: states } of topics) {
     for (const state of states)
-      partitions.set(`${topic}-${state.partition}`, { ...state, topic, minIsr, capsMinIsr });
+      partitions.set(partitionName(topic, state.partition), {
+        ...state,
+        topic,
+        minIsr,
+        capsMinIsr,
+      });
   }
   const up = brokers.filter(({ fault }) => fault === undefined);
   return { clusterId, brokers: new Map(up.map((each) => [each.id, each])), partitions, doubts };

@@ -10,7 +10,7 @@ import {
 } from "@platformatic/kafka";
 import type { BrokerState, KafkaSnapshot, Problem } from "@topo/audit";
 import { TopoError } from "@topo/core";
-import { groupBy, someOf, withPort } from "topo-internal";
+import { groupBy, partitionName, someOf, withPort } from "topo-internal";
 import { type Answered, check, errorOf } from "./causes";
 import {
   type Assignment,
@@ -76,7 +76,7 @@ class Client implements KafkaCluster {
     check("list the running reassignments", [running!], "CLUSTER_AUTHORIZATION_FAILED");
     const moves = new Map(
       running!.topics.flatMap(({ name, partitions }) =>
-        partitions.map((move) => [`${name}-${move.partitionIndex}`, move] as const),
+        partitions.map((move) => [partitionName(name, move.partitionIndex), move] as const),
       ),
     );
     const metadata = await this.#metadata(null);
@@ -103,7 +103,7 @@ class Client implements KafkaCluster {
         constrained: Boolean(setting(CONSTRAINTS)),
         partitions: partitions
           .map(({ partitionIndex, leaderId, replicaNodes, isrNodes, offlineReplicas }) => {
-            const move = moves.get(`${name}-${partitionIndex}`);
+            const move = moves.get(partitionName(name!, partitionIndex));
             const held = (ids: number[] = []) => ids.filter((id) => replicaNodes.includes(id));
             return {
               partition: partitionIndex,
@@ -155,7 +155,7 @@ class Client implements KafkaCluster {
         const logs = results.flatMap(({ topics }) =>
           topics.flatMap(({ name, partitions }) =>
             partitions.map(({ partitionIndex, partitionSize }) => ({
-              partition: `${name}-${partitionIndex}`,
+              partition: partitionName(name, partitionIndex),
               size: Number(partitionSize),
             })),
           ),

@@ -1,5 +1,5 @@
 import { type KafkaSnapshot, planRestart } from "@topo/audit";
-import { remembered } from "topo-internal";
+import { partitionName, remembered } from "topo-internal";
 import { isCaughtUp, type KafkaCluster, type KafkaReader, readKafka } from "../kafka/index";
 import type { Pulse, Restartable, Signs } from "./cluster";
 
@@ -7,7 +7,7 @@ const partitionsOf = ({ topics }: KafkaSnapshot) =>
   topics.flatMap(({ name: topic, partitions }) => partitions.map((one) => ({ ...one, topic })));
 
 const nameOf = ({ topic, partition }: { topic: string; partition: number }) =>
-  `${topic}-${partition}`;
+  partitionName(topic, partition);
 
 function serversOf(snapshot: KafkaSnapshot, heard: Signs = {}) {
   const live = new Set(snapshot.brokers.filter(({ fault }) => !fault).map(({ id }) => id));

@@ -1,7 +1,7 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { RestartOptions, RestartReport } from "@topo/audit";
 import { isTopoError } from "@topo/core";
 import { duration, someOf } from "topo-internal";
+import { type Clock, REAL_CLOCK } from "../clock";
 import { type LivePlan, type Pulse, type Restartable, withoutNews } from "./cluster";
 import { Comeback, setback, unheard } from "./proof";
 
@@ -21,7 +21,7 @@ export interface RollingOptions {
   readonly trustExec?: boolean;
   /** Stops before the next batch. */
   readonly signal?: AbortSignal;
-  readonly clock?: { now(): number; sleep(milliseconds: number): Promise<unknown> };
+  readonly clock?: Clock;
 }
 
 export interface RollingResult {
@@ -63,7 +63,7 @@ class RollingRestart {
   readonly #done: string[];
   /** The servers that some plan has had to restart, and that are not back yet. */
   readonly #owed = new Set<string>();
-  readonly #clock: NonNullable<RollingOptions["clock"]>;
+  readonly #clock: Clock;
   readonly #wait: number;
 
   constructor(
@@ -71,7 +71,7 @@ class RollingRestart {
     readonly options: RollingOptions,
   ) {
     this.#done = [...(options.batching.done ?? [])];
-    this.#clock = options.clock ?? { now: () => performance.now(), sleep };
+    this.#clock = options.clock ?? REAL_CLOCK;
     this.#wait = options.wait ?? 1_800_000;
   }
 

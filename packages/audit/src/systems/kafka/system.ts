@@ -1,4 +1,4 @@
-import { AMOUNT, COUNT, kind, NAMES, TEXT } from "topo-internal";
+import { AMOUNT, COUNT, kind, NAMES, partitionName, TEXT } from "topo-internal";
 import * as v from "valibot";
 import type { Source } from "../../model/system";
 import { DEFAULT_LIMIT, type RepairOptions, STAGE_OPTIONS } from "../../plan/plan";
@@ -46,7 +46,7 @@ export const kafka: PlanningSystem<
   lagsCatchUp: true,
   listing: TOPICS_LISTING,
   identities: brokerIdentities,
-  spell: ({ file, block }) => `${file}-${block}`,
+  spell: ({ file, block }) => partitionName(file, block),
   scope: kafkaScope,
   doubts: KAFKA_DOUBTS,
   stopObstacles: KAFKA_STOP_OBSTACLES,

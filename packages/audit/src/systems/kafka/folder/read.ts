@@ -1,5 +1,6 @@
 import { TopoError } from "@topo/core";
 import { decodeText } from "@topo/inventory";
+import { partitionName } from "topo-internal";
 import type * as v from "valibot";
 import { parseJson } from "../../../model/json";
 import { PLAN, PLAN_FILE, STAGE, VERSION } from "./format";
@@ -47,7 +48,7 @@ export async function readPlanFolder(
   const stages = [];
   for (const file of plan.stages) {
     const { partitions } = parseJson(STAGE, await jsonIn(file), damaged(file));
-    const names = partitions.map(({ topic, partition }) => `${topic}-${partition}`);
+    const names = partitions.map(({ topic, partition }) => partitionName(topic, partition));
     const stranger = names.find((name) => !listed.has(name));
     if (stranger) throw damaged(file)(`${stranger} is not in ${PLAN_FILE}`);
     if (new Set(names).size < names.length) throw damaged(file)("a partition is in it twice");

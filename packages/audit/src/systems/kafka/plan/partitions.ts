@@ -1,4 +1,4 @@
-import { NOTHING } from "topo-internal";
+import { NOTHING, partitionName } from "topo-internal";
 import { textIn } from "../../../bytes/bytes";
 import { type BlockSink, type FileName, READABLE } from "../../../model/block";
 import type { ScannedCluster } from "../../../model/cluster";
@@ -57,7 +57,7 @@ export class Partitions implements BlockSink {
       if ((role & IN_SYNC) === 0) outOfSync = [...outOfSync, name];
     }
     this.#partitions.push({
-      name: `${this.#topic}-${block.partition}`,
+      name: partitionName(this.#topic, block.partition),
       topic: this.#topic,
       partition: block.partition,
       replicas,

@@ -1,5 +1,5 @@
 import type { MovePlan } from "@topo/placement";
-import { counted, grouped, someOf } from "topo-internal";
+import { counted, grouped, partitionName, someOf } from "topo-internal";
 import { namesOf } from "../../../model/host";
 import { type Problem, problemsThatApply } from "../../../model/problem";
 import type { Scan } from "../../../scan/scan";
@@ -26,7 +26,7 @@ export function heldPartitions(
   return obstaclesOf(partitions, brokers).map(({ examples, ...obstacle }) => {
     const { blocks, message } = obstacle;
     const more = blocks > examples.length ? ` and ${grouped(blocks - examples.length)} more` : "";
-    const names = examples.map(({ file, block }) => `${file}-${block}`).join(", ") + more;
+    const names = examples.map(({ file, block }) => partitionName(file, block)).join(", ") + more;
     return {
       ...obstacle,
       message: `${lead}: ${counted(blocks, "partition")} (${names}). ${message}`,
