@@ -39,9 +39,13 @@ export function lostMajority(
     ...(apart.length > 0 ? [`controller ${someOf(apart.map(({ name }) => name))}`] : []),
   ];
   const loss = `With ${down.join(" and ")} down, ${left} of ${counted(voters.length, "KRaft controller")} would be left. Without a majority, no partition gets a new leader.`;
+  // Kafka before 3.9 does not tell the controllers' hosts.
+  const orTable = voters.every(({ host }) => host)
+    ? ", or give a table with the brokers and the controllers"
+    : "";
   const message =
     unplaced.length === 0
       ? loss
-      : `The rack of controller ${someOf(unplaced)} is unknown. ${loss} Give a table with the controllers and the brokers, or name only brokers in \`fail\`.`;
+      : `The rack of controller ${someOf(unplaced)} is unknown. ${loss} Name only brokers in \`fail\`${orTable}.`;
   return [{ code: "controller-quorum", message, hosts }];
 }
