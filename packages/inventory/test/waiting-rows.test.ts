@@ -28,9 +28,23 @@ const NAMES = [(n) => `dn${n}`, (n) => `DN${n}.east`, (n) => `dn${n}.west`, (n) 
 const ADDRESSES = [(n) => `192.0.2.${n}`, (n) => `fe80:0:0:0:0:0:0:${n}`, (n) => `fe80::${n}`];
 const ODD_KEYS = ["default", "DEFAULT", "host", "dn[1-3]", "192.0.2.0/29", "192.0.2.01", "dné"];
 const KEYS = [...NAMES, ...ADDRESSES];
-const RACKS = ["/d/r1", "/d/r2", "/d/R1", "/d/r1/", "/r1", "r1", "rack", '"/d/r1"', "/d/ä", "/d/ö"];
+const RACKS = [
+  "/d/r1",
+  "/d/r2",
+  "/d/R1",
+  "/d/r1/",
+  "/r1",
+  "r1",
+  "rack",
+  '"/d/r1"',
+  "dn1 /d/r1",
+  "192.0.2.01 /d/r1",
+  "-> /d/r1",
+  "/d/ä",
+  "/d/ö",
+];
 const GAPS = [" ", "\t", "  ", ",", ", ", " ,", ";", "=", " | ", ": "];
-const ENDS = ["", "", "", " ", " # a1 /b", "#x", " # ü", ",", " more"];
+const ENDS = ["", "", "", " ", "  # x", "\u00a0# x", " # a1 /b", "#x", " # ü", ",", " more"];
 
 const layout = fc.record({
   indent: fc.constantFrom("", "", " "),

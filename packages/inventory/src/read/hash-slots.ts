@@ -1,15 +1,23 @@
 const GOLDEN_RATIO = 0x9e3779b1 | 0;
-const LOWER_CASE = 0x20;
+const LOWER_CASE = 0x20202020;
+/** No key is longer, so the rest of a text need not count. */
+const SCRATCH = new Uint8Array(260);
+const SCRATCH_VIEW = new DataView(SCRATCH.buffer);
 
-/** The hash of a text with one more character. Letter case makes no difference to it. */
-export function hashOn(hash: number, char: number): number {
-  return Math.imul(hash ^ (char | LOWER_CASE), GOLDEN_RATIO);
+/** Letter case makes no difference. It reads four bytes at a time, and so up to four past `end`. */
+export function hashBytes(view: DataView, start: number, end: number): number {
+  let hash = 0;
+  for (let at = start; at < end; at += 4) {
+    const word = (view.getInt32(at) | LOWER_CASE) >>> (at + 4 > end ? 8 * (at + 4 - end) : 0);
+    hash = Math.imul(hash ^ (hash >>> 15) ^ word, GOLDEN_RATIO);
+  }
+  return hash;
 }
 
 export function hashOf(text: string): number {
-  let hash = 0;
-  for (let at = 0; at < text.length; at++) hash = hashOn(hash, text.charCodeAt(at));
-  return hash;
+  const length = Math.min(text.length, SCRATCH.length - 4);
+  for (let at = 0; at < length; at++) SCRATCH[at] = text.charCodeAt(at);
+  return hashBytes(SCRATCH_VIEW, 0, length);
 }
 
 /** A number for each hash, or 0. Unlike a `Map` of names, it needs no string for a key. */

@@ -1,113 +1,122 @@
 import { ADDRESS_PATTERN } from "../hosts/address";
 import { MAX_NAME_LENGTH, NAME_PATTERN } from "../hosts/spelling";
-import { hashOn } from "./hash-slots";
+import { hashBytes } from "./hash-slots";
 
 const SEPARATORS = ",;=|";
-const GAP = String.raw`(?:[${SEPARATORS}][ \t]*|[ \t]+)`;
-const [ADDRESS, NAME] = [`(${ADDRESS_PATTERN})${GAP}`, `(${NAME_PATTERN})${GAP}`];
-/** A name, an address or both, each spelled as its own key, before one more word. */
-const KEYS = new RegExp(
-  String.raw`[ \t]*(?:${ADDRESS}(?:${NAME})?|${NAME}(?:${ADDRESS})?)(?=[^\s#${SEPARATORS}])`,
-  "y",
-);
-const LINE_END = /[ \t]*(?:\n|$|[ \t]#)/y;
+/** A key that is spelled as it is matched, with a gap and more of the row after it. */
+const keyBeforeMore = (pattern: string) =>
+  new RegExp(String.raw`(?:${pattern})(?=[${SEPARATORS} \t][ \t]*[^\s#${SEPARATORS}])`, "y");
+const ADDRESS = keyBeforeMore(ADDRESS_PATTERN);
+const NAME = keyBeforeMore(NAME_PATTERN);
 
-const NEWLINE = 0x0a;
-const SPACE = 0x20;
 const DOT = 0x2e;
-const NINE = 0x39;
-const COLON = 0x3a;
+const SLASH = 0x2f;
 
 // What a shape tells of each key and the gap after it. Each separator has a bit above these.
 const HAS_DOT = 1;
 const IS_ADDRESS = 2;
 const BLANK = 4;
 const SHAPE_BITS = 3 + SEPARATORS.length;
-const TRAITS = new Uint8Array(256).fill(BLANK, 0, SPACE + 1);
-for (const [at, char] of [...SEPARATORS].entries()) TRAITS[char.charCodeAt(0)] = BLANK << (at + 1);
-TRAITS[DOT] = HAS_DOT;
-TRAITS[COLON] = IS_ADDRESS;
+const GAPS = new Uint8Array(128);
+for (const char of " \t") GAPS[char.charCodeAt(0)] = BLANK;
+for (const [at, char] of [...SEPARATORS].entries()) GAPS[char.charCodeAt(0)] = BLANK << (at + 1);
+
+/** A stretch of the text. It is empty for a key that the row lacks. */
+export interface Span {
+  start: number;
+  end: number;
+}
 
 /** Measures one row of a table after another, and makes no string of any. */
 export class RowOutline {
+  readonly address: Span = { start: 0, end: 0 };
+  readonly name: Span = { start: 0, end: 0 };
+  /** `dn1.` in `dn1.example`. */
+  readonly label: Span = { start: 0, end: 0 };
+  /** What follows the keys, up to any comment. */
+  readonly rest: Span = { start: 0, end: 0 };
   /** Equal for rows whose keys are of the same kinds, with the same separators after them. */
   shape = 0;
-  keyHash = 0;
-  /** The same as `keyHash` in a row with one key. */
-  firstKeyHash = 0;
-  /** That of `dn1.` for `dn1.example`, or else 0. */
-  labelHash = 0;
-  rackHash = 0;
-  rackStart = 0;
-  rackEnd = 0;
   readonly #text: string;
   /** One for each character, as bytes are quicker to read. What is not ASCII is 0. */
   readonly #bytes: Uint8Array;
+  readonly #view: DataView;
+  #nextComment = -1;
 
   constructor(text: string) {
     this.#text = text;
-    this.#bytes = new Uint8Array(text.length + 1);
+    this.#bytes = new Uint8Array(text.length + 4);
+    this.#view = new DataView(this.#bytes.buffer);
     const encode = (whole: string) =>
-      new TextEncoder().encodeInto(whole, this.#bytes.subarray(0, -1));
+      new TextEncoder().encodeInto(whole, this.#bytes.subarray(0, text.length));
     if (encode(text).read < text.length) encode(text.replace(/[\x80-\uffff]/g, "\0"));
   }
 
-  /** False unless the row is one or two plain keys, one more word, and perhaps a comment. */
-  measure(start: number): boolean {
-    KEYS.lastIndex = start;
-    if (!KEYS.test(this.#text)) return false;
-    const rackStart = KEYS.lastIndex;
-    if (rackStart - start > MAX_NAME_LENGTH) return false;
-    this.#measureKeys(start, rackStart);
-    const bytes = this.#bytes;
-    let at = rackStart;
-    let hash = 0;
-    for (let byte = bytes[at]!; byte > SPACE; byte = bytes[++at]!) hash = hashOn(hash, byte);
-    this.rackHash = hash;
-    this.rackStart = rackStart;
-    this.rackEnd = at;
-    if (bytes[at] === NEWLINE) return true;
-    LINE_END.lastIndex = at;
-    return LINE_END.test(this.#text);
+  /** False unless the row starts with a name, an address or both, and goes on after them. */
+  measureKeys(start: number): boolean {
+    const { address, name, label, rest } = this;
+    address.end = address.start;
+    name.end = name.start;
+    label.end = label.start;
+    this.shape = 0;
+    rest.start = start;
+    while (GAPS[this.#bytes[rest.start]!] === BLANK) rest.start++;
+    const hasAddress = this.#take(ADDRESS, address);
+    const hasName = this.#take(NAME, name);
+    if (hasName && !hasAddress) this.#take(ADDRESS, address);
+    return (hasAddress || hasName) && name.end - name.start <= MAX_NAME_LENGTH;
   }
 
-  /** Whether the last word is the same as another that has been measured. */
-  hasRackAt(start: number, end: number): boolean {
-    const bytes = this.#bytes;
-    const shift = this.rackStart - start;
-    let at = start;
-    while (at < end && bytes[at] === bytes[at + shift]) at++;
-    return at === end && end + shift === this.rackEnd;
-  }
-
-  /** The keys of a row that `measure` has passed. A host with no name goes by its address. */
-  keysAt(start: number): { name: string; address: string | undefined } {
-    KEYS.lastIndex = start;
-    const keys = KEYS.exec(this.#text)!;
-    const address = keys[1] ?? keys[4];
-    return { name: keys[2] ?? keys[3] ?? address!, address };
-  }
-
-  #measureKeys(start: number, end: number): void {
-    const bytes = this.#bytes;
-    const traitsOf = TRAITS;
-    let at = start;
-    let shape = 0;
-    this.labelHash = 0;
-    while (bytes[at]! <= SPACE) at++;
-    while (at < end) {
-      let kind = bytes[at]! <= NINE ? IS_ADDRESS : 0;
-      let hash = 0;
-      for (let byte = bytes[at]!; traitsOf[byte]! < BLANK; byte = bytes[++at]!) {
-        hash = hashOn(hash, byte);
-        if (byte === DOT && kind === 0) this.labelHash = hash;
-        kind |= traitsOf[byte]!;
-      }
-      while (at < end && traitsOf[bytes[at]!]! >= BLANK) kind |= traitsOf[bytes[at++]!]!;
-      if (shape === 0) this.firstKeyHash = hash;
-      this.keyHash = hash;
-      shape = (shape << SHAPE_BITS) | kind;
+  /** Call it after `measureKeys`, for rows in their order. False for a `#` that opens no comment. */
+  measureRest(lineEnd: number): boolean {
+    const { rest } = this;
+    if (this.#nextComment < rest.start) {
+      const found = this.#text.indexOf("#", rest.start);
+      this.#nextComment = found < 0 ? this.#text.length : found;
     }
-    this.shape = shape;
+    rest.end = Math.min(lineEnd, this.#nextComment);
+    return rest.end === lineEnd || GAPS[this.#bytes[rest.end - 1]!] === BLANK;
+  }
+
+  /** Whether `rest` has the same text as another span. */
+  restEquals({ start, end }: Span): boolean {
+    const view = this.#view;
+    const shift = this.rest.start - start;
+    let at = start;
+    while (at + 4 <= end && view.getInt32(at) === view.getInt32(at + shift)) at += 4;
+    while (at < end && this.#bytes[at] === this.#bytes[at + shift]) at++;
+    return at === end && end + shift === this.rest.end;
+  }
+
+  /** 0 for an empty span. */
+  hashOf({ start, end }: Span): number {
+    return hashBytes(this.#view, start, end);
+  }
+
+  textOf({ start, end }: Span): string {
+    return this.#text.slice(start, end);
+  }
+
+  /** Moves `rest` past a key and its gap, if it starts with one. */
+  #take(pattern: RegExp, key: Span): boolean {
+    const bytes = this.#bytes;
+    const { start } = this.rest;
+    if (bytes[start] === SLASH) return false;
+    pattern.lastIndex = start;
+    if (!pattern.test(this.#text)) return false;
+    const end = pattern.lastIndex;
+    key.start = start;
+    key.end = end;
+    let at = start;
+    while (at < end && bytes[at] !== DOT) at++;
+    let traits = (at < end ? HAS_DOT : 0) | (pattern === ADDRESS ? IS_ADDRESS : 0);
+    if (traits === HAS_DOT) {
+      this.label.start = start;
+      this.label.end = at + 1;
+    }
+    for (at = end; GAPS[bytes[at]!] !== 0; at++) traits |= GAPS[bytes[at]!]!;
+    this.shape = (this.shape << SHAPE_BITS) | traits;
+    this.rest.start = at;
+    return true;
   }
 }

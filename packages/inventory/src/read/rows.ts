@@ -59,12 +59,12 @@ export class Rows {
     this.#add(key, this.#admit(written, key, line), line, addresses, more);
   }
 
-  /** For a plain table: a test that takes the row at an offset, if its record can wait. */
-  deferring(text: string): (start: number, line: number) => boolean {
+  /** For a plain table: a test that takes the row between two offsets, if its record can wait. */
+  deferring(text: string): (start: number, end: number, line: number) => boolean {
     const { roster } = this;
     roster.waiting = new WaitingRows(text);
-    return (start, line) => {
-      if (!roster.waiting?.takes(start, line)) return false;
+    return (start, end, line) => {
+      if (!roster.waiting?.takes(start, end, line)) return false;
       this.#countRow(line);
       return true;
     };

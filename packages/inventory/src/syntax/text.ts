@@ -20,12 +20,12 @@ export function normalText(input: string | Uint8Array): string {
 export function eachLine(
   text: string,
   visit: (content: string, line: number) => void,
-  passes?: (start: number, line: number) => boolean,
+  passes?: (start: number, end: number, line: number) => boolean,
 ): void {
   for (let start = 0, line = 1; start < text.length; line++) {
     let end = text.indexOf("\n", start);
     if (end < 0) end = text.length;
-    const content = passes?.(start, line) ? "" : text.slice(start, end).trim();
+    const content = passes?.(start, end, line) ? "" : text.slice(start, end).trim();
     if (content !== "") visit(content, line);
     start = end + 1;
   }
