@@ -10,8 +10,8 @@ const SCATTER_WIDTH = 10;
 /** The members, then the substitutes used for unusable ones. Reusing those keeps the sets few. */
 type Copyset<Data> = Host<Data>[];
 
-/** One division of the hosts into copysets, by host name. */
-type Permutation<Data> = Map<string, Copyset<Data>>;
+/** One division of the hosts into copysets, by host name. A large `Map` is slower to search. */
+type Permutation<Data> = Record<string, Copyset<Data> | undefined>;
 
 /** The hosts in an order fixed by their paths and a seed, with those of each inner node together. */
 function shuffledByDomain<Data>(domain: Domain<Data>, seed: number): Host<Data>[] {
@@ -24,13 +24,14 @@ function shuffledByDomain<Data>(domain: Domain<Data>, seed: number): Host<Data>[
  * Assigns the hosts that have no copyset yet round-robin, so a rack's hosts go to different sets.
  */
 function deal<Data>(permutation: Permutation<Data>, hosts: Host<Data>[], size: number): void {
-  const newcomers = hosts.filter((host) => !permutation.has(host.name));
-  const sets = Array.from({ length: Math.ceil(newcomers.length / size) }, (): Copyset<Data> => []);
-  newcomers.forEach((host, index) => {
-    const set = sets[index % sets.length]!;
-    set.push(host);
-    permutation.set(host.name, set);
-  });
+  const newcomers = hosts.filter((host) => !permutation[host.name]);
+  const count = Math.ceil(newcomers.length / size);
+  for (let first = 0; first < count; first++) {
+    // An array grown by `push` has spare room, and then fewer sets fit in the processor's cache.
+    const length = Math.ceil((newcomers.length - first) / count);
+    const set = Array.from({ length }, (_, at) => newcomers[first + at * count]!);
+    for (const host of set) permutation[host.name] = set;
+  }
 }
 
 /**
@@ -48,15 +49,15 @@ export function copyset<Data>(
     const length = Math.ceil(Math.min(scatterWidth, topology.hostCount) / Math.max(1, size - 1));
     permutationsBySize[size] ??= [];
     const permutations = permutationsBySize[size];
-    while (permutations.length < length) permutations.push(new Map());
+    while (permutations.length < length) permutations.push(Object.create(null));
     return permutations;
   }
 
   function setOf(host: Host<Data>, permutation: Permutation<Data>, seed: number, size: number) {
-    const set = permutation.get(host.name);
+    const set = permutation[host.name];
     if (set) return set;
     deal(permutation, shuffledByDomain(topology.root, seed), size);
-    return permutation.get(host.name)!;
+    return permutation[host.name]!;
   }
 
   /** A random one of a host's sets among those that score highest; `size` is a full score. */
