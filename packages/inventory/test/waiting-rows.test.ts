@@ -14,12 +14,13 @@ async function answersOf(text, queries, options) {
 }
 
 async function expectAsInFull(text, queries, options = {}) {
-  const read = () => answersOf(text, queries, { from: "table", ...options });
+  const read = (eager) => answersOf(text, queries, { from: "table", eager, ...options });
   const takes = vi.spyOn(WaitingRows.prototype, "takes");
-  const answers = await read();
+  const inFull = await read(true);
+  expect(takes).not.toHaveBeenCalled();
+  const answers = await read(false);
   const waited = takes.mock.results.filter(({ value }) => value).length;
-  takes.mockReturnValue(false);
-  const inFull = await read().finally(() => takes.mockRestore());
+  takes.mockRestore();
   expect(answers).toEqual(inFull);
   return { ...answers, waited };
 }

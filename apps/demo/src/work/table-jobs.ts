@@ -29,7 +29,7 @@ export interface CheckedTable {
 export async function checkTable({ text, options }: TableText): Promise<CheckedTable> {
   let checked: CheckedTable = { findings: [] };
   try {
-    const inventory = await parseInventory(text, options);
+    const inventory = await parseInventory(text, { ...options, eager: true });
     checked = { format: inventory.format, findings: checkInventory(inventory) };
     if (inventory.findings.some(isFatal) || inventory.depth === 0) return checked;
     // Whatever a tree refuses is a finding here, and never a crash on the main thread.

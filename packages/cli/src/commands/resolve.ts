@@ -29,7 +29,7 @@ export const command = defineCommand({
     }
     const listed = values.hosts === undefined ? [] : await readHosts(context, values.hosts);
     const names = operands.concat(listed.map(({ name }) => name));
-    const source = await openSource(context, values);
+    const source = await openSource(context, { ...values, onlyLooksUp: true });
     const hosts = await source.resolve(names, { strict: values.strict });
     if (values.json) await context.printJson({ hosts });
     else await context.print(hosts.map(({ location }) => printable(location)));

@@ -18,7 +18,7 @@ export async function hostPaths(
   const names = [...new Set(operands.filter((operand) => !hostKey(operand).startsWith("/")))];
   const paths = new Map<string, string>();
   if (names.length > 0) {
-    const source = await openSource(context, values);
+    const source = await openSource(context, { ...values, onlyLooksUp: true });
     const hasDefault = (source.inventory?.default ?? values.default) !== undefined;
     const strict = names.filter((name) => !hasDefault && name !== client);
     const lenient = names.filter((name) => hasDefault || name === client);

@@ -1,6 +1,6 @@
 import { usageError } from "../arguments";
 import { section, type Values } from "../command";
-import { SOURCES, tableOptions } from "./table";
+import { SOURCES, type TableValues, tableOptions } from "./table";
 
 export const dnsOptions = {
   "dns-server": {
@@ -35,10 +35,11 @@ const mappingOptions = section(SOURCES, {
 
 export const sourceOptions = { ...tableOptions, ...mappingOptions } as const;
 
-export type SourceValues = Values<typeof sourceOptions> & {
-  readonly namenode?: string[];
-  readonly "bootstrap-server"?: string;
-};
+export type SourceValues = Values<typeof sourceOptions> &
+  TableValues & {
+    readonly namenode?: string[];
+    readonly "bootstrap-server"?: string;
+  };
 
 const MAPPING_FLAGS = ["table", "script", "conf", "dns-txt", "dns-template"] as const;
 const SOURCE_FLAGS = [...MAPPING_FLAGS, "namenode", "bootstrap-server"] as const;

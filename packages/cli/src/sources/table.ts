@@ -52,7 +52,10 @@ export const tableOptions = {
   ...formatOptions,
 } as const;
 
-export type TableValues = Values<typeof tableOptions>;
+export type TableValues = Values<typeof tableOptions> & {
+  /** Set by a command that asks the table about some hosts, and never lists them all. */
+  readonly onlyLooksUp?: boolean;
+};
 
 function pairsOf(flag: string, texts: readonly string[] = []): [string, string][] {
   return texts.map((text) => {
@@ -89,6 +92,7 @@ export async function readTable(
   const options = {
     ...readOptionsOf(values),
     file: fileLabel(file),
+    eager: !values.onlyLooksUp,
     ...(file !== "-" && { include }),
   };
   return read(await readBytes(context, file), options);

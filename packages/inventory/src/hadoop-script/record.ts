@@ -38,5 +38,5 @@ export async function readRecord(
     const words = content.split(" ").slice(1);
     if (hasNetworks || matters(words[0] ?? "", words.at(-1) ?? "")) rows.push(words.join(" "));
   });
-  return parseInventory(joinLines(rows), { from: "table" });
+  return parseInventory(joinLines(rows), { from: "table", eager: true });
 }

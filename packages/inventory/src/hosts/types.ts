@@ -73,6 +73,8 @@ export interface ReadOptions {
   readonly where?: Readonly<Record<string, readonly string[]>>;
   /** Opens a file that an `Include` line of Slurm's topology.conf names. */
   readonly include?: (path: string) => Promise<string | Uint8Array>;
+  /** Make every host's record at once. The result is the same; it is quicker if you will use `hosts`. */
+  readonly eager?: boolean;
 }
 
 export const READ_OPTIONS: readonly (keyof ReadOptions)[] = [
@@ -85,6 +87,7 @@ export const READ_OPTIONS: readonly (keyof ReadOptions)[] = [
   "columns",
   "where",
   "include",
+  "eager",
 ];
 
 export interface Inventory {

@@ -60,10 +60,11 @@ export class Rows {
   }
 
   /** For a plain table: a test that takes the row between two offsets, if its record can wait. */
-  deferring(text: string): (start: number, end: number, line: number) => boolean {
-    const { roster } = this;
+  deferring(text: string) {
+    const { roster, options } = this;
+    if (options.eager) return undefined;
     roster.waiting = new WaitingRows(text);
-    return (start, end, line) => {
+    return (start: number, end: number, line: number): boolean => {
       if (!roster.waiting?.takes(start, end, line)) return false;
       this.#countRow(line);
       return true;
