@@ -1,9 +1,17 @@
-/**
- * A library's message names an option in backticks, as in "Set `prefix`." This puts in what the
- * reader knows it as: a flag of the command, or a control of the page.
- */
+/** A library's message names an option in backticks, as in "Set `prefix`." */
+const OPTION = /`(\w+)`/g;
+
+/** `logDirs` is --log-dirs. */
+export const flagOf = (option: string): string =>
+  `--${option.replace(/[A-Z]/g, "-$&").toLowerCase()}`;
+
+/** For a text in which every option is also a flag of the command. */
+export const optionsAsFlags = (text: string): string =>
+  text.replace(OPTION, (_, option: string) => flagOf(option));
+
+/** Puts in what the reader knows each option as: a flag of the command, or a control of the page. */
 export function respellOptions(message: string, names: Readonly<Record<string, string>>): string {
-  return message.replace(/`(\w+)`/g, (whole, option: string) =>
+  return message.replace(OPTION, (whole, option: string) =>
     Object.hasOwn(names, option) ? names[option]! : whole,
   );
 }

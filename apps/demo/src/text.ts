@@ -1,4 +1,4 @@
-import { respellOptions } from "topo-internal";
+import { flagOf, respellOptions } from "topo-internal";
 
 export const percent = (share: number): string =>
   share > 0 && share < 0.001
@@ -44,7 +44,7 @@ const OF_THE_COMMAND = [
   "keep",
   "quorum",
   "topics",
-].map((option) => [option, `the command's --${option.replace(/[A-Z]/g, "-$&").toLowerCase()}`]);
+].map((option) => [option, `the command's ${flagOf(option)}`]);
 
 const NAMES = { ...Object.fromEntries(OF_THE_COMMAND), ...CONTROLS };
 

@@ -1,3 +1,4 @@
+import { optionsAsFlags } from "topo-internal";
 import type * as v from "valibot";
 import type { PlanFile } from "../../../plan/plan";
 import type { KafkaPlan } from "../plan/plan";
@@ -29,13 +30,9 @@ function planText({ listed, feasible, drained, throttle }: KafkaPlan, stages: st
   return `${JSON.stringify(stored)}\n`;
 }
 
-/** `topo apply` shows this file, so it names the command's flags: `logDirs` is --log-dirs. */
+/** `topo apply` shows this file, so it names the command's flags. */
 function summaryText(plan: KafkaPlan): string {
-  const flagOf = (_: string, option: string) =>
-    `--${option.replace(/[A-Z]/g, "-$&").toLowerCase()}`;
-  return `${kafkaSummary(plan)
-    .join("\n")
-    .replace(/`(\w+)`/g, flagOf)}\n`;
+  return `${optionsAsFlags(kafkaSummary(plan).join("\n"))}\n`;
 }
 
 /** None when nothing changes. What makes the folder a plan is last, so it never meets half of one. */
