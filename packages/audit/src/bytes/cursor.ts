@@ -32,7 +32,7 @@ export function zeroBytes(word: number): number {
 }
 
 /** The place in a word of the first byte that has a bit set. */
-function firstByte(bits: number): number {
+export function firstByte(bits: number): number {
   return (31 - Math.clz32(bits & -bits)) >> 3;
 }
 

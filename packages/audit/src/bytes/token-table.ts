@@ -1,5 +1,5 @@
 import { bytesIn, sameBytes, viewOf } from "./bytes";
-import { CLOSE_BRACKET, COMMA, EACH_BYTE, MAX_PHRASE, zeroBytes } from "./cursor";
+import { CLOSE_BRACKET, COMMA, EACH_BYTE, firstByte, MAX_PHRASE, zeroBytes } from "./cursor";
 
 const GOLDEN_RATIO = 0x9e3779b1 | 0;
 const COMMAS = COMMA * EACH_BYTE;
@@ -32,7 +32,7 @@ export class TokenTable {
   get(view: DataView, start: number): number {
     const slots = this.#slots;
     const pool = this.#pool;
-    let slot = this.#scan(view, start) >>> this.#shift;
+    let slot = this.#scan(view, start, this.#shortest) >>> this.#shift;
     const length = this.end - start;
     for (let at = slots[slot]!; at !== 0; at = slots[++slot & (slots.length - 1)]!) {
       if (pool.getInt32(at - HEADER, true) !== length) continue;
@@ -44,9 +44,8 @@ export class TokenTable {
   /** Gives a value to a new token. Does nothing if the token at `start` does not run to `end`. */
   set(view: DataView, start: number, end: number, value: number): void {
     const shortest = this.#size === 0 ? MAX_PHRASE : this.#shortest;
-    this.#shortest = 0;
-    const hash = this.#scan(view, start);
     this.#shortest = Math.min(shortest, end - start, MAX_PHRASE - 4);
+    const hash = this.#scan(view, start);
     if (this.end !== end) return;
     if (++this.#size * 3 > this.#slots.length) this.#grow();
     const at = this.#poolLength + HEADER;
@@ -64,11 +63,11 @@ export class TokenTable {
     this.#insert(hash, at);
   }
 
-  #scan(view: DataView, start: number): number {
+  #scan(view: DataView, start: number, shortest = 0): number {
     let hash = 0;
     let at = start;
     // A token that ends sooner than any in the table is not in it, wherever it is taken to end.
-    for (const sure = start + this.#shortest - 3; at < sure; at += 4)
+    for (const sure = start + shortest - 3; at < sure; at += 4)
       hash = hashOn(hash, view.getInt32(at, true));
     for (const limit = start + MAX_PHRASE - 4; at < limit; at += 4) {
       const word = view.getInt32(at, true);
@@ -77,8 +76,8 @@ export class TokenTable {
         hash = hashOn(hash, word);
         continue;
       }
+      this.end = at + firstByte(hits);
       const first = hits & -hits;
-      this.end = at + ((31 - Math.clz32(first)) >> 3);
       return hashOn(hash, word & ((first >>> 7) - 1));
     }
     this.end = start;
