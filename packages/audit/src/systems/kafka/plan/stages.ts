@@ -27,6 +27,7 @@ interface QueuedStep extends Step {
 function queue(parts: readonly Step[], at: number): QueuedStep {
   const step = parts[at]!;
   const next = at + 1 < parts.length ? queue(parts, at + 1) : undefined;
+  // Field by field, as a spread is slow for the steps of a large plan.
   const { subject, size, sender, before, after } = step;
   const [arrivals, departures] = [arrivalsOf(step), departuresOf(step)];
   return { subject, size, sender, before, after, arrivals, departures, next };
@@ -161,11 +162,8 @@ class CopyStages {
       this.#aim.size - this.#size - (this.#aim.moves - this.#moves - 1) * queue[0]!.size;
     // A step too large for any stage's part opens one.
     const opens = this.#moves === 0 && lacking > 0;
-    const top =
-      Math.max(
-        1,
-        countLeading(queue, ({ size }) => opens || size <= lacking),
-      ) - 1;
+    const fitting = opens ? queue.length : countLeading(queue, ({ size }) => size <= lacking);
+    const top = Math.max(0, fitting - 1);
     let best = -1;
     let least = Infinity;
     for (let at = top; at >= Math.max(0, top + 1 - LOOKAHEAD); at--) {
