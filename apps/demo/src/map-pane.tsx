@@ -5,7 +5,7 @@ import { JobStatus, Notice } from "./parts/status";
 import { tree } from "./state/drawn";
 import { audited, auditing, listing, racksFromTable } from "./state/listing";
 import { opening } from "./state/opening";
-import { sideFiles } from "./state/side-files";
+import { namesOf, sideFiles } from "./state/side-files";
 import { checked, lastGood, table } from "./state/table";
 import { currentStep } from "./steps/tabs";
 
@@ -21,8 +21,7 @@ export function MapPane() {
         <JobStatus job={auditing} label="Reading the listing" />
         {auditing.state.value.error && !auditing.busy.value && sideFiles.value.length > 0 && (
           <Notice tone="warning">
-            The listing is read together with{" "}
-            {sideFiles.value.map(({ name }) => name).join(" and ")}. Close any file that is of
+            The listing is read together with {namesOf(sideFiles.value)}. Close any file that is of
             another cluster.
           </Notice>
         )}

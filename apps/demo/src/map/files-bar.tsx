@@ -1,13 +1,12 @@
 import { POLICY_NAMES, type PolicyName } from "@topo/placement";
-import { Checkbox } from "../parts/controls";
-import { change, Settings, TextField, type TextSetting } from "../parts/settings";
+import { change, NodeGroupsField, Settings, TextField, type TextSetting } from "../parts/settings";
 import { Notice } from "../parts/status";
 import { listing, listingSettings, racksFromTable } from "../state/listing";
 import { closeListing, closeListingFile } from "../state/opening";
 import {
   closeSideFile,
   keptFiles,
-  type SideFile,
+  namesOf,
   setAsideFiles,
   sideFiles,
   takeBackSetAside,
@@ -21,8 +20,6 @@ const FOR_ANY_SYSTEM: TextSetting<ListingSettings>[] = [
 const FOR_SOME_SYSTEMS: TextSetting<ListingSettings>[] = [
   { label: "min.insync.replicas", option: "minIsr", sample: "2", parse: Number },
 ];
-
-const namesOf = (files: readonly SideFile[]) => files.map(({ name }) => name).join(" and ");
 
 /** Every file that the answers rest on, each with a way to close it. */
 export function FilesBar() {
@@ -99,14 +96,7 @@ function ListingControls({ options }: { options: readonly string[] }) {
         {[...FOR_ANY_SYSTEM, ...own].map((setting) => (
           <TextField key={setting.option} options={listingSettings} setting={setting} />
         ))}
-        {!racksFromTable.value && (
-          <Checkbox
-            checked={nodeGroups}
-            onChange={(checked) => change(listingSettings, { nodeGroups: checked })}
-          >
-            Node groups
-          </Checkbox>
-        )}
+        {!racksFromTable.value && <NodeGroupsField options={listingSettings} />}
       </Settings>
       <button type="button" onClick={closeListing}>
         Close all

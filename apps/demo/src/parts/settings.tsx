@@ -1,6 +1,7 @@
 import type { Signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useId, useMemo } from "preact/hooks";
+import { Checkbox } from "./controls";
 
 /** An option of the libraries that is typed as text. */
 export interface TextSetting<Options> {
@@ -36,6 +37,17 @@ export function TextField<Options>({ options, setting }: FieldProps<Options>) {
         onInput={(event) => set(event.currentTarget.value.trim())}
       />
     </label>
+  );
+}
+
+export function NodeGroupsField({ options }: { options: Signal<{ nodeGroups?: boolean }> }) {
+  return (
+    <Checkbox
+      checked={options.value.nodeGroups ?? false}
+      onChange={(nodeGroups) => change(options, { nodeGroups })}
+    >
+      Node groups
+    </Checkbox>
   );
 }
 

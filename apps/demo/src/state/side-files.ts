@@ -22,6 +22,8 @@ export interface SideFile {
   use(isUsed: boolean): void;
 }
 
+export const namesOf = (files: readonly SideFile[]) => files.map(({ name }) => name).join(" and ");
+
 function held<Source extends File | Table>(
   kind: string,
   option: string,

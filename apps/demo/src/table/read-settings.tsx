@@ -1,6 +1,5 @@
 import { READ_FORMATS, type ReadFormat, type ReadOptions } from "@topo/inventory";
-import { Checkbox } from "../parts/controls";
-import { change, Settings, TextField, type TextSetting } from "../parts/settings";
+import { change, NodeGroupsField, Settings, TextField, type TextSetting } from "../parts/settings";
 import { table } from "../state/table";
 
 const listOf = (text: string) => text.split(",").map((item) => item.trim());
@@ -60,12 +59,7 @@ export function ReadSettings({ format }: { format: string | undefined }) {
         {SETTINGS.map((setting) => (
           <TextField key={setting.option} options={options} setting={setting} />
         ))}
-        <Checkbox
-          checked={nodeGroups}
-          onChange={(checked) => change(options, { nodeGroups: checked })}
-        >
-          Node groups
-        </Checkbox>
+        <NodeGroupsField options={options} />
       </Settings>
     </>
   );
