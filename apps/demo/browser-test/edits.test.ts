@@ -72,6 +72,9 @@ test("an edit that is too large to keep gets a warning before the page is left",
   await demo.page.close({ runBeforeUnload: true });
   expect((await dialog).type()).toBe("beforeunload");
   await (await dialog).dismiss();
+  // Chromium can crash if its context is closed while it is still calling off the page's closing.
+  await demo.editor.click();
+  await demo.shows("1 host in", demo.map);
 });
 
 test("a table pasted over an example takes neither its settings nor its name", async () => {
