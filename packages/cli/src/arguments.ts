@@ -91,8 +91,41 @@ export function hostsOption(texts: readonly string[]): string[] {
 export const asksForNagios = (args: readonly string[]) =>
   /(^|\0)--format[\0=]nagios(\0|$)/i.test(args.join("\0"));
 
+const MILLISECONDS = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
+type Unit = keyof typeof MILLISECONDS;
+
+const PART = /(\d*\.?\d+) *(ms|s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:ours?)?|d(?:ays?)?) */g;
+
+/**
+ * Milliseconds, from `90s`, `30m` or `1h30m`; undefined when the flag was not given. A number alone
+ * is refused, unless the flag is documented to take one in the unit `bare`.
+ */
+export function durationOption(
+  flag: string,
+  text: string | undefined,
+  // Node's timers cannot wait for 25 days.
+  { bare, max = "24d" }: { readonly bare?: Unit; readonly max?: string } = {},
+): number | undefined {
+  if (text === undefined) return undefined;
+  const length = lengthOf(bare && /^[\d.]+$/.test(text) ? text + bare : text);
+  if (length > 0 && length <= lengthOf(max)) return length;
+  const wanted = length > 0 ? `at most ${max}` : "a duration with a unit, such as 90s, 30m or 2h";
+  throw usageError(`--${flag} takes ${wanted}, not "${text}".`);
+}
+
+function lengthOf(text: string): number {
+  let length = 0;
+  const rest = text
+    .trim()
+    .toLowerCase()
+    .replace(PART, (_, count: string, unit: string) => {
+      length += Number(count) * MILLISECONDS[(unit === "ms" ? unit : unit[0]) as Unit];
+      return "";
+    });
+  return rest === "" ? Math.round(length) : Number.NaN;
+}
+
 /** `--timeout` in milliseconds. */
 export function timeoutOf(values: { readonly timeout?: string }): number | undefined {
-  const seconds = numberOption("timeout", values.timeout, { min: 0.001, max: 3600, whole: false });
-  return seconds && Math.round(seconds * 1000);
+  return durationOption("timeout", values.timeout, { bare: "s", max: "1h" });
 }

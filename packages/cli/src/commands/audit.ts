@@ -7,8 +7,8 @@ import {
 } from "@topo/audit";
 import { TopoError } from "@topo/core";
 import { decodeText } from "@topo/inventory";
-import { counted } from "topo-internal";
-import { asksForNagios, hostsOption, numberOption, usageError } from "../arguments";
+import { counted, duration } from "topo-internal";
+import { asksForNagios, durationOption, hostsOption, usageError } from "../arguments";
 import { defineCommand, jsonOption, type Values } from "../command";
 import type { Context } from "../context";
 import { fileLabel, readBytes } from "../files";
@@ -18,8 +18,6 @@ import { listingOptions, openListings } from "../sources/listing";
 import { splitOperands } from "../sources/operands";
 import { AUDIT_FORMATS, formatAudit } from "../views/audit-formats";
 import { formatOption } from "../views/format-option";
-
-const HOUR = 3_600_000;
 
 const options = {
   fail: {
@@ -37,7 +35,7 @@ const options = {
   ...jsonOption,
   out: { value: "FILE", help: "Write the report to this file, replacing it atomically" },
   baseline: { value: "FILE", help: "Compare with an earlier --json; exit 1 only if worse" },
-  "max-age": { value: "HOURS", help: "Refuse a listing that is older than this" },
+  "max-age": { value: "DURATION", help: "Refuse a listing that is older than this, such as 26h" },
   cluster: { value: "NAME", help: "The cluster's name, for the metrics' label and the HTML title" },
   ...listingOptions,
 } as const;
@@ -47,9 +45,9 @@ async function loadBaseline(context: Context, file: string) {
 }
 
 function refuseOld({ listedAt }: AuditReport, maxAge: number): void {
-  const hours = (Date.now() - Date.parse(listedAt!)) / HOUR;
-  if (hours <= maxAge) return;
-  const message = `The listing was made ${counted(Math.round(hours), "hour")} ago, at ${listedAt}, and --max-age is ${maxAge}. Check the job that records it.`;
+  const age = Date.now() - Date.parse(listedAt!);
+  if (age <= maxAge) return;
+  const message = `The listing was made ${counted(Math.round(age / 3_600_000), "hour")} ago, at ${listedAt}, and --max-age is ${duration(maxAge / 1000)}. Check the job that records it.`;
   throw new TopoError("failed-listing", message);
 }
 
@@ -59,7 +57,7 @@ async function audit(
   { files, names: fail }: ReturnType<typeof splitOperands>,
 ) {
   if (values["list-lost"] && !fail) throw usageError("--list-lost needs --fail PATH.");
-  const maxAge = numberOption("max-age", values["max-age"], { whole: false });
+  const maxAge = durationOption("max-age", values["max-age"], { bare: "h", max: "36500d" });
   const baseline =
     values.baseline === undefined ? undefined : await loadBaseline(context, values.baseline);
   const inputs = await openListings(context, values, files, { command: "audit" });

@@ -9,8 +9,8 @@ export const dnsOptions = {
     help: "A DNS server to ask, as address[:port]",
   },
   timeout: {
-    value: "SECONDS",
-    help: "The longest wait for one DNS answer (default 5) or script run (default 10)",
+    value: "DURATION",
+    help: "The longest wait for one DNS answer (default 5s) or script run (default 10s)",
   },
 } as const;
 
