@@ -38,6 +38,7 @@ export type ErrorCode =
   | "no-racks"
   | "not-a-host"
   | "not-a-listing"
+  | "not-allowed"
   | "not-text"
   | "overlapping-listings"
   | "remote-include"
