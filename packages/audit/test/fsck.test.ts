@@ -98,6 +98,10 @@ describe("the same listing gives the same report", () => {
       "as gzip in two members",
       () => [gzipSync(RACK_DOWN.slice(0, 5000)), gzipSync(RACK_DOWN.slice(5000))],
     ],
+    [
+      "as two gzip files joined in one",
+      () => [Buffer.concat([gzipSync(RACK_DOWN.slice(0, 5000)), gzipSync(RACK_DOWN.slice(5000))])],
+    ],
     ["with CRLF and a byte-order mark", () => [`\uFEFF${RACK_DOWN.replaceAll("\n", "\r\n")}`]],
     ["as UTF-16", () => [utf16]],
     ["as big-endian UTF-16 in gzip", () => [gzipSync(Buffer.from(utf16).swap16())]],
@@ -149,6 +153,14 @@ describe("spellings", () => {
 });
 
 describe("a listing is refused", () => {
+  test("when its gzip fails the checksum, or its second member is cut", async () => {
+    const packed = gzipSync(HEALTHY);
+    const cut = Buffer.concat([packed, packed.subarray(0, 12)]);
+    expect(await codeOf(read(cut))).toBe("damaged-listing");
+    packed[packed.length - 6] ^= 1;
+    expect(await codeOf(read(packed))).toBe("damaged-listing");
+  });
+
   test("wherever it is cut", async () => {
     const bytes = Buffer.from(HEALTHY.trimEnd());
     for (let length = 0; length < bytes.length; length += length < bytes.length - 100 ? 13 : 1) {

@@ -1,4 +1,4 @@
-import { isTopoError, TopoError } from "@topo/core";
+import { TopoError } from "@topo/core";
 
 /** A listing's content: all of it as text or bytes, or a piece at a time, as a stream gives it. */
 export type Chunks =
@@ -37,25 +37,26 @@ async function peek(chunks: Chunks): Promise<[number[], AsyncGenerator<Uint8Arra
   return [mark, whole()];
 }
 
+/** Bounds the memory for one piece, which may unpack to a thousand times its size. */
+const PIECE_BYTES = 32_768;
+
+// DecompressionStream refuses a second member, as `cat a.gz b.gz` makes, in browsers and Node 24.
 async function* gunzip(chunks: AsyncGenerator<Uint8Array>, file: string | undefined) {
-  const packed = new ReadableStream<BufferSource>({
-    async pull(controller) {
-      const { done, value } = await chunks.next();
-      if (done) controller.close();
-      else controller.enqueue(new Uint8Array(value));
-    },
-    cancel: async () => void (await chunks.return(undefined)),
-  });
-  const reader = packed.pipeThrough(new DecompressionStream("gzip")).getReader();
-  try {
-    for (let next = await reader.read(); !next.done; next = await reader.read()) yield next.value;
-  } catch (cause) {
-    if (isTopoError(cause)) throw cause;
-    const message = "The gzip data is damaged or cut short. Copy the file again.";
-    throw new TopoError("damaged-listing", message, { file, cause });
-  } finally {
-    await reader.cancel().catch(() => {});
+  const { Inflate } = await import("pako");
+  let member = new Inflate();
+  const unpacked: Uint8Array[] = [];
+  for await (const chunk of chunks) {
+    for (let at = 0; at < chunk.length && !member.err; at += PIECE_BYTES) {
+      if (member.ended) member = new Inflate();
+      member.onData = (bytes) => unpacked.push(bytes);
+      member.push(chunk.subarray(at, at + PIECE_BYTES));
+      yield* unpacked.splice(0);
+    }
+    if (member.err) break;
   }
+  if (member.ended && !member.err) return;
+  const message = "The gzip data is damaged or cut short. Copy the file again.";
+  throw new TopoError("damaged-listing", message, { file });
 }
 
 async function* recode(chunks: AsyncIterable<Uint8Array>, encoding: string) {
