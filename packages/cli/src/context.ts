@@ -67,11 +67,25 @@ export class Context {
       (await import("node:v8")).setFlagsFromString("--heap-growing-percent=25");
   }
 
-  /** Aborts at the first Ctrl-C or SIGTERM, so that a command can tidy up. A second one ends it. */
-  interruption(): AbortSignal | undefined {
+  /**
+   * Aborts at the first Ctrl-C, SIGTERM or SIGHUP, or when standard error is closed, so that a
+   * command can tidy up. A second Ctrl-C or SIGTERM ends the process, after `lastWords`.
+   */
+  interruption(lastWords?: () => void): AbortSignal | undefined {
     if (!this.#ownsProcess) return this.signal;
     const controller = new AbortController();
-    for (const name of ["SIGINT", "SIGTERM"]) process.once(name, () => controller.abort());
+    const abort = () => controller.abort();
+    // A terminal that closes sends SIGHUP more than once, and fails every write.
+    process.on("SIGHUP", abort);
+    process.stderr.on("error", abort);
+    let signals = 0;
+    for (const name of ["SIGINT", "SIGTERM"]) {
+      process.on(name, () => {
+        if (++signals === 1) return abort();
+        lastWords?.();
+        process.exit(1);
+      });
+    }
     return controller.signal;
   }
 

@@ -54,7 +54,7 @@ test("gives the host in the environment, and adds it to --done", { timeout: 30_0
 test.each([
   ["exit 3", /failed for dn7, which may be down. It ended with status 3/],
   ["true", /Gave up.*dn7 has sent no new block report/],
-  ["sleep 60", /Gave up.*dn7 is still running its command/],
+  ["sleep 15", /Gave up.*dn7 is still running its command/],
 ])("stops short after the command %s", { timeout: 30_000 }, async (command, reason) => {
   const { exit, stdout, read } = await restart([
     "--exec",

@@ -1,8 +1,8 @@
 import type { Problem, StoredPlan } from "@topo/audit";
 import { isTopoError, TopoError } from "@topo/core";
 import { duration, groupBy, someOf } from "topo-internal";
-import { type Clock, REAL_CLOCK } from "../clock";
 import type { KafkaCluster } from "../kafka/cluster";
+import { type Clock, REAL_CLOCK } from "../loop/clock";
 import * as checks from "./checks";
 import { type CopyProgress, copiesOf, diskProblems, Meter, stalled } from "./copying";
 import { type Position, Route, type Step } from "./position";

@@ -1,7 +1,7 @@
 import type { RestartOptions, RestartReport } from "@topo/audit";
 import { isTopoError } from "@topo/core";
 import { duration, someOf } from "topo-internal";
-import { type Clock, REAL_CLOCK } from "../clock";
+import { type Clock, REAL_CLOCK } from "../loop/clock";
 import { type LivePlan, type Pulse, type Restartable, withoutNews } from "./cluster";
 import { Comeback, setback, unheard } from "./proof";
 
