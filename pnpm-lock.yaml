@@ -185,7 +185,10 @@ overrides:
   '@platformatic/kafka>@node-rs/crc32': '-'
   '@platformatic/kafka>protobufjs': '-'
 
-pnpmfileChecksum: sha256-CU23VWI+raxMbGRaoh2XJuD0ZvMReAT7yECN2MQ4wQU=
+pnpmfileChecksum: sha256-z+S2EON9QLR3txKzexA58x9F/1McPdW4iAK0a23BmhA=
+
+patchedDependencies:
+  '@platformatic/kafka@1.35.0': 9d14fd8549f542925f40a6bd1c02982a1230ab32a7337c4218317055708f4955
 
 importers:
 
@@ -454,7 +457,7 @@ importers:
     devDependencies:
       '@platformatic/kafka':
         specifier: 1.35.0
-        version: 1.35.0(supports-color@7.2.0)
+        version: 1.35.0(patch_hash=9d14fd8549f542925f40a6bd1c02982a1230ab32a7337c4218317055708f4955)(supports-color@7.2.0)
       topo-internal:
         specifier: workspace:*
         version: link:../../internal
@@ -2723,7 +2726,7 @@ snapshots:
 
   '@platformatic/dynamic-buffer@0.3.1': {}
 
-  '@platformatic/kafka@1.35.0(supports-color@7.2.0)':
+  '@platformatic/kafka@1.35.0(patch_hash=9d14fd8549f542925f40a6bd1c02982a1230ab32a7337c4218317055708f4955)(supports-color@7.2.0)':
     dependencies:
       '@platformatic/dynamic-buffer': 0.3.1
       '@platformatic/wasm-utils': 0.2.1

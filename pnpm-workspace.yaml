@@ -12,3 +12,7 @@ engineStrict: true
 overrides:
   "@platformatic/kafka>@node-rs/crc32": "-"
   "@platformatic/kafka>protobufjs": "-"
+# The client misreads tagged fields. pnpm takes a patched package's `engines` from its own files,
+# so the patch lowers those too.
+patchedDependencies:
+  "@platformatic/kafka@1.35.0": patches/@platformatic__kafka@1.35.0.patch
