@@ -1,27 +1,21 @@
-import { groupBy } from "topo-internal";
-import type { Host } from "../../../model/host";
+import { type Host, namesOf } from "../../../model/host";
 import type { Scan } from "../../../scan/scan";
-import type { BrokerLogs } from "./log-dirs";
 import { isDown, type Partition } from "./partitions";
+import type { ChangeRequest } from "./request";
+import { type MoveRule, moveRule } from "./safe-move";
 
 export interface Brokers {
   readonly byName: ReadonlyMap<string, Host>;
   readonly hasRacks: boolean;
   /** The brokers that can take no replica, each with the reason. */
   readonly unusable: ReadonlyMap<string, string>;
-  readonly drained: readonly Host[];
-  /** How many usable brokers each rack has today, but for the racks to retire. */
-  readonly rackSizes: readonly number[];
-  /** The brokers of racks that the user retires by name. Leaving such a rack is no harm. */
-  readonly retired: ReadonlySet<Host>;
+  readonly harmIn: MoveRule<string>;
 }
-
-type Known = Partial<Pick<Brokers, "drained" | "retired">> & { logDirs?: readonly BrokerLogs[] };
 
 export function brokersOf(
   { cluster, targets }: Scan,
   partitions: readonly Partition[],
-  { drained = [], retired = new Set(), logDirs = [] }: Known = {},
+  { drained = [], retired = [], logDirs = [], replication }: Partial<ChangeRequest> = {},
 ): Brokers {
   const { hosts } = cluster;
   // An observer, or a replica that is being added, is out of sync on a healthy broker.
@@ -46,11 +40,18 @@ export function brokersOf(
     if (fault) unusable.set(broker.name, fault);
   }
   const byName = new Map(hosts.map((broker) => [broker.name, broker]));
-  const serving = hosts.filter(
-    (host) => host.rack && !unusable.has(host.name) && !retired.has(host),
-  );
-  const rackSizes = [...groupBy(serving, ({ rack }) => rack).values()].map(({ length }) => length);
-  return { byName, hasRacks: cluster.hasRacks(), rackSizes, unusable, drained, retired };
+  const facts = hosts.map((broker) => {
+    const { name, rack } = broker;
+    const isUsable = !unusable.has(name);
+    return [name, { rack: rack?.path, isDown: isDown(broker), isUsable }] as const;
+  });
+  const harmIn = moveRule({
+    brokers: new Map(facts),
+    drained: namesOf(drained),
+    retired: namesOf(retired),
+    replication,
+  });
+  return { byName, hasRacks: cluster.hasRacks(), unusable, harmIn };
 }
 
 /** The replicas that are left when the rack with most of them fails. */

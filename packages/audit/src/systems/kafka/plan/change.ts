@@ -55,6 +55,8 @@ export function planKafka(scan: Scan, partitions: Partition[], request: ChangeRe
       .length,
     crossRack: crossRackOf(plan, partitions, brokers),
     drained: namesOf(drained).sort((a, b) => Number(a) - Number(b)),
+    retired: namesOf(request.retired),
+    replication,
     throttle,
     seconds: logDirs && throttle ? sum(stages.map(({ seconds }) => seconds!)) : undefined,
     obstacles,

@@ -5,11 +5,31 @@ import { parseJson, WHOLE } from "../../../model/json";
 
 const COMMAND = "kafka-log-dirs.sh --bootstrap-server HOST:PORT --describe";
 
+/** A log directory that works. */
+export interface Disk {
+  readonly path: string;
+  /** The bytes of its volume, and those still free. Absent where they were not read. */
+  readonly total?: number;
+  readonly usable?: number;
+  /** Equal for the directories that share a volume. */
+  readonly volume?: string;
+}
+
+/** One replica on a disk. */
+export interface Log {
+  /** Kafka's name for it, such as `orders-3`. */
+  readonly partition: string;
+  readonly size: number;
+  readonly dir?: string;
+  /** A second copy, which is on its way from another directory of the broker. */
+  readonly isFuture?: boolean;
+}
+
 /** What one broker says of its disks. */
 export interface BrokerLogs {
   readonly broker: number;
-  /** The bytes of each partition that it holds, by Kafka's name for it, such as `orders-3`. */
-  readonly logs: readonly { readonly partition: string; readonly size: number }[];
+  readonly logs: readonly Log[];
+  readonly disks?: readonly Disk[];
   /** Log directories that answered with an error, as a failed disk does. */
   readonly failed: readonly string[];
   /** The size of its disks and the space left on them, where the cluster tells. */
@@ -23,9 +43,11 @@ const REPORT = v.object({
       broker: WHOLE,
       logDirs: v.array(
         v.object({
-          logDir: v.optional(v.unknown()),
+          logDir: v.optional(v.string()),
           error: v.optional(v.unknown()),
-          partitions: v.array(v.object({ partition: v.string(), size: WHOLE })),
+          partitions: v.array(
+            v.object({ partition: v.string(), size: WHOLE, isFuture: v.optional(v.boolean()) }),
+          ),
         }),
       ),
     }),
@@ -50,7 +72,11 @@ export function readLogDirs(
     if (seen.has(broker)) throw refuse(`Broker ${broker} is listed twice.`);
     seen.add(broker);
     const failed = logDirs.flatMap(({ logDir, error }) => (error ? String(logDir) : []));
-    return { broker, logs: logDirs.flatMap(({ partitions }) => partitions), failed };
+    const disks = logDirs.flatMap(({ logDir: path, error }) => (path && !error ? { path } : []));
+    const logs = logDirs.flatMap(({ logDir: dir, partitions }) =>
+      partitions.map(({ partition, size, isFuture }) => ({ partition, size, dir, isFuture })),
+    );
+    return { broker, logs, disks, failed };
   });
 }
 

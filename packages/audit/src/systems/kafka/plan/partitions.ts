@@ -19,7 +19,7 @@ export interface Partition {
   lagging: readonly string[];
   readonly leader: string | undefined;
   /** `min.insync.replicas`, if it is known. */
-  readonly quorum: number | undefined;
+  readonly minIsr: number | undefined;
   readonly layout: Layout;
   size: number;
   obstacle: PartitionObstacle | undefined;
@@ -64,7 +64,7 @@ export class Partitions implements BlockSink {
       outOfSync,
       lagging: outOfSync,
       leader: hosts[block.leader]?.name,
-      quorum: block.writeQuorum,
+      minIsr: block.writeQuorum,
       layout: this.#layouts.tallyOf(block).layout,
       size: 0,
       obstacle: obstacleTo(block, hasObservers),

@@ -6,7 +6,13 @@ import type { BrokerLogs } from "./log-dirs";
 /** The input of `kafka-reassign-partitions --execute`. */
 export interface Reassignment {
   readonly version: 1;
-  readonly partitions: readonly { topic: string; partition: number; replicas: number[] }[];
+  readonly partitions: readonly {
+    topic: string;
+    partition: number;
+    replicas: number[];
+    /** For each replica, a path or "any". Absent where the plan chooses no disk. */
+    log_dirs?: string[];
+  }[];
 }
 
 export interface KafkaRepairPlan extends RepairPlan {
@@ -65,6 +71,10 @@ export interface KafkaPlan extends ChangePlan {
   readonly crossRack: { readonly moves: number; readonly bytes: number };
   /** The ids of the brokers to drain. */
   readonly drained: readonly string[];
+  /** Those of them that were named by their rack. */
+  readonly retired: readonly string[];
+  /** The replication factor that was asked for, if any was. */
+  readonly replication?: number;
   /** Absent for no limit. */
   readonly throttle?: number;
   /** The whole change at once. Absent when nothing changes, since Kafka refuses an empty one. */
@@ -77,6 +87,8 @@ export interface KafkaPlan extends ChangePlan {
     /** The brokers that must be up, each with the location that it gave for itself. */
     readonly brokers: readonly { id: string; location: string }[];
     readonly topics: number;
+    /** By topic, where the listing tells. */
+    readonly topicIds?: Readonly<Record<string, string>>;
     readonly partitions: readonly {
       name: string;
       replicas: readonly string[];

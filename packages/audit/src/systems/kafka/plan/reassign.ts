@@ -4,7 +4,6 @@ import type { Move } from "../../../plan/plan";
 import { treeOf } from "../../../plan/tree";
 import type { Scan } from "../../../scan/scan";
 import type { Brokers } from "./brokers";
-import { harmIn } from "./obstacles";
 import type { Partition } from "./partitions";
 import type { Reassignment } from "./plan";
 
@@ -26,28 +25,27 @@ export function reassign(
     scan.targets.filter(({ name }) => !brokers.unusable.has(name)),
   );
   for (;;) {
-    const sets = partitions.map(({ name, replicas, size, topic, obstacle, lagging, quorum }) => ({
+    const sets = partitions.map(({ name, replicas, size, topic, obstacle, lagging, minIsr }) => ({
       id: name,
       hosts: replicas,
       size,
       group: topic,
       fixed: obstacle !== undefined,
       lagging,
-      quorum: change.policy ? undefined : quorum,
+      quorum: change.policy ? undefined : minIsr,
     }));
     const plan = planMoves(tree, { ...options, policy, ...change, sets });
     let isHarmless = true;
     for (const { index, hosts } of plan.changes) {
       const partition = partitions[index]!;
-      partition.obstacle = harmIn(partition, hosts, brokers);
+      partition.obstacle = brokers.harmIn(partition, hosts);
       isHarmless &&= partition.obstacle === undefined;
     }
     if (isHarmless) return plan;
     // Or the next round would try the others that keep a broker that is down, a few at a time.
     const changed = new Set(plan.changes.map(({ index }) => index));
     for (const [index, partition] of partitions.entries()) {
-      if (!changed.has(index))
-        partition.obstacle ??= harmIn(partition, partition.replicas, brokers);
+      if (!changed.has(index)) partition.obstacle ??= brokers.harmIn(partition, partition.replicas);
     }
   }
 }

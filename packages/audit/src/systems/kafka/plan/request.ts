@@ -18,7 +18,7 @@ export interface ChangeRequest extends KafkaOptions {
   /** Nothing is copied, not even to repair racks. */
   readonly onlyDemotes: boolean;
   /** Those of `drained` that were named by their rack. */
-  readonly retired: ReadonlySet<Host>;
+  readonly retired: readonly Host[];
 }
 
 export function requestOf({ cluster }: Scan, options: KafkaOptions): ChangeRequest {
@@ -52,7 +52,7 @@ export function requestOf({ cluster }: Scan, options: KafkaOptions): ChangeReque
   }
   const selection = new Selection(cluster, drain);
   const drained = selection.hosts();
-  const retired = new Set(drained.filter((broker) => selection.inDomain(broker)));
+  const retired = drained.filter((broker) => selection.inDomain(broker));
   const destinations = to && selectHosts(cluster, to).filter((broker) => !drained.includes(broker));
   const demoted = selectHosts(cluster, demote);
   const brokerSets = { drained, retired, demoted, destinations };
@@ -66,22 +66,12 @@ export function requestOf({ cluster }: Scan, options: KafkaOptions): ChangeReque
   };
 }
 
-/**
- * Holds the partitions that cannot reach the replication factor, or might be unwritable with it.
- * Dropping only replicas that lag is no exception: they may have caught up when the plan is run.
- */
+/** Holds every partition, if there are too few brokers for the replication factor. */
 export function checkReplication(
   { cluster }: Scan,
   partitions: readonly Partition[],
-  { replication, drained }: ChangeRequest,
+  { replication = 0, drained }: ChangeRequest,
 ): void {
-  if (replication === undefined) return;
-  const isOutOfReach = replication > cluster.hosts.length - drained.length;
-  for (const partition of partitions) {
-    const { replicas, quorum } = partition;
-    if (isOutOfReach) partition.obstacle ??= "too-few-hosts";
-    else if (replicas.length <= replication) continue;
-    else if (quorum === undefined) partition.obstacle ??= "min-isr-unknown";
-    else if (quorum > replication) partition.obstacle ??= "min-isr";
-  }
+  if (replication <= cluster.hosts.length - drained.length) return;
+  for (const partition of partitions) partition.obstacle ??= "too-few-hosts";
 }

@@ -1,13 +1,11 @@
 import { TopoError } from "@topo/core";
 import type { PlannerOptions } from "@topo/placement";
 import { groupBy, sum } from "topo-internal";
+import { roomOn } from "../../../model/room";
 import type { Brokers } from "./brokers";
 import type { BrokerLogs } from "./log-dirs";
 import type { Partition } from "./partitions";
 import type { ChangeRequest } from "./request";
-
-/** The part of a broker's disks that a plan leaves free. */
-const KEPT_FREE = 0.05;
 
 /**
  * Gives each partition the size of its largest replica, since one that lags has yet to grow.
@@ -62,7 +60,8 @@ export function diskLimits(
       // A broker that did not report its disks is not known to have any.
       if (!disk) return limitsRoom(request) ? 0 : undefined;
       const belowCapacity = (capacity ?? Infinity) - sum(disk.logs.map(({ size }) => size));
-      return Math.min(belowCapacity, (disk.free ?? Infinity) - KEPT_FREE * (disk.capacity ?? 0));
+      const space = { total: disk.capacity ?? 0, usable: disk.free ?? Infinity };
+      return Math.min(belowCapacity, roomOn(space));
     },
   };
 }

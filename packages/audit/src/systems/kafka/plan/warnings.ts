@@ -179,7 +179,7 @@ function drainDoubts(
       ],
       [
         "unknown-rack",
-        retired.size > 0 && unplaced.length > 0,
+        retired.length > 0 && unplaced.length > 0,
         `The rack of broker ${someOf(namesOf(unplaced))} is unknown, so it may be one to drain. Start it and list the brokers again, or give \`drain\` broker ids.`,
       ],
     ]),
