@@ -184,3 +184,60 @@ describe("from one night to the next", () => {
     await expect(compare(before, other)).rejects.toThrow("covers other topics");
   });
 });
+
+describe("a fault that takes another's place", () => {
+  const compare = async (then, now, options) =>
+    compareWithBaseline(
+      await audit(now, options),
+      readBaseline(JSON.stringify(await audit(then, options))),
+    );
+  const hosts = [1, 2, 3].map((at) => `/r${at}/10.0.0.${at}:9866`);
+  const PATHS = ["/a", "/logs/a", "/logs/web/1/a", "/logs/web/2/a", "/logs/web2/a"];
+  const lacking = (faulty) =>
+    fsckText(
+      PATHS.map((path) => ({ path, blocks: [{ replicas: hosts.slice(path === faulty ? 1 : 0) }] })),
+    );
+
+  test.each([
+    ["/a", "/"],
+    ["/logs/a", "/logs"],
+    ["/logs/web2/a", "/logs/web2"],
+  ])("is worse in %s", async (path, directory) => {
+    expect(messages(await compare(lacking("/logs/web/1/a"), lacking(path)), true)).toEqual([
+      `more under-replicated blocks in ${directory} 0 → 1`,
+    ]);
+  });
+
+  test("is no change below the second level", async () => {
+    const { changes } = await compare(lacking("/logs/web/1/a"), lacking("/logs/web/2/a"));
+    expect(changes).toEqual([]);
+  });
+
+  test("is worse in another topic, whatever its name", async () => {
+    const lagging = (faulty) =>
+      ["orders", "constructor", "__proto__"]
+        .map((name) =>
+          topicText([[[1, 2, 3], name === faulty ? [1] : [1, 2, 3]]], {
+            name,
+            configs: "min.insync.replicas=2",
+          }),
+        )
+        .join("");
+    const brokers = await brokersIn(["a", "b", "c"]);
+    for (const name of ["constructor", "__proto__"]) {
+      expect(messages(await compare(lagging("orders"), lagging(name), { brokers }), true)).toEqual([
+        `more below-min-isr partitions in ${name} 0 → 1`,
+        `more under-replicated partitions in ${name} 0 → 1`,
+      ]);
+    }
+  });
+});
+
+test.each(Object.keys(CASES))("the counts by directory of a %s cluster add up", async (system) => {
+  await forEachCase(system, {}, async ({ text, options }) => {
+    const report = await audit(text, options);
+    for (const [fault, counts] of Object.entries(report.byDirectory)) {
+      expect(Object.values(counts).reduce((a, b) => a + b, 0)).toBe(report[fault] ?? 0);
+    }
+  });
+});

@@ -75,12 +75,14 @@ export async function audit(source: Source, options: ScanOptions & Question): Pr
   const domains = domainReports(scan, hosts);
   const racks = domains.filter(({ kind }) => kind === "rack");
   const failure = tallies.failure?.report(gaps);
-  const misReplicated = tallies.count((layout) => rules.isMisReplicated(layout));
-  const underReplicated = tallies.count(
-    ({ missing, copies, target }) => !missing && copies < target,
-  );
-  const missing = tallies.count((layout) => layout.missing);
-  const unverified = tallies.count((layout) => rules.doubtAbout(layout) !== undefined);
+  const count = (applies: (layout: Layout) => boolean) => ({
+    ...tallies.count(applies),
+    byDirectory: tallies.countByDirectory(applies),
+  });
+  const misReplicated = count((layout) => rules.isMisReplicated(layout));
+  const underReplicated = count(({ missing, copies, target }) => !missing && copies < target);
+  const missing = count((layout) => layout.missing);
+  const unverified = count((layout) => rules.doubtAbout(layout) !== undefined);
   const doubts = [...doubtsAboutBlocks(scan), ...scan.hidingGaps];
   const verdict = verdictOn(
     missing.blocks,
@@ -122,6 +124,13 @@ export async function audit(source: Source, options: ScanOptions & Question): Pr
       missing: missing.examples,
       unverified: unverified.examples,
       belowMinIsr: belowQuorum.examples,
+    },
+    byDirectory: {
+      misReplicated: misReplicated.byDirectory,
+      underReplicated: underReplicated.byDirectory,
+      missing: missing.byDirectory,
+      unverified: unverified.byDirectory,
+      belowMinIsr: tallies.directories.of([belowQuorum]),
     },
     doubts,
     toCopy: leastToCopy(scan),

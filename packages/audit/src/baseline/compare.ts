@@ -73,6 +73,19 @@ function countChanges({ then, now, report }: Pair): Change[] {
   ];
 }
 
+/** A total that has not risen may hide a new fault behind one that was mended. */
+function directoryChanges({ then, now, report: { words } }: Pair): Change[] {
+  return COUNTS.flatMap((key) => {
+    const [before, after] = [then.byDirectory?.[key], now.byDirectory?.[key]];
+    if (!before || !after || now.counts[key]! > (then.counts[key] ?? 0)) return [];
+    const risen = [...after].filter(([path, blocks]) => blocks > (before.get(path) ?? 0));
+    if (risen.length === 0) return [];
+    const rises = risen.map(([path, blocks]) => `${path} ${arrow(before.get(path) ?? 0, blocks)}`);
+    const message = `more ${LABELS[key]} ${words.block}s in ${someOf(rises)}`;
+    return { code: LABELS[key], worse: true, message, names: risen.map(([path]) => path) };
+  });
+}
+
 function doubtChanges({ then, report }: Pair): Change[] {
   // It is only a warning, but from then on the counts of writes may hide any change.
   const blind = report.warnings.filter(
@@ -203,7 +216,14 @@ function scopeChanges({ then, now, report: { words } }: Pair): Change[] {
 export function compareWithBaseline(report: AuditReport, then: Baseline): Comparison {
   const now = readBaseline(report);
   checkSameCluster(then, now, report);
-  const changes = [countChanges, doubtChanges, hostChanges, domainChanges, scopeChanges]
+  const changes = [
+    countChanges,
+    directoryChanges,
+    doubtChanges,
+    hostChanges,
+    domainChanges,
+    scopeChanges,
+  ]
     .flatMap((find) => find({ then, now, report }))
     .sort((a, b) => Number(b.worse) - Number(a.worse));
   return { since: then.listedAt, worse: changes.some(({ worse }) => worse), changes };

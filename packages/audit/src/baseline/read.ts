@@ -30,6 +30,8 @@ export interface Baseline
   readonly counts: Partial<Record<(typeof COUNTS)[number], number>>;
   /** Earlier releases did not store these, and left nothing out. */
   readonly rules?: Omit<AuditReport["rules"], "ignoreSingleReplica">;
+  /** Earlier releases did not store this either. */
+  readonly byDirectory?: Readonly<Record<string, ReadonlyMap<string, number>>>;
   readonly unknownMinimum?: number;
   /** Their codes. */
   readonly doubts: readonly string[];
@@ -42,6 +44,12 @@ const CODES = v.array(
     v.object({ code: v.string() }),
     v.transform(({ code }) => code),
   ),
+);
+// A record's schema would drop a directory called `constructor`.
+const BY_NAME = v.pipe(
+  v.custom<object>((value) => typeof value === "object" && value !== null),
+  v.transform((counts) => new Map(Object.entries(counts))),
+  v.map(v.string(), WHOLE),
 );
 const LOSS = v.object({ blocks: WHOLE, singleReplicaBlocks: WHOLE });
 
@@ -92,6 +100,7 @@ const VERSION_1 = v.object({
   unknownRackHosts: TEXTS,
   unverified: WHOLE,
   belowMinIsr: v.optional(WHOLE),
+  byDirectory: v.optional(v.record(v.string(), BY_NAME)),
   unknownMinimum: v.optional(WHOLE),
   rules: v.optional(
     v.object({ policy: v.string(), spreadDepth: v.optional(WHOLE), except: TEXTS }),

@@ -100,6 +100,8 @@ export interface Reracking {
   readonly newlyMisReplicated: number;
 }
 
+type Fault = "misReplicated" | "underReplicated" | "missing" | "unverified" | "belowMinIsr";
+
 /** Plain data. For Kafka, read partition for block and topic for file. */
 export interface AuditReport {
   /** Of this format. The first release wrote none. */
@@ -139,12 +141,9 @@ export interface AuditReport {
   /** Blocks that are healthy only if something unknown turns out well. `doubts` says what. */
   readonly unverified: number;
   /** A few blocks of each count. */
-  readonly examples: Readonly<
-    Record<
-      "misReplicated" | "underReplicated" | "missing" | "unverified" | "belowMinIsr",
-      readonly BlockName[]
-    >
-  >;
+  readonly examples: Readonly<Record<Fault, readonly BlockName[]>>;
+  /** Each count by topic, or by the first two levels of the directory. None is 0. */
+  readonly byDirectory: Readonly<Record<Fault, Readonly<Record<string, number>>>>;
   /** Why blocks are unverified, and what the listings do not show. With any, `ok` is false. */
   readonly doubts: readonly Problem[];
   /** The part of `missing` whose replicas exist but are corrupt. */

@@ -6,6 +6,7 @@ import { Exceptions } from "../model/except";
 import type { HostDraft } from "../model/host";
 import type { ListingPosition } from "../model/loss";
 import { type BlockName, EXAMPLES } from "../model/problem";
+import { DirectoryCounts } from "./directory-counts";
 import { Exposure } from "./exposure";
 import { Failure } from "./failure";
 import { Footprint } from "./footprint";
@@ -35,6 +36,7 @@ export class Tallies implements BlockSink {
   readonly except: Exceptions;
   /** Blocks with fewer replicas in sync than a write takes. */
   readonly belowQuorum = { blocks: 0, examples: [] as BlockName[] };
+  readonly directories = new DirectoryCounts(() => [this.belowQuorum, ...this.layouts.tallies]);
   unknownQuorum = 0;
   /** Blocks that are led by another replica than their first, though that one is in sync. */
   offPreferred = 0;
@@ -72,6 +74,7 @@ export class Tallies implements BlockSink {
       except.patterns.length > 0 && except.takes(textIn(name.view, name.start, name.end));
     if (this.#isLeftOut) return;
     this.#position.enter(name);
+    this.directories.enter(name);
     this.#watcher?.file(name);
   }
 
@@ -98,6 +101,7 @@ export class Tallies implements BlockSink {
 
   finish(hosts: readonly HostDraft[]): void {
     this.#position.finish();
+    this.directories.leave();
     this.#hostCounts.copyTo(hosts);
   }
 
@@ -108,6 +112,10 @@ export class Tallies implements BlockSink {
       blocks: sum(tallies.map(({ blocks }) => blocks)),
       examples: tallies.flatMap(({ examples }) => examples).slice(0, EXAMPLES),
     };
+  }
+
+  countByDirectory(applies: (layout: Layout) => boolean): Record<string, number> {
+    return this.directories.of(this.layouts.tallies.filter(({ layout }) => applies(layout)));
   }
 
   /** A count of writes takes an unknown quorum to be 1, so it is a floor, and a 0 says nothing. */
