@@ -47,10 +47,13 @@ groups:
         annotations:
           summary: "The last audit is of a listing more than 26 hours old"
 
-      # The first half notices one cluster's metrics going while those of others stay.
+      # The second part notices one cluster's metrics going while those of others stay.
       - alert: TopoAuditFailed
-        expr: (max_over_time(topo_audit_ok[7d]) unless topo_audit_ok) or absent_over_time(topo_audit_ok[7d])
+        expr: >-
+          topo_audit_failed == 1
+          or (max_over_time(topo_audit_ok[7d]) unless topo_audit_ok)
+          or absent_over_time(topo_audit_ok[7d])
         for: 15m
         labels: { severity: warning }
         annotations:
-          summary: "The audit's metrics are gone, so fsck or topo has failed"
+          summary: "The audit has failed, or its metrics are gone"

@@ -1,8 +1,7 @@
 // The metrics against Prometheus's own tools, and the manual's cron entry.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readdirSync } from "node:fs";
-import { join } from "node:path";
+import { createServer } from "node:net";
 import { createInterface } from "node:readline";
 import { auditListing, reportMetrics } from "@topo/audit";
 import { describe, expect, onTestFinished, test } from "vitest";
@@ -73,33 +72,33 @@ test("node_exporter serves every sample of two clusters, with odd names intact",
   expect(served).toContain(`domain=${JSON.stringify('/r"1\\|<é')}`);
 });
 
+const metricsOf = async (text, cluster) =>
+  reportMetrics(
+    { ...(await auditListing(text)), listedAt: new Date(0).toISOString() },
+    { cluster },
+  );
+
+/** `sources` are metrics, each with the number of minutes for which it is served. */
+function expectAlerts(sources, time, names) {
+  const folder = workspace();
+  const input_series = sources.flatMap(([metrics, minutes]) =>
+    samplesOf(metrics).map((line) => {
+      const [, series, value] = /(.*) (\S+)$/.exec(line);
+      return { series, values: `${value}+0x${minutes}` };
+    }),
+  );
+  const firing = {
+    expr: 'group by (alertname) (ALERTS{alertstate="firing"})',
+    eval_time: time,
+    exp_samples: names.map((name) => ({ labels: `{alertname="${name}"}`, value: 1 })),
+  };
+  const tests = [{ interval: "1m", input_series, promql_expr_test: [firing] }];
+  folder.write("test.yml", JSON.stringify({ rule_files: [RULES], tests }));
+  const { status, stdout, stderr } = folder.sh("promtool test rules test.yml");
+  expect(status, stdout + stderr).toBe(0);
+}
+
 describe("the example rules", () => {
-  const metricsOf = async (text, cluster) =>
-    reportMetrics(
-      { ...(await auditListing(text)), listedAt: new Date(0).toISOString() },
-      { cluster },
-    );
-
-  /** `sources` are metrics, each with the number of minutes for which it is served. */
-  function expectAlerts(sources, time, names) {
-    const folder = workspace();
-    const input_series = sources.flatMap(([metrics, minutes]) =>
-      samplesOf(metrics).map((line) => {
-        const [, series, value] = /(.*) (\S+)$/.exec(line);
-        return { series, values: `${value}+0x${minutes}` };
-      }),
-    );
-    const firing = {
-      expr: 'group by (alertname) (ALERTS{alertstate="firing"})',
-      eval_time: time,
-      exp_samples: names.map((name) => ({ labels: `{alertname="${name}"}`, value: 1 })),
-    };
-    const tests = [{ interval: "1m", input_series, promql_expr_test: [firing] }];
-    folder.write("test.yml", JSON.stringify({ rule_files: [RULES], tests }));
-    const { status, stdout, stderr } = folder.sh("promtool test rules test.yml");
-    expect(status, stdout + stderr).toBe(0);
-  }
-
   test.each([
     ["healthy", []],
     ["degraded", ["TopoReplicasAtRisk", "TopoRackFailureLosesData"]],
@@ -155,41 +154,31 @@ describe("the manual's cron entry", () => {
   const [crontab] = blocksOf("docs/monitoring.md", "crontab");
   const [, entry] = /^30 2 \* \* \* (.*)$/m.exec(crontab);
 
-  /** As cron does: `/bin/sh -c`, with little but the crontab's variables. Returns the metrics' files. */
-  function runEntry(folder) {
-    folder.sh(entry, { PROM: join(folder.cwd, "topo.prom") });
-    return readdirSync(folder.cwd).filter((name) => name.includes(".prom"));
-  }
-
-  function afterGoodNight() {
-    const folder = workspace();
-    folder.write("fsck.txt", listing("healthy"));
-    folder.command("hdfs", "cat fsck.txt");
-    expect(runEntry(folder)).toEqual(["topo.prom"]);
-    expect(folder.read("topo.prom")).toContain('topo_audit_ok{system="hdfs"} 1\n');
-    return folder;
-  }
-
   test("has no percent sign, which cron would take for a line break", () => {
     expect(entry).not.toContain("%");
   });
 
-  test("publishes bad news, although fsck and topo then exit 1", () => {
-    const folder = afterGoodNight();
-    folder.write("fsck.txt", listing("rack-down"));
-    folder.command("hdfs", "cat fsck.txt; exit 1");
-    expect(runEntry(folder)).toEqual(["topo.prom"]);
-    expect(folder.read("topo.prom")).toContain('topo_audit_missing_blocks{system="hdfs"} 41\n');
-  });
-
-  test.each([
-    ["hdfs", "echo Connection refused >&2; exit 255"],
-    ["hdfs", "head -n 30 fsck.txt"],
-    ["topo", "exit 1"],
-    ["topo", "kill -KILL $$"],
-  ])("leaves no metrics when %s does: %s", (name, script) => {
-    const folder = afterGoodNight();
-    folder.command(name, script);
-    expect(runEntry(folder)).toEqual([]);
+  test("raises an alert in place of last night's figures when the NameNode is away", async () => {
+    const server = createServer().listen(0, "127.0.0.1");
+    await once(server, "listening");
+    const { port } = server.address();
+    await once(server.close(), "close");
+    const folder = workspace();
+    const healthy = await metricsOf(listing("healthy"));
+    folder.write("topo.prom", healthy);
+    const local = entry.replace("nn1:9870", `127.0.0.1:${port}`).replace(/\S+$/, "topo.prom");
+    expect(folder.sh(local).status).toBe(2);
+    const metrics = folder.read("topo.prom");
+    expect(samplesOf(metrics)).toEqual(['topo_audit_failed{system="hdfs"} 1']);
+    expect(folder.sh("promtool check metrics < topo.prom").status).toBe(0);
+    // Another cluster's healthy figures must not cover for it.
+    expectAlerts(
+      [
+        [metrics, 60],
+        [await metricsOf(listing("healthy"), "west"), 60],
+      ],
+      "30m",
+      ["TopoAuditFailed"],
+    );
   });
 });

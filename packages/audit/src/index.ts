@@ -49,7 +49,7 @@ export { recordsSource, type Store } from "./systems/records/system";
 export { batchList } from "./views/batch-lists";
 export { type HtmlOptions, reportHtml } from "./views/html";
 export { type NagiosOptions, type NagiosResult, nagiosUnknown, reportNagios } from "./views/nagios";
-export { type MetricsOptions, reportMetrics } from "./views/prometheus";
+export { failureMetrics, type MetricsOptions, reportMetrics } from "./views/prometheus";
 export { racksSvg } from "./views/racks-svg";
 export { RISKS, type Risk, riskOf } from "./views/risk";
 export { describeComparison, describeReport, type ReportWording, type Tone } from "./views/wording";

@@ -10,12 +10,18 @@ export function isFile(file: string | undefined): file is string {
   return file !== undefined && file !== "-";
 }
 
+function realPath(context: Context, file: string): string {
+  const path = context.path(file);
+  return fileSize(context, file) === undefined ? path : realpathSync(path);
+}
+
+export function isSameFile(context: Context, a: string | undefined, b: string | undefined) {
+  return isFile(a) && isFile(b) && realPath(context, a) === realPath(context, b);
+}
+
 /** Refuses to write over a file that the same run reads or writes, under whatever name. */
 export function refuseOverlap(context: Context, inputs: Files, outputs: Files): void {
-  const real = (file: string) => {
-    const path = context.path(file);
-    return fileSize(context, file) === undefined ? path : realpathSync(path);
-  };
+  const real = (file: string) => realPath(context, file);
   const taken = new Set(inputs.filter(isFile).map(real));
   for (const file of outputs.filter(isFile)) {
     const path = real(file);

@@ -89,17 +89,33 @@ describe("--baseline", () => {
     expect([exit, stdout]).toEqual([status, expect.stringContaining(text)]);
   });
 
-  test("can be replaced by tonight's JSON, and by nothing else", async () => {
-    const cwd = folderWith(files);
-    const args = "rack-down --baseline old.json --out old.json";
-    expect((await audit(args, { cwd })).exit).toBe(2);
-    expect((await audit(`${args} --json`, { cwd })).exit).toBe(1);
-    const { version, baseline } = JSON.parse(readFileSync(join(cwd, "old.json"), "utf8"));
-    expect([version, baseline.changes[0]]).toMatchObject([
-      1,
-      { before: 0, after: 41, worse: true },
-    ]);
-    expect((await audit(`${args} --json`, { cwd })).exit).toBe(0);
+  describe("as tonight's output too", () => {
+    const night = (listing, cwd) =>
+      audit(`${listing} --baseline last.json --json --out last.json`, { cwd });
+
+    test("must be JSON", async () => {
+      expect((await audit("degraded --baseline old.json --out old.json")).exit).toBe(2);
+    });
+
+    test("is first written by a healthy night", async () => {
+      const cwd = folderWith(files);
+      const first = await night("degraded", cwd);
+      expect([first.exit, first.stderr]).toEqual([1, expect.stringContaining("was not written")]);
+      expect(readdirSync(cwd)).not.toContain("last.json");
+      expect((await night("healthy", cwd)).exit).toBe(0);
+      expect((await night("healthy", cwd)).exit).toBe(0);
+      expect(JSON.parse(readFileSync(join(cwd, "last.json"), "utf8")).baseline.worse).toBe(false);
+    });
+
+    test("reports a lasting fault every night, until it is mended", async () => {
+      const cwd = folderWith({ ...files, "last.json": files["old.json"] });
+      for (const _ of [1, 2]) {
+        const { exit, stdout } = await night("rack-down", cwd);
+        expect([exit, stdout]).toEqual([1, expect.stringContaining("missing 0 → 41")]);
+      }
+      expect((await night("degraded", cwd)).exit).toBe(0);
+      expect(JSON.parse(readFileSync(join(cwd, "last.json"), "utf8")).version).toBe(1);
+    });
   });
 
   test("may have been saved by PowerShell, as UTF-16", async () => {
@@ -121,13 +137,26 @@ describe("--out", () => {
     expect(readdirSync(cwd)).toHaveLength(Object.keys(files).length + 1);
   });
 
-  test.each(["cut --out healthy", "healthy --out healthy"])(
+  test.each(["cut --out healthy", "healthy --out healthy --format prometheus"])(
     "%s leaves the file alone",
     async (args) => {
-      const { exit, cwd } = await audit(`${args} --format prometheus`);
+      const { exit, cwd } = await audit(args);
       expect([exit, readFileSync(join(cwd, "healthy"), "utf8")]).toEqual([2, files.healthy]);
     },
   );
+
+  test("replaces last night's metrics when the audit fails", async () => {
+    const cwd = folderWith(files);
+    const samples = async (listing) => {
+      await audit(`${listing} --format prometheus --cluster east --out x.prom`, { cwd });
+      return readFileSync(join(cwd, "x.prom"), "utf8").match(/^topo_audit_(ok|failed).*/gm);
+    };
+    expect(await samples("healthy")).toEqual([
+      'topo_audit_failed{system="hdfs",cluster="east"} 0',
+      'topo_audit_ok{system="hdfs",cluster="east"} 1',
+    ]);
+    expect(await samples("cut")).toEqual(['topo_audit_failed{cluster="east"} 1']);
+  });
 });
 
 describe("the text report", () => {

@@ -15,6 +15,12 @@ type Value = number | boolean | undefined;
 /** A sample with no value is left out, and so is a metric with no sample. */
 type Metric = readonly [name: string, help: string, samples: Value | readonly [Labels, Value][]];
 
+const failed = (value: boolean): Metric => [
+  "failed",
+  "1 if the audit could not be made, and so there is no other metric.",
+  value,
+];
+
 // No help text depends on the system: node_exporter refuses two files that differ in one.
 function clusterMetrics(report: AuditReport, comparison: Comparison | undefined): Metric[] {
   const { listedAt, hasSizes, toCopy, restart, failure } = report;
@@ -26,6 +32,7 @@ function clusterMetrics(report: AuditReport, comparison: Comparison | undefined)
   const time = listedAt === undefined ? undefined : Date.parse(listedAt) / 1000;
   return [
     ["listing_timestamp_seconds", "When the listing was made, in Unix time.", time],
+    failed(false),
     ["ok", "1 if the audit found no fault and has no doubt.", report.ok],
     ["worse_than_baseline", "1 if something is worse than in the baseline.", comparison?.worse],
     ["blocks", "Blocks or partitions listed.", report.blocks],
@@ -147,7 +154,16 @@ export function reportMetrics(report: AuditReport, options: MetricsOptions = {})
       [["leaders", "Partitions that the broker leads.", ({ leaders }) => leaders]],
     ),
   ];
-  const common = labelText({ system: report.system, cluster });
+  return metricsText(metrics, { system: report.system, cluster });
+}
+
+/** What takes the place of the last metrics when an audit could not be made. */
+export function failureMetrics(labels: { system?: string; cluster?: string } = {}): string {
+  return metricsText([failed(true)], labels);
+}
+
+function metricsText(metrics: readonly Metric[], labels: Labels): string {
+  const common = labelText(labels);
   const lines = metrics.flatMap(([shortName, help, given]) => {
     const name = `topo_audit_${shortName}`;
     const samples = (typeof given === "object" ? given : [[{}, given] as const])

@@ -1,8 +1,10 @@
+import { existsSync } from "node:fs";
 import {
   type AuditReport,
   auditListings,
   compareWithBaseline,
   nagiosUnknown,
+  passes,
   readBaseline,
 } from "@topo/audit";
 import { TopoError } from "@topo/core";
@@ -12,11 +14,10 @@ import { asksForNagios, durationOption, hostsOption, usageError } from "../argum
 import { defineCommand, jsonOption, type Values } from "../command";
 import type { Context } from "../context";
 import { fileLabel, readBytes } from "../files";
-import { withFlags } from "../flags";
-import { isFile, refuseOverlap, writeOutput } from "../outputs";
+import { isFile, isSameFile, refuseOverlap, writeOutput } from "../outputs";
 import { listingOptions, openListings } from "../sources/listing";
 import { splitOperands } from "../sources/operands";
-import { AUDIT_FORMATS, formatAudit } from "../views/audit-formats";
+import { AUDIT_FORMATS, formatAudit, formatFailure } from "../views/audit-formats";
 import { formatOption } from "../views/format-option";
 
 const options = {
@@ -96,22 +97,30 @@ export const command = defineCommand({
     const { out, all, cluster } = values;
     const format = formatOption(values, AUDIT_FORMATS);
     const split = splitOperands(context, operands, values.fail, values);
-    // Tonight's JSON may take the place of the baseline, which has been read by then.
-    const baseline = format === "json" ? undefined : values.baseline;
+    // Tonight's JSON may take the place of the baseline, which the first night does not have.
+    const isRolling = format === "json" && isSameFile(context, values.baseline, out);
+    const baseline = isRolling && !existsSync(context.path(out!)) ? undefined : values.baseline;
     const { table, report, brokers, script } = values;
-    refuseOverlap(context, [...split.files, table, report, brokers, script, baseline], [out]);
-    const found = await audit(context, values, split).catch(async (error: Error) => {
-      // A status file must not keep last night's OK.
-      if (format === "nagios" && isFile(out)) {
-        await writeOutput(context, out, `${nagiosUnknown(withFlags(error.message)).line}\n`);
-      }
+    const inputs = [...split.files, table, report, brokers, script];
+    refuseOverlap(context, isRolling ? inputs : [...inputs, baseline], [out]);
+    const found = await audit(context, { ...values, baseline }, split).catch(async (error) => {
+      const system = values.namenode ? "hdfs" : values["bootstrap-server"] && "kafka";
+      const text = formatFailure(format, error, { system, cluster });
+      if (text && isFile(out)) await writeOutput(context, out, text);
       throw error;
     });
     const colors = isFile(out) ? undefined : context.colors;
-    const { lines, warnings, status } = formatAudit(format, { ...found, all, cluster, colors });
+    // A fault that entered the baseline would be accepted from the next night on.
+    const keepsBaseline = isRolling && !passes(found.report, found.comparison);
+    const shown = keepsBaseline ? "text" : format;
+    const { lines, warnings, status } = formatAudit(shown, { ...found, all, cluster, colors });
     for (const message of warnings) context.warn(message);
-    if (isFile(out)) await writeOutput(context, out, `${[...lines].join("\n")}\n`);
+    if (isFile(out) && !keepsBaseline)
+      await writeOutput(context, out, `${[...lines].join("\n")}\n`);
     else await context.print(lines);
+    if (keepsBaseline) {
+      context.note(`${out} was not written. To accept these faults, run once without --baseline.`);
+    }
     return status;
   },
   async reportFailure(context, args, message) {

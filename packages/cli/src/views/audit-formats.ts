@@ -2,6 +2,8 @@ import {
   type AuditReport,
   type Comparison,
   describeReport,
+  failureMetrics,
+  nagiosUnknown,
   passes,
   reportHtml,
   reportMetrics,
@@ -15,6 +17,8 @@ import { auditView } from "./audit";
 
 export const AUDIT_FORMATS = ["text", "json", "prometheus", "nagios", "html"] as const;
 
+type Format = (typeof AUDIT_FORMATS)[number];
+
 interface Audit {
   readonly report: AuditReport;
   readonly comparison?: Comparison;
@@ -24,7 +28,7 @@ interface Audit {
 }
 
 /** The `warnings` are for standard error. */
-export function formatAudit(format: (typeof AUDIT_FORMATS)[number], audit: Audit) {
+export function formatAudit(format: Format, audit: Audit) {
   const { report, comparison, all, cluster, colors = picocolors.createColors(false) } = audit;
   const options = { comparison, cluster, respell: withFlags };
   const usual = {
@@ -48,4 +52,14 @@ export function formatAudit(format: (typeof AUDIT_FORMATS)[number], audit: Audit
       return { lines: [line], warnings: [], status };
     }
   }
+}
+
+/** What replaces last night's OK in a file that a monitor reads, when the audit could not be made. */
+export function formatFailure(
+  format: Format,
+  { message }: Error,
+  labels: Parameters<typeof failureMetrics>[0],
+) {
+  if (format === "prometheus") return failureMetrics(labels);
+  return format === "nagios" ? `${nagiosUnknown(withFlags(message)).line}\n` : undefined;
 }
