@@ -14,6 +14,7 @@ export { hostLabels } from "./model/host-labels";
 export type { DirectoryLoss, Loss } from "./model/loss";
 export type { BlockName, Problem } from "./model/problem";
 export type * from "./model/report";
+export { roomOn } from "./model/room";
 export type {
   ChangePlan,
   HostChange,
@@ -40,9 +41,16 @@ export type {
 } from "./systems/index";
 export * from "./systems/kafka/folder/index";
 export * from "./systems/kafka/live/index";
-export { type BrokerLogs, readLogDirs } from "./systems/kafka/plan/log-dirs";
+export { type BrokerLogs, type Disk, readLogDirs } from "./systems/kafka/plan/log-dirs";
 export type * from "./systems/kafka/plan/plan";
 export { reassignmentText } from "./systems/kafka/plan/reassignment-text";
+export {
+  type BrokerFacts,
+  HARMS,
+  type Harm,
+  type MoveRule,
+  moveRule,
+} from "./systems/kafka/plan/safe-move";
 export type { RecordsOptions, RecordsPlan } from "./systems/records/plan";
 export type { ReplicaRecord } from "./systems/records/read";
 export { recordsSource, type Store } from "./systems/records/system";
