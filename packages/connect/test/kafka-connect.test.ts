@@ -3,6 +3,8 @@ import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
+import { rootCertificates } from "node:tls";
+import { inspect } from "node:util";
 import fc from "fast-check";
 import { afterAll, expect, onTestFinished, test } from "vitest";
 import { connectKafka, controlKafka } from "../src/index";
@@ -33,11 +35,102 @@ test("any password comes through the quoting of JAAS and of properties", async (
 
 test.each([
   ["a byte-order mark", (text) => `\ufeff${text}`],
+  ["UTF-16", (text) => Buffer.from(`\ufeff${text}`, "utf16le")],
+  ["big-endian UTF-16", (text) => Buffer.from(`\ufeff${text}`, "utf16le").swap16()],
+  ["old Mac line ends", (text) => text.replace("username", "\\\nusername").replaceAll("\n", "\r")],
   ["Windows line ends", (text) => text.replaceAll("\n", "\r\n")],
   ["spaces", (text) => text.replace(/^([\w.]+)=(.*)$/gm, "  $1 : $2  ")],
 ])("a file with %s is read", async (_, saved) => {
   const { sasl } = await settingsOf(saved(`${LOGIN} username="a" password="b";\n`));
   expect(sasl).toEqual({ mechanism: "PLAIN", username: "a", password: "b" });
+});
+
+const KCAT = "security.protocol=sasl_plaintext\nsasl.mechanisms=PLAIN\nsasl.username=me\n";
+
+test("librdkafka's names are read, and its passwords have no escapes", async () => {
+  const { sasl, needsJava } = await settingsOf(`${KCAT}sasl.password=é\\n"x\\\nclient.id=a`);
+  expect([sasl, needsJava]).toEqual([
+    { mechanism: "PLAIN", username: "me", password: 'é\\n"x\\' },
+    undefined,
+  ]);
+  await expect(settingsOf(KCAT)).rejects.toThrow(/:3: sasl.username is not enough/);
+});
+
+test.each([
+  ["nothing", ""],
+  ["only comments", "# security.protocol=SSL\n"],
+  ["JSON", '{"security.protocol": "SSL"}'],
+  ["UTF-16 with no mark", Buffer.from("security.protocol=SSL", "utf16le")],
+])("a file that holds %s is refused", async (_, text) => {
+  await expect(settingsOf(text)).rejects.toThrow(/holds no setting/);
+});
+
+test.each([
+  [`${KCAT}sasl.password=x`, /librdkafka's names/],
+  [Buffer.from("\ufeff# TLS\nsecurity.protocol=SSL", "utf16le"), /byte-order mark/],
+  ["\ufeffsecurity.protocol=SSL", /byte-order mark/],
+])("Kafka's scripts get no file that they would misread: %#", async (text, cause) => {
+  write("odd.properties", text);
+  await expect(connectKafka({ ...scripts, commandConfig: "odd.properties" })).rejects.toThrow(
+    cause,
+  );
+});
+
+test("however a file is damaged, no message has a piece of its passwords", async () => {
+  write("ca.pem", rootCertificates[0]);
+  const piece = fc.stringMatching(/^Qz[a-z\d]{3,6}$/);
+  const password = fc
+    .tuple(piece, fc.constantFrom("", " ", "#", "=", "-", ".", "/", "\\\\", ":"), piece)
+    .map((parts) => parts.join(""));
+  const dialects = [
+    (secret, is) => [
+      `sasl.mechanism${is}PLAIN`,
+      `ssl.truststore.location${is}ca.pem`,
+      `ssl.truststore.password${is}${secret}`,
+      `sasl.jaas.config${is}M required \\\n username="me" \\\n password="${secret}";`,
+    ],
+    (secret, is) => [
+      `sasl.mechanisms${is}PLAIN`,
+      `ssl.ca.location${is}ca.pem`,
+      `sasl.username${is}me`,
+      `sasl.password${is}${secret}`,
+    ],
+  ];
+  const lines = fc
+    .tuple(fc.constantFrom(...dialects), password, fc.constantFrom("=", ":", " ", " = "))
+    .map(([dialect, secret, is]) => [`security.protocol${is}SASL_SSL`, ...dialect(secret, is)])
+    .chain((all) => fc.shuffledSubarray(all, { minLength: all.length }));
+  // Each replaces a line end, a quote, a backslash or a separator.
+  const damage = fc.tuple(fc.nat(), fc.constantFrom("", " ", "\\\n", "\n", "\\", '"', "\n#"));
+  let refused = 0;
+  const property = fc.asyncProperty(
+    lines,
+    fc.array(damage, { minLength: 1, maxLength: 3 }),
+    async (all, damages) => {
+      const text = damages.reduce((whole, [choice, other]) => {
+        const places = [...whole.matchAll(/[\n"\\=]/g)];
+        const { index } = places[choice % places.length];
+        return whole.slice(0, index) + other + whole.slice(index + 1);
+      }, all.join("\n"));
+      const said = await settingsOf(text).then(
+        // At worst, a script repeats every key and value that Java would find.
+        ({ needsJava, properties }) =>
+          `${needsJava} ${properties.conceal(`${properties.keys.map((key) => `${key} ${properties.get(key)} `)}`)}`,
+        (error) => {
+          refused++;
+          return inspect(error);
+        },
+      );
+      expect(said).not.toMatch(/qz[a-z\d]{3}/i);
+    },
+  );
+  await fc.assert(property, { seed: 1, numRuns: 600 });
+  expect(refused).toBeGreaterThan(50);
+});
+
+test("a line that has taken in the next one is named", async () => {
+  const joined = settingsOf(`${LOGIN.replace("PLAIN\n", "PLAIN\\\n")} password="x";`);
+  await expect(joined).rejects.toThrow(/:2: sasl.mechanism must be one name.*run into the next/);
 });
 
 test.each([
@@ -53,7 +146,11 @@ test.each([
 test("a setting that cannot be right is refused before anything is sent", async () => {
   await expect(settingsOf("security.protocol=TLS")).rejects.toThrow(/security.protocol must be/);
   const missing = settingsOf("security.protocol=SSL\nssl.keystore.location=gone.p12");
-  await expect(missing).rejects.toMatchObject({ code: "cannot-read", file: "gone.p12" });
+  await expect(missing).rejects.toMatchObject({
+    code: "cannot-read",
+    file: "client.properties",
+    line: 2,
+  });
   const cut = settingsOf(
     "security.protocol=SSL\nssl.keystore.key=-----BEGIN A----------END A-----",
   );

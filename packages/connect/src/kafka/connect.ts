@@ -31,7 +31,7 @@ export async function controlKafka(options: ConnectOptions): Promise<KafkaCluste
   const fault = optionFault(options, OPTIONS);
   if (fault) throw new TopoError("invalid-option", fault);
   const seeds = seedsOf(options.bootstrapServer);
-  const { tls, sasl, needsJava, secrets } = await readSettings(options);
+  const { tls, sasl, needsJava, properties } = await readSettings(options);
   let reason = options.tools ? "as asked" : needsJava && `since only they can use ${needsJava}`;
   if (!reason) {
     const { openClient } = await import("./client");
@@ -39,8 +39,13 @@ export async function controlKafka(options: ConnectOptions): Promise<KafkaCluste
     if (client) return client;
     reason = "since the brokers are older than Kafka 2.8";
   }
+  // They would find no setting, and connect in plaintext with no login.
+  if (properties?.notForJava) {
+    const message = `Kafka's scripts are needed, ${reason}. They cannot read this file, as it ${properties.notForJava}.`;
+    throw new TopoError("invalid-setting", message, { file: properties.file });
+  }
   options.onRoute?.(`Using Kafka's scripts on the PATH, ${reason}.`);
-  return throughScripts(options, secrets);
+  return throughScripts(options, properties);
 }
 
 /** Connects in order to read. The result has no call that changes the cluster. */

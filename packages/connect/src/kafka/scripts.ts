@@ -8,6 +8,7 @@ import { readInventory } from "@topo/inventory";
 import { withPort } from "topo-internal";
 import { runTool } from "../tool";
 import { type ConnectOptions, type KafkaCluster, THROTTLE_KEYS, type Throttles } from "./cluster";
+import type { Properties } from "./properties";
 import { DEFAULT_TIMEOUT, tryAll, votersOf } from "./shared";
 
 /** Each script starts a JVM. */
@@ -17,13 +18,10 @@ const PATIENCE = 3 * DEFAULT_TIMEOUT;
 const FAILURE = /^(?:Error|Exception|Failed)\b|^[\w.$]+(?:Exception|Error): /;
 
 /** A cluster through Kafka's own scripts, whose output the readers of exports take. */
-export function throughScripts(options: ConnectOptions, secrets: readonly string[]): KafkaCluster {
+export function throughScripts(options: ConnectOptions, properties?: Properties): KafkaCluster {
   const { bootstrapServer, commandConfig, timeout = PATIENCE, cwd, env = process.env } = options;
   const isOnPath = (name: string) =>
     (env.PATH ?? "").split(delimiter).some((folder) => existsSync(join(folder, name)));
-
-  const isSecret = (word: string) =>
-    secrets.some((secret) => (secret.length > 3 ? word.includes(secret) : word === secret));
 
   async function run(name: string, args: readonly string[], command: string[] = []) {
     // Confluent's and Homebrew's scripts have no ending.
@@ -36,7 +34,7 @@ export function throughScripts(options: ConnectOptions, secrets: readonly string
     const lines = `${stdout}\n${stderr}`.trim().split("\n");
     const cause = lines.findLast((line) => line.startsWith("Caused by: "));
     const said = cause ?? lines.find((line) => FAILURE.test(line)) ?? lines.at(-1)!;
-    const shown = said.replace(/[^\s"'=;]+/g, (word) => (isSecret(word) ? "…" : word));
+    const shown = properties?.conceal(said) ?? said;
     const message = `${script} failed: "${shown.slice(0, 300)}". Check the cluster, \`bootstrapServer\` and \`commandConfig\`.`;
     throw new TopoError("script-failed", message);
   }
