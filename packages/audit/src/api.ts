@@ -27,6 +27,10 @@ import {
   systemNamed,
 } from "./systems/index";
 import type { RecordsOptions, RecordsPlan } from "./systems/records/plan";
+import { type StopAnswer, stopAnswerOf } from "./views/stop-answer";
+
+export { type CodeOf, problemCodes } from "./model/problem";
+export type { StopAnswer };
 
 /** What every audit, plan and restart takes. */
 export interface InputOptions extends ScanOptions, SystemInputs {
@@ -88,6 +92,19 @@ async function perform<
  */
 export function auditListing(input: Input, options: AuditOptions = {}): Promise<AnyAuditReport> {
   return perform(input, options, { kinds: AUDIT_OPTIONS, run: audit });
+}
+
+/**
+ * May these hosts stop now, with their machines? They are named as for `fail`, whose answer this
+ * is, and may be in any state: in service, drained, decommissioned or in maintenance.
+ */
+export async function mayStop(
+  input: Input,
+  hosts: readonly string[],
+  options: Omit<AuditOptions, "fail"> = {},
+): Promise<StopAnswer> {
+  if (hosts.length === 0) throw new TopoError("invalid-option", "Name at least one host to stop.");
+  return stopAnswerOf(await auditListing(input, { ...options, fail: hosts }));
 }
 
 /** Audits a program's own store. `inventory` says where the hosts stand and which are in service. */

@@ -74,7 +74,6 @@ export async function audit(source: Source, options: ScanOptions & Question): Pr
   const hosts = cluster.inOrder;
   const domains = domainReports(scan, hosts);
   const racks = domains.filter(({ kind }) => kind === "rack");
-  const failure = tallies.failure?.report(gaps);
   const count = (applies: (layout: Layout) => boolean) => ({
     ...tallies.count(applies),
     byDirectory: tallies.countByDirectory(applies),
@@ -83,6 +82,7 @@ export async function audit(source: Source, options: ScanOptions & Question): Pr
   const underReplicated = count(({ missing, copies, target }) => !missing && copies < target);
   const missing = count((layout) => layout.missing);
   const unverified = count((layout) => rules.doubtAbout(layout) !== undefined);
+  const failure = tallies.failure?.report(gaps, scan.quorums, missing);
   const doubts = [...doubtsAboutBlocks(scan), ...scan.hidingGaps];
   const verdict = verdictOn(
     missing.blocks,

@@ -1,6 +1,6 @@
 import { type StorageType, TopoError } from "@topo/core";
-import type { HostRecord, Inventory } from "@topo/inventory";
-import { groupBy, someOf } from "topo-internal";
+import { type HostRecord, hostKey, type Inventory } from "@topo/inventory";
+import { groupBy, someOf, splitPort } from "topo-internal";
 import { LossTally } from "./loss";
 
 /** A host or a domain, with what the audit counts there. */
@@ -56,6 +56,14 @@ export interface ReportedStatus {
   readonly capacity?: number;
   readonly used?: number;
   readonly remaining?: number;
+  /** The disks that tell their size. */
+  readonly disks?: readonly Disk[];
+}
+
+export interface Disk {
+  readonly path: string;
+  readonly capacity: number;
+  readonly used: number;
 }
 
 /** What the inputs say of a host. */
@@ -115,6 +123,11 @@ export function isSilent({ state }: Host): boolean {
 /** fsck counts the host's replicas as copies, though the host is on its way out. */
 export function isRetiring({ state }: Host): boolean {
   return state === "leaving" || state === "decommissioned";
+}
+
+/** What the servers of one machine have in common. An id names no machine. */
+export function machineOf({ name, hostname }: Host, hasHostIds: boolean): string {
+  return hostKey(hasHostIds ? (hostname ?? name) : splitPort(name).host);
 }
 
 export function namesOf(hosts: readonly Host[]): string[] {

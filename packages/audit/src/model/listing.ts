@@ -1,6 +1,7 @@
 import { sum } from "topo-internal";
 import type { HostState } from "./host";
 import type { Problem } from "./problem";
+import type { Quorum } from "./quorum";
 
 /** Gives the hosts of a source small, dense ids. */
 export interface HostDirectory {
@@ -23,6 +24,10 @@ export interface ListingSummary {
   readonly blocks: number;
   /** What it hides, and could change an answer. */
   readonly doubts: readonly Problem[];
+  /** What else runs on the cluster's machines. Only a live cluster tells. */
+  readonly quorums?: readonly Quorum[];
+  /** Whether the blocks that only snapshots hold are among those listed, if that is known. */
+  readonly snapshots?: "none" | "included";
   /** When it was made, in ISO 8601. */
   readonly time?: string;
   /** It does not state each file's replication, so a block may ask for as many copies as it has. */

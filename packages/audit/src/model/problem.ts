@@ -12,6 +12,8 @@ export interface Problem<Code extends string = string> {
   readonly code: Code;
   /** Names the blocks or hosts concerned, and what would settle the matter. */
   readonly message: string;
+  /** No waiting cures it: someone has to act. */
+  readonly lasting?: true;
   /** How many blocks it concerns, and one or a few of them. */
   readonly blocks?: number;
   readonly example?: BlockName;
@@ -26,6 +28,28 @@ export interface Problem<Code extends string = string> {
 
 /** A problem that is sure to have some of the details. */
 export type ProblemWith<Detail extends keyof Problem> = Problem & Required<Pick<Problem, Detail>>;
+
+type Details = Omit<Problem, "code" | "message" | "lasting">;
+
+/** Declares one area's codes, each with whether waiting can cure it. Gives the maker of its problems. */
+export function problemCodes<Code extends string>(courses: Record<Code, "passing" | "lasting">) {
+  return <Given extends Details = Record<never, never>>(
+    code: Code,
+    message: string,
+    details?: Given,
+  ) =>
+    ({
+      code,
+      message,
+      ...(courses[code] === "lasting" && { lasting: true }),
+      ...details,
+    }) as Problem<Code> & Given;
+}
+
+/** The codes that a maker from `problemCodes` takes. */
+export type CodeOf<Maker> = Maker extends (code: infer Code, message: string) => unknown
+  ? Code
+  : never;
 
 /** The codes for a block's write quorum. */
 export const QUORUM = {
@@ -45,6 +69,26 @@ export type LayoutDoubt =
 
 /** Why a block may be worse off than it looks, now or after a failure. */
 export type Doubt = LayoutDoubt | "volatile-replicas" | typeof QUORUM.below;
+
+/** Makes the problems that say why blocks keep a host from stopping. */
+export const stopProblem = problemCodes({
+  "data-loss": "lasting",
+  missing: "lasting",
+  "single-replica": "lasting",
+  "keep-too-high": "lasting",
+  "shared-host": "lasting",
+  "no-host-name": "lasting",
+  "unplaced-hosts": "lasting",
+  "unseen-racks": "lasting",
+  [QUORUM.unknown]: "lasting",
+  [QUORUM.tooHigh]: "lasting",
+  [QUORUM.below]: "passing",
+  "too-few-replicas": "passing",
+  "undependable-hosts": "passing",
+  "unverified-replicas": "passing",
+  "unknown-replication": "passing",
+  "volatile-replicas": "passing",
+});
 
 /** Why a host cannot stop. */
 export type StopObstacle =

@@ -82,6 +82,8 @@ export interface FailureReport {
   readonly lostBlocks?: readonly BlockName[];
   /** Why stopping the hosts may do more harm than `loss` says. */
   readonly doubts: readonly Problem[];
+  /** Those of `hosts` whose machines a quorum needs, or may need. `doubts` says why. */
+  readonly keepOn: readonly string[];
 }
 
 /** One reason why hosts cannot be restarted. */

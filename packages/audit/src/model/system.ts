@@ -54,6 +54,7 @@ export interface ListingReader<Summary = ListingSummary> {
 export interface ListingPlace<Summary> {
   readonly file: string | undefined;
   readonly earlier: readonly Summary[];
+  readonly snapshots?: ListingSummary["snapshots"];
 }
 
 /** What a system's tool prints. */
@@ -95,6 +96,8 @@ export interface System<Inputs = ClusterOptions, Summary = ListingSummary> {
    * needs no new copy, and its rack still counts.
    */
   readonly lagsCatchUp: boolean;
+  /** The code of a stop that its quorums cannot spare, if it has one of its own. */
+  readonly quorumDoubt?: string;
   readonly listing?: ListingFormat<Inputs, Summary>;
   /** For each doubt that only its blocks raise: the rest of a sentence that starts with them. */
   readonly doubts?: Partial<Record<Doubt, (hosts: string) => string>>;

@@ -1,16 +1,14 @@
 import { counted, someOf } from "topo-internal";
 import type { Host } from "../model/host";
-import type { Problem } from "../model/problem";
+import { type Problem, stopProblem } from "../model/problem";
 import type { BlockedHosts, RestartObstacle } from "../model/report";
 import type { System } from "../model/system";
-import type { Scan } from "../scan/scan";
-import type { Stops } from "./stops";
+import { heldByQuorums } from "./quorums";
+import type { StopScan } from "./stops";
 
 const OPEN_FILE_GAPS = ["unlisted-open-files", "unlisted-open-blocks"];
 
 export const isOpenFileGap = ({ code }: Problem) => OPEN_FILE_GAPS.includes(code);
-
-export type StopScan = Scan & { readonly watcher: Stops };
 
 /** For each cause: the reason, worded to follow "It" or "Each", and the remedy. */
 function wordingOf({ words: { block, file }, stopObstacles }: System) {
@@ -45,7 +43,7 @@ function blockObstacles({ system, watcher }: StopScan, waiting: readonly number[
     const subject = `${counted(held.length, system.words.host)} cannot stop: ${someOf(held.map(labelOf))}.`;
     const example = byHost[0] && system.spell(byHost[0].example);
     const message = `${subject} ${held.length > 1 ? "Each" : "It"} ${reason}, such as ${example}. ${remedy}`;
-    return { message, hosts: held.map(nameOf), byHost };
+    return stopProblem(code, message, { hosts: held.map(nameOf), byHost });
   });
   return obstacles.filter(({ hosts }) => hosts.length > 0);
 }
@@ -59,14 +57,14 @@ function gapObstacles({ gaps, system, watcher }: StopScan, hosts: string[]): Res
         ? " Or accept the risk to open files: topo restart takes `ignoreOpenFiles`."
         : "";
       const message = `No ${system.words.host} is known to be safe to stop. ${gap.message}${orElse}`;
-      return { code: gap.code, message, hosts, byHost: [] };
+      return { code: gap.code, message, ...(gap.lasting && { lasting: true }), hosts, byHost: [] };
     });
 }
 
 function namelessObstacles({ system, cluster }: StopScan, hosts: string[]): RestartObstacle[] {
   if (hosts.length === 0) return [];
   const message = `No host name or address is known for ${counted(hosts.length, system.words.host)} (${someOf(hosts)}). ${cluster.advice.hostNames}`;
-  return [{ code: "no-host-name", message, hosts, byHost: [] }];
+  return [stopProblem("no-host-name", message, { hosts, byHost: [] })];
 }
 
 /** Those of some running hosts that cannot stop even alone, and why. */
@@ -79,6 +77,7 @@ export function blockedAmong(scan: StopScan, hosts: readonly Host[]): BlockedHos
     ...gapObstacles(scan, waiting.map(units.nameOf)),
     ...blockObstacles(scan, waiting),
     ...namelessObstacles(scan, waiting.filter((unit) => !units.hasName(unit)).map(units.nameOf)),
+    ...heldByQuorums(scan, hosts),
   ];
   const blocked = new Set(obstacles.flatMap(({ hosts }) => hosts));
   return { blocked: waiting.map(units.nameOf).filter((name) => blocked.has(name)), obstacles };

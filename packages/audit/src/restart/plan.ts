@@ -1,20 +1,12 @@
 import { COUNT, FLAG, kind, NAMES, type OptionKinds } from "topo-internal";
 import * as v from "valibot";
 import type { Problem } from "../model/problem";
+import type { Quorum } from "../model/quorum";
+
+export type { Quorum };
+
 import type { BlockedHosts, Words } from "../model/report";
 import type { Question } from "../scan/tallies";
-
-/** Servers of which a majority, or some other number, must stay up. */
-export interface Quorum {
-  /** What messages call it, such as `the JournalNodes`. */
-  readonly name: string;
-  /** The host of each member, named as for `done`. It need not hold replicas. */
-  readonly hosts: readonly string[];
-  /** Those of `hosts` whose member is known to be down or behind. */
-  readonly down?: readonly string[];
-  /** The members that must stay up. Default: a majority. */
-  readonly needs?: number;
-}
 
 const names = v.array(v.string());
 const QUORUMS = kind(
@@ -47,7 +39,7 @@ export interface BatchOptions extends Pick<Question, "except" | "ignoreSingleRep
   readonly mixRacks?: boolean;
   /** Never mix: with no rack known, that is one host at a time. */
   readonly byRack?: boolean;
-  /** Groups, such as JournalNodes, of which a majority must stay up. */
+  /** Groups of which a majority must stay up, besides those that a live cluster states. */
   readonly quorums?: readonly Quorum[];
   /** Hosts whose batch goes last, such as the active controller. */
   readonly last?: readonly string[];
@@ -56,6 +48,8 @@ export interface BatchOptions extends Pick<Question, "except" | "ignoreSingleRep
    * machine are then taken to stop together.
    */
   readonly machines?: boolean;
+  /** Only a DataNode's or broker's own process stops, and no JournalNode or controller beside it. */
+  readonly eachServer?: boolean;
   /** Plan although the listing does not show where the files that are being written are. */
   readonly ignoreOpenFiles?: boolean;
 }
@@ -70,6 +64,7 @@ export const BATCH_OPTIONS: OptionKinds<BatchOptions> = {
   quorums: QUORUMS,
   last: NAMES,
   machines: FLAG,
+  eachServer: FLAG,
   ignoreSingleReplica: FLAG,
   ignoreOpenFiles: FLAG,
 };

@@ -9,11 +9,11 @@ import { someBlocks } from "../scan/doubts";
 import type { ScanOptions } from "../scan/options";
 import { scanCluster } from "../scan/scan";
 import { unusedExceptions } from "../scan/warnings";
-import { blockedAmong, isOpenFileGap, type StopScan } from "./obstacles";
+import { blockedAmong, isOpenFileGap } from "./obstacles";
 import type { BatchOptions, RestartReport } from "./plan";
 import { keepQuorums } from "./quorums";
 import { EFFORT, type Schedule, Scheduler } from "./schedule";
-import { Stops } from "./stops";
+import { type StopScan, Stops } from "./stops";
 
 /** Up to this share of the blocks, or this many, are "a few". More are how the cluster places them. */
 const FEW = { share: 0.05, blocks: 10 };
@@ -100,8 +100,8 @@ export async function restart(
   const running = cluster.inOrder.filter(isRunning);
   const waiting = running.filter((host) => !done.has(host));
   const { blocked, obstacles } = blockedAmong(scan, waiting);
-  const quorums = keepQuorums(scan, scheduler, waiting, options);
-  const stays = new Set([...blocked, ...quorums.blocked]);
+  const quorums = keepQuorums(scan, scheduler);
+  const stays = new Set(blocked);
   const isFree = (unit: number) => !stays.has(units.nameOf(unit));
   // The search goes by name and not by rack, so that a table cannot change what it finds.
   const schedule = scheduler.schedule(units.of(inNameOrder(waiting)).filter(isFree), options);
@@ -116,10 +116,10 @@ export async function restart(
       .sort((a, b) => Number(a.some(quorums.isLast)) - Number(b.some(quorums.isLast)))
       .map((batch) => batch.map(units.nameOf)),
     lowerBound: schedule.lowerBound,
-    blocked: [...stays],
-    obstacles: [...obstacles, ...quorums.obstacles],
+    blocked,
+    obstacles,
     // A quorum may need more batches than any repair would save.
-    advice: options.quorums?.length ? [] : costlyBlocks(scan, schedule),
+    advice: quorums.hasVoters ? [] : costlyBlocks(scan, schedule),
     done: units.of(running.filter((host) => done.has(host))).map(units.nameOf),
     promise: promiseOf(scan),
     warnings: [...warningsOf(scan, done), ...quorums.warnings],

@@ -2,10 +2,13 @@ import { type Block, type BlockSink, DEPENDABLE, MAX_REPLICAS, READABLE } from "
 import type { ScannedCluster } from "../model/cluster";
 import type { ListingPosition } from "../model/loss";
 import { type BlockName, Problems, QUORUM, type StopObstacle } from "../model/problem";
+import type { Scan } from "../scan/scan";
 import { HOSTS, SIZE, SPARE } from "./conflicts";
 import type { BatchOptions } from "./plan";
 import type { Scheduler } from "./schedule";
 import { Units } from "./units";
+
+export type StopScan = Scan & { readonly watcher: Stops };
 
 /** Works out, for each block of a listing, which of its hosts may be down together. */
 export class Stops implements BlockSink {

@@ -16,18 +16,22 @@ import {
   type Problem,
   type ProblemTally,
   QUORUM,
+  stopProblem,
 } from "../model/problem";
 import type { System } from "../model/system";
 
-/** Blocks that one unknown puts in doubt. */
-interface Doubted {
+export interface SomeBlocks {
   readonly blocks: number;
   readonly examples: readonly BlockName[];
+}
+
+/** Blocks that one unknown puts in doubt. */
+interface Doubted extends SomeBlocks {
   readonly hosts: readonly Host[];
 }
 
 /** `2 blocks (such as blk_7 of /logs/today)`, to start a sentence with. */
-export function someBlocks(system: System, { blocks, examples }: Omit<Doubted, "hosts">): string {
+export function someBlocks(system: System, { blocks, examples }: SomeBlocks): string {
   const example = examples[0] && ` (${blocks > 1 ? "such as " : ""}${system.spell(examples[0])})`;
   return counted(blocks, system.words.block) + (example ?? "");
 }
@@ -57,9 +61,9 @@ export function doubtProblem(
   cluster: ScannedCluster,
   code: Doubt,
   { blocks, examples, hosts }: Doubted,
-): Problem<Doubt> {
+): Problem {
   const message = `${someBlocks(cluster.system, { blocks, examples })} ${wordingOf(cluster, code, hosts)}`;
-  return { code, message, blocks, examples, hosts: namesOf(hosts) };
+  return stopProblem(code, message, { blocks, examples, hosts: namesOf(hosts) });
 }
 
 /** The hosts that each doubt about a block comes from. */

@@ -1,7 +1,7 @@
 import { isUnknownRack } from "@topo/core";
 import { type Block, DEPENDABLE, READABLE, STORAGE_TYPES } from "../model/block";
 import type { ScannedCluster } from "../model/cluster";
-import { inTreeOrder, namesOf } from "../model/host";
+import { type Host, inTreeOrder, isGone, isRunning, namesOf, someHosts } from "../model/host";
 import { type ListingPosition, LossTally } from "../model/loss";
 import {
   type BlockName,
@@ -10,10 +10,13 @@ import {
   type Problem,
   Problems,
   QUORUM,
+  stopProblem,
 } from "../model/problem";
+import type { Quorum } from "../model/quorum";
 import type { FailureReport } from "../model/report";
 import { Selection } from "../model/selection";
-import { talliedDoubt } from "./doubts";
+import { type SomeBlocks, someBlocks, talliedDoubt } from "./doubts";
+import { quorumObstacles } from "./quorums";
 
 const STAYS = 0;
 /** Its rack is unknown, so it may stand in a domain that stops. */
@@ -55,16 +58,19 @@ export class Failure {
   }
 
   /** `gaps` are what the listing is known not to show. */
-  report(gaps: readonly Problem[]): FailureReport {
+  report(gaps: readonly Problem[], quorums: readonly Quorum[], missing: SomeBlocks): FailureReport {
     const hosts = this.#selection.hosts();
     // Only now is it known whether the names are those of domains or of single hosts.
     if (!this.#selection.hasDomain) this.#doubts.withdraw("unplaced-hosts");
     const loss = this.#loss.total;
     const unplaced = this.#cluster.hosts.filter(({ rack }) => !rack && this.#selection.hasDomain);
     const mayStop = namesOf([...new Set([...hosts, ...unplaced])]);
+    const needed = quorumObstacles({ cluster: this.#cluster, quorums }, this.#selection);
     const doubts: Problem[] = [
       ...this.#doubts.list((code, tally) => talliedDoubt(this.#cluster, code, tally)),
+      ...this.#mayHold(hosts, missing),
       ...gaps,
+      ...needed,
       ...(this.#cluster.system.stopDoubts?.(mayStop, (machine) => this.#takes(machine)) ?? []),
     ];
     return {
@@ -74,7 +80,25 @@ export class Failure {
       examples: this.#lost.slice(0, EXAMPLES),
       ...(this.#listsLost && { lostBlocks: this.#lost }),
       doubts,
+      keepOn: [...new Set(needed.flatMap(({ hosts }) => hosts))],
     };
+  }
+
+  /** A NameNode calls a dead host decommissioned at once, and lists none of its replicas. */
+  #mayHold(hosts: readonly Host[], missing: SomeBlocks): Problem[] {
+    const { system } = this.#cluster;
+    const isEmpty = (host: Host) =>
+      host.state === "unlisted" || (system.lagsCatchUp && isGone(host));
+    const away = hosts.filter((host) => !isRunning(host) && !isEmpty(host));
+    if (missing.blocks === 0 || away.length === 0) return [];
+    const message = `${someBlocks(system, missing)} cannot be read now, and the last copy may be on ${someHosts(away)}. Bring that back into service first, or delete what is lost.`;
+    return [
+      stopProblem("missing", message, {
+        blocks: missing.blocks,
+        examples: missing.examples,
+        hosts: namesOf(away),
+      }),
+    ];
   }
 
   #takes(machine: string | undefined): boolean | undefined {

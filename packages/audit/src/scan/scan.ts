@@ -5,6 +5,7 @@ import type { Host } from "../model/host";
 import { type ListingSummary, total } from "../model/listing";
 import { ListingPosition } from "../model/loss";
 import type { Problem } from "../model/problem";
+import type { Quorum } from "../model/quorum";
 import type { Source, System } from "../model/system";
 import type { ScanOptions } from "./options";
 import { countRacks } from "./rack-count";
@@ -24,6 +25,8 @@ export interface Scan<Summary = ListingSummary> {
   readonly gaps: readonly Problem[];
   /** Those of them that may hide a fault. A block that is being written is never judged. */
   readonly hidingGaps: readonly Problem[];
+  /** As the source states them. */
+  readonly quorums: readonly Quorum[];
   /** Says so if the listings cover only a part of the cluster. */
   readonly scopeWarnings: readonly Problem[];
   /** In ISO 8601. */
@@ -67,6 +70,7 @@ export async function scanCluster<Watcher extends BlockSink | undefined = undefi
     rules: new Rules(cluster, racks, listings, options),
     targets: racks.targets,
     gaps,
+    quorums: listings.flatMap(({ quorums = [] }) => quorums),
     hidingGaps: gaps.filter(({ code }) => code !== "unlisted-open-blocks"),
     scopeWarnings: system.scopeWarnings?.(listings) ?? [],
     listedAt: times.sort()[0],

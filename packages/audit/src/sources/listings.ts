@@ -9,7 +9,7 @@ import type { ListingReader, Reading, Source, System } from "../model/system";
 import { detect } from "./detect";
 
 /** What a system's tool printed of its blocks, plain or gzip. */
-export interface Listing {
+export interface Listing extends Pick<ListingSummary, "quorums" | "snapshots"> {
   readonly chunks: Chunks;
   /** What messages call it. */
   readonly file?: string;
@@ -111,7 +111,7 @@ export async function listingSource<Of extends System>(
   async function read(reading: Reading): Promise<ListingSummary[]> {
     const earlier: ListingSummary[] = [];
     for (const listing of listings ?? again()) {
-      const { file, doubts = [] } = listing;
+      const { file, doubts = [], quorums, snapshots } = listing;
       const { system: shown = system, text, close } = first ?? (await start(listing));
       first = listings = undefined;
       if (shown !== system) {
@@ -119,9 +119,13 @@ export async function listingSource<Of extends System>(
         const message = `Give ${system.listing!.title} and ${shown.listing!.title} listings separately.`;
         throw new TopoError("mixed-listings", message, { file });
       }
-      const readerAt = (at: Cursor) => system.listing!.reader(at, reading, { file, earlier });
+      const readerAt = (at: Cursor) =>
+        system.listing!.reader(at, reading, { file, earlier, snapshots });
       const [summary, ...others] = await readListing(text, file, readerAt, systems);
-      earlier.push({ ...summary, doubts: [...summary.doubts, ...doubts] }, ...others);
+      earlier.push(
+        { ...summary, doubts: [...summary.doubts, ...doubts], ...(quorums && { quorums }) },
+        ...others,
+      );
     }
     return earlier;
   }

@@ -44,6 +44,7 @@ export const kafka: PlanningSystem<
   hasHostIds: true,
   policy: "rack-fault-tolerant",
   lagsCatchUp: true,
+  quorumDoubt: "controller-quorum",
   listing: TOPICS_LISTING,
   identities: brokerIdentities,
   spell: ({ file, block }) => partitionName(file, block),

@@ -1,0 +1,166 @@
+import { isUnknownRack } from "@topo/core";
+import { groupBy, someOf } from "topo-internal";
+import type { ScannedCluster } from "../model/cluster";
+import { type Host, isRunning, isSilent, machineOf, namesOf, someHosts } from "../model/host";
+import { type CodeOf, type ProblemWith, problemCodes } from "../model/problem";
+import type { Quorum } from "../model/quorum";
+import { Selection } from "../model/selection";
+
+const problem = problemCodes({
+  "quorum-too-small": "lasting",
+  "quorum-degraded": "passing",
+  "unplaced-quorum": "lasting",
+  "unread-quorum": "passing",
+});
+type Objection = CodeOf<typeof problem>;
+
+/** The DataNodes or brokers of one machine. */
+export class Machine {
+  /** While one of these runs, the machine is on, whatever else stops. */
+  readonly keepers: readonly Host[];
+
+  constructor(readonly servers: readonly Host[]) {
+    this.keepers = servers.filter((host) => isRunning(host) && host.state !== "decommissioned");
+  }
+
+  stopsWith(stopping: ReadonlySet<Host>): boolean {
+    const stops = (host: Host) => stopping.has(host);
+    return this.servers.some(stops) && this.keepers.every(stops);
+  }
+}
+
+function machinesOf(cluster: ScannedCluster, hosts: readonly Host[]): Machine[] {
+  const groups = groupBy(hosts, (host) => machineOf(host, cluster.system.hasHostIds));
+  return Array.from(groups.values(), (servers) => new Machine(servers));
+}
+
+export interface Member {
+  readonly name: string;
+  readonly isUp: boolean;
+  /** None if it has a machine to itself. A short name may fit several. */
+  readonly machines: readonly Machine[];
+  /** Undefined when its rack is unknown. */
+  readonly location: string | undefined;
+  /** It may be on any machine that holds no other member. */
+  readonly isUnplaced: boolean;
+}
+
+/** With `eachServer`, a member stops only if it is a part of a server's own process. */
+function memberOf(cluster: ScannedCluster, quorum: Quorum, name: string, eachServer: boolean) {
+  const { hosts, options, outline } = cluster;
+  const names = [name, ...(quorum.aliases?.[name] ?? [])];
+  const selection = new Selection(cluster, names, { generous: true });
+  const own = hosts.filter((host) => host.name === name && host.state !== "unlisted");
+  const servers = own.length > 0 || eachServer ? own : hosts.filter((host) => selection.has(host));
+  // A retired DataNode is dead for good, and only the cluster knows whether its machine is on.
+  const isAway = (host: Host) =>
+    isSilent(host) ||
+    host.state === "maintenance" ||
+    (host.state === "dead" && (own.length > 0 || !quorum.down));
+  const given = names.map((one) => options.inventory?.locate(one)).find(Boolean);
+  const isKnown = given && !isUnknownRack(given, { nodeGroups: outline.hasNodeGroups });
+  const hasRow = names.some((one) => options.inventory?.find(one));
+  return {
+    name,
+    isUp: !quorum.down?.includes(name) && !(servers.length > 0 && servers.every(isAway)),
+    machines: machinesOf(cluster, servers),
+    location: isKnown ? given : options.default,
+    isUnplaced: !eachServer && !servers[0] && !hasRow && quorum.unplaced?.includes(name) === true,
+  };
+}
+
+/** A quorum among the hosts of a cluster. It alone says what stopping some of them does to it. */
+export class PlacedQuorum {
+  readonly members: readonly Member[];
+  readonly needs: number;
+  /** The machines on which an unplaced member may be. */
+  readonly suspects: readonly Machine[];
+  readonly #suspectOf: ReadonlyMap<Host, Machine>;
+
+  constructor(
+    cluster: ScannedCluster,
+    readonly stated: Quorum,
+    eachServer = false,
+  ) {
+    this.members = stated.hosts.map((name) => memberOf(cluster, stated, name, eachServer));
+    this.needs = stated.needs ?? Math.floor(stated.hosts.length / 2) + 1;
+    const taken = new Set(this.members.flatMap(serversOf));
+    const others = cluster.hosts.filter((host) => !taken.has(host));
+    this.suspects = this.members.some((one) => one.isUnplaced) ? machinesOf(cluster, others) : [];
+    this.#suspectOf = new Map(
+      this.suspects.flatMap((machine) => machine.servers.map((host) => [host, machine])),
+    );
+  }
+
+  /** Why these hosts must not stop, if the quorum is a reason. `domains` stop with all that is in them. */
+  objection(stopping: ReadonlySet<Host>, domains?: Selection): Objection | undefined {
+    if (this.stated.unread !== undefined) return "unread-quorum";
+    const { members, needs } = this;
+    const sure = members.filter((member) => goesWith(member, stopping, domains));
+    const suspects = new Set([...stopping].flatMap((host) => this.#suspectOf.get(host) ?? []));
+    const anyOf = [...suspects].filter((machine) => machine.stopsWith(stopping)).length;
+    const rest = members.filter((member) => !sure.includes(member));
+    const mayTake = (some: readonly Member[]) =>
+      Math.max(
+        domains ? some.filter(hasUnknownRack).length : 0,
+        Math.min(anyOf, some.filter(({ isUnplaced }) => isUnplaced).length),
+      );
+    const up = rest.filter(({ isUp }) => isUp);
+    // A member that is catching up is needed too, while there is no majority without it.
+    if (sure.length + mayTake(rest) === 0 || up.length - mayTake(up) >= needs) return undefined;
+    if (rest.length < needs) return "quorum-too-small";
+    return rest.length - mayTake(rest) < needs ? "unplaced-quorum" : "quorum-degraded";
+  }
+
+  /** `subject` names the hosts, to start a sentence with. */
+  describe(code: Objection, subject: string, hosts: readonly string[]): ProblemWith<"hosts"> {
+    const { name, needs, unread, lasting } = this.stated;
+    const named = (test: (member: Member) => boolean) =>
+      someOf(this.members.filter(test).map((member) => member.name));
+    const harm = needs ? `too few of ${name} would be left` : `${name} would lose the majority`;
+    const up = `${this.members.filter(({ isUp }) => isUp).length} of ${this.members.length} up`;
+    const reasons: Record<Objection, string> = {
+      "quorum-too-small": `With ${up}, ${harm}. Keep enough of their machines on (${named(() => true)}), or first move a member to another.`,
+      "quorum-degraded": `With ${up}, ${harm}. Bring the other members back first: ${named(({ isUp }) => !isUp)}.`,
+      "unplaced-quorum": `It is not known where some of ${name} run (${named(hasUnknownRack)}), and at worst ${harm}. Give a table in \`inventory\` that has each by that name, in its machine's row. Or stop fewer machines at once, named one by one.`,
+      "unread-quorum": `Nothing shows which machines run ${name}. ${unread}`,
+    };
+    const made = problem(code, `${subject} ${reasons[code]}`, { hosts });
+    return code === "unread-quorum" && lasting ? { ...made, lasting } : made;
+  }
+}
+
+export const serversOf = ({ machines }: Member) => machines.flatMap(({ servers }) => servers);
+
+function hasUnknownRack(member: Member): boolean {
+  const servers = serversOf(member);
+  return member.isUnplaced || (servers[0] ? servers.some(({ rack }) => !rack) : !member.location);
+}
+
+function goesWith(member: Member, stopping: ReadonlySet<Host>, domains?: Selection): boolean {
+  const { machines, location } = member;
+  if (machines[0]) return machines.some((machine) => machine.stopsWith(stopping));
+  return location !== undefined && domains?.inDomain({ location }) === true;
+}
+
+/** Why the machines of some hosts must stay on, whatever becomes of their blocks. */
+export function quorumObstacles(
+  { cluster, quorums }: { readonly cluster: ScannedCluster; readonly quorums: readonly Quorum[] },
+  selection: Selection,
+): ProblemWith<"hosts">[] {
+  const stopping = cluster.inOrder.filter((host) => selection.has(host));
+  return quorums.flatMap((stated) => {
+    const quorum = new PlacedQuorum(cluster, stated);
+    const code = quorum.objection(new Set(stopping), selection.hasDomain ? selection : undefined);
+    if (!code) return [];
+    const holders = new Set(quorum.members.flatMap(serversOf));
+    const voters = stopping.filter((host) => holders.has(host));
+    const mayBeAny = code === "unread-quorum" || quorum.suspects.length > 0;
+    const hosts = mayBeAny ? stopping : voters;
+    const subject = hosts[0]
+      ? `The ${hosts[1] ? "machines" : "machine"} of ${someHosts(hosts)} must stay on.`
+      : "Other machines may stand there too.";
+    const made = quorum.describe(code, subject, namesOf(hosts));
+    return { ...made, code: (code !== "unread-quorum" && cluster.system.quorumDoubt) || code };
+  });
+}
