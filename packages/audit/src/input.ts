@@ -2,6 +2,7 @@ import { TopoError } from "@topo/core";
 import { splitPort } from "topo-internal";
 import { type Chunks, unpack } from "./bytes/unpack";
 import { Cluster } from "./model/cluster";
+import type { Scope } from "./model/report";
 import type { Source } from "./model/system";
 import type { PlanningSystem } from "./plan/planner";
 import type { ScanOptions } from "./scan/options";
@@ -71,11 +72,21 @@ export async function listingSystem(chunks: Chunks): Promise<ListedSystem | unde
   return system?.name as ListedSystem | undefined;
 }
 
-/** The addresses of the hosts in some listings, without ports, to ask a topology script or DNS about. */
-export async function listedAddresses(input: Input): Promise<string[]> {
+/** Reads the listings for their hosts and their scope, and judges no block. */
+async function skim(input: Input) {
   const { system, read } = await sourceOf(input);
   const cluster = new Cluster(system, {});
-  await read({ hosts: cluster, sink: { file() {}, block() {} }, inputs: {} });
-  const servers = cluster.hosts.map(({ name }) => splitPort(name));
+  const listings = await read({ hosts: cluster, sink: { file() {}, block() {} }, inputs: {} });
+  return { hosts: cluster.hosts, scope: system.scope(listings) };
+}
+
+/** What some listings cover, as in their report. It needs no racks and no other file. */
+export async function listedScope(input: Input): Promise<Scope> {
+  return (await skim(input)).scope;
+}
+
+/** The addresses of the hosts in some listings, without ports, to ask a topology script or DNS about. */
+export async function listedAddresses(input: Input): Promise<string[]> {
+  const servers = (await skim(input)).hosts.map(({ name }) => splitPort(name));
   return [...new Set(servers.flatMap(({ host, port }) => (port === undefined ? [] : host)))];
 }
