@@ -27,6 +27,16 @@ export {
   type ReadFormat,
   type ReadOptions,
 } from "./hosts/types";
+export { type AdminChange, SWITCH_TO_JSON, setAdminState } from "./hosts-file/edit";
+export { adminStateIn, readHostsFile } from "./hosts-file/read";
+export type {
+  AdminState,
+  DataNodeName,
+  HostsEntry,
+  HostsFile,
+  HostsFileForm,
+  HostsFileOptions,
+} from "./hosts-file/types";
 export { readDataNodes } from "./read/datanodes/read";
 export { withoutNameServices } from "./read/datanodes/router";
 export type { DataNodeStatus } from "./read/datanodes/status";

@@ -5,8 +5,8 @@ import { Findings } from "../hosts/findings";
 import { namesOf } from "../hosts/record";
 import { hostKey } from "../hosts/spelling";
 import type { Finding, Inventory } from "../hosts/types";
+import { GENERATED_MARK } from "../hosts-file/types";
 import type { ListedHost } from "../read/formats/workers";
-import { GENERATED_MARK } from "./script-text";
 import { addressesOf, type FoundAddresses } from "./spellings";
 
 /**

@@ -1,13 +1,10 @@
 import { remembered } from "topo-internal";
 import type { Inventory } from "../hosts/types";
+import { GENERATED_MARK } from "../hosts-file/types";
 import { quoteShell } from "../syntax/text";
 import { lookupFunction } from "./lookup-function";
 import { networkFunctions } from "./network-function";
 import { type FoundAddresses, spellingsOf } from "./spellings";
-
-/** Stands at the top of both files, and tells them from hand-written ones. */
-export const GENERATED_MARK =
-  "# Written by topo script. Edit the table and run it again; edits here are lost.";
 
 /** What an address is made of. Both the generator and the script sort keys by this. */
 const ADDRESS_CHARACTERS = "0-9a-f.:";

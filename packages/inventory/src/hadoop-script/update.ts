@@ -6,6 +6,7 @@ import { checkOptions } from "../hosts/options";
 import { hostKeys } from "../hosts/record";
 import { hostKey, shortName } from "../hosts/spelling";
 import type { Inventory } from "../hosts/types";
+import { GENERATED_MARK } from "../hosts-file/types";
 import { readHostList } from "../read/formats/workers";
 import { decodeText } from "../syntax/text";
 import {
@@ -17,7 +18,6 @@ import {
 import { addressesFor } from "./include-file";
 import { readRecord } from "./record";
 import { checkRemoval, describeEntry } from "./removal";
-import { GENERATED_MARK } from "./script-text";
 
 export interface ScriptUpdateOptions extends HadoopScriptOptions {
   /** The content of the files that are deployed now, where they exist. */

@@ -1,5 +1,7 @@
 // Hadoop's `workers` and `dfs.hosts` files: hosts with no locations.
+import { withPort } from "topo-internal";
 import { fallbackLocation } from "../../hosts/fallback";
+import { isHostsJson, jsonEntries } from "../../hosts-file/json";
 import { LIMITS, overLimit } from "../../syntax/limits";
 import { eachLine, normalText, withoutComment } from "../../syntax/text";
 import type { Reader } from "../rows";
@@ -10,10 +12,18 @@ export interface ListedHost {
   readonly line?: number;
 }
 
-/** The hosts of a workers file, each with its line. White space, commas or semicolons separate them. */
+/**
+ * The hosts of a workers file or a JSON hosts file, each with its line. In a plain list, white space,
+ * commas or semicolons separate them.
+ */
 export function parseHostList(input: string | Uint8Array, file?: string): ListedHost[] {
+  const text = normalText(input);
+  if (isHostsJson(text)) {
+    const entries = jsonEntries(text, file);
+    return entries.map(({ host, port, line }) => ({ name: withPort(host, port), file, line }));
+  }
   const hosts: ListedHost[] = [];
-  eachLine(normalText(input), (content, line) => {
+  eachLine(text, (content, line) => {
     for (const [name] of withoutComment(content).matchAll(/[^\s,;"]+/g)) {
       if (hosts.push({ name, file, line }) <= LIMITS.rows) continue;
       throw overLimit(LIMITS.rows, "hosts", { file, line });
