@@ -112,6 +112,10 @@ export const command = defineCommand({
         logDirs: readLogDirs(await readBytes(context, logDirs), { file: fileLabel(logDirs) }),
       }),
     };
+    // For a topology script, the other commands take a count of hosts under this name.
+    if (/^\d{1,5}$/.test(values["batch-size"] ?? "")) {
+      context.warn(`--batch-size ${change.batchSize} is in bytes. For a count, use --batch-moves.`);
+    }
     const { input, options } = await openListings(context, values, files, {
       command: "plan",
       rereads: true,
