@@ -1,10 +1,10 @@
 import { defineConfig } from "vitest/config";
 
-// One file at a time: several of them start whole clusters.
+// Each cluster has addresses of its own, and spends most of its time waiting for heartbeats.
 export default defineConfig({
   test: {
     include: ["test/**/*.test.ts"],
-    fileParallelism: false,
+    maxWorkers: 3,
     testTimeout: 600_000,
     hookTimeout: 600_000,
   },

@@ -14,16 +14,23 @@ function digest(files) {
   return hash.digest("hex").slice(0, 16);
 }
 
+/** Test files run side by side, so one makes each entry of the cache, and the others wait for it. */
+function makeOnce(entry, command, args) {
+  const done = `${entry}.done`;
+  if (existsSync(done)) return;
+  mkdirSync(cache, { recursive: true });
+  const script = '[ -e "$0" ] || { "$@" && touch "$0"; }';
+  execFileSync("flock", [join(cache, "lock"), "sh", "-c", script, done, command, ...args], {
+    stdio: ["ignore", 2, 2],
+  });
+}
+
 /** The jars that `interop/maven/<project>/pom.xml` lists, fetched on first use. */
 function mavenClasspath(project) {
   const pom = join(interop, "maven", project, "pom.xml");
   const listing = join(cache, `${project}-${digest([pom])}.classpath`);
-  if (!existsSync(listing)) {
-    const goal = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath";
-    execFileSync("mvn", ["-q", "-B", "-f", pom, goal, `-Dmdep.outputFile=${listing}`], {
-      stdio: ["ignore", 2, 2],
-    });
-  }
+  const goal = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath";
+  makeOnce(listing, "mvn", ["-q", "-B", "-f", pom, goal, `-Dmdep.outputFile=${listing}`]);
   return readFileSync(listing, "utf8").trim();
 }
 
@@ -31,17 +38,8 @@ function mavenClasspath(project) {
 export function compileJava(project, sources) {
   const jars = mavenClasspath(project);
   const classes = join(cache, `classes-${digest(sources)}`);
-  const done = join(classes, "compiled");
-  if (!existsSync(done)) {
-    execFileSync(
-      "javac",
-      ["-proc:none", "-encoding", "UTF-8", "-cp", jars, "-d", classes, ...sources],
-      {
-        stdio: ["ignore", 2, 2],
-      },
-    );
-    mkdirSync(done, { recursive: true });
-  }
+  const flags = ["-proc:none", "-encoding", "UTF-8", "-cp", jars, "-d", classes];
+  makeOnce(classes, "javac", [...flags, ...sources]);
   return [classes, jars].join(delimiter);
 }
 

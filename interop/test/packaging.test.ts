@@ -50,19 +50,21 @@ function snapshot() {
   return folder;
 }
 
+const clone = join(scratch, "clone");
 let repository;
+let firstStart;
 beforeAll(() => {
   repository = snapshot();
+  exec(scratch, "git", "clone", repository, clone);
+  firstStart = exec(clone, "npm", "start", "-s");
+  exec(clone, "npm", "run", "tarballs");
+  cpSync(join(clone, "out"), tarballs, { recursive: true });
 });
 afterAll(() => rmSync(scratch, { recursive: true, force: true }));
 
 test("a fresh clone prints the example with one command, and packs with another", () => {
-  const clone = join(scratch, "clone");
-  exec(scratch, "git", "clone", repository, clone);
-  expect(exec(clone, "npm", "start", "-s")).toContain("dn9");
+  expect(firstStart).toContain("dn9");
   expect(exec(clone, "npm", "start", "-s", "--", "distance", "/d/r/a", "/d/s/b")).toBe("4\n");
-  exec(clone, "npm", "run", "tarballs");
-  cpSync(join(clone, "out"), tarballs, { recursive: true });
   expect(readdirSync(tarballs)).toHaveLength(packages.length);
 });
 
