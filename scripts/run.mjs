@@ -2,7 +2,7 @@
 import { spawnSync } from "node:child_process";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { build, exec, install, root } from "./workspace.mjs";
+import { build, exec, install, root, useNode } from "./workspace.mjs";
 
 const [name = "", ...args] = process.argv.slice(2);
 
@@ -26,10 +26,18 @@ function turbo(script, ...flags) {
   exec("turbo", ["run", script, ...flags, ...args.map((folder) => `--filter=@topo/${folder}`)]);
 }
 
+const test = () => turbo("test", "--continue=dependencies-successful", "--concurrency=2");
+
 /** @param {string} folder @param {string} script */
-function scriptOf(folder, script) {
+function scriptOf(folder, script, words = args) {
   build("@topo/*");
-  exec("pnpm", ["--silent", "--dir", folder, "run", script, ...args]);
+  exec("pnpm", ["--silent", "--dir", folder, "run", script, ...words]);
+}
+
+function testOnNode24() {
+  useNode("24.24.0");
+  test();
+  scriptOf("interop", "test:interop", ["test/live-audits"]);
 }
 
 function tarballs() {
@@ -45,7 +53,8 @@ function tarballs() {
 const tasks = {
   start,
   build: () => turbo("build"),
-  test: () => turbo("test", "--continue=dependencies-successful", "--concurrency=2"),
+  test,
+  "test:node24": testOnNode24,
   typecheck: () => turbo("typecheck"),
   lint: () => exec("biome", ["check", "--error-on-warnings", ...args]),
   "test:interop": () => scriptOf("interop", "test:interop"),

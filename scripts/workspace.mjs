@@ -8,7 +8,6 @@ import { fileURLToPath } from "node:url";
 export const root = fileURLToPath(new URL("..", import.meta.url));
 
 const pnpmPin = JSON.parse(readFileSync(join(root, "package.json"), "utf8")).packageManager;
-const pnpmHome = join(root, ".tools", pnpmPin);
 
 /** @type {NodeJS.ProcessEnv} */
 const env = {
@@ -37,13 +36,32 @@ export function exec(command, args, { quiet = false } = {}) {
   process.exit(result.status ?? 1);
 }
 
-/** Installs the pinned pnpm, then the dependencies if the lockfile has changed. */
-export function install() {
-  const pnpmPackages = join(pnpmHome, "node_modules", "@pnpm");
-  if (!existsSync(pnpmPackages)) {
-    const args = ["install", "--prefix", pnpmHome, "--no-save", "--ignore-scripts", pnpmPin];
+/**
+ * Installs an npm package into `.tools/` unless it is there, and gives its `node_modules`.
+ * @param {string} pin
+ */
+function tool(pin) {
+  const home = join(root, ".tools", pin);
+  if (!existsSync(join(home, "node_modules"))) {
+    const args = ["install", "--prefix", home, "--no-save", "--ignore-scripts", pin];
     exec("npm", args, { quiet: true });
   }
+  return join(home, "node_modules");
+}
+
+/**
+ * Has every later tool run on another release of Node.
+ * @param {string} version
+ */
+export function useNode(version) {
+  const name = `node-${process.platform}-${process.arch}`;
+  env.PATH = [join(tool(`${name}@${version}`), name, "bin"), env.PATH].join(delimiter);
+  exec("node", ["-e", `assert.equal(process.version, "v${version}")`]);
+}
+
+/** Installs the pinned pnpm, then the dependencies if the lockfile has changed. */
+export function install() {
+  const pnpmPackages = join(tool(pnpmPin), "@pnpm");
   // Without its install script `.bin/pnpm` is a stub that turbo cannot start; use the binary.
   const binaries = readdirSync(pnpmPackages).map((name) => join(pnpmPackages, name));
   env.PATH = [...binaries, join(root, "node_modules", ".bin"), process.env.PATH].join(delimiter);
