@@ -41,6 +41,11 @@ function nameNode({ pool = "BP-1", hosts = HOSTS, conf = {}, fsck, ...bean } = {
       BlockPoolId: pool,
       LiveNodes,
       DeadNodes: "{}",
+      DecomNodes: "{}",
+      ClusterId: "CID-1",
+      FSState: "Operational",
+      NameJournalStatus: "[]",
+      SnapshottableDirectories: [],
       ...bean,
     },
   ];
@@ -83,7 +88,7 @@ test("neither the address, the path nor the user can add a parameter", async () 
   await audit(`${url}/fsck?delete=1&`, { paths: [path], env: { HADOOP_USER_NAME: "x&move=1" } });
   const { searchParams } = requests.find(({ pathname }) => pathname === "/fsck");
   expect([...searchParams.keys()].sort().join(" ")).toBe(
-    "blocks files maintenance openforwrite path racks replicadetails ugi user.name",
+    "blocks files maintenance openforwrite path racks replicadetails user.name",
   );
   expect(searchParams.get("path")).toBe(path);
   expect(requests.filter(({ searchParams }) => searchParams.has("delete"))).toEqual([]);
@@ -119,7 +124,7 @@ test.each([
   [
     "a login page",
     (_, response) => response.writeHead(401).end(),
-    /asks for a login.*name service/,
+    /does not let this user in.*name service/,
   ],
   ["another web server", (_, response) => response.end("<html>"), /not a NameNode's.*9870/],
   ["a DataNode", (_, response) => response.end('{"beans":[]}'), /not a NameNode/],
@@ -186,7 +191,10 @@ test("lists no DataNodes from a NameNode in safe mode, which may know only some"
 
 test("goes through hdfs where a login is needed, without the flags that an old one refuses", async () => {
   const { address } = await serve((_, response) => response.writeHead(401).end());
-  const conf = confWith({ "fs.defaultFS": "hdfs://nn:8020", "dfs.namenode.http-address": address });
+  const conf = confWith({
+    "fs.defaultFS": "hdfs://127.0.0.1:8020",
+    "dfs.namenode.http-address": address,
+  });
   const bin = folderWith({
     listing: FSCK,
     hdfs: `#!/bin/sh
@@ -200,7 +208,7 @@ echo "Safe mode is ON"; echo "Live datanodes (0):"`,
   const options = { conf, cwd: bin, env: { PATH: bin, USER: "me" } };
   expect(codes(await audit("hdfs", options))).toEqual(["safe-mode"]);
   expect(readFileSync(join(bin, "calls"), "utf8").trim().split("\n").at(-1)).toBe(
-    "fsck -fs hdfs://nn:8020 / -files -blocks -racks -openforwrite -replicaDetails",
+    "fsck -fs hdfs://127.0.0.1:8020 / -files -blocks -racks -openforwrite -replicaDetails",
   );
   await expect(read("hdfs", { ...options, env: { PATH: conf, USER: "me" } })).rejects.toThrow(
     /not on the PATH/,

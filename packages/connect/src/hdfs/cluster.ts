@@ -3,13 +3,15 @@ import type { Listing, Problem } from "@topo/audit";
 import { isTopoError, TopoError } from "@topo/core";
 import { type DataNodeStatus, readDataNodes, withoutNameServices } from "@topo/inventory";
 import { BOUND, FLAG, NAMES, OBJECT, optionFault, TEXT } from "topo-internal";
-import { LoginNeeded } from "./http";
+import { activeOf } from "./active";
 import type { Access, NameNode } from "./name-node";
-import { findService, type NameService } from "./services";
-import { nameNodeByTools } from "./tools";
-import { nameNodeOnWeb, peerAt } from "./web";
+import type { NameService } from "./services";
+import { type Found, findServices } from "./targets";
+import { dfsadmin } from "./tools";
+import { type NameNodeView, nameNodeViewer } from "./views";
+import { RouterFound } from "./web";
 
-export interface HdfsOptions extends Partial<Omit<Access, "user">> {
+export interface HdfsOptions extends Partial<Omit<Access, "user" | "cookies">> {
   /** Hadoop's configuration folder, which defines name services. Default `HADOOP_CONF_DIR`. */
   readonly conf?: string;
   /** The directories to list. Default `/`, in every name service of a federation. */
@@ -32,49 +34,14 @@ export interface HdfsState {
 export interface HdfsCluster {
   /** Finds the active NameNodes anew, so it follows a failover. */
   read(): Promise<HdfsState>;
+  /** Asks each NameNode, standbys too, of every name service that shares the DataNodes. */
+  everyNameNode(): Promise<NameNodeView[]>;
+  /** Runs `hdfs dfsadmin` against that one NameNode, and gives its output. */
+  dfsadmin(nameNode: { readonly rpc: string }, ...args: string[]): Promise<string>;
 }
 
 const OPTIONS = { conf: TEXT, paths: NAMES, tools: FLAG, timeout: BOUND, cwd: TEXT, env: OBJECT };
 const TAIL_BYTES = 2048;
-
-async function activeOf(service: NameService, access: Access, tools: boolean): Promise<NameNode> {
-  const { name, origins, fileSystem, journalNodes, needsLogin } = service;
-  const byTools = fileSystem && (() => nameNodeByTools(fileSystem, access, journalNodes));
-  if (byTools && (tools || needsLogin || origins.length === 0)) return byTools();
-  const asking = new AbortController();
-  const web = { ...access, signal: asking.signal };
-  try {
-    return await Promise.any(origins.map((origin) => nameNodeOnWeb(origin, web, tools)));
-  } catch (failure) {
-    const { errors } = failure as AggregateError;
-    if (byTools && errors.some((error) => error instanceof LoginNeeded)) return byTools();
-    if (errors.length === 1) throw errors[0];
-    const causes = errors.map(({ message }) => message).join(" ");
-    throw new TopoError("cannot-read", `No NameNode of ${name} is active. ${causes}`);
-  } finally {
-    asking.abort();
-  }
-}
-
-/** Adds what only the configuration knows: the other NameNodes, and the JournalNodes' names. */
-function inService(
-  active: NameNode,
-  { origins, journalNodes }: NameService,
-  access: Access,
-): NameNode {
-  // The NameNode lists them in the configuration's order, unless a name stands for several.
-  const aliases = journalNodes.length === active.journalNodes.length ? journalNodes : [];
-  return {
-    ...active,
-    journalNodes: active.journalNodes.map((one, at) => ({ ...one, alias: aliases[at] })),
-    async peers() {
-      const asked = origins.length > 1 ? origins : [];
-      const isSure = active.host !== undefined;
-      const peers = await Promise.all(asked.map((origin) => peerAt(origin, access, isSure)));
-      return [...new Map(peers.map((peer) => [peer.name, peer])).values()];
-    },
-  };
-}
 
 /** fsck gives the cause of a failure on a line of its own, just before its last. */
 async function* explained(chunks: AsyncIterable<Uint8Array>, file: string) {
@@ -115,12 +82,59 @@ function stateOf(nameNodes: NameNode[], silent: Problem[], paths: readonly strin
 
 const dataNodesOf = ({ report, name }: NameNode) => readDataNodes(report, { file: name });
 
+/** Asks the name services that were named, and those beside them that share their DataNodes. */
+async function survey(found: readonly Found[], access: Access, { paths, tools }: HdfsOptions) {
+  const named = found.map(({ service }) => service);
+  const isNamed = (other: NameService) => named.some(({ name }) => name === other.name);
+  const unnamed = paths ? [] : found.flatMap(({ others }) => others);
+  const others = new Map(unnamed.filter((one) => !isNamed(one)).map((one) => [one.name, one]));
+  async function ask(service: NameService) {
+    try {
+      return { service, active: await activeOf(service, access, tools ?? false) };
+    } catch (error) {
+      if (isTopoError(error)) return { service, error };
+      throw error;
+    }
+  }
+  const answers = await Promise.all([...named, ...others.values()].map(ask));
+  const asked = answers.slice(0, named.length).flatMap(({ active }) => active ?? []);
+  if (asked.length === 0)
+    throw answers[0]?.error ?? new TopoError("invalid-option", "Name a NameNode.");
+  const addresses = (nameNode: NameNode) => dataNodesOf(nameNode).map(({ address }) => address);
+  const shared = new Set(others.size > 0 ? asked.flatMap(addresses) : []);
+  const originsOf = ({ members }: NameService) => members.map(({ origin }) => origin);
+  const reached = answers.flatMap(({ service, active }) => (active ? originsOf(service) : []));
+  const isKnown = (id: string) => answers.some(({ service }) => service.id === id);
+  const ours = answers.filter(({ service, active, error }) => {
+    // Stopping a DataNode harms every name service that has blocks on it, named or not.
+    if (active) return asked.includes(active) || addresses(active).some((at) => shared.has(at));
+    if (error instanceof RouterFound) return !error.nameServices.every(isKnown);
+    // Both addresses of an HA pair may have been given, each by itself.
+    return service.fileSystem || !originsOf(service).some((origin) => reached.includes(origin));
+  });
+  const doubts = ours.flatMap(({ service: { name, unread }, error }) => {
+    if (!error) {
+      const message = `${name} may have other NameNodes, and share its DataNodes with other name services. ${unread}`;
+      return unread ? { code: "unread-configuration", message } : [];
+    }
+    const orElse = others.has(name)
+      ? " If it is another cluster's, leave it out of dfs.internal.nameservices, or give `paths` /."
+      : "";
+    const message = `The name service ${name} did not answer, so its blocks are unknown. ${error.message}${orElse}`;
+    return { code: "silent-name-service", message };
+  });
+  const distinct = new Map(
+    ours.flatMap(({ active }) => (active ? [[active.namespace, active]] : [])),
+  );
+  return { nameNodes: [...distinct.values()], doubts, ours: ours.map(({ service }) => service) };
+}
+
 /** Opens a cluster for reading. Each target is a NameNode's web address, a name service or an `hdfs://` URI. */
 export async function openHdfs(
   targets: readonly string[],
   options: HdfsOptions = {},
 ): Promise<HdfsCluster> {
-  const { cwd, env = process.env, timeout = 60_000, tools = false, paths = ["/"] } = options;
+  const { cwd, env = process.env, timeout = 60_000, paths = ["/"] } = options;
   // To hdfs, anything else could be a flag or another cluster.
   const stray = paths.find((path) => !/^\/(?!\/)/.test(path));
   const fault =
@@ -129,48 +143,29 @@ export async function openHdfs(
   if (fault) throw new TopoError("invalid-option", fault);
   const conf = options.conf ?? env.HADOOP_CONF_DIR;
   const user = env.HADOOP_USER_NAME || env.USER || userInfo().username;
-  const access = { cwd, env: { ...env, HADOOP_CONF_DIR: conf }, timeout, user };
-  const found = await Promise.all(targets.map((target) => findService(target, conf, access)));
-  const named = found.map(({ service }) => service);
-  const isNamed = (other: NameService) => named.some(({ name }) => name === other.name);
-  const unnamed = options.paths ? [] : found.flatMap(({ others }) => others);
-  const others = new Map(unnamed.filter((one) => !isNamed(one)).map((one) => [one.name, one]));
-
-  async function ask(service: NameService) {
-    const answer = await activeOf(service, access, tools).catch((error) => {
-      if (isTopoError(error)) return error;
-      throw error;
-    });
-    return isTopoError(answer)
-      ? { service, error: answer }
-      : { service, active: inService(answer, service, access) };
-  }
+  const access = { cwd, env: { ...env, HADOOP_CONF_DIR: conf }, timeout, user, cookies: new Map() };
+  const find = async () =>
+    (await Promise.all(targets.map((target) => findServices(target, conf, access)))).flat();
+  const view = nameNodeViewer(access);
+  let found = await find();
+  let services: readonly NameService[] | undefined;
 
   async function read(): Promise<HdfsState> {
-    const answers = await Promise.all([...named, ...others.values()].map(ask));
-    const asked = answers.slice(0, named.length).flatMap(({ active }) => active ?? []);
-    if (asked.length === 0)
-      throw answers[0]?.error ?? new TopoError("invalid-option", "Name a NameNode.");
-    const addresses = (nameNode: NameNode) => dataNodesOf(nameNode).map(({ address }) => address);
-    const ours = new Set(others.size > 0 ? asked.flatMap(addresses) : []);
-    // Stopping a DataNode harms every name service that has blocks on it, named or not.
-    const isOurs = (one: NameNode) =>
-      asked.includes(one) || addresses(one).some((at) => ours.has(at));
-    const actives = answers.flatMap(({ active }) => active ?? []).filter(isOurs);
-    const reached = answers.flatMap(({ service, active }) => (active ? service.origins : []));
-    const silent = answers.flatMap(({ service: { name, origins, fileSystem }, error }) => {
-      // Both addresses of an HA pair may have been given, each by itself.
-      const isPartner = !fileSystem && origins.some((origin) => reached.includes(origin));
-      if (!error || isPartner) return [];
-      const orElse = others.has(name)
-        ? " If it is another cluster's, leave it out of dfs.internal.nameservices, or give `paths` /."
-        : "";
-      const message = `The name service ${name} did not answer, so its blocks are unknown. ${error.message}${orElse}`;
-      return { code: "silent-name-service", message };
-    });
-    const distinct = new Map(actives.map((one) => [one.namespace, one]));
-    return stateOf([...distinct.values()], silent, paths);
+    // A configuration that could not be read last time may be there now.
+    if (services && found.some(({ service }) => service.unread)) found = await find();
+    const { nameNodes, doubts, ours } = await survey(found, access, options);
+    services = ours;
+    return stateOf(nameNodes, doubts, paths);
   }
 
-  return { read };
+  return {
+    read,
+    async everyNameNode() {
+      if (!services || services.some(({ unread }) => unread)) {
+        await read().catch((error) => (isTopoError(error) ? undefined : Promise.reject(error)));
+      }
+      return view(services ?? found.flatMap(({ service, others }) => [service, ...others]));
+    },
+    dfsadmin: ({ rpc }, ...args) => dfsadmin(`hdfs://${rpc}`, args, access),
+  };
 }

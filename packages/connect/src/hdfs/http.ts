@@ -1,15 +1,19 @@
 import type { IncomingMessage } from "node:http";
-import { text } from "node:stream/consumers";
 import { isTopoError, TopoError } from "@topo/core";
+import { logIn, NoEntry } from "./login";
 import type { Access } from "./name-node";
 
 export type WebAccess = Access & { readonly signal?: AbortSignal };
 
-/** The JMX page of 10,000 DataNodes has about 7 MiB. */
-const MAX_PAGE_BYTES = 2 ** 27;
-const WEB_PORT = "The NameNode's web port is usually 9870, or 50070 in Hadoop 2.";
+export interface Page {
+  readonly origin: string;
+  readonly page: "jmx" | "conf" | "fsck";
+  readonly parameters?: Readonly<Record<string, string>>;
+  /** `OPTIONS` passes the login, and runs nothing. */
+  readonly method?: "OPTIONS";
+}
 
-export class LoginNeeded extends TopoError {}
+export const WEB_PORT = "The NameNode's web port is usually 9870, or 50070 in Hadoop 2.";
 
 export const unreadable = (origin: string, cause: string) =>
   new TopoError("cannot-read", cause, { file: origin });
@@ -18,6 +22,8 @@ function reasonFor({ code = "", message }: NodeJS.ErrnoException): string {
   if (code === "ECONNREFUSED") return `Nothing listens there. Check that it runs. ${WEB_PORT}`;
   if (code === "ENOTFOUND" || code === "EAI_AGAIN") return "Its name does not resolve. Check it.";
   if (code === "EPROTO") return "It does not speak TLS. Try http://.";
+  if (code === "ERR_TLS_CERT_ALTNAME_INVALID")
+    return `Its certificate is for another name. Give the name that it has. ${message}.`;
   if (/CERT|SIGNATURE/.test(code)) {
     return `Its certificate is not trusted: ${message}. Name your CA's file in NODE_EXTRA_CA_CERTS, or use \`tools\`.`;
   }
@@ -27,8 +33,8 @@ function reasonFor({ code = "", message }: NodeJS.ErrnoException): string {
 async function refusal(origin: string, response: IncomingMessage): Promise<TopoError> {
   const { statusCode = 0, headers } = response;
   if (statusCode === 401 || statusCode === 403) {
-    const message = `It asks for a login (HTTP ${statusCode}). Give \`namenode\` the name service or hdfs://HOST:8020, and topo runs hdfs, which can log in.`;
-    return new LoginNeeded("cannot-read", message, { file: origin });
+    const cause = `It does not let this user in (HTTP ${statusCode}). Check dfs.cluster.administrators, or give \`namenode\` the name service, and topo runs hdfs.`;
+    return new NoEntry(origin, cause);
   }
   if (headers.location) {
     const to = URL.parse(headers.location, origin)?.origin;
@@ -44,18 +50,18 @@ async function refusal(origin: string, response: IncomingMessage): Promise<TopoE
   return unreadable(origin, `${cause} ${WEB_PORT}`);
 }
 
-/** Streams one page. Parameters are encoded here, so that no value can add another. */
-export async function* streamPage(
-  origin: string,
-  page: string,
-  parameters: Readonly<Record<string, string>>,
+/** Parameters are encoded here, so that no value can add another. */
+async function send(
+  { origin, page, parameters, method }: Page,
   { timeout, user, signal }: WebAccess,
-  maxBytes = Infinity,
-): AsyncGenerator<Buffer> {
-  const { get } = await (origin.startsWith("https:") ? import("node:https") : import("node:http"));
-  const query = new URLSearchParams({ ...parameters, "user.name": user });
-  const headers = { accept: "application/json, */*" };
-  const request = get(`${origin}/${page}?${query}`, { agent: false, headers, signal, timeout });
+  cookie: string | undefined,
+): Promise<IncomingMessage> {
+  const client = await (origin.startsWith("https:") ? import("node:https") : import("node:http"));
+  // Older releases refuse a user's name that is not the login's.
+  const query = new URLSearchParams({ ...parameters, ...(!cookie && { "user.name": user }) });
+  const headers = { accept: "application/json, */*", ...(cookie && { cookie }) };
+  const options = { method, agent: false, headers, signal, timeout };
+  const request = client.request(`${origin}/${page}?${query}`, options);
   let response: IncomingMessage | undefined;
   request.on("timeout", () => {
     const cause = `It sent nothing for ${timeout / 1000} s. Check the address and the firewall, or raise \`timeout\`.`;
@@ -63,34 +69,54 @@ export async function* streamPage(
   });
   try {
     response = await new Promise<IncomingMessage>((done, fail) => {
-      request.on("response", done).on("error", fail);
+      request.on("response", done).on("error", fail).end();
     });
+    return response;
+  } catch (error) {
+    throw isTopoError(error) ? error : unreadable(origin, reasonFor(error as Error));
+  }
+}
+
+/** Logs in when the server asks for Kerberos: at first, and whenever the cookie has run out. */
+async function sendLoggedIn(page: Page, access: WebAccess): Promise<IncomingMessage> {
+  const { origin } = page;
+  const { cookies } = access;
+  const held = cookies.get(origin);
+  const response = await send(page, access, await held);
+  if (response.statusCode !== 401 || !/negotiate/i.test(`${response.headers["www-authenticate"]}`))
+    return response;
+  response.destroy();
+  let cookie = cookies.get(origin);
+  // Requests that are refused together share one login.
+  if (!cookie || cookie === held) {
+    cookie = logIn(origin, page.page, access);
+    cookies.set(origin, cookie);
+    cookie.catch(() => cookies.delete(origin));
+  }
+  return send(page, access, await cookie);
+}
+
+export async function* streamPage(
+  page: Page,
+  access: WebAccess,
+  maxBytes = Infinity,
+): AsyncGenerator<Buffer> {
+  const { origin } = page;
+  const response = await sendLoggedIn(page, access);
+  try {
     if (response.statusCode !== 200) throw await refusal(origin, response);
     let size = 0;
     for await (const chunk of response) {
       size += chunk.length;
-      if (size > maxBytes) throw unreadable(origin, `/${page} is over ${maxBytes / 2 ** 20} MiB.`);
+      if (size > maxBytes)
+        throw unreadable(origin, `/${page.page} is over ${maxBytes / 2 ** 20} MiB.`);
       yield chunk;
     }
   } catch (error) {
     if (isTopoError(error)) throw error;
     const cut = "Its answer was cut short. Check that the NameNode runs, then try again.";
-    throw unreadable(origin, response ? cut : reasonFor(error as Error));
+    throw unreadable(origin, cut);
   } finally {
-    request.destroy();
-  }
-}
-
-export async function readJson(
-  origin: string,
-  page: string,
-  parameters: Readonly<Record<string, string>>,
-  access: WebAccess,
-) {
-  const body = await text(streamPage(origin, page, parameters, access, MAX_PAGE_BYTES));
-  try {
-    return Object(JSON.parse(body));
-  } catch {
-    throw unreadable(origin, `Its page /${page} is not a NameNode's. ${WEB_PORT}`);
+    response.destroy();
   }
 }

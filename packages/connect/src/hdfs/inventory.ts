@@ -8,7 +8,8 @@ export async function dataNodeInventory(
   options: Pick<ReadOptions, "default" | "nodeGroups"> = {},
 ): Promise<Inventory> {
   // A NameNode that has just restarted is in safe mode, and knows only some of its DataNodes.
-  if (doubts[0]) throw new TopoError("cannot-read", doubts[0].message);
+  const doubt = doubts.find(({ code }) => code !== "unread-configuration");
+  if (doubt) throw new TopoError("cannot-read", doubt.message);
   const file = nameNodes.map(({ name }) => name).join(", ");
   if (nameNodes[0]!.route === "web" && status[0] && status.every(({ location }) => !location)) {
     const message = "This release does not give racks on its web port. Add `tools`.";

@@ -28,6 +28,8 @@ export interface NameNode {
   /** Its web address, or the file system that `hdfs` is given. */
   readonly name: string;
   readonly route: "web" | "tools";
+  /** Why the web port would not do, where `tools` was not asked for. */
+  readonly detour?: string;
   /** The same for every NameNode of a name service. */
   readonly namespace: string;
   /** Only the web port tells. */
@@ -36,6 +38,8 @@ export interface NameNode {
   readonly report: string;
   readonly isInSafeMode: boolean;
   readonly journalNodes: readonly JournalNode[];
+  /** The directories that have snapshots. Only the web port tells. */
+  readonly snapshotRoots?: readonly string[];
   /** The last heartbeat and the last full block report of each live DataNode, by address. */
   contacts(): Map<string, { heard?: Span; reported?: Span }>;
   fsck(path: string): AsyncIterable<Uint8Array>;
@@ -49,4 +53,6 @@ export interface NameNode {
 export interface Access extends ToolOptions {
   /** Who the web port is told is asking. */
   readonly user: string;
+  /** What Kerberos logins have earned, by origin. They are secrets. */
+  readonly cookies: Map<string, Promise<string>>;
 }

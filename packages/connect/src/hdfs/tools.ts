@@ -42,15 +42,20 @@ function timeIn(entry: string, field: string): Span | undefined {
   return start ? [start, start + 999] : undefined;
 }
 
+export async function dfsadmin(fileSystem: string, flags: readonly string[], options: ToolOptions) {
+  const args = ["dfsadmin", "-fs", fileSystem, ...flags];
+  const { status, stdout, stderr } = await runTool("hdfs", args, options);
+  if (status !== 0) throw failed(args.join(" "), stderr);
+  return stdout;
+}
+
 /** Hadoop's client finds the active NameNode by itself. */
 export async function nameNodeByTools(
   fileSystem: string,
   options: ToolOptions,
   journalNodes: readonly string[] = [],
 ): Promise<NameNode> {
-  const args = ["dfsadmin", "-fs", fileSystem, "-report"];
-  const { status, stdout: report, stderr } = await runTool("hdfs", args, options);
-  if (status !== 0) throw failed(args.join(" "), stderr);
+  const report = await dfsadmin(fileSystem, ["-report"], options);
   const contactIn = (entry: string) => ({
     heard: timeIn(entry, "Last contact"),
     reported: timeIn(entry, "Last Block Report"),

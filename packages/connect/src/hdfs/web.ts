@@ -1,8 +1,11 @@
-import { isTopoError } from "@topo/core";
-import { splitPort } from "topo-internal";
-import { LoginNeeded, readJson, streamPage, unreadable, type WebAccess } from "./http";
-import type { JournalNode, NameNode, Peer, Span } from "./name-node";
-import { nameNodeByTools } from "./tools";
+import { text } from "node:stream/consumers";
+import { isTopoError, TopoError } from "@topo/core";
+import { splitPort, withPort } from "topo-internal";
+import * as v from "valibot";
+import { streamPage, unreadable, type WebAccess } from "./http";
+import { journalNodesOf } from "./journals";
+import type { Access, NameNode, Span } from "./name-node";
+import { brief, checked, jsonText, readBean, readBeans, readStatus } from "./pages";
 
 /**
  * All that fsck is ever sent besides a path and a user. The same page moves, deletes and
@@ -17,124 +20,120 @@ const FSCK_PARAMETERS = {
   maintenance: "1",
 };
 
-/** For a server that is asked every second, and whose machine may be down. */
-const brief = (access: WebAccess): WebAccess => ({
-  ...access,
-  signal: undefined,
-  timeout: Math.min(access.timeout, 5000),
+const INFO = v.looseObject({ BlockPoolId: v.string(), Safemode: v.string() });
+const LIVE_NODE = v.object({
+  xferaddr: v.string(),
+  lastContact: v.number(),
+  lastBlockReport: v.optional(v.number()),
+  infoAddr: v.optional(v.string()),
+  infoSecureAddr: v.optional(v.string()),
+});
+const LIVE_NODES = v.object({ LiveNodes: jsonText(v.record(v.string(), LIVE_NODE)) });
+const SNAPSHOTS = v.object({
+  SnapshottableDirectories: v.array(v.object({ path: v.string(), snapshotNumber: v.number() })),
+});
+const FEDERATION = v.object({
+  Namenodes: jsonText(v.record(v.string(), v.object({ nameserviceId: v.string() }))),
 });
 
-interface LiveNode {
-  /** Its host name and port. */
-  readonly name: string;
-  readonly xferaddr: string;
-  readonly lastContact: number;
-  readonly lastBlockReport?: number;
-  readonly infoAddr?: string;
-  readonly infoSecureAddr?: string;
-}
+/** `name` is its host name and port. */
+type LiveNode = v.InferOutput<typeof LIVE_NODE> & { readonly name: string };
 
-async function readBean(origin: string, name: string, access: WebAccess) {
-  const page = await readJson(
-    origin,
-    "jmx",
-    { qry: `Hadoop:service=NameNode,name=${name}` },
-    access,
-  );
-  if (page.beans?.[0]) return page.beans[0];
-  throw unreadable(origin, "This is not a NameNode, or it is still starting. Check the address.");
-}
+/** A Router poses as an active NameNode, but has no blocks of its own. */
+export class RouterFound extends TopoError {
+  readonly nameServices: readonly string[];
 
-/** `QJM to [192.0.2.1:8485, …]` names them, and `192.0.2.1:8485 (Written txid 7 …` tells how each is. */
-function journalNodesOf(status = "[]"): JournalNode[] {
-  const journals: { manager: string; stream: string }[] = JSON.parse(status);
-  return journals.flatMap(({ manager, stream }) =>
-    (/^QJM to \[(.*)\]/.exec(manager)?.[1]?.split(", ") ?? []).map((name) => {
-      const own = stream.split(/, |\n/).find((part) => part.startsWith(`${name} (`)) ?? "";
-      const written = /Written txid (\d+)/.exec(own)?.[1];
-      const isBehind = written === undefined || /re-sync|never written/.test(own);
-      return { name, isBehind, written: Number(written ?? 0) };
-    }),
-  );
-}
-
-/** With `isSure` false, topo has another route, so a web port that is closed says nothing. */
-export async function peerAt(origin: string, access: WebAccess, isSure: boolean): Promise<Peer> {
-  const { host } = splitPort(new URL(origin).host);
-  try {
-    const { State, HostAndPort } = await readBean(origin, "NameNodeStatus", brief(access));
-    const { FSState } = await readBean(origin, "FSNamesystemState", brief(access));
-    const standby = State === "standby" && FSState === "Operational" ? "ready" : "unready";
-    const hosts = [splitPort(`${HostAndPort}`).host, host];
-    return { name: `${HostAndPort}`, hosts, state: State === "active" ? "active" : standby };
-  } catch (error) {
-    if (!isTopoError(error)) throw error;
-    const isDown = isSure && !(error instanceof LoginNeeded);
-    return { name: origin, hosts: [host], state: isDown ? "unready" : undefined };
+  constructor(origin: string, nameServices: readonly string[]) {
+    const message = `This is a Router. Give \`namenode\` the name services behind it, or their NameNodes: ${nameServices.join(", ") || "it knows of none"}.`;
+    super("cannot-read", message, { file: origin });
+    this.nameServices = nameServices;
   }
 }
 
-async function startOfDataNode({ name, infoAddr, infoSecureAddr }: LiveNode, access: WebAccess) {
+async function routerAt(origin: string, access: WebAccess): Promise<RouterFound> {
+  const qry = "Hadoop:service=Router,name=FederationState";
+  const [bean] = await readBeans(origin, { qry }, access);
+  const { Namenodes } = checked(FEDERATION, bean, origin, "NameJournalStatus");
+  const ids = Object.values(Namenodes).map(({ nameserviceId }) => nameserviceId);
+  return new RouterFound(origin, [...new Set(ids)]);
+}
+
+async function startOfDataNode({ name, infoAddr, infoSecureAddr }: LiveNode, access: Access) {
+  const { host } = splitPort(name);
+  // Its certificate and its Kerberos principal have its name, not its address.
+  const secure = withPort(host, splitPort(`${infoSecureAddr}`).port);
   // A port that is not in use is given as 0.
-  const urls = [`http://${infoAddr}`, `https://${infoSecureAddr}`];
+  const urls = [`http://${infoAddr}`, `https://${secure}`];
   const origin = URL.parse(urls.find((url) => /:[1-9]\d*$/.test(url)) ?? "")?.origin;
   if (!origin) return undefined;
-  async function beans(query: Record<string, string>): Promise<Record<string, unknown>[]> {
-    const page = await readJson(origin!, "jmx", query, brief(access)).catch(() => ({}));
-    return Array.isArray(page.beans) ? page.beans : [];
-  }
+  const beans = (query: Record<string, string>) =>
+    readBeans(origin, query, brief(access)).catch(() => []);
   // DataNodes that share a Java process each show the beans of all.
   const all = await beans({ qry: "Hadoop:service=DataNode,name=DataNodeInfo*" });
-  const [own, other] = all.filter((bean) => bean?.DatanodeHostname === splitPort(name).host);
+  const [own, other] = all.filter((bean) => bean.DatanodeHostname === host);
   if (!own || other) return undefined;
   // Releases up to 3.3.1 tell only when Java started.
   const get = "java.lang:type=Runtime::StartTime";
   return Number(own.DNStartedTimeInMillis ?? (await beans({ get }))[0]?.StartTime) || undefined;
 }
 
-/** It throws unless the NameNode is active: a standby's view is stale. */
+/** Many sites leave /jmx open and guard /fsck alone, so its login is tried ahead of need. */
+function refusalOfFsck(origin: string, access: Access): Promise<string | undefined> {
+  return text(streamPage({ origin, page: "fsck", method: "OPTIONS" }, access)).then(
+    () => undefined,
+    (error) => (isTopoError(error) ? error.message : Promise.reject(error)),
+  );
+}
+
+/** The first of `origins` that is active: a standby's view is stale. It throws an `AggregateError`. */
+export async function firstActive(origins: readonly string[], access: Access) {
+  const asking = new AbortController();
+  async function ifActive(origin: string) {
+    const status = await readStatus(origin, { ...access, signal: asking.signal });
+    if (status.State === "active") return { origin, ...status };
+    throw unreadable(origin, `Its state is ${status.State}. Give the active NameNode.`);
+  }
+  return Promise.any(origins.map(ifActive)).finally(() => asking.abort());
+}
+
+/** With a `detour`, its fsck will not let topo in. */
 export async function nameNodeOnWeb(
-  origin: string,
-  access: WebAccess,
-  wantsTools: boolean,
+  { origin, HostAndPort, SecurityEnabled }: Awaited<ReturnType<typeof firstActive>>,
+  access: Access,
 ): Promise<NameNode> {
-  const { State, HostAndPort, SecurityEnabled } = await readBean(origin, "NameNodeStatus", access);
-  if (State !== "active")
-    throw unreadable(origin, `Its state is ${State}. Give the active NameNode.`);
   const askedAt = performance.now();
-  const info = await readBean(origin, "NameNodeInfo", access);
+  const info = await readBean(origin, "NameNodeInfo", INFO, access);
   const answeredAt = performance.now();
+  if (info.NameJournalStatus === "N/A") throw await routerAt(origin, access);
+  const [journalNodes, snapshots, detour] = await Promise.all([
+    journalNodesOf(origin, info, access),
+    readBean(origin, "SnapshotInfo", SNAPSHOTS, access),
+    SecurityEnabled ? refusalOfFsck(origin, access) : undefined,
+  ]);
   // The page gives ages, rounded down.
   const ago = (count: number | undefined, unit: number): Span | undefined =>
     count === undefined ? undefined : [askedAt - (count + 1) * unit, answeredAt - count * unit];
   let live: Map<string, LiveNode> | undefined;
   function liveNodes() {
     live ??= new Map(
-      Object.entries<LiveNode>(JSON.parse(info.LiveNodes)).map(([name, one]) => [
-        one.xferaddr,
-        { ...one, name },
-      ]),
+      Object.entries(checked(LIVE_NODES, info, origin, "NameNodeInfo").LiveNodes).map(
+        ([name, one]) => [one.xferaddr, { ...one, name }],
+      ),
     );
     return live;
   }
-  const identity = {
-    name: origin,
-    namespace: info.BlockPoolId,
-    host: splitPort(`${HostAndPort}`).host,
-    journalNodes: journalNodesOf(info.NameJournalStatus),
-    async startOf(address: string) {
-      const node = liveNodes().get(address);
-      return node && startOfDataNode(node, access);
-    },
-  };
-  if (wantsTools || SecurityEnabled) {
-    return { ...(await nameNodeByTools(`hdfs://${HostAndPort}`, access)), ...identity };
-  }
   return {
-    ...identity,
+    name: origin,
     route: "web",
+    detour,
+    namespace: info.BlockPoolId,
+    host: splitPort(HostAndPort).host,
     report: JSON.stringify(info),
     isInSafeMode: info.Safemode !== "",
+    journalNodes,
+    snapshotRoots: snapshots.SnapshottableDirectories.filter(
+      ({ snapshotNumber }) => snapshotNumber > 0,
+    ).map(({ path }) => path),
     contacts: () =>
       new Map(
         [...liveNodes()].map(([address, { lastContact, lastBlockReport }]) => [
@@ -142,9 +141,11 @@ export async function nameNodeOnWeb(
           { heard: ago(lastContact, 1000), reported: ago(lastBlockReport, 60_000) },
         ]),
       ),
-    fsck(path) {
-      const parameters = { ugi: access.user, path, ...FSCK_PARAMETERS };
-      return streamPage(origin, "fsck", parameters, { ...access, signal: undefined });
+    fsck: (path) =>
+      streamPage({ origin, page: "fsck", parameters: { path, ...FSCK_PARAMETERS } }, access),
+    async startOf(address) {
+      const node = liveNodes().get(address);
+      return node && startOfDataNode(node, access);
     },
   };
 }

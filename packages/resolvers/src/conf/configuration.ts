@@ -21,6 +21,8 @@ export interface Configuration {
   readonly cwd: string;
   /** The files that were found. */
   readonly files: readonly string[];
+  /** The keys that the files set, each by its current name. */
+  readonly names: readonly string[];
   /** What the files set. Hadoop's built-in defaults are not included. */
   get(name: string): Setting | undefined;
 }
@@ -35,6 +37,8 @@ const RENAMED = new Map([
   ["topology.node.switch.mapping.impl", "net.topology.node.switch.mapping.impl"],
   ["fs.default.name", "fs.defaultFS"],
   ["dfs.federation.nameservices", "dfs.nameservices"],
+  ["dfs.http.address", "dfs.namenode.http-address"],
+  ["dfs.https.address", "dfs.namenode.https-address"],
 ]);
 
 const currentName = (name: string) => RENAMED.get(name) ?? name;
@@ -60,6 +64,7 @@ export async function readConfiguration(
     folder,
     cwd,
     files: files.map((name) => join(folder, name)),
+    names: [...settings.keys()],
     get(name) {
       const setting = settings.get(currentName(name));
       return setting && { ...setting, value: substitute(setting, rawValue, env) };
