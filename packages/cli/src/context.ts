@@ -20,7 +20,7 @@ export class Context {
   readonly #io: Io;
   readonly #ownsProcess: boolean;
   readonly #stdout: Output;
-  #progressShown = false;
+  #progressLines = 0;
   #progressAt = Date.now();
 
   constructor(io: Io, { ownsProcess = false } = {}) {
@@ -131,19 +131,22 @@ export class Context {
     this.#report(`${this.#colorsFor(this.#stderr).red("error:")} `, message);
   }
 
-  /** Redraws one status line, on a terminal only. It may be called as often as is convenient. */
-  progress(status: string): void {
+  /** Redraws some lines of status, on a terminal only. It may be called as often as is convenient. */
+  progress(...lines: string[]): void {
     const now = Date.now();
     if (now - this.#progressAt < PROGRESS_INTERVAL_MS || !this.showsProgress) return;
     const width = (this.#stderr.columns || 80) - 1;
-    this.#stderr.write(`\r${printable(status).slice(0, width)}\x1b[K`);
+    if (this.#progressLines > 1) this.clearProgress();
+    const cut = lines.map((line) => `${printable(line).slice(0, width)}\x1b[K`);
+    this.#stderr.write(`\r${cut.join("\n")}`);
     this.#progressAt = now;
-    this.#progressShown = true;
+    this.#progressLines = lines.length;
   }
 
   clearProgress(): void {
-    if (this.#progressShown) this.#stderr.write("\r\x1b[K");
-    this.#progressShown = false;
+    const above = "\x1b[A\x1b[K".repeat(Math.max(0, this.#progressLines - 1));
+    if (this.#progressLines > 0) this.#stderr.write(`\r\x1b[K${above}`);
+    this.#progressLines = 0;
   }
 
   #report(label: string, message: string): void {
