@@ -45,7 +45,8 @@ export function diskProblems(copies: readonly Copy[], dirs: readonly BrokerDisks
   const cases = [...new Set(copies.map(({ to }) => to))].flatMap((id) => {
     const report = dirs.find(({ broker }) => broker === id);
     if (!report) return [];
-    const { disks, failed } = report;
+    const { failed } = report;
+    const disks = report.disks.flatMap(({ total, usable = 0 }) => (total ? { total, usable } : []));
     if (failed.length > 0) return `broker ${id} has a failed log directory, ${failed[0]}`;
     const needed = sum(copies.filter(({ to }) => to === id).map(({ left }) => left));
     const rooms = disks.map((disk) => disk.usable - reserveOf(disk));
