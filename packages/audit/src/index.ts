@@ -8,7 +8,13 @@ export { auditListing as auditListings } from "./api";
 export { type Change, type Comparison, compareWithBaseline, passes } from "./baseline/compare";
 export { type Baseline, readBaseline } from "./baseline/read";
 export type { Chunks } from "./bytes/unpack";
-export { type Input, type ListingInput, listedAddresses, listingSystem } from "./input";
+export {
+  type Input,
+  type ListingInput,
+  listedAddresses,
+  listedScope,
+  listingSystem,
+} from "./input";
 export type { HostState } from "./model/host";
 export { hostLabels } from "./model/host-labels";
 export type { DirectoryLoss, Loss } from "./model/loss";
