@@ -35,6 +35,7 @@ export type { PlanView } from "./plan/planner";
 export { repairSummary } from "./plan/repair-summary";
 export type { Quorum, RestartPlan, RestartReport } from "./restart/plan";
 export type { Listing, Progress } from "./sources/listings";
+export * from "./systems/hdfs/folder/index";
 export * from "./systems/hdfs/plan/plan";
 export type {
   AnyAuditReport as AuditReport,

@@ -1,52 +1,18 @@
 import { describe, expect, test } from "vitest";
-import { planChange, planFiles, planSummary, readHostStatus } from "../src/index";
+import { planFiles, planSummary, readHostStatus } from "../src/index";
+import {
+  coded,
+  codesOf,
+  file,
+  MiB,
+  name,
+  plan,
+  planOn,
+  reportOf,
+  roomy,
+} from "./hdfs-plan-support";
 import { withReplicate } from "./repair-support";
 import { audit, codeOf, fixture, fsckText, table } from "./support";
-
-const MiB = 2 ** 20;
-const name = (host) => `192.0.2.${host}:9866`;
-/** Host 23 is the third of /r2. */
-const path = (host) => `/r${Math.floor(host / 10)}/${name(host)}`;
-
-const file = (name, count, hosts, more) => ({
-  path: name,
-  replication: hosts.length,
-  blocks: Array(count).fill({ bytes: 100 * MiB, replicas: hosts.map(path) }),
-  ...more,
-});
-const coded = (name, hosts) => ({
-  path: name,
-  coding: [6, 3],
-  blocks: [{ bytes: 6 * MiB, replicas: hosts.map((host, part) => ({ host: path(host), part })) }],
-});
-
-/** A report that agrees with the files. `capacities` are in blocks of 100 MiB. */
-function reportOf(files, capacities, changes = {}) {
-  const replicas = files.flatMap(({ blocks, coding }) =>
-    blocks.flatMap(({ replicas, bytes }) =>
-      replicas.map((replica) => ({
-        at: replica.host ?? replica,
-        bytes: bytes / (coding?.[0] ?? 1),
-      })),
-    ),
-  );
-  return Object.entries(capacities).map(([host, blocks]) => {
-    const used = replicas.reduce((sum, { at, bytes }) => sum + (at === path(host) ? bytes : 0), 0);
-    const capacity = blocks * 100 * MiB;
-    const location = `/r${Math.floor(host / 10)}`;
-    const space = { capacity, used, remaining: capacity - used };
-    return { address: name(host), location, state: "live", ...space, ...changes[host] };
-  });
-}
-
-const roomy = (...hosts) => Object.fromEntries(hosts.map((host) => [host, 1000]));
-const planOn = (text, options) => planChange(() => [{ chunks: text }], options);
-const plan = (files, capacities, options, changes) =>
-  planOn(fsckText(files), {
-    status: capacities && reportOf(files, capacities, changes),
-    ...options,
-  });
-const codesOf = (notices) => notices.map(({ code }) => code);
 
 describe("a decommission", () => {
   const FILES = [file("/a", 10, [11, 21, 22]), file("/b", 5, [12, 21, 23])];
@@ -66,7 +32,9 @@ describe("a decommission", () => {
       [0.0075, 0.015],
       [0.01, 0.01],
     ]);
-    expect(planFiles(found)).toEqual([{ name: "exclude-1.txt", text: `${name(11)}\n` }]);
+    const [exclude, ...others] = planFiles(found);
+    expect(exclude).toEqual({ name: "exclude-1.txt", text: `${name(11)}\n` });
+    expect(others.map(({ name }) => name)).toEqual(["summary.txt", "hdfs-plan.json"]);
   });
 
   test("is refused when the rack that the blocks need is full, though the cluster is not", async () => {
@@ -210,7 +178,8 @@ describe("a decommission", () => {
       const found = await plan(files, capacities, { ...options, ...batch }, leaving);
       expect(found.stages.map(({ replicas }) => replicas)).toEqual([60, 70]);
       expect([found.lowerBound, found.bytes]).toEqual([120, 13_000 * MiB]);
-      expect(planFiles(found).map(({ text }) => text.trim().split("\n"))).toEqual([
+      const excludes = planFiles(found).filter(({ name }) => name.startsWith("exclude-"));
+      expect(excludes.map(({ text }) => text.trim().split("\n"))).toEqual([
         [`${name(33)} # old`, name(11)],
         [`${name(33)} # old`, name(11), name(12)],
       ]);

@@ -10,16 +10,16 @@ const stateOf = (text, name) =>
   readHostStatus(text).find(({ hostname }) => hostname === name).state;
 
 test.each([
-  ["the report", REPORT, "/dc1/rack2"],
-  ["JMX", JMX, undefined],
-])("%s gives liveness and capacity", async (_, text, location) => {
+  ["the report", REPORT, { location: "/dc1/rack2" }],
+  ["JMX", JMX, { blocks: 16, version: "2.7.4" }],
+])("%s gives liveness and capacity", async (_, text, more) => {
   const status = readHostStatus(Buffer.from(text));
   const dead = status.filter(({ state }) => state === "dead").map(({ hostname }) => hostname);
   expect(dead.sort()).toEqual(["dn1", "dn2", "dn3"]);
   expect(status).toContainEqual({
     address: "127.0.0.15:50010",
     hostname: "dn5",
-    location,
+    ...more,
     state: "live",
     capacity: 270553174016,
     used: 952960,

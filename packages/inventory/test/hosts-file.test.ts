@@ -125,17 +125,17 @@ describe("any hosts file", () => {
     },
     { requiredKeys: ["hostName"] },
   );
-  const FILE = fc
-    .tuple(fc.array(ENTRY, { maxLength: 6 }), fc.nat(3))
-    .map(([entries, style]) => ({
-      form: style === 3 ? "plain" : "json",
-      text: [
-        JSON.stringify(entries),
-        JSON.stringify(entries, null, 2),
-        entries.map((entry) => JSON.stringify(entry)).join("\n"),
-        entries.map(({ hostName, port }) => (port ? `${hostName}:${port}\n` : `${hostName} `)).join(""),
-      ][style],
-    }));
+  const FILE = fc.tuple(fc.array(ENTRY, { maxLength: 6 }), fc.nat(3)).map(([entries, style]) => ({
+    form: style === 3 ? "plain" : "json",
+    text: [
+      JSON.stringify(entries),
+      JSON.stringify(entries, null, 2),
+      entries.map((entry) => JSON.stringify(entry)).join("\n"),
+      entries
+        .map(({ hostName, port }) => (port ? `${hostName}:${port}\n` : `${hostName} `))
+        .join(""),
+    ][style],
+  }));
   const attempt = (work) => {
     try {
       return work();
@@ -146,18 +146,23 @@ describe("any hosts file", () => {
 
   it("ends with the named hosts in the state and the others as they were, or is refused", () => {
     let edited = 0;
-    const property = fc.property(FILE, fc.subarray(cluster), STATE, ({ text, form }, hosts, state) => {
-      const before = statesIn(text, form);
-      fc.pre(!before.includes(undefined));
-      const edit = (input) => set(input, hosts, state, { form, until: 2000 });
-      const after = attempt(() => edit(text));
-      fc.pre(after !== "conflicting-host" && after !== "unknown-format");
-      edited++;
-      expect(statesIn(after, form)).toEqual(
-        cluster.map((one, at) => (hosts.includes(one) ? state : before[at])),
-      );
-      expect(edit(after)).toBe(after);
-    });
+    const property = fc.property(
+      FILE,
+      fc.subarray(cluster),
+      STATE,
+      ({ text, form }, hosts, state) => {
+        const before = statesIn(text, form);
+        fc.pre(!before.includes(undefined));
+        const edit = (input) => set(input, hosts, state, { form, until: 2000 });
+        const after = attempt(() => edit(text));
+        fc.pre(after !== "conflicting-host" && after !== "unknown-format");
+        edited++;
+        expect(statesIn(after, form)).toEqual(
+          cluster.map((one, at) => (hosts.includes(one) ? state : before[at])),
+        );
+        expect(edit(after)).toBe(after);
+      },
+    );
     fc.assert(property, { seed: 1, numRuns: 3000 });
     expect(edited).toBe(3000);
   });

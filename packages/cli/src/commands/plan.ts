@@ -1,8 +1,15 @@
 import { join } from "node:path";
-import { planChange, planFiles, planView, readLogDirs } from "@topo/audit";
+import {
+  HDFS_PLAN_FILE,
+  PLAN_FILE,
+  planChange,
+  planFiles,
+  planView,
+  readLogDirs,
+} from "@topo/audit";
 import { MEASURES } from "@topo/placement";
 import { counted, printable } from "topo-internal";
-import { choiceOption, hostsOption, numberOption, usageError } from "../arguments";
+import { choiceOption, durationOption, hostsOption, numberOption, usageError } from "../arguments";
 import { defineCommand, jsonOption } from "../command";
 import { fileLabel, readBytes } from "../files";
 import { withFlags } from "../flags";
@@ -17,6 +24,12 @@ const itemsOf = (texts: readonly string[] | undefined) =>
 
 const hostList = { value: "HOST|PATH…", multiple: true, gathers: true } as const;
 
+/** How `topo apply` reaches the cluster, by the file that makes a folder a plan. */
+const APPLY_FLAGS: Readonly<Record<string, string>> = {
+  [PLAN_FILE]: "--bootstrap-server HOST:PORT",
+  [HDFS_PLAN_FILE]: "--namenode URL --hosts-file FILE",
+};
+
 export const command = defineCommand({
   usage: "LISTING…",
   operands: { min: 0, max: Infinity },
@@ -27,7 +40,7 @@ export const command = defineCommand({
     "error. By default it rebalances replicas and leaders, which fills new brokers.",
     "Brokers get equal shares, unless --table has a weight column or a live cluster tells their",
     "disks' sizes.",
-    "For HDFS it says whether the other hosts can hold the data, and gives the commands.",
+    "For HDFS it says whether the other hosts can hold the data, or stand in for those in maintenance.",
     "Exit status 1: the change cannot be made in full.",
   ].join("\n"),
   options: {
@@ -36,6 +49,8 @@ export const command = defineCommand({
       multiple: true,
       help: "Decommission: move everything off these hosts, broker ids or racks",
     },
+    maintain: { ...hostList, help: "HDFS: stop these hosts or racks for a while" },
+    for: { value: "DURATION", help: "How long their maintenance lasts, such as 2h" },
     to: { ...hostList, help: "Kafka: put new replicas only on these brokers or racks" },
     demote: { ...hostList, help: "Kafka: take leadership off these brokers, and copy nothing" },
     replication: { value: "N", help: "Kafka: change the replication factor to this" },
@@ -78,23 +93,29 @@ export const command = defineCommand({
     "topo plan --bootstrap-server k1:9092 --drain 3 --throttle 100MB --out drain-3",
     "topo plan topics.txt --brokers brokers.txt --drain 1 2 3 --to 7 8 9 --out migrate",
     "topo plan fsck.txt --report report.txt --drain /dc1/rack2 --out retire-rack2",
+    "topo plan --namenode prod --maintain dn4 dn5 --for 2h --out patch",
   ],
   async run(context, values, operands) {
     const { out, "log-dirs": logDirs } = values;
     // In `--to 7 8 LISTING`, the flag has gathered the listing too.
-    const gathered = [values.to, values.demote].flatMap((words = []) => words.slice(1));
+    const gathered = [values.to, values.demote, values.maintain].flatMap((words = []) =>
+      words.slice(1),
+    );
     const listings = gathered.filter((word) => namesFile(context, word));
-    const brokersIn = (words?: string[]) =>
+    const hostsIn = (words?: string[]) =>
       words && hostsOption(words.filter((word) => !listings.includes(word)));
     const all = [...operands, ...listings];
     const { files, names: drain } = splitOperands(context, all, values.drain, values);
     if (out === "-" || out === "") {
       throw usageError("Give --out a folder. Without it, the plan is printed.");
     }
+    const lasts = durationOption("for", values.for, { max: "365d" });
     const change = {
       drain,
-      to: brokersIn(values.to),
-      demote: brokersIn(values.demote),
+      maintain: hostsIn(values.maintain),
+      maintenanceSeconds: lasts && Math.ceil(lasts / 1000),
+      to: hostsIn(values.to),
+      demote: hostsIn(values.demote),
       tolerance: numberOption("tolerance", values.tolerance?.replace(/%$/, ""), {
         max: 100,
         whole: false,
@@ -138,8 +159,9 @@ export const command = defineCommand({
     }
     if (written.length > 0) {
       const script = written.find(({ executable }) => executable);
-      const start = written.some(({ name }) => name === "plan.json")
-        ? ` Run it with: topo apply ${out} --bootstrap-server HOST:PORT`
+      const [flags] = written.flatMap(({ name }) => APPLY_FLAGS[name] ?? []);
+      const start = flags
+        ? ` Run it with: topo apply ${out} ${flags}`
         : script && ` Start with ${join(out!, script.name)}.`;
       context.note(`Wrote ${counted(written.length, "file")} to ${out}.${start ?? ""}`);
     }

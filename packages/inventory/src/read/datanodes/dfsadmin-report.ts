@@ -3,7 +3,7 @@
 import { TopoError } from "@topo/core";
 import { DEFAULT_RACK } from "topo-internal";
 import { eachLine } from "../../syntax/text";
-import { type DataNodeEntry, excludedBy, isAddressWithPort, stateOf } from "./status";
+import { type DataNodeEntry, isAddressWithPort, leavingBy, stateOf } from "./status";
 
 const SECTION = /^([A-Za-z ]{1,40}) datanodes(?: \((\d+)\))?:$/;
 /** Early Hadoop 2 counts the DataNodes on this line, and not in the titles of the sections. */
@@ -65,7 +65,7 @@ function statusOf(entry: Entry, isDead: boolean, now: number, file?: string): Da
   ) {
     throw damaged("The DataNode's entry is garbled or cut short.", file, line);
   }
-  const bytes = (key: string) => {
+  const amount = (key: string) => {
     const count = Number.parseInt(fields.get(key) ?? "", 10);
     return count >= 0 ? count : undefined;
   };
@@ -75,10 +75,11 @@ function statusOf(entry: Entry, isDead: boolean, now: number, file?: string): Da
     // The default rack gets no line. Nor does a dead host that never registered.
     location: rack ?? (isDead ? undefined : DEFAULT_RACK),
     state,
-    ...excludedBy(fields.get("Decommission Status")),
-    capacity: bytes("Configured Capacity"),
-    used: bytes("DFS Used"),
-    remaining: bytes("DFS Remaining"),
+    ...leavingBy(fields.get("Decommission Status")),
+    capacity: amount("Configured Capacity"),
+    used: amount("DFS Used"),
+    remaining: amount("DFS Remaining"),
+    blocks: amount("Num of Blocks"),
     upgradeDomain: fields.get("Upgrade domain"),
     line,
   };

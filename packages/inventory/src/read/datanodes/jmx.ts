@@ -1,6 +1,6 @@
 import { TopoError } from "@topo/core";
 import { isObject, type JsonObject } from "../json-document";
-import { type DataNodeEntry, excludedBy, isAddressWithPort, stateOf } from "./status";
+import { type DataNodeEntry, isAddressWithPort, leavingBy, stateOf } from "./status";
 
 function damaged(cause: string, file: string | undefined): TopoError {
   const next = "Give the NameNode's page /jmx?qry=Hadoop:service=NameNode,name=NameNodeInfo";
@@ -20,21 +20,24 @@ function parseObject(text: unknown, what: string, file: string | undefined): Jso
 function statusOf(key: string, node: unknown, isDead: boolean, file?: string): DataNodeEntry {
   const { xferaddr, location, adminState, lastContact, capacity, used, remaining, upgradeDomain } =
     Object(node);
+  const { numBlocks, version } = Object(node);
   const silentSeconds = Number(lastContact);
   const state = stateOf(String(adminState ?? "In Service"), { isDead, silentSeconds });
   if (!isAddressWithPort(xferaddr) || !state)
     throw damaged(`The entry of ${key} is garbled.`, file);
-  const bytes = (count: unknown) => (typeof count === "number" && count >= 0 ? count : undefined);
+  const amount = (count: unknown) => (typeof count === "number" && count >= 0 ? count : undefined);
   return {
     address: xferaddr,
     hostname: key.replace(/:\d+$/, ""),
     location: typeof location === "string" && location[0] === "/" ? location : undefined,
     state,
     // Hadoop 2 gives a dead host this flag and no administrative state.
-    ...excludedBy(Object(node).decommissioned ? "Decommissioned" : String(adminState)),
-    capacity: bytes(capacity),
-    used: bytes(used),
-    remaining: bytes(remaining),
+    ...leavingBy(Object(node).decommissioned ? "Decommissioned" : String(adminState)),
+    capacity: amount(capacity),
+    used: amount(used),
+    remaining: amount(remaining),
+    blocks: amount(numBlocks),
+    version: typeof version === "string" ? version : undefined,
     upgradeDomain: typeof upgradeDomain === "string" ? upgradeDomain : undefined,
     line: 0,
   };

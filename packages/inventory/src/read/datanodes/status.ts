@@ -15,10 +15,16 @@ export interface DataNodeStatus {
   readonly state: DataNodeState;
   /** It is decommissioning or decommissioned, so the exclude file names it. `state` hides that of a dead host. */
   readonly excluded?: boolean;
+  /** It is entering maintenance, which `state` does not tell from a decommission. */
+  readonly entersMaintenance?: boolean;
   /** In bytes. */
   readonly capacity: number | undefined;
   readonly used: number | undefined;
   readonly remaining: number | undefined;
+  /** The replicas that it holds. Early releases do not tell. */
+  readonly blocks?: number | undefined;
+  /** Its release of Hadoop. Only JMX tells. */
+  readonly version?: string | undefined;
   readonly upgradeDomain?: string | undefined;
   /** The name service that a Router put before the location. It is no longer part of `location`. */
   readonly nameService?: string;
@@ -54,8 +60,11 @@ export function stateOf(
   return state === "live" && silentSeconds > STALE_SECONDS ? "stale" : state;
 }
 
-export const excludedBy = (adminState = "") =>
-  /^decommission/i.test(adminState) && { excluded: true };
+/** Which way a host leaves service, if it does. */
+export const leavingBy = (adminState = "") => ({
+  ...(/^decommission/i.test(adminState) && { excluded: true }),
+  ...(/^entering/i.test(adminState) && { entersMaintenance: true }),
+});
 
 export function isAddressWithPort(text: unknown): text is string {
   return typeof text === "string" && /^[^\s/]+:\d{1,5}$/.test(text);

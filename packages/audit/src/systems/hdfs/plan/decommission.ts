@@ -1,4 +1,3 @@
-import type { DataNodeStatus } from "@topo/inventory";
 import { byteSize, counted, sum } from "topo-internal";
 import { type Host, inTreeOrder, isRetiring, namesOf, someHosts } from "../../../model/host";
 import { problemsThatApply } from "../../../model/problem";
@@ -10,6 +9,7 @@ import type { FsckSummary } from "../fsck/summary";
 import { warningsFor } from "./deployment";
 import { DRAIN_WARNINGS, describeDrainObstacle } from "./drain-obstacles";
 import { DrainedBlocks } from "./drained-blocks";
+import { blindSpots, isExcluded, listedCluster, machinesNeeded } from "./leaving";
 import { onDisk } from "./name-node";
 import type { HdfsOptions, HdfsPlan } from "./plan";
 import { isSpaceKnown, loadWith } from "./space";
@@ -23,9 +23,6 @@ const NEARLY_FULL = 0.05;
 const NOTABLE_BYTES = 2 ** 30;
 
 const racksOf = (hosts: readonly Host[]) => new Set(hosts.flatMap(({ rack }) => rack ?? [])).size;
-
-/** A dead host's state hides that it was being decommissioned, but its entry in the report does not. */
-const isExcluded = (host: Host) => isRetiring(host) || (host.status as DataNodeStatus)?.excluded;
 
 /** Snapshots and other name services have replicas that the report counts and the listing lacks. */
 function unlistedOn({ state, status, bytes }: Host): number {
@@ -70,21 +67,14 @@ export async function planDecommission(
 
   const found = blocks.obstacles.list(describeDrainObstacle);
   const ofBlocks = found.filter(({ code }) => !DRAIN_WARNINGS.includes(code));
-  const unplaced = others.filter((host) => !host.rack && host.replicas > 0);
   const obstacles = [
     ...ofBlocks,
-    ...scan.gaps,
-    ...scan.scopeWarnings,
+    ...blindSpots(scan, selection),
     ...problemsThatApply([
       [
         "unlisted-data",
         unlisted > room && ofBlocks.length === 0,
         `The report shows ${byteSize(unlisted)} more on these hosts than the listing does, and there would be room for only ${byteSize(room)} of it. Add hosts, or delete data.`,
-      ],
-      [
-        "unplaced-hosts",
-        selection.hasDomain && unplaced.length > 0,
-        `Hosts with an unknown rack may be in the racks to drain: ${someHosts(unplaced)}. ${cluster.advice.racks}`,
       ],
     ]),
   ];
@@ -92,7 +82,9 @@ export async function planDecommission(
   const unseen = others.filter(({ state }) => state === "unlisted");
   const racks = racksOf(targets);
   const wideGroups = scan.tallies.count(({ striped, target }) => striped && target > racks).blocks;
+  const needed = machinesNeeded(scan, selection);
   const warnings = [
+    ...needed.warnings,
     ...warningsFor(scan, options, true),
     ...found,
     ...problemsThatApply([
@@ -138,8 +130,10 @@ export async function planDecommission(
     obstacles,
     drained: namesOf(drained),
     excluded: namesOf(cluster.inOrder.filter((host) => isExcluded(host) && !work.has(host))),
+    keepOn: needed.keepOn,
     stages,
     ...loadChanges(scan, (host) => ({ before: loadWith(host), after: after(host) })),
     warnings,
+    listed: listedCluster(scan, options),
   };
 }

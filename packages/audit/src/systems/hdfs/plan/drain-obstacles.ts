@@ -1,5 +1,5 @@
 import { counted, someOf } from "topo-internal";
-import { EXAMPLES, type ProblemTally } from "../../../model/problem";
+import { type CodeOf, EXAMPLES, type ProblemTally, problemCodes } from "../../../model/problem";
 
 /** Each is the rest of a sentence that starts with the blocks. */
 const CAUSES = {
@@ -32,12 +32,48 @@ export type DrainObstacle = keyof typeof CAUSES;
 /** These do not stop a decommission for good. */
 export const DRAIN_WARNINGS: readonly DrainObstacle[] = ["open-blocks", "fewer-replicas"];
 
-/** Counts the blocks that stand in the way of a decommission, and names their files. */
-export function describeDrainObstacle(
-  code: DrainObstacle,
-  { count, fileCount, files }: ProblemTally,
-) {
-  const examples = `${fileCount > EXAMPLES ? "such as " : ""}${someOf(files.slice(0, EXAMPLES))}`;
-  const subject = `${counted(count, "block")} in ${counted(fileCount, "file")} (${examples})`;
-  return { message: `${subject} ${CAUSES[code]}`, blocks: count, files };
-}
+const MAINTENANCE_CAUSES = {
+  "no-room": "must be copied first, but would find no host with room. Add hosts, or delete data.",
+  "too-few-hosts": "must be copied first, but too few hosts are left. Name fewer at a time.",
+  policy:
+    "must be copied first, but the placement policy allows none of the hosts that are left. Name fewer at a time.",
+  "storage-type":
+    "must be copied first, but no host that is left has the storage type. Name fewer at a time.",
+  missing:
+    "cannot be read, so the NameNode would wait for ever. Restore or delete the files first.",
+  "no-live-replica":
+    "would be unreadable meanwhile, as dfs.namenode.maintenance.replication.min is 0 and nothing is copied. Raise it, or name fewer hosts at a time.",
+  "undependable-hosts": CAUSES["undependable-hosts"],
+  "unverified-replicas": CAUSES["unverified-replicas"],
+  "open-files":
+    "would have too few live replicas or parts, and cannot be copied while being written. Close the files first, or name fewer hosts at a time.",
+};
+
+export type MaintenanceObstacle = keyof typeof MAINTENANCE_CAUSES;
+
+const problem = problemCodes<DrainObstacle | MaintenanceObstacle>({
+  "no-room": "lasting",
+  "too-few-hosts": "lasting",
+  "fewer-replicas": "lasting",
+  "no-live-replica": "lasting",
+  policy: "lasting",
+  "storage-type": "lasting",
+  "fault-tolerance": "lasting",
+  missing: "lasting",
+  "undependable-hosts": "passing",
+  "unverified-replicas": "passing",
+  "open-files": "passing",
+  "open-blocks": "passing",
+});
+
+/** Counts the blocks that stand in the way, and names their files. */
+const describerOf =
+  <Code extends CodeOf<typeof problem>>(causes: Readonly<Record<Code, string>>) =>
+  (code: Code, { count, fileCount, files }: ProblemTally) => {
+    const examples = `${fileCount > EXAMPLES ? "such as " : ""}${someOf(files.slice(0, EXAMPLES))}`;
+    const subject = `${counted(count, "block")} in ${counted(fileCount, "file")} (${examples})`;
+    return { ...problem(code, `${subject} ${causes[code]}`, { blocks: count, files }), code };
+  };
+
+export const describeDrainObstacle = describerOf(CAUSES);
+export const describeMaintenanceObstacle = describerOf(MAINTENANCE_CAUSES);

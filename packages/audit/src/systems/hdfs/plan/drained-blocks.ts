@@ -8,32 +8,13 @@ import {
   READABLE,
   STORAGE_TYPES,
 } from "../../../model/block";
-import {
-  type FailureDomain,
-  type Host,
-  isRetiring,
-  isRunning,
-  isSilent,
-} from "../../../model/host";
+import { type Host, isRetiring, isRunning, isSilent } from "../../../model/host";
 import { Problems } from "../../../model/problem";
 import type { Scan } from "../../../scan/scan";
 import type { FsckSummary } from "../fsck/summary";
 import type { DrainObstacle } from "./drain-obstacles";
+import { fatalDomains, hostsOf, isOnAny, unknownBad } from "./leaving";
 import { NameNode } from "./name-node";
-
-function domainOf({ asDomain }: Host, depth: number): FailureDomain | undefined {
-  let domain = asDomain.parent;
-  while (domain && domain.depth > depth) domain = domain.parent;
-  return domain;
-}
-
-/** Whether enough is left when any one domain fails, with every host of unknown rack in it. */
-function survivesAny(depth: number, hosts: readonly Host[], needed: number): boolean {
-  const domains = hosts.map((host) => domainOf(host, depth));
-  return domains.every(
-    (lost) => domains.filter((other) => other && other !== lost).length >= needed,
-  );
-}
 
 /** Follows each block through a decommission: where its new replicas go, and what would stop it. */
 export class DrainedBlocks implements BlockSink {
@@ -76,10 +57,7 @@ export class DrainedBlocks implements BlockSink {
   }
 
   block(block: Block): void {
-    let isTouched = false;
-    for (let index = 0; index < block.count; index++) {
-      if (this.#isDrained[block.hostIds[index]!]) isTouched = true;
-    }
+    const isTouched = isOnAny(block, this.#isDrained);
     const obstacle = block.open
       ? isTouched && this.#openObstacle(block)
       : this.#follow(block, isTouched);
@@ -101,14 +79,14 @@ export class DrainedBlocks implements BlockSink {
     if (block.isMissing())
       return isConcerned || block.corrupt || block.striped ? "missing" : undefined;
     // At worst, the bad replicas are among those that stay.
-    const bad = this.#unknownBad(block);
+    const bad = unknownBad(block, this.#hosts);
     const lacking = block.target - Math.max(0, block.countOn(COPY, this.#stays) - bad);
     if (!isTouched && lacking <= 0) return undefined;
 
     const holders = Array.from(block.hostIds.subarray(0, block.count), (id) => this.#hosts[id]!);
     const drained = holders.filter(({ id }) => this.#isDrained[id]);
-    const keepers = this.#hostsOf(block, COPY, this.#stays);
-    const readable = this.#hostsOf(block, READABLE, () => true);
+    const keepers = hostsOf(block, this.#hosts, COPY, this.#stays);
+    const readable = hostsOf(block, this.#hosts, READABLE);
     const { striped, target } = block;
     const bytes = block.replicaBytes();
     // Any replica can be the source of a copy, but a part of a group is on one host only.
@@ -136,28 +114,6 @@ export class DrainedBlocks implements BlockSink {
     return this.#weakening(block, readable, after) ?? (fault && "fewer-replicas");
   }
 
-  /** The listed replicas that are not live, where neither fsck nor the report says which. */
-  #unknownBad(block: Block): number {
-    const notLive = Math.max(block.unverified, block.countIn(COPY) - block.copies());
-    if (notLive === 0) return 0;
-    return Math.max(0, notLive - block.countOn(COPY, (id) => isRetiring(this.#hosts[id]!)));
-  }
-
-  /** One host for each replica in a state, or for each distinct part. */
-  #hostsOf(
-    { count, states, hostIds, parts, striped }: Block,
-    state: number,
-    isCounted: (id: number) => boolean,
-  ): Host[] {
-    const found = new Map<number, Host>();
-    for (let index = 0; index < count; index++) {
-      const id = hostIds[index]!;
-      if (states[index]! & state && isCounted(id))
-        found.set(striped ? parts[index]! : id, this.#hosts[id]!);
-    }
-    return [...found.values()];
-  }
-
   /** The NameNode would finish, but leave the block less safe than it is. */
   #weakening({ needed, target }: Block, before: Host[], after: Host[]): DrainObstacle | undefined {
     const isSure = (host: Host) => isRunning(host) && !isSilent(host);
@@ -165,8 +121,10 @@ export class DrainedBlocks implements BlockSink {
     const sureAfter = after.filter(isSure).length;
     const isThinner = sureAfter < Math.min(sureBefore, target) && after.length > sureAfter;
     if (sureBefore < needed || isThinner) return "undependable-hosts";
+    const survives = (depth: number, hosts: Host[]) =>
+      fatalDomains(depth, hosts, needed).length === 0;
     const isExposed = this.#depths.some(
-      (depth) => !survivesAny(depth, after, needed) && survivesAny(depth, before, needed),
+      (depth) => !survives(depth, after) && survives(depth, before),
     );
     return isExposed ? "fault-tolerance" : undefined;
   }

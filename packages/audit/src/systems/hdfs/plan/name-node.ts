@@ -37,6 +37,8 @@ export interface Shortage {
   readonly target: number;
   readonly bytes: number;
   readonly lacking: number;
+  /** Make no copy beyond those that are lacking, whatever the policy asks for. */
+  readonly isExact?: boolean;
   /** The hosts whose replicas stay, and those that hold one in any state. */
   readonly keepers: readonly Host[];
   readonly holders: readonly Host[];
@@ -83,7 +85,10 @@ export class NameNode {
     // A replica of unknown rack counts as a copy, but never as a further rack.
     const existing = namesOf(keepers.filter(({ rack }) => rack || !this.#hasRacks));
     const { additionalReplicas } = policy.verify(existing, { replication: target });
-    const wanted = Math.max(lacking, additionalReplicas - (keepers.length - existing.length));
+    const forPolicy = shortage.isExact
+      ? 0
+      : additionalReplicas - (keepers.length - existing.length);
+    const wanted = Math.max(lacking, forPolicy);
     if (wanted <= 0) return { hosts: [], wanted: 0 };
     const source = sources[Math.floor(this.#random() * sources.length)]!;
     const request = {

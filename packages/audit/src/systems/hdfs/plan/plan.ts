@@ -1,3 +1,5 @@
+import type { StorageType } from "@topo/core";
+import type { PolicyName } from "@topo/placement";
 import type {
   ChangePlan,
   PlanOptions,
@@ -36,9 +38,45 @@ export interface HdfsRepairPlan extends RepairPlan {
   readonly commands: readonly string[];
 }
 
+/** What a live NameNode tells beyond its report. */
+export interface NameNodeFacts {
+  /** Its configuration, where that was read. */
+  readonly settings?: Readonly<Record<string, string>>;
+  /** The bytes that are free on the hosts in service. */
+  readonly freeByStorageType?: Readonly<Partial<Record<StorageType, number>>>;
+}
+
 export interface HdfsOptions extends PlanOptions, StageOptions, HdfsInputs {
   /** The most hosts to decommission in one stage. Default 100, as many as the NameNode tracks. */
   readonly batchHosts?: number;
+  /** Hosts and domains to stop for a while, named as for `drain`. */
+  readonly maintain?: readonly string[];
+  /** How long they may stay down. */
+  readonly maintenanceSeconds?: number;
+  /** One for each name service. Without them, Hadoop's defaults are assumed. */
+  readonly nameNodes?: readonly NameNodeFacts[];
+}
+
+/** A host or a rack, and the blocks that only maintenance lets its failure make unreadable. */
+export interface FurtherFailure {
+  readonly name: string;
+  readonly blocks: number;
+}
+
+export interface Maintenance {
+  readonly hosts: readonly string[];
+  readonly seconds: number;
+  /** `dfs.namenode.maintenance.replication.min`. */
+  readonly leastLive: number;
+  readonly worstHost?: FurtherFailure;
+  readonly worstRack?: FurtherFailure;
+}
+
+/** The cluster that a plan was made for, and the options that it was judged by. */
+export interface ListedCluster {
+  blockPools: string[];
+  hosts: { address: string; hostname?: string; location: string; leftBefore?: true }[];
+  rules: { policy?: PolicyName; spreadDepth?: number; nodeGroups?: boolean; default?: string };
 }
 
 /** Hosts to decommission together. */
@@ -78,7 +116,13 @@ export interface HdfsPlan extends ChangePlan {
   readonly drained: readonly string[];
   /** Hosts that are leaving or have left already, and must stay in the exclude file. */
   readonly excluded: readonly string[];
+  /** Those of the named hosts whose machines must stay on, for a JournalNode or a NameNode. */
+  readonly keepOn?: readonly string[];
   readonly stages: readonly DecommissionStage[];
-  /** Without `drain`. */
+  /** With `maintain`. Its hosts are the one stage. */
+  readonly maintenance?: Maintenance;
+  /** With neither `drain` nor `maintain`. */
   readonly balancer?: BalancerRun;
+  /** For the plan's folder. */
+  readonly listed?: ListedCluster;
 }

@@ -2,9 +2,7 @@ import { sum } from "topo-internal";
 import type { Host } from "../../../model/host";
 import type { DrainedBlocks } from "./drained-blocks";
 import type { DecommissionStage, HdfsOptions } from "./plan";
-
-/** The default of `dfs.namenode.decommission.max.concurrent.tracked.nodes`. */
-const TRACKED_HOSTS = 100;
+import { trackedHosts } from "./settings";
 
 /**
  * Cuts the hosts into stages. Those of later stages are still in service, so they get their share of
@@ -13,13 +11,10 @@ const TRACKED_HOSTS = 100;
 export function stagesOf(
   blocks: DrainedBlocks,
   staying: readonly Host[],
-  {
-    batchHosts = TRACKED_HOSTS,
-    batchMoves = Infinity,
-    batchSize = Infinity,
-    throttle,
-  }: HdfsOptions,
+  options: HdfsOptions,
 ): DecommissionStage[] {
+  const { batchMoves = Infinity, batchSize = Infinity, throttle } = options;
+  const { batchHosts = trackedHosts(options) } = options;
   const { received, sent } = blocks.nameNode;
   const work = [...blocks.work];
   const busiest = staying.reduce(

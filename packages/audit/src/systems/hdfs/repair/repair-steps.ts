@@ -1,4 +1,4 @@
-import type { RepairStep } from "./plan";
+import type { RepairStep } from "../plan/plan";
 
 /** fsck takes one path for each start of a JVM. Beyond this many, directories stand for their files. */
 const MOST_FSCK_RUNS = 20;

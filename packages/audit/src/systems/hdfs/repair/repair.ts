@@ -8,9 +8,9 @@ import { type Layout, Layouts } from "../../../scan/layouts";
 import type { Scan } from "../../../scan/scan";
 import type { HdfsBlock } from "../fsck/block";
 import type { FsckSummary } from "../fsck/summary";
+import { warningsFor } from "../plan/deployment";
+import type { HdfsRepairOptions, HdfsRepairPlan } from "../plan/plan";
 import { BlockMoves } from "./block-moves";
-import { warningsFor } from "./deployment";
-import type { HdfsRepairOptions, HdfsRepairPlan } from "./plan";
 import { commandOf } from "./repair-script";
 import { replicateSteps, SetrepSteps } from "./repair-steps";
 

@@ -1,7 +1,7 @@
 import { quoteShell } from "@topo/inventory";
 import { printable } from "topo-internal";
 import type { PlanFile } from "../../../plan/plan";
-import type { HdfsRepairPlan, RepairStep } from "./plan";
+import type { HdfsRepairPlan, RepairStep } from "../plan/plan";
 
 export const WRITE_AGAIN = "No command spreads these erasure-coded files. Write them again:";
 

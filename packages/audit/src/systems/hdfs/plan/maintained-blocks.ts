@@ -1,0 +1,111 @@
+import { textIn } from "../../../bytes/bytes";
+import {
+  type Block,
+  type BlockSink,
+  type FileName,
+  READABLE,
+  STORAGE_TYPES,
+} from "../../../model/block";
+import { type FailureDomain, type Host, isRetiring, isSilent } from "../../../model/host";
+import { Problems } from "../../../model/problem";
+import type { Scan } from "../../../scan/scan";
+import type { MaintenanceObstacle } from "./drain-obstacles";
+import { fatalDomains, hostsOf, isOnAny, unknownBad } from "./leaving";
+import { NameNode } from "./name-node";
+
+/**
+ * Follows each block into maintenance. The NameNode lets a host go once each of its blocks has a few
+ * live replicas elsewhere, or as many parts as reading takes, and copies no more than that.
+ */
+export class MaintainedBlocks implements BlockSink {
+  readonly nameNode: NameNode;
+  readonly obstacles = new Problems<MaintenanceObstacle>();
+  readonly work = { replicas: 0, bytes: 0 };
+  /** The blocks that one more host or rack would take with it, and does not today. */
+  readonly exposedTo = { host: new Map<string, number>(), rack: new Map<string, number>() };
+  readonly #hosts: readonly Host[];
+  readonly #rackDepth: number;
+  readonly #isMaintained: Uint8Array;
+  readonly #stays: (host: number) => boolean;
+  readonly #leastLive: readonly number[];
+  #file = "";
+
+  /** `leastLive` has each NameNode's `dfs.namenode.maintenance.replication.min`. */
+  constructor(
+    scan: Scan,
+    maintained: ReadonlySet<Host>,
+    targets: readonly Host[],
+    leastLive: readonly number[],
+  ) {
+    const { hosts, outline } = scan.cluster;
+    this.nameNode = new NameNode(scan, targets);
+    this.#hosts = hosts;
+    this.#rackDepth = outline.rackDepth;
+    this.#isMaintained = Uint8Array.from(hosts, (host) => Number(maintained.has(host)));
+    this.#stays = (id) => !this.#isMaintained[id] && !isRetiring(hosts[id]!);
+    this.#leastLive = leastLive;
+  }
+
+  file({ view, start, end }: FileName): void {
+    this.#file = textIn(view, start, end);
+  }
+
+  block(block: Block): void {
+    const obstacle = isOnAny(block, this.#isMaintained) && this.#follow(block);
+    if (!obstacle) return;
+    const file = this.#file;
+    this.obstacles.add(obstacle, () => ({ file, block: block.name() })).addFile(file);
+  }
+
+  #follow(block: Block): MaintenanceObstacle | undefined {
+    const { striped, needed, target } = block;
+    const least = striped ? needed : Math.min(Math.max(...this.#leastLive), target);
+    const live = hostsOf(block, this.#hosts, READABLE, this.#stays);
+    const bad = unknownBad(block, this.#hosts);
+    if (block.open) return live.length < Math.max(least, needed) ? "open-files" : undefined;
+    if (block.isMissing()) return "missing";
+    const readable = hostsOf(block, this.#hosts, READABLE);
+    const after = [...live];
+    const lacking = least - live.length;
+    if (lacking > 0) {
+      const { hosts, fault } = this.#copy(block, live, readable, lacking);
+      if (fault) return fault;
+      after.push(...hosts.slice(0, lacking));
+    }
+    const isUncopied = !striped && live.length === 0 && this.#leastLive.includes(0);
+    if (isUncopied) return "no-live-replica";
+    const sure = after.filter((host) => !isSilent(host));
+    if (sure.length < needed) return "undependable-hosts";
+    if (sure.length - bad < needed) return "unverified-replicas";
+    this.#expose(readable, sure, needed);
+    return undefined;
+  }
+
+  #copy(block: Block, keepers: readonly Host[], sources: readonly Host[], lacking: number) {
+    const holders = Array.from(block.hostIds.subarray(0, block.count), (id) => this.#hosts[id]!);
+    const leaving = holders.findIndex(({ id }) => this.#isMaintained[id]);
+    const bytes = block.replicaBytes();
+    this.work.replicas += lacking;
+    this.work.bytes += lacking * bytes;
+    return this.nameNode.copy({
+      striped: block.striped,
+      target: keepers.length + lacking,
+      storage: STORAGE_TYPES[block.storage[leaving]!],
+      isExact: true,
+      ...{ bytes, lacking, keepers, holders, sources },
+    });
+  }
+
+  #expose(before: readonly Host[], after: readonly Host[], needed: number): void {
+    const count = (tally: Map<string, number>, { path }: FailureDomain) =>
+      tally.set(path, (tally.get(path) ?? 0) + 1);
+    for (const host of after.length === needed ? after : []) {
+      if (before.length > needed || !before.includes(host))
+        count(this.exposedTo.host, host.asDomain);
+    }
+    for (const rack of fatalDomains(this.#rackDepth, after, needed)) {
+      if (rack && !fatalDomains(this.#rackDepth, before, needed).includes(rack))
+        count(this.exposedTo.rack, rack);
+    }
+  }
+}

@@ -1,0 +1,75 @@
+import { byteSize, counted, duration, grouped, printable, someOf } from "topo-internal";
+import type { HdfsPlan, Maintenance } from "./plan";
+
+/** Words a list of a plan's hosts as `2 hosts (dn1, dn2)`. */
+export function hostNamer({ hosts }: HdfsPlan): (names: readonly string[]) => string {
+  const labels = new Map(hosts.map(({ name, hostname }) => [name, hostname ?? name]));
+  return (names) =>
+    `${counted(names.length, "host")} (${someOf(names.map((name) => labels.get(name)!))})`;
+}
+
+function verdictOn(plan: HdfsPlan): string {
+  const { feasible, drained, bytes, balancer, maintenance, spaceJudged } = plan;
+  if (balancer) {
+    if (!feasible) return "The balancer cannot even out this cluster.";
+    const goal = `within ${balancer.threshold}% of the average${balancer.countsOtherUse ? ", counting non-DFS use" : ""}`;
+    return bytes > 0 ? `The balancer can bring every host ${goal}.` : `Every host is ${goal}.`;
+  }
+  const subject = hostNamer(plan)(maintenance?.hosts ?? drained);
+  if (maintenance) {
+    if (!feasible) return `NO, do not put ${subject} into maintenance.`;
+    if (!spaceJudged) return `The policy allows maintenance of ${subject}, but space is unchecked.`;
+    return `YES, ${subject} can go into maintenance for ${duration(maintenance.seconds)}.`;
+  }
+  if (!feasible) return `NO, do not decommission ${subject}.`;
+  if (!spaceJudged) return `The policy allows decommissioning ${subject}, but space is unchecked.`;
+  return `YES, ${subject} can be decommissioned.`;
+}
+
+function workOf({ replicas, bytes, lowerBound, stages, seconds, balancer }: HdfsPlan): string {
+  if (bytes === 0 && replicas === 0) return "Nothing to copy.";
+  const time =
+    seconds === undefined ? "" : ` At the throttle, that takes at least ${duration(seconds)}.`;
+  if (balancer) return `At least ${byteSize(bytes)} to move.${time}`;
+  const staged = stages.length > 1 ? `, in ${stages.length} stages` : "";
+  return `${counted(replicas, "replica")} (${byteSize(bytes)}) to copy${staged}. The lower bound is ${grouped(lowerBound)}.${time}`;
+}
+
+function maintenanceLines(plan: HdfsPlan, { leastLive, worstHost, worstRack }: Maintenance) {
+  const { feasible, replicas, bytes } = plan;
+  if (!feasible) return [];
+  const work = replicas > 0 ? `${counted(replicas, "replica")} (${byteSize(bytes)})` : "Nothing";
+  const { hostname } = plan.hosts.find(({ name }) => name === worstHost?.name) ?? {};
+  const costs = [
+    worstHost && `the host ${hostname ?? worstHost.name} (${counted(worstHost.blocks, "block")})`,
+    worstRack && `the rack ${worstRack.name} (${counted(worstRack.blocks, "block")})`,
+  ].filter((cost) => cost !== undefined);
+  return [
+    `${work} to copy first. The NameNode waits until each block has ${counted(leastLive, "live replica")} elsewhere (dfs.namenode.maintenance.replication.min).`,
+    costs.length > 0
+      ? `Meanwhile, one more failure could make blocks unreadable until these hosts return. The worst would be ${costs.join(" or ")}.`
+      : "Meanwhile, the failure of one more host or rack would cost no more than it does today.",
+    "When the time is up, the NameNode copies all the blocks of a host that is still down.",
+  ];
+}
+
+export function hdfsSummary(plan: HdfsPlan): string[] {
+  const { spaceJudged, obstacles, balancer, maintenance, bytes, keepOn = [] } = plan;
+  const assumption = balancer ? ", and all hosts are taken to be the same size" : "";
+  return [
+    verdictOn(plan),
+    ...(keepOn.length > 0
+      ? [
+          `Do not switch off ${hostNamer(plan)(keepOn)}: HDFS may need them for more than their blocks. See the warning.`,
+        ]
+      : []),
+    ...obstacles.map(({ message }) => message),
+    ...(maintenance ? maintenanceLines(plan, maintenance) : [workOf(plan)]),
+    ...(spaceJudged
+      ? []
+      : [
+          `Free space was not checked${assumption}. Add \`status\`, with the output of: hdfs dfsadmin -report`,
+        ]),
+    ...(balancer && bytes > 0 ? [`Run: ${balancer.command}`] : []),
+  ].map(printable);
+}
