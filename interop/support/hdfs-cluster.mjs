@@ -39,10 +39,16 @@ export async function waitFor(what, probe, { seconds = 120 } = {}) {
  * Formats and starts a cluster, and returns once all `dataNodes` (see `startDataNode`) have
  * joined. `settings` are Hadoop's, and override those of hdfs/settings.mjs. To hold a broken
  * state still, set `dfs.namenode.redundancy.interval.seconds` to 3600. With `journalNodes`,
- * a list of addresses, it is the HA name service `prod`, whose NameNode `a` is active.
+ * a list of addresses, it is the HA name service `prod`, whose NameNode `a` is active. Each
+ * NameNode gets its own copy of `files`, texts by name, which a setting finds with `ownFile`.
  */
-export async function startHdfs({ settings = {}, dataNodes = [], journalNodes = undefined } = {}) {
-  const cluster = new HdfsCluster();
+export async function startHdfs({
+  settings = {},
+  dataNodes = [],
+  journalNodes = undefined,
+  files = {},
+} = {}) {
+  const cluster = new HdfsCluster(files);
   try {
     await cluster.start(settings, dataNodes, journalNodes);
     return cluster;
@@ -51,6 +57,9 @@ export async function startHdfs({ settings = {}, dataNodes = [], journalNodes = 
     throw error;
   }
 }
+
+/** Hadoop fills in Java's properties, and each JVM has a folder of its own. */
+export const ownFile = (name) => `\${java.io.tmpdir}/${name}`;
 
 class HdfsCluster {
   /** Removed by `stop`; tests may keep their own files here. */
@@ -73,12 +82,22 @@ class HdfsCluster {
   #ports = new Map();
   #jvm;
   #secondJvm;
+  #files;
+
+  constructor(files) {
+    this.#files = files;
+  }
+
+  #startJvm(folder) {
+    for (const [name, text] of Object.entries(this.#files)) writeFileSync(join(folder, name), text);
+    return startJvm({ ...this, folder, binFolder: join(folder, "bin") });
+  }
 
   async start(settings, dataNodes, journalNodes) {
     writeFileSync(this.hostsFile, `127.0.0.1 localhost ${hostname()}\n${this.#address} nn.test\n`);
     for (const node of dataNodes) this.#addName(node);
     writeSettings(this.confFolder, this.#settings);
-    this.#jvm = await startJvm(this);
+    this.#jvm = await this.#startJvm(this.folder);
     await (journalNodes ? this.#startPair(settings, journalNodes) : this.restartNameNode(settings));
     for (const { refusal } of await Promise.all(dataNodes.map((n) => this.startDataNode(n)))) {
       if (refusal) throw new Error(refusal);
@@ -97,8 +116,7 @@ class HdfsCluster {
       settings: { "dfs.ha.namenode.id": id, "dfs.namenode.name.dir": join(this.folder, id) },
     }));
     // Two NameNodes in one JVM would show the same JMX beans.
-    const folder = mkdtempSync(join(this.folder, "second-"));
-    this.#secondJvm = await startJvm({ ...this, folder, binFolder: join(folder, "bin") });
+    this.#secondJvm = await this.#startJvm(mkdtempSync(join(this.folder, "second-")));
     await this.#jvm.send("format", a);
     cpSync(join(this.folder, "a"), join(this.folder, "b"), { recursive: true });
     await Promise.all([this.#jvm.send("startStandby", a), this.#secondJvm.send("startStandby", b)]);

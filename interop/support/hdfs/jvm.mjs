@@ -38,10 +38,18 @@ function emptyWebApps(folder) {
 }
 
 /** Starts the one JVM that holds a cluster's daemons and tools, and writes `hdfs` to reach it. */
-export async function startJvm({ folder, confFolder, binFolder, hostsFile, logFile }) {
+export async function startJvm({
+  folder,
+  confFolder,
+  binFolder,
+  hostsFile,
+  logFile,
+  javaFlags = [],
+}) {
   const socketPath = join(folder, "control");
   const classpath = [confFolder, emptyWebApps(join(folder, "web")), compileServer()];
   const args = [
+    ...javaFlags,
     // The JVM lives briefly and shares few cores: compile quickly and collect on one thread.
     ...["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx1g"],
     ...["-Dfile.encoding=UTF-8", `-Djava.io.tmpdir=${folder}`],
