@@ -8,8 +8,8 @@ import { pipeline } from "node:stream";
 import { fileURLToPath } from "node:url";
 import { connectKafka, controlKafka, THROTTLE_KEYS } from "@topo/connect";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
-import { Links } from "../../packages/connect/src/kafka/links";
-import { describeQuorumV1 } from "../../packages/connect/src/kafka/requests";
+import { Links } from "../../packages/connect/src/kafka/client/links";
+import { describeQuorumV1 } from "../../packages/connect/src/kafka/client/requests";
 import { startKafka } from "../support/kafka-cluster.mjs";
 import {
   addAccount,
@@ -45,6 +45,11 @@ beforeAll(async () => {
   addAccount(kafka, "tenant", "--cluster --topic orders");
   addAccount(kafka, "outsider", "--topic orders");
   addAccount(kafka, "glancer", "--cluster --topic *", ["Describe"]);
+  addAccount(kafka, "mover", "--cluster --topic orders", ["Alter", "AlterConfigs"]);
+  kafka.tool(
+    "AclCommand",
+    ..."--add --allow-principal User:mover --operation Describe --topic *".split(" "),
+  );
 });
 
 afterAll(async () => {
@@ -242,15 +247,62 @@ describe("with TLS and a login", () => {
     expect(await through([...lines, "ssl.endpoint.identification.algorithm="])).toEqual(healthy);
   });
 
-  test("a JKS store goes through Kafka's scripts, and topo says so", async () => {
-    const jks = join(cwd, "trust.jks");
-    const flags = "-importcert -noprompt -storetype JKS -storepass hunter2 -file ca.crt -keystore";
-    execFileSync("keytool", [...flags.split(" "), jks], { cwd, stdio: "pipe" });
-    const store = [`ssl.truststore.location=${jks}`, "ssl.truststore.password=hunter2"];
-    expect(await audit([...store, ...login("watcher")])).toEqual({
-      ...healthy,
-      stderr: "Using Kafka's scripts on the PATH, since only they can use a Java trust store.\n",
-    });
+  test.each(["JKS", "PKCS12"])("a %s trust store needs no Java", async (type) => {
+    const flags = `-importcert -noprompt -storetype ${type} -storepass hunter2 -file ca.crt -keystore trust.${type}`;
+    execFileSync("keytool", flags.split(" "), { cwd, stdio: "pipe" });
+    const store = [`ssl.truststore.location=trust.${type}`, "ssl.truststore.password=hunter2"];
+    expect(await audit([...store, ...login("watcher")])).toEqual(healthy);
+  });
+
+  test("a file for kcat is read", async () => {
+    const common = [`ssl.ca.location=${authority.file}`, "bootstrap.servers=elsewhere.invalid:1"];
+    const scram = [
+      "sasl.mechanisms=SCRAM-SHA-512",
+      "sasl.username=watcher",
+      `sasl.password=${PASSWORD}`,
+    ];
+    expect(await audit(["security.protocol=sasl_ssl", ...common, ...scram])).toEqual(healthy);
+    authority.issue("watcher");
+    const own = ["ssl.certificate.location=watcher.crt", "ssl.key.location=watcher.key"];
+    expect(await audit(["security.protocol=ssl", ...common, ...own], PORTS.certificate)).toEqual(
+      healthy,
+    );
+  });
+
+  async function controlAs(name, tools) {
+    const commandConfig = join(cwd, `${name}.properties`);
+    writeFileSync(commandConfig, [...trust, ...login(name)].join("\n"));
+    const bootstrapServer = `${kafka.hostOf(1)}:${PORTS.login}`;
+    const cluster = await controlKafka({ bootstrapServer, commandConfig, tools, env });
+    onTestFinished(() => cluster.close());
+    return cluster;
+  }
+
+  test("the client names every right that an account lacks, before any change", async () => {
+    const changes = { alter: true, throttles: ["orders", "events"] };
+    await expect((await controlAs("watcher")).checkRights(changes)).rejects.toThrow(
+      /Alter ACL on the cluster.*AlterConfigs ACL on the cluster.*AlterConfigs ACL on topic \w+, \w+\.$/,
+    );
+    await expect((await controlAs("mover")).checkRights(changes)).rejects.toThrow(
+      "The account may not change the throttles. Give it the AlterConfigs ACL on topic events.",
+    );
+    await (await controlAs("mover")).checkRights({ alter: true, throttles: ["orders"] });
+  });
+
+  test.each([false, true])("a refused change names the right; scripts: %s", async (tools) => {
+    const cluster = await controlAs("watcher", tools);
+    const moved = [{ topic: "events", partition: 0, replicas: [1, 2] }];
+    const throttle = (owner, name, value) =>
+      cluster.setThrottles(owner, new Map([[name, { [THROTTLE_KEYS[owner][0]]: value }]]));
+    for (const [change, right] of [
+      [() => cluster.reassign(moved), "Alter ACL on the cluster"],
+      [() => cluster.electLeaders(moved), "Alter ACL on the cluster"],
+      [() => throttle("broker", "2", "1000"), "AlterConfigs ACL on the cluster"],
+      [() => throttle("topic", "orders", "*"), "AlterConfigs ACL on topic orders"],
+    ]) {
+      const message = expect.stringMatching(`^The account may not [a-z ]+. Give it the ${right}.$`);
+      await expect(change()).rejects.toMatchObject({ code: "not-allowed", message });
+    }
   });
 
   test.each([
@@ -278,11 +330,11 @@ describe("with TLS and a login", () => {
     ],
     [/certificate that is not trusted/, login("watcher"), PORTS.login],
     [/wants a client certificate/, ["security.protocol=SSL", ...trust], PORTS.certificate],
-    [/Kafka without TLS/, [], PORTS.login],
+    [/Kafka without TLS/, ["security.protocol=PLAINTEXT"], PORTS.login],
     [/Kafka over TLS/, [...trust, ...login("watcher")], 9092],
     [/with no login/, ["security.protocol=SSL", ...trust], PORTS.login],
-    [/controller's port/, [], 9093],
-    [/refused the connection/, [], 9099],
+    [/controller's port/, ["security.protocol=PLAINTEXT"], 9093],
+    [/refused the connection/, ["security.protocol=PLAINTEXT"], 9099],
   ])("a mistake is named: %s", async (cause, lines, port) => {
     const stderr = expect.stringMatching(cause);
     expect(await audit(lines, port)).toEqual({ exit: 2, stdout: "", stderr });
@@ -315,6 +367,7 @@ test("with a broker down and a reassignment stuck, the answers are still those o
   const inOrder = (key, value) => (key === "isr" ? value.toSorted() : value);
   const seenBy = async (route) => JSON.parse(JSON.stringify(await route.snapshot(), inOrder));
   expect(await seenBy(scripts)).toEqual(await seenBy(cluster));
+  expect((await cluster.snapshot()).fenced).toEqual([6]);
   for (const route of [cluster, scripts]) {
     expect((await route.logDirs([2, 6])).map(({ broker }) => broker)).toEqual([2]);
     await cluster.reassign(stuck);

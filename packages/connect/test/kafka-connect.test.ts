@@ -8,7 +8,7 @@ import { inspect } from "node:util";
 import fc from "fast-check";
 import { afterAll, expect, onTestFinished, test } from "vitest";
 import { connectKafka, controlKafka } from "../src/index";
-import { readSettings } from "../src/kafka/settings";
+import { readSettings } from "../src/kafka/settings/settings";
 
 const cwd = mkdtempSync(join(tmpdir(), "topo-kafka-"));
 afterAll(() => rmSync(cwd, { recursive: true }));

@@ -4,9 +4,11 @@ import {
   kafkaSource,
   planChange,
   planRepair,
+  planRestart,
   readTopics,
   repairSummary,
 } from "@topo/audit";
+import { TopoError } from "@topo/core";
 import { readInventory } from "@topo/inventory";
 import fc from "fast-check";
 import { expect, test } from "vitest";
@@ -34,11 +36,15 @@ function read({
   logDirs = [disks(1), disks(2)],
   secret = [],
   voters = [],
+  controllers = async () => ({ leader: 1, voters }),
+  addresses = { "k1.test": ["10.0.0.1"], "k2.test": ["10.0.0.2"] },
 }) {
   const topics = [{ name: "t", minIsr: 1, partitions: [partition] }];
   return readKafka({
     snapshot: async () => ({ brokers, topics, doubts: [] }),
-    controllers: async () => ({ leader: 1, voters }),
+    controllers,
+    addressesOf: async (host) =>
+      addresses[host] ?? (/^c\d/.test(host) ? [`10.0.1.${host[1]}`] : []),
     logDirs: async () => logDirs,
     forbidden: async (names) => names.filter((name) => secret.includes(name)),
   });
@@ -61,7 +67,7 @@ test("so does a running broker that does not list its logs", async () => {
 });
 
 test("a broker may not stop if the controllers would lose their majority", async () => {
-  const voters = (...lags) => lags.map((lag, at) => ({ id: at + 1, lag }));
+  const voters = (...lags) => lags.map((lag, at) => ({ id: at + 1, host: `c${at}.test`, lag }));
   expect((await verdict({ voters: voters(0, 10, 10) })).safe).toBe(true);
   expect((await verdict({ voters: voters(0, 10, 60_000) })).safe).toBe(false);
   expect((await verdict({ voters: voters(0, 10, undefined) })).safe).toBe(false);
@@ -79,14 +85,12 @@ test("a rack may not stop if it holds, or may hold, most controllers of their ow
     return failure.doubts.map(({ message }) => message).join();
   }
   expect(await doubtsOf("2")).toBe("");
-  expect(await doubtsOf("/r2")).toMatch(
-    /^The rack of controller c7.test, c8.test, c9.test is unknown/,
-  );
+  expect(await doubtsOf("/r2")).toMatch(/not known where .* run \(c7.test, c8.test, c9.test\)/);
   expect(await doubtsOf("/r2", "c7 /r1\nc8 /r2\nc9 /r3")).toBe("");
   expect(await doubtsOf("/r2", "c7 /r1\nc8 /r3")).toBe("");
-  expect(await doubtsOf("/r2", "c7 /r1\nc8 /r2\nc9 /default-rack")).toMatch(/c9.test is unknown/);
+  expect(await doubtsOf("/r2", "c7 /r1\nc8 /r2\nc9 /default-rack")).toMatch(/run \(c9.test\)/);
   expect(await doubtsOf("/r2", "c7 /r1\nc8 /r2\nc9 /r2")).toMatch(
-    /^With controller c8.test, c9.test down, 1 of 3 KRaft controllers would be left/,
+    /With 3 of 3 up, the KRaft controllers would lose the majority/,
   );
 });
 
@@ -125,6 +129,7 @@ test("two log directories on one volume count its space once", async () => {
   const three = [volume("/a/1", 1e12), volume("/a/2", 1e12 - 4096), volume("/b", 3e12)];
   const { logDirs } = await read({ logDirs: [disks(1, [], { disks: three }), disks(2)] });
   expect(logDirs[0]).toMatchObject({ capacity: 8e12, free: 4e12 });
+  expect(logDirs[0].disks.map(({ volume }) => volume)).toEqual(["/a/1", "/a/1", "/b"]);
   expect(logDirs[1].capacity).toBeUndefined();
 });
 
@@ -181,6 +186,53 @@ test("any listing gives the same report when it is first read into a snapshot", 
 test.each([
   ["K2.test", false],
   ["c1.test", true],
+  ["alias-of-1", true],
+  ["alias-of-2", false],
+  ["unresolved", false],
+  ["localhost", false],
+  [undefined, false],
 ])("may broker 2 stop, with the only controller on %s? %s", async (host, safe) => {
-  expect((await verdict({ voters: [{ id: 100, host, lag: 0 }] })).safe).toBe(safe);
+  const addresses = {
+    "k1.test": ["10.0.0.1"],
+    "k2.test": ["10.0.0.2", "fd00::2"],
+    "alias-of-1": ["10.0.0.1"],
+    "alias-of-2": ["fd00::2"],
+    localhost: ["127.0.0.1"],
+  };
+  expect((await verdict({ voters: [{ id: 100, host, lag: 0 }], addresses })).safe).toBe(safe);
+});
+
+test("a controller may be on the machine of a broker whose name does not resolve", async () => {
+  const voters = [{ id: 100, host: "c1.test", lag: 0 }];
+  expect((await verdict({ voters, addresses: { "k1.test": ["10.0.0.1"] } })).safe).toBe(false);
+});
+
+test("no batch holds two machines that may each have a controller", async () => {
+  const brokers = [1, 2, 3, 4].map((id) => broker(id));
+  const { input, options } = await read({
+    brokers,
+    logDirs: brokers.map(({ id }) => disks(id)),
+    voters: [7, 8, 9].map((id) => ({ id, lag: 0 })),
+  });
+  expect((await planRestart(input, options)).batches.map(({ length }) => length)).toEqual([
+    1, 1, 1, 1,
+  ]);
+});
+
+test.each([
+  ["fails", () => Promise.reject(new TopoError("cannot-read", "It timed out.")), undefined],
+  ["can never be made", async () => undefined, true],
+])("a read of the controllers that %s is a doubt", async (_, controllers, lasting) => {
+  const { input, options } = await read({ controllers });
+  const { failure } = await auditListing(input, { ...options, fail: ["2"] });
+  expect(failure.doubts.map((doubt) => [doubt.code, doubt.lasting])).toEqual([
+    ["unread-quorum", lasting],
+  ]);
+});
+
+test("a replica that a broker with a failed disk does not list is no copy", async () => {
+  const lost = disks(1, [], { failed: ["/data2"] });
+  expect(await verdict({ logDirs: [lost, disks(2)] })).toEqual({ ok: false, safe: false });
+  const kept = disks(1, ["t-0"], { failed: ["/data2"] });
+  expect((await verdict({ logDirs: [kept, disks(2)] })).safe).toBe(true);
 });

@@ -53,8 +53,8 @@ export function liveBrokers(context: Context, values: KafkaValues): Promise<Inve
 }
 
 /** All that an audit, a plan or a restart needs of `--bootstrap-server`. */
-export async function liveKafka(context: Context, values: KafkaValues & { fail?: unknown }) {
-  const wanted = { prefix: values.prefix, controllers: values.fail !== undefined };
+export async function liveKafka(context: Context, values: KafkaValues) {
+  const wanted = { prefix: values.prefix };
   const live = await reading(context, values, (reader, { readKafka }) => readKafka(reader, wanted));
   for (const { id, fault } of live.snapshot.brokers) {
     if (fault) context.warn(`Broker ${id} is taken to be down: ${fault}`);

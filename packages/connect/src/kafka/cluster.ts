@@ -15,14 +15,11 @@ export interface ConnectOptions {
   readonly onRoute?: (message: string) => void;
 }
 
-export interface BrokerDisks extends BrokerLogs {
-  /** Each working log directory's volume, in bytes. Empty where Kafka does not say. */
-  readonly disks: readonly { path: string; total: number; usable: number }[];
-}
+export type BrokerDisks = BrokerLogs & Required<Pick<BrokerLogs, "disks">>;
 
 export interface Controllers {
-  /** The active controller's id. */
-  readonly leader: number;
+  /** The active controller's id. Kafka's scripts do not tell ZooKeeper's. */
+  readonly leader?: number;
   /** KRaft's quorum. Empty with ZooKeeper, where the active controller is a broker. */
   readonly voters: readonly {
     readonly id: number;
@@ -42,6 +39,15 @@ export interface PartitionName {
 
 export interface Assignment extends PartitionName {
   readonly replicas: readonly number[];
+  /** For each replica, a log directory or `any`. Naming the one that it is in ends a move from there. */
+  readonly logDirs?: readonly string[];
+}
+
+export interface Changes {
+  /** Reassignments, moves between disks or elections. */
+  readonly alter?: boolean;
+  /** The topics to throttle, and with them the brokers. */
+  readonly throttles?: readonly string[];
 }
 
 /** The throttles that are set on one broker or topic itself, by Kafka's keys. Null is set, but hidden. */
@@ -53,7 +59,13 @@ export const THROTTLE_KEYS = {
   topic: ["leader.replication.throttled.replicas", "follower.replication.throttled.replicas"],
 } as const;
 
-/** Every call has a time limit, and fails with a `TopoError`. None tries again. */
+/** A broker's limit on moves between its own disks. */
+export const DISK_THROTTLE_KEY = "replica.alter.log.dirs.io.max.bytes.per.second";
+
+/**
+ * Every call has a time limit, and fails with a `TopoError`. None tries again. Nor should the
+ * caller, if the code is `not-allowed` or `invalid-setting`.
+ */
 export interface KafkaReader {
   /** The members, without the cost of reading any topic. */
   brokers(): Promise<readonly BrokerState[]>;
@@ -62,8 +74,10 @@ export interface KafkaReader {
   logDirs(brokers: readonly number[]): Promise<BrokerDisks[]>;
   /** Of some topics that a snapshot lacks, those that the account may be forbidden to see. */
   forbidden(topics: readonly string[]): Promise<readonly string[]>;
-  /** Undefined where the route cannot tell. */
+  /** Undefined where the release or the route can never tell. A read that fails throws. */
   controllers(): Promise<Controllers | undefined>;
+  /** To tell whether two names are one machine. Empty for a name that does not resolve here. */
+  addressesOf?(host: string): Promise<readonly string[]>;
   /** By broker id or topic. It throws unless it read them all; a topic that is gone has none. */
   throttles(owner: ThrottleOwner, names: readonly string[]): Promise<Map<string, Throttles>>;
   close(): Promise<void>;
@@ -71,6 +85,8 @@ export interface KafkaReader {
 
 /** A call that fails may still have taken effect, wholly or in part. Read the cluster back. */
 export interface KafkaCluster extends KafkaReader {
+  /** Throws for the rights that the account lacks, and changes nothing. Kafka's scripts cannot ask. */
+  checkRights?(changes: Changes): Promise<void>;
   /** Neither this nor `cancel` touches a throttle. */
   reassign(partitions: readonly Assignment[]): Promise<void>;
   /** A partition that is not being reassigned is no error. */

@@ -1,8 +1,9 @@
 import { TopoError } from "@topo/core";
 import { BOUND, CALLBACK, FLAG, OBJECT, optionFault, splitPort, TEXT } from "topo-internal";
 import type { ConnectOptions, KafkaCluster, KafkaReader } from "./cluster";
-import { throughScripts } from "./scripts";
-import { readSettings } from "./settings";
+import { addressesOf } from "./quorum";
+import { throughScripts } from "./scripts/scripts";
+import { readSettings } from "./settings/settings";
 
 const OPTIONS = {
   bootstrapServer: TEXT,
@@ -34,9 +35,9 @@ export async function controlKafka(options: ConnectOptions): Promise<KafkaCluste
   const { tls, sasl, needsJava, properties } = await readSettings(options);
   let reason = options.tools ? "as asked" : needsJava && `since only they can use ${needsJava}`;
   if (!reason) {
-    const { openClient } = await import("./client");
+    const { openClient } = await import("./client/client");
     const client = await openClient(seeds, { tls, sasl }, options.timeout);
-    if (client) return client;
+    if (client) return Object.assign(client, { addressesOf });
     reason = "since the brokers are older than Kafka 2.8";
   }
   // They would find no setting, and connect in plaintext with no login.
@@ -45,7 +46,7 @@ export async function controlKafka(options: ConnectOptions): Promise<KafkaCluste
     throw new TopoError("invalid-setting", message, { file: properties.file });
   }
   options.onRoute?.(`Using Kafka's scripts on the PATH, ${reason}.`);
-  return throughScripts(options, properties);
+  return { ...throughScripts(options, properties), addressesOf };
 }
 
 /** Connects in order to read. The result has no call that changes the cluster. */
@@ -57,6 +58,7 @@ export async function connectKafka(options: ConnectOptions): Promise<KafkaReader
     logDirs: (brokers) => cluster.logDirs(brokers),
     forbidden: (topics) => cluster.forbidden(topics),
     controllers: () => cluster.controllers(),
+    addressesOf,
     throttles: (owner, names) => cluster.throttles(owner, names),
     close: () => cluster.close(),
   };

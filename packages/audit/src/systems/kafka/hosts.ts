@@ -14,7 +14,10 @@ export interface KafkaInputs extends ClusterOptions {
   /** `min.insync.replicas`, for the topics whose listing does not state it. */
   readonly minIsr?: number;
   /** By broker id, the disk space that a live cluster reports. */
-  readonly space?: ReadonlyMap<string, Pick<ReportedStatus, "capacity" | "used" | "remaining">>;
+  readonly space?: ReadonlyMap<
+    string,
+    Pick<ReportedStatus, "capacity" | "used" | "remaining" | "disks">
+  >;
 }
 
 /** A broker is known by its id. */

@@ -26,6 +26,7 @@ export async function readTopics(text: string): Promise<Pick<KafkaSnapshot, "top
       replicas.filter((_, at) => (roles[at]! & mask) === role);
     // The tool shows only settings that differ from Kafka's defaults, whoever set them.
     const facts = {
+      id: rest.topicId,
       minIsr: rest.minIsr ?? 1,
       capsMinIsr: rest.capsMinIsr,
       constrained: rest.pinned,
@@ -50,8 +51,6 @@ export async function readTopics(text: string): Promise<Pick<KafkaSnapshot, "top
     },
     inputs: {},
   });
-  const { topicIds = [], doubts } = summary as TopicsSummary;
-  const hasIds = topicIds.length === topics.length;
-  const all = topics.map((topic, at) => ({ ...topic, id: hasIds ? topicIds[at] : undefined }));
-  return { topics: all.sort((a, b) => (a.name < b.name ? -1 : 1)), doubts };
+  const { doubts } = summary as TopicsSummary;
+  return { topics: topics.sort((a, b) => (a.name < b.name ? -1 : 1)), doubts };
 }

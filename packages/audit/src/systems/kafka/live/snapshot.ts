@@ -30,6 +30,8 @@ export interface TopicState extends TopicFacts {
 export interface KafkaSnapshot {
   readonly clusterId?: string;
   readonly brokers: readonly BrokerState[];
+  /** The ids of registered brokers that are down, which Kafka tells from 4.0 on. */
+  readonly fenced?: readonly number[];
   readonly topics: readonly TopicState[];
   /** What could not be read, such as the running reassignments. With any, nothing is safe. */
   readonly doubts: readonly Problem[];

@@ -1,34 +1,44 @@
 import { createInventory, type Inventory, refuseErrors } from "@topo/inventory";
+import { partitionName } from "topo-internal";
+import type { Quorum } from "../../../model/quorum";
 import type { Source } from "../../../model/system";
 import type { PlanningSystem } from "../../../plan/planner";
 import { brokerIdentities } from "../hosts";
 import type { BrokerLogs } from "../plan/log-dirs";
 import { kafka } from "../system";
-import { ADDING, IN_SYNC, REMOVING, TopicFeed } from "../topics/feed";
-import { lostMajority, type Voter } from "./controllers";
+import { ADDING, IN_SYNC, OFFLINE, REMOVING, TopicFeed } from "../topics/feed";
 import type { BrokerState, KafkaSnapshot } from "./snapshot";
 
 interface Surroundings {
   readonly logDirs?: readonly BrokerLogs[];
-  readonly voters?: readonly Voter[];
+  readonly quorums?: readonly Quorum[];
+}
+
+function spaceOf({ capacity = 0, free = 0, disks = [] }: BrokerLogs) {
+  const measured = disks.flatMap(({ path, total, usable = 0 }) =>
+    total ? { path, capacity: total, used: total - usable } : [],
+  );
+  return { capacity, used: capacity - free, remaining: free, disks: measured };
 }
 
 /** A live cluster, as the input of an audit, a plan or a restart. */
 export function kafkaSource(
-  { brokers, topics, doubts }: KafkaSnapshot,
-  { logDirs = [], voters = [] }: Surroundings = {},
+  { topics, doubts }: KafkaSnapshot,
+  { logDirs = [], quorums }: Surroundings = {},
 ): Source<PlanningSystem> {
   const space = new Map(
-    logDirs.flatMap(({ broker, capacity, free = 0 }) =>
-      capacity ? [[`${broker}`, { capacity, used: capacity - free, remaining: free }]] : [],
+    logDirs.flatMap((one) => (one.capacity ? [[`${one.broker}`, spaceOf(one)]] : [])),
+  );
+  // A directory that has failed lists nothing, so it had the replicas that the others lack.
+  const survivors = new Map(
+    logDirs.flatMap(({ broker, failed, logs }) =>
+      failed[0]
+        ? [[broker, new Set(logs.flatMap((log) => (log.isFuture ? [] : log.partition)))]]
+        : [],
     ),
   );
   return {
-    system: {
-      ...kafka,
-      identities: (inputs) => brokerIdentities({ ...inputs, space }),
-      stopDoubts: (hosts, stops) => lostMajority(voters, brokers, hosts, stops),
-    },
+    system: { ...kafka, identities: (inputs) => brokerIdentities({ ...inputs, space }) },
     async read(reading) {
       const feed = new TopicFeed(reading);
       for (const topic of topics) {
@@ -37,6 +47,9 @@ export function kafkaSource(
           const roles = replicas.map(
             (id) =>
               (isr.includes(id) ? IN_SYNC : 0) |
+              (survivors.get(id)?.has(partitionName(topic.name, partition)) === false
+                ? OFFLINE
+                : 0) |
               (adding.includes(id) ? ADDING : 0) |
               (removing.includes(id) ? REMOVING : 0),
           );
@@ -44,7 +57,7 @@ export function kafkaSource(
           feed.partition({ partition, leader, replicas, roles, hasStray });
         }
       }
-      return [feed.summary(undefined, doubts)];
+      return [{ ...feed.summary(undefined, doubts), quorums }];
     },
   };
 }

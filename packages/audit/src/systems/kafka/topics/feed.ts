@@ -48,6 +48,7 @@ export interface TopicsSummary extends ListingSummary {
 export class PartitionBlock extends Block {
   readonly roles = new Uint8Array(MAX_REPLICAS);
   partition = 0;
+  topicId: string | undefined;
   reassigning = false;
   /** As it is set. `writeQuorum` is what the leader enforces with today's replicas. */
   minIsr: number | undefined;
@@ -67,6 +68,7 @@ export class TopicFeed {
 
   topic(topic: TopicFacts): void {
     this.#topics.push(topic);
+    this.#block.topicId = topic.id;
     this.#block.minIsr = topic.minIsr || this.#reading.inputs.minIsr;
     this.#block.capsMinIsr = topic.capsMinIsr === true;
     this.#block.pinned = topic.constrained === true;

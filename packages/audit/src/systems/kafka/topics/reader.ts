@@ -16,6 +16,8 @@ import { type PartitionLine, readPartitionLine } from "./partition-line";
 const KAFKA_COMMAND = "kafka-topics.sh --bootstrap-server HOST:PORT --describe";
 
 const TOPIC_LINE = /^\s*Topic: ?([\w.-]+)\s+(?:TopicId: ?(\S+)\s+)?PartitionCount: ?(\d+)\s/;
+/** What Kafka prints for a topic that has no id. */
+const NO_ID = "A".repeat(22);
 const MIN_IN_SYNC = /[\s,:]min\.insync\.replicas=(\d+)/;
 const CONSTRAINTS = /[\s,:]confluent\.placement\.constraints=\{/;
 /** The output has no total of topics, so after any error from the tool some may be missing. */
@@ -75,7 +77,12 @@ class TopicsReader implements ListingReader<TopicsSummary> {
     this.#topicNames.add(name);
     this.#topic = { name, line: this.#cursor.line, partitionCount, partitions: new Set() };
     const minIsr = Number(MIN_IN_SYNC.exec(line)?.[1] ?? 0);
-    this.#feed.topic({ name, id, minIsr, constrained: CONSTRAINTS.test(line) });
+    this.#feed.topic({
+      name,
+      id: id === NO_ID ? undefined : id,
+      minIsr,
+      constrained: CONSTRAINTS.test(line),
+    });
   }
 
   #endTopic(): void {

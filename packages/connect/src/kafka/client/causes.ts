@@ -1,6 +1,7 @@
 import { protocolErrors, protocolErrorsCodesById } from "@platformatic/kafka";
 import { TopoError } from "@topo/core";
-import type { Security } from "./settings";
+import { type Action, CLUSTER, notAllowed } from "../rights";
+import type { Security } from "../settings/settings";
 
 interface Failure {
   readonly code?: string;
@@ -62,7 +63,12 @@ export function causeOf(error: unknown, { tls, sasl }: Security): string {
 export interface Answered {
   readonly errorCode: number;
   readonly errorMessage?: string | null;
+  readonly resourceName?: string;
 }
+
+export const GONE = "UNKNOWN_TOPIC_OR_PARTITION";
+export const FORBIDDEN = "TOPIC_AUTHORIZATION_FAILED";
+const LASTING = ["INVALID_CONFIG", "POLICY_VIOLATION"];
 
 /** Kafka's name for an answer's error, such as `NOT_CONTROLLER`, or `NONE`. */
 export function errorOf({ errorCode }: Answered): string {
@@ -70,11 +76,13 @@ export function errorOf({ errorCode }: Answered): string {
 }
 
 /** Throws for the first answer that has an error other than those named. */
-export function check(action: string, answers: readonly Answered[], ...harmless: string[]): void {
+export function check(action: Action, answers: readonly Answered[], ...harmless: string[]): void {
   const failed = answers.find((each) => each.errorCode !== 0 && !harmless.includes(errorOf(each)));
   if (!failed) return;
   const name = errorOf(failed);
+  if (name === FORBIDDEN) throw notAllowed([action, `topic ${failed.resourceName ?? "*"}`]);
+  if (name === "CLUSTER_AUTHORIZATION_FAILED") throw notAllowed([action, CLUSTER]);
   const said = failed.errorMessage || protocolErrors[name]?.message;
-  const next = name.endsWith("AUTHORIZATION_FAILED") ? " Use an account whose ACLs allow it." : "";
-  throw new TopoError("cannot-read", `Kafka did not ${action} (${name}): ${said}${next}`);
+  const code = LASTING.includes(name) ? "invalid-setting" : "cannot-read";
+  throw new TopoError(code, `Kafka did not ${action} (${name}): ${said}`);
 }

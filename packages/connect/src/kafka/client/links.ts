@@ -2,8 +2,8 @@ import { isIP } from "node:net";
 import { type API, apiVersionsV3, Connection } from "@platformatic/kafka";
 import { TopoError } from "@topo/core";
 import { remembered, splitPort } from "topo-internal";
+import type { Security } from "../settings/settings";
 import { causeOf } from "./causes";
-import type { Security } from "./settings";
 
 /** A broker that takes longer to say which requests it knows is taken not to answer. */
 const GREETING_MS = 5000;
@@ -16,7 +16,7 @@ export type Send = <Args extends unknown[], Answer>(
 ) => Promise<Answer>;
 
 /** The connection to one address. After a failure, the next exchange opens a new one. */
-class Link {
+export class Link {
   /** The newest version of each request that the broker knows, by the request's key. */
   versions: ReadonlyMap<number, number> = new Map();
   #connection: Connection | undefined;
@@ -30,6 +30,11 @@ class Link {
     readonly timeout: number,
     readonly greetingTimeout: number,
   ) {}
+
+  /** As of the last exchange. */
+  knows({ key, version }: { key: number; version: number }): boolean {
+    return (this.versions.get(key) ?? -1) >= version;
+  }
 
   /** Makes sure that the broker answers, then lets `talk` send requests. */
   exchange<Result>(talk: (send: Send) => Promise<Result>): Promise<Result> {
@@ -62,8 +67,10 @@ class Link {
       const limits = { connectTimeout: NEVER, requestTimeout: NEVER };
       const options = { ...this.security, ...limits, tlsServerName: !isIP(host) };
       // Each error also fails the call that it concerns.
-      this.#connection = new Connection("topo", options).on("error", () => {});
-      await this.#connection.connect(host, port!);
+      const connection = new Connection("topo", options).on("error", () => {});
+      // When a broker hangs up, the library keeps its timer for logging in again.
+      this.#connection = connection.once("close", () => connection.close(() => {}));
+      await connection.connect(host, port!);
     }
     return apiVersionsV3.api.async(this.#connection, "topo", "1");
   }

@@ -1,4 +1,4 @@
-// The two requests that the client library lacks, in its own terms.
+// The requests that the client library lacks, in its own terms.
 import { createAPI, describeQuorumV2, type Reader, Writer } from "@platformatic/kafka";
 
 const PREFERRED = 0;
@@ -63,6 +63,39 @@ function readQuorum(reader: Reader) {
     topics: reader.readArray(() => ({
       topicName: reader.readString(),
       partitions: reader.readArray(readPartition),
+    })),
+  };
+}
+
+const BROKERS = 1;
+
+/** DescribeCluster, version 2, with which Kafka 4.0 and later list fenced brokers too. */
+export const describeClusterV2 = createAPI<[], ReturnType<typeof readCluster>>(
+  60,
+  2,
+  () =>
+    Writer.create()
+      .appendBoolean(false)
+      .appendInt8(BROKERS)
+      .appendBoolean(true)
+      .appendTaggedFields(),
+  (_id, _key, _version, reader) => readCluster(reader),
+);
+
+function readCluster(reader: Reader) {
+  return {
+    throttleTimeMs: reader.readInt32(),
+    errorCode: reader.readInt16(),
+    errorMessage: reader.readNullableString(),
+    endpointType: reader.readInt8(),
+    clusterId: reader.readString(),
+    controllerId: reader.readInt32(),
+    brokers: reader.readArray(() => ({
+      id: reader.readInt32(),
+      host: reader.readString(),
+      port: reader.readInt32(),
+      rack: reader.readNullableString(),
+      isFenced: reader.readBoolean(),
     })),
   };
 }

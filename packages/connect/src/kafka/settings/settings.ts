@@ -1,5 +1,5 @@
 import type { ConnectionOptions } from "node:tls";
-import type { ConnectOptions } from "./cluster";
+import type { ConnectOptions } from "../cluster";
 import { Properties } from "./properties";
 import { tlsOf } from "./tls";
 
