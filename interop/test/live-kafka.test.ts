@@ -67,13 +67,22 @@ function topo(words) {
   });
 }
 
-/** Without what only one kind of input has: the time, a file's name, and the disks. */
+/** Without what only one kind of input has: the time, a file's name, the disks and the controllers. */
 async function answerOf(words) {
   const { exit, stdout, stderr } = await topo(`${words} --json`);
   expect(exit, stderr).toBeLessThan(2);
-  const varies = ["listedAt", "capacity", "used", "fullness", "listings"];
+  const varies = [
+    "listedAt",
+    "capacity",
+    "used",
+    "fullness",
+    "fullestDisk",
+    "fullDisks",
+    "listings",
+  ];
   const json = JSON.parse(stdout, (key, value) => (varies.includes(key) ? undefined : value));
-  return { exit, ...json };
+  const restart = json.restart?.obstacles.filter(({ code }) => !code.startsWith("quorum-"));
+  return { exit, ...json, restart };
 }
 
 async function expectSameAsExports(...commands) {
