@@ -6,11 +6,18 @@ import type { Context } from "../context";
 import { isFile } from "../outputs";
 import { type ScriptValues, scriptOptions } from "../script/options";
 import { writeScriptFiles } from "../script/write-files";
+import { hasSource, withoutCluster } from "../sources/options";
 import { loadSourceInventory, sourceFlag } from "../sources/source";
 import { readTable } from "../sources/table";
 import { scriptInstructions } from "../views/script";
 
-function loadHosts(context: Context, values: ScriptValues): Promise<Inventory> {
+/** The NameNode only vouches for hosts. Beside another source, `--conf` only defines name services. */
+function mappingOf(values: ScriptValues) {
+  return hasSource(values) ? withoutCluster(values) : { ...values, namenode: undefined };
+}
+
+function loadHosts(context: Context, given: ScriptValues): Promise<Inventory> {
+  const values = { ...given, ...mappingOf(given) };
   if (sourceFlag(values) === "table") return readTable(context, values);
   // A host that the source does not know must not be written down as if it had a rack.
   return loadSourceInventory(context, values, values.hosts, {
@@ -30,7 +37,8 @@ export const command = defineCommand({
   examples: [
     "topo script --table topology.data --out /etc/hadoop/conf/topology.sh",
     "topo script --table racks.csv --hosts workers --lookup --out topology.sh",
-    "topo script --table topology.data --out topology.sh --remove dn7 /east/rack2",
+    "topo script --table topology.data --out topology.sh --remove dn7 --namenode prod",
+    "topo script --table racks.csv --out topology.sh --include-file dfs.hosts.json",
     "topo script --table topology.data --out topology.sh --watch",
   ],
   async run(context, given, operands) {
@@ -41,7 +49,7 @@ export const command = defineCommand({
       ...given,
       remove: given.remove && hostsOption([...given.remove, ...operands]),
       // A script or DNS gives locations only, and the NameNode needs addresses.
-      lookup: given.lookup || (sourceFlag(given) !== "table" && !given["no-lookup"]),
+      lookup: given.lookup || (sourceFlag(mappingOf(given)) !== "table" && !given["no-lookup"]),
     };
     const { out: script, "include-file": includeFile = join(dirname(script ?? ""), "dfs.hosts") } =
       values;

@@ -1,8 +1,10 @@
 import { existsSync, statSync } from "node:fs";
+import { TopoError } from "@topo/core";
 import {
   describeFinding,
   type Inventory,
   type ListedHost,
+  readDataNodes,
   updateHadoopScript,
 } from "@topo/inventory";
 import { lookUpAddresses } from "@topo/resolvers";
@@ -12,6 +14,7 @@ import { readBytes, replaceFile } from "../files";
 import { refuseOverlap } from "../outputs";
 import { dnsOf } from "../sources/dns";
 import { readHosts } from "../sources/host-list";
+import { openNameNode } from "../sources/namenode";
 import { type ScriptReport, scriptSettings } from "../views/script";
 import type { ScriptValues } from "./options";
 
@@ -35,6 +38,7 @@ export async function writeScriptFiles(
     [files.script, files.includeFile],
   );
   const dataNodes = values.hosts === undefined ? undefined : await readHosts(context, values.hosts);
+  const status = values.namenode && (await reportedNodes(context, values));
   const update = await updateHadoopScript(inventory, {
     dataNodes,
     addresses: values.lookup ? await lookUp(values, inventory, dataNodes) : undefined,
@@ -43,6 +47,7 @@ export async function writeScriptFiles(
     file: files.includeFile,
     remove: values.remove,
     force: values.force,
+    status,
   });
   const includeText = files.scriptAlone ? undefined : update.includeFile;
 
@@ -57,10 +62,22 @@ export async function writeScriptFiles(
     includeFile,
     admitted: includeText ? update.admitted.length : 0,
     fallback: inventory.fallback,
-    settings: scriptSettings(context.path(files.script), includeFile && context.path(includeFile)),
+    settings: scriptSettings(
+      context.path(files.script),
+      includeFile && context.path(includeFile),
+      update.form,
+    ),
     changes: includeText ? update.changes : { ...update.changes, added: [] },
     warnings: update.findings,
   };
+}
+
+/** By each name service apart, since a host is retired only when all of them say so. */
+async function reportedNodes(context: Context, values: ScriptValues) {
+  const { nameNodes, doubts } = (await openNameNode(context, values)).state;
+  const silent = doubts.find(({ code }) => code === "silent-name-service");
+  if (silent) throw new TopoError("cannot-read", silent.message);
+  return nameNodes.flatMap(({ report, name }) => readDataNodes(report, { file: name }));
 }
 
 async function deployed(context: Context, file: string): Promise<Uint8Array | undefined> {

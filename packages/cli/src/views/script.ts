@@ -1,4 +1,4 @@
-import type { Finding, ScriptChanges } from "@topo/inventory";
+import type { Finding, HostsFileForm, ScriptChanges } from "@topo/inventory";
 import { counted, escapeXml, printable, someOf } from "topo-internal";
 
 type Settings = Record<string, Record<string, string>>;
@@ -16,15 +16,25 @@ export interface ScriptReport {
 }
 
 const HOSTS_SHOWN = 20;
+const PROVIDER = "dfs.namenode.hosts.provider.classname";
 
-export function scriptSettings(script: string, includeFile: string | undefined): Settings {
+export function scriptSettings(
+  script: string,
+  includeFile: string | undefined,
+  form: HostsFileForm,
+): Settings {
+  const provider = form === "json" && {
+    [PROVIDER]: "org.apache.hadoop.hdfs.server.blockmanagement.CombinedHostFileManager",
+  };
   return {
     "core-site.xml": {
       // Hadoop's default, stated because a cluster that was on TableMapping would ignore the script.
       "net.topology.node.switch.mapping.impl": "org.apache.hadoop.net.ScriptBasedMapping",
       "net.topology.script.file.name": script,
     },
-    ...(includeFile !== undefined && { "hdfs-site.xml": { "dfs.hosts": includeFile } }),
+    ...(includeFile !== undefined && {
+      "hdfs-site.xml": { "dfs.hosts": includeFile, ...provider },
+    }),
   };
 }
 
@@ -82,6 +92,11 @@ function setUpLines(report: ScriptReport): string[] {
       ...Object.entries(properties).flatMap(propertyLines),
     ]),
     "",
+    ...(settings["hdfs-site.xml"]?.[PROVIDER]
+      ? [
+          'The NameNode then ignores dfs.hosts.exclude, so give its hosts "adminState": "DECOMMISSIONED".',
+        ]
+      : []),
     "Restart each NameNode, so that it takes up these settings and racks.",
     REPAIR,
     ...(includeFile === undefined ? [] : later),

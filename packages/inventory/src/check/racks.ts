@@ -69,6 +69,20 @@ function checkBalance(racks: readonly Rack[], findings: Findings): void {
   );
 }
 
+/** The first location that no topology script can answer with. */
+export function spacedLocation({ hosts, networks, fallback }: Inventory) {
+  const hasSpace = ({ location }: { location: string }) => location.includes(" ");
+  const stated = [{ location: fallback, line: 0 }];
+  const row = hosts.find(hasSpace) ?? networks.find(hasSpace) ?? stated.find(hasSpace);
+  return (
+    row && {
+      line: row.line || undefined,
+      message: `Hadoop splits a script's output at spaces, so it cannot take "${row.location}".`,
+      fix: "Rename it without a space.",
+    }
+  );
+}
+
 export function checkRacks(inventory: Inventory, findings: Findings): void {
   const racks = racksOf(inventory);
   const [first] = racks;
@@ -94,6 +108,8 @@ export function checkRacks(inventory: Inventory, findings: Findings): void {
     const message = `Every host is in ${first.path}, so losing that rack loses every replica.`;
     findings.add("single-rack", first.line, message, "Give each host its real rack.");
   }
+  const spaced = spacedLocation(inventory);
+  if (spaced) findings.add("space-in-rack", spaced.line, spaced.message, spaced.fix);
   const known = racks.filter(({ path }) => !isUnknownRack(path));
   checkSimilar(known, findings);
   if (known.length > 0) checkBalance(known, findings);

@@ -1,9 +1,12 @@
 import { TopoError } from "@topo/core";
+import { spacedLocation } from "../check/racks";
 import { refuseErrors } from "../hosts/findings";
 import { checkOptions } from "../hosts/options";
 import type { Finding, Inventory } from "../hosts/types";
+import { isInService } from "../hosts-file/read";
+import type { HostsEntry, HostsFileForm } from "../hosts-file/types";
 import type { ListedHost } from "../read/formats/workers";
-import { admittedAddresses, includeFileText, omissions } from "./include-file";
+import { admittedAddresses, includeFileJson, includeFileText, omissions } from "./include-file";
 import { recordText } from "./record";
 import { scriptText } from "./script-text";
 import { addressesOf, type FoundAddresses, locator } from "./spellings";
@@ -13,9 +16,11 @@ export interface HadoopScriptOptions {
   readonly addresses?: FoundAddresses;
   /** The hosts that `dfs.hosts` admits. Default: all that the table lists. */
   readonly dataNodes?: readonly ListedHost[];
+  /** The form of `dfs.hosts`. Only `json` has upgrade domains and allows maintenance. Default `plain`. */
+  readonly form?: HostsFileForm;
 }
 
-export const SCRIPT_OPTIONS = ["addresses", "dataNodes"] as const;
+export const SCRIPT_OPTIONS = ["addresses", "dataNodes", "form"] as const;
 
 export interface HadoopScript {
   /** A POSIX shell script for `net.topology.script.file.name`. */
@@ -25,6 +30,7 @@ export interface HadoopScript {
    * the NameNode would shut the others out; a finding `not-admitted` then says why.
    */
   readonly includeFile: string | undefined;
+  readonly form: HostsFileForm;
   /** The addresses in that file. */
   readonly admitted: readonly string[];
   /** The table's own warnings, and those about rows that the NameNode cannot use. */
@@ -37,37 +43,38 @@ export function generateHadoopScript(
   options: HadoopScriptOptions = {},
 ): HadoopScript {
   checkOptions(options, SCRIPT_OPTIONS);
-  return draftScript(inventory, options, false).write();
+  return draftScript(inventory, options).write();
 }
 
 /** Where a `dfs.hosts` is in force already, hosts that it cannot list are no worse off for a new one. */
 export function draftScript(
   inventory: Inventory,
-  { addresses = new Map(), dataNodes }: HadoopScriptOptions,
-  isInForce: boolean,
+  { addresses = new Map(), dataNodes, form = "plain" }: HadoopScriptOptions,
+  deployed: readonly HostsEntry[] = [],
 ) {
   refuseErrors(inventory.findings);
-  refuseSpaces(inventory);
+  const spaced = spacedLocation(inventory);
+  if (spaced) {
+    const place = { file: inventory.file, line: spaced.line };
+    throw new TopoError("invalid-location", `${spaced.message} ${spaced.fix}`, place);
+  }
   refuseWithoutAddresses(inventory, addresses);
   const locate = locator(inventory, addresses);
   const omitted = dataNodes ? [] : omissions(inventory, addresses);
-  const isWanted = isInForce || omitted.length === 0;
+  const isWanted = deployed.some(isInService) || omitted.length === 0;
   const admitted = isWanted ? admittedAddresses(inventory, addresses, dataNodes) : [];
+  const includeText = () =>
+    form === "json"
+      ? includeFileJson(admitted, inventory, addresses, deployed)
+      : includeFileText(admitted);
   const write = (): HadoopScript => ({
     script: scriptText(inventory, addresses, locate) + recordText(inventory, addresses),
-    includeFile: isWanted ? includeFileText(admitted) : undefined,
+    includeFile: isWanted ? includeText() : undefined,
+    form,
     admitted,
     findings: [...inventory.findings, ...omitted],
   });
-  return { admitted, locate, write };
-}
-
-function refuseSpaces({ hosts, networks, fallback, file }: Inventory): void {
-  for (const { location, line } of [...hosts, ...networks, { location: fallback, line: 0 }]) {
-    if (!location.includes(" ")) continue;
-    const message = `Hadoop splits a script's output at spaces, so it cannot take "${location}". Rename it without a space.`;
-    throw new TopoError("invalid-location", message, { file, line: line || undefined });
-  }
+  return { isWanted, admitted, locate, write };
 }
 
 function refuseWithoutAddresses({ hosts, networks, file }: Inventory, found: FoundAddresses): void {

@@ -1,11 +1,12 @@
 import { TopoError } from "@topo/core";
-import { someOf } from "topo-internal";
+import { groupBy, someOf } from "topo-internal";
 import { javaAddress } from "../hosts/address";
 import { Findings } from "../hosts/findings";
 import { namesOf } from "../hosts/record";
 import { hostKey } from "../hosts/spelling";
 import type { Finding, Inventory } from "../hosts/types";
-import { GENERATED_MARK } from "../hosts-file/types";
+import { entryText } from "../hosts-file/json";
+import { GENERATED_MARK, type HostsEntry } from "../hosts-file/types";
 import type { ListedHost } from "../read/formats/workers";
 import { addressesOf, type FoundAddresses } from "./spellings";
 
@@ -71,4 +72,39 @@ export function omissions(inventory: Inventory, found: FoundAddresses): Finding[
 export function includeFileText(addresses: readonly string[]): string {
   const entries = addresses.map((address) => (address.includes(":") ? `[${address}]` : address));
   return `${GENERATED_MARK}\n${entries.join("\n")}\n`;
+}
+
+/**
+ * The same for `CombinedHostFileManager`. An address keeps all that its deployed entries say, except
+ * an upgrade domain where the table has one.
+ */
+export function includeFileJson(
+  addresses: readonly string[],
+  inventory: Inventory,
+  found: FoundAddresses,
+  deployed: readonly HostsEntry[],
+): string {
+  const domains = new Map(
+    inventory.hosts.flatMap((host) =>
+      host.upgradeDomain ? addressesOf(host, found).map((at) => [at, host.upgradeDomain]) : [],
+    ),
+  );
+  const earlier = groupBy(
+    deployed.flatMap((entry) =>
+      addressesFor(entry.host, inventory, found).map((host) => ({ ...entry, host })),
+    ),
+    ({ host }) => host,
+  );
+  const lines = addresses.flatMap((host) => {
+    const own = earlier.get(host) ?? [];
+    // Only an entry with no port admits every DataNode of the machine.
+    const whole = own.some(({ port }) => !port)
+      ? []
+      : [{ host, upgradeDomain: own[0]?.upgradeDomain }];
+    return [...whole, ...own].map(
+      (entry) =>
+        `  ${entryText({ ...entry, upgradeDomain: domains.get(host) ?? entry.upgradeDomain })}`,
+    );
+  });
+  return `[\n${lines.join(",\n")}\n]\n`;
 }

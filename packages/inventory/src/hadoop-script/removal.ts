@@ -4,6 +4,7 @@ import { normalizeLocation, TopoError } from "@topo/core";
 import { counted, someOf } from "topo-internal";
 import { hostKey, isSameName } from "../hosts/spelling";
 import type { Finding, Inventory } from "../hosts/types";
+import type { DataNodeStatus } from "../read/datanodes/status";
 
 const HOSTS_IN_A_MESSAGE = 50;
 
@@ -61,4 +62,31 @@ export function checkRemoval(
       const fix = "If it was removed earlier, there is nothing to do.";
       return { code: "not-listed", severity: "warning", message, fix };
     });
+}
+
+/** Throws if the new file would shut out a DataNode whose blocks have not been copied elsewhere. */
+export function refuseInService(
+  status: readonly DataNodeStatus[],
+  admitted: readonly string[],
+  leaving: readonly Entry[],
+  file: string | undefined,
+): void {
+  const stays = new Set(admitted);
+  const entries = new Map(leaving.map((host) => [hostKey(host.entry), host]));
+  const nameOf = ({ address }: DataNodeStatus) => entries.get(hostKey(address))?.name;
+  const isRetired = ({ state, excluded }: DataNodeStatus) =>
+    state === "decommissioned" || (state === "dead" && excluded);
+  const retired = new Set(status.filter(isRetired).flatMap((node) => nameOf(node) ?? []));
+  const unready = status.filter((node) => {
+    const key = hostKey(node.address);
+    if (stays.has(key) || isRetired(node)) return false;
+    // The NameNode reports a host's spare addresses as dead, and hosts that left long ago.
+    return node.state !== "dead" || (entries.has(key) && !retired.has(nameOf(node) ?? ""));
+  });
+  if (unready.length === 0) return;
+  const labels = unready.map(
+    (node) => `${nameOf(node) ?? node.hostname ?? node.address} (${node.state})`,
+  );
+  const message = `The NameNode does not call these hosts decommissioned, and this file would shut them out: ${someOf([...new Set(labels)], HOSTS_IN_A_MESSAGE)}. Keep their rows, and retire them first with topo plan --drain and topo apply.`;
+  throw new TopoError("host-removed", message, { file });
 }

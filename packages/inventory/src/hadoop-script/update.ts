@@ -6,7 +6,10 @@ import { checkOptions } from "../hosts/options";
 import { hostKeys } from "../hosts/record";
 import { hostKey, shortName } from "../hosts/spelling";
 import type { Inventory } from "../hosts/types";
-import { GENERATED_MARK } from "../hosts-file/types";
+import { isHostsJson, jsonEntries } from "../hosts-file/json";
+import { formByName } from "../hosts-file/read";
+import { GENERATED_MARK, type HostsEntry } from "../hosts-file/types";
+import type { DataNodeStatus } from "../read/datanodes/status";
 import { readHostList } from "../read/formats/workers";
 import { decodeText } from "../syntax/text";
 import {
@@ -17,7 +20,7 @@ import {
 } from "./generate";
 import { addressesFor } from "./include-file";
 import { readRecord } from "./record";
-import { checkRemoval, describeEntry } from "./removal";
+import { checkRemoval, describeEntry, refuseInService } from "./removal";
 
 export interface ScriptUpdateOptions extends HadoopScriptOptions {
   /** The content of the files that are deployed now, where they exist. */
@@ -29,6 +32,8 @@ export interface ScriptUpdateOptions extends HadoopScriptOptions {
   readonly remove?: readonly string[];
   /** Replace a `dfs.hosts` that topo did not write. */
   readonly force?: boolean;
+  /** The DataNodes as each NameNode reports them. Only a decommissioned one may then be left out. */
+  readonly status?: readonly DataNodeStatus[];
 }
 
 export interface ScriptChanges {
@@ -44,7 +49,8 @@ export async function updateHadoopScript(
   inventory: Inventory,
   options: ScriptUpdateOptions = {},
 ): Promise<HadoopScript & { readonly changes: ScriptChanges }> {
-  checkOptions(options, [...SCRIPT_OPTIONS, "script", "includeFile", "file", "remove", "force"]);
+  const own = ["script", "includeFile", "file", "remove", "force", "status"];
+  checkOptions(options, [...SCRIPT_OPTIONS, ...own]);
   // The texts are made last, when the memory of the comparison is free again.
   const { write, warnings, changes } = await compareWithDeployed(inventory, options);
   const generated = write();
@@ -53,9 +59,15 @@ export async function updateHadoopScript(
 
 async function compareWithDeployed(inventory: Inventory, options: ScriptUpdateOptions) {
   const { addresses: found = new Map(), remove = [], file } = options;
-  const entries = deployedEntries(options);
-  const { admitted, locate, write } = draftScript(inventory, options, entries.length > 0);
-  const unsure = namesakes(entries, inventory);
+  const { form, deployed } = deployedFile(options);
+  const names = [...new Set(deployed.map(({ host }) => host))];
+  const unsure = namesakes(names, inventory);
+  // A namesake's state may be that of another host.
+  const kept = deployed.map((entry) =>
+    unsure.has(entry.host) ? { host: entry.host, line: 0 } : entry,
+  );
+  const { isWanted, admitted, locate, write } = draftScript(inventory, { ...options, form }, kept);
+  const entries = isWanted ? names : [];
   const listed = entries.map((entry) =>
     unsure.has(entry) ? [] : addressesFor(entry, inventory, found),
   );
@@ -71,8 +83,9 @@ async function compareWithDeployed(inventory: Inventory, options: ScriptUpdateOp
     decodeText(options.script ?? ""),
     (address, location) => isByName || leaving.has(address) || locate(address) !== location,
   );
+  const described = removed.map((entry) => describeEntry(entry, [before, inventory]));
   const warnings = checkRemoval(
-    removed.map((entry) => describeEntry(entry, [before, inventory])),
+    described,
     remove.length > 0 ? admitted.map((entry) => describeEntry(entry, [inventory])) : [],
     remove,
     file,
@@ -82,19 +95,28 @@ async function compareWithDeployed(inventory: Inventory, options: ScriptUpdateOp
       "It would be left empty, and an empty dfs.hosts admits every host. List the DataNodes with `dataNodes`.";
     throw new TopoError("no-hosts", message, { file });
   }
+  if (isWanted && options.status) refuseInService(options.status, admitted, described, file);
   const moved = before && movedHosts(before, inventory, locate, new Set(removed));
   return { write, warnings, changes: { added, removed, moved } };
 }
 
-function deployedEntries({ includeFile = "", force, file }: ScriptUpdateOptions): string[] {
+/** JSON has no comments to mark it with. But one of bare addresses is rewritten with nothing lost. */
+function deployedFile({ includeFile = "", force, file, form: stated }: ScriptUpdateOptions) {
   const text = decodeText(includeFile);
-  if (/^\s*\[?\s*\{/.test(text)) {
+  const isJson = isHostsJson(text);
+  const form = stated ?? (isJson ? "json" : formByName(file));
+  const deployed: readonly HostsEntry[] = isJson
+    ? jsonEntries(text, file)
+    : readHostList(text).map((host) => ({ host, line: 0 }));
+  if (isJson && form === "plain") {
     const message =
-      "It is the JSON of CombinedHostFileManager, and topo writes only the plain list. Write that to another file with `includeFile`.";
+      "It is JSON, and a plain list would lose its hosts' states. Write another file.";
     throw new TopoError("file-exists", message, { file });
   }
-  const entries = readHostList(text);
-  if (force || entries.length === 0 || text.startsWith(GENERATED_MARK)) return entries;
+  const isOurs = isJson
+    ? deployed.every(({ host }) => javaAddress(host))
+    : deployed.length === 0 || text.startsWith(GENERATED_MARK);
+  if (force || isOurs) return { form, deployed };
   const message =
     "It lists hosts, and topo did not write it. Replace it with `force`, or write another with `includeFile`.";
   throw new TopoError("file-exists", message, { file });

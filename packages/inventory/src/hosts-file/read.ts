@@ -10,6 +10,7 @@ import type {
   DataNodeName,
   HostsEntry,
   HostsFile,
+  HostsFileForm,
   HostsFileOptions,
   PlacedEntry,
 } from "./types";
@@ -32,8 +33,10 @@ function plainEntries(text: string, file: string | undefined): PlacedEntry[] {
   return entries;
 }
 
+export const formByName = (file = ""): HostsFileForm => (/\.json$/i.test(file) ? "json" : "plain");
+
 export function placedEntries(text: string, { file, form: wanted }: HostsFileOptions) {
-  const ofEmpty = wanted ?? (/\.json$/i.test(file ?? "") ? "json" : "plain");
+  const ofEmpty = wanted ?? formByName(file);
   const form = isHostsJson(text) ? "json" : text.trim() === "" ? ofEmpty : "plain";
   if (wanted !== undefined && wanted !== form) {
     const message =

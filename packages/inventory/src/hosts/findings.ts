@@ -28,6 +28,7 @@ const SEVERITIES = {
   "similar-racks": "warning",
   "single-rack": "warning",
   "skipped-row": "warning",
+  "space-in-rack": "warning",
   "uneven-racks": "warning",
   "unknown-state": "warning",
   "unpaired-rows": "warning",
