@@ -73,6 +73,8 @@ class HdfsCluster {
   /** The names that Java knows, in the layout of /etc/hosts. Lines added later count at once. */
   hostsFile = join(this.folder, "hosts");
   logFile = join(this.folder, "hadoop.log");
+  /** Where each NameNode has its own `files`. */
+  nameNodeFolders = [];
 
   // An address of its own lets the NameNode keep its usual ports beside another cluster.
   #address = `127.${randomInt(1, 255)}.${randomInt(256)}.${randomInt(1, 255)}`;
@@ -89,6 +91,7 @@ class HdfsCluster {
   }
 
   #startJvm(folder) {
+    this.nameNodeFolders.push(folder);
     for (const [name, text] of Object.entries(this.#files)) writeFileSync(join(folder, name), text);
     return startJvm({ ...this, folder, binFolder: join(folder, "bin") });
   }
@@ -239,14 +242,14 @@ class HdfsCluster {
   }
 
   /** The text that the NameNode's /jmx page gives for one of its beans, such as "NameNodeInfo". */
-  async jmx(name) {
+  async jmx(name, port = HTTP_PORT) {
     const query = `Hadoop:service=NameNode,name=${name}`;
-    return (await fetch(`${this.url}/jmx?qry=${query}`)).text();
+    return (await fetch(`http://${this.#address}:${port}/jmx?qry=${query}`)).text();
   }
 
   /** The attributes of that bean. Counts of queued blocks lag by seconds. */
-  async bean(name) {
-    return JSON.parse(await this.jmx(name)).beans[0];
+  async bean(name, port = HTTP_PORT) {
+    return JSON.parse(await this.jmx(name, port)).beans[0];
   }
 
   /** All that the daemons have logged so far. */

@@ -1,0 +1,314 @@
+import type { Problem } from "@topo/audit";
+import { someOf } from "topo-internal";
+import type { NameNodeView } from "../hdfs/index";
+import type { Decision, Timing } from "../loop/index";
+import type { Goal, Host } from "./goal";
+import { edited, fileOf } from "./hosts-file";
+import { problem } from "./problems";
+import {
+  type HdfsProgress,
+  type Marks,
+  marked,
+  paceLimits,
+  progressOf,
+  wasTaken,
+} from "./progress";
+import { causesFound, causesOf, downHosts, GRACE, notTaken, patienceFor, undone } from "./stalls";
+import {
+  type Answer,
+  answersOf,
+  isLeaving,
+  otherChanges,
+  type Standing,
+  servingIn,
+  silentNameNodes,
+  standingsOf,
+  unreadyNameNodes,
+  unregistered,
+} from "./standing";
+
+/** What only fsck can answer: may a stage begin, why has it stalled, and may the hosts stop? */
+export interface Question {
+  readonly topic: "begin" | "stall" | "stop";
+  readonly stage: number;
+  readonly hosts: readonly Host[];
+  /** The DataNodes in service when it was put. The answer may rest on any of them. */
+  readonly serving: readonly string[];
+}
+
+export interface Finding {
+  readonly question: Question;
+  readonly obstacles: readonly Problem[];
+  /** When fsck may run again, so that it takes a small share of the NameNode's time. */
+  readonly expires: number;
+}
+
+export interface Seen {
+  readonly nameNodes: readonly NameNodeView[];
+  /** The time of day, in milliseconds since 1970. */
+  readonly time: number;
+  /** Absent for a run that only watches. */
+  readonly file?: { readonly name: string; readonly content: Uint8Array };
+  /** What this run's actions have achieved. */
+  readonly written?: string;
+  readonly refreshed: ReadonlyMap<string, number>;
+  readonly failure?: Problem;
+  readonly finding?: Finding;
+}
+
+export interface Memory {
+  /** The last stage that has begun. */
+  readonly begun: number;
+  /** When maintenance ends. */
+  readonly until?: number;
+  readonly marks: Marks;
+  /** When the stage began, or last made headway. */
+  readonly advancedAt: number;
+  /** The question that still stands: nothing has happened since that would change its answer. */
+  readonly question?: Question;
+  /** The questions that were put before, as `stop 2`. */
+  readonly asked: readonly string[];
+  readonly hasNamedPace?: boolean;
+}
+
+export const FIRST_MEMORY: Memory = { begun: 0, marks: new Map(), advancedAt: 0, asked: [] };
+
+export interface HdfsStage {
+  readonly stage: number;
+  readonly stages: number;
+  readonly hosts: readonly Host[];
+  /** What the hosts file is to say of them. */
+  readonly state: Goal["state"];
+  readonly until?: number;
+  readonly form: "plain" | "json";
+  /** Those that have yet to take the change, and the file that each reads. */
+  readonly nameNodes: readonly { readonly host: string; readonly path?: string }[];
+}
+
+export type Action =
+  | { readonly type: "ask"; readonly question: Question }
+  | { readonly type: "begin"; readonly stage: HdfsStage }
+  | {
+      readonly type: "change";
+      readonly stage: number;
+      readonly text: string;
+      readonly nameNodes: readonly Answer[];
+    }
+  | { readonly type: "progress"; readonly progress: HdfsProgress }
+  | { readonly type: "advise"; readonly advice: Problem };
+
+type Step = Decision<Memory, Action>;
+
+/** One poll, as it bears on the first stage that is not done, or else on the last. */
+interface Position extends Timing {
+  readonly goal: Goal;
+  readonly seen: Seen;
+  readonly answers: readonly Answer[];
+  readonly stage: number;
+  /** Of this stage and the earlier ones. */
+  readonly hosts: readonly Host[];
+  readonly standings: readonly Standing[];
+}
+
+function positionOf(goal: Goal, seen: Seen, timing: Timing): Position {
+  const answers = answersOf(seen.nameNodes);
+  const all = standingsOf(goal, answers);
+  const pending = new Set(all.filter(({ isDone }) => !isDone).map(({ host }) => host));
+  const first = goal.stages.findIndex((hosts) => hosts.some((host) => pending.has(host)));
+  const stage = first + 1 || goal.stages.length;
+  const hosts = new Set(goal.stages.slice(0, stage).flat());
+  const standings = all.filter(({ host }) => hosts.has(host));
+  return { ...timing, goal, seen, answers, stage, hosts: [...hosts], standings };
+}
+
+/** The next step of a decommission, of maintenance, or of their rollback. `wait` is the run's limit. */
+export function decide(goal: Goal, wait: number, seen: Seen, before: Memory, timing: Timing): Step {
+  const position = positionOf(goal, seen, timing);
+  const { answers, hosts, standings } = position;
+  const { marks, hasAdvanced } = marked(before.marks, standings, timing.now);
+  const memory = hasAdvanced
+    ? { ...before, marks, advancedAt: timing.now, question: undefined }
+    : { ...before, marks };
+  const isRollback = goal.state === "NORMAL";
+  const doubts = [
+    ...silentNameNodes(seen.nameNodes),
+    ...(isRollback ? [] : unreadyNameNodes(answers)),
+    ...unregistered(hosts, answers, standings),
+  ];
+  const faults = [...(seen.failure ? [seen.failure] : []), ...otherChanges(goal, standings)];
+  if (seen.file && seen.time >= (memory.until ?? Infinity)) {
+    const message =
+      "The time for the maintenance has run out, so the NameNodes end it. Make a plan with a longer `for`.";
+    faults.push(problem("maintenance-expired", message));
+  }
+  // A rollback is for an unwell cluster too, so it does what it can.
+  const mayChange = doubts.length === 0 || (isRollback && answers.length > 0);
+  const step: Step =
+    faults.length > 0
+      ? { memory, problems: faults }
+      : ((mayChange ? (begin(position, memory) ?? change(position, memory)) : undefined) ??
+        watch(position, memory, doubts.length === 0, wait));
+  return {
+    ...step,
+    problems: [...doubts, ...(step.problems ?? [])],
+    hasAdvanced: hasAdvanced || step.hasAdvanced,
+  };
+}
+
+/** Has fsck answer a question, and again from time to time while the answer is no. */
+function ask(position: Position, memory: Memory, topic: Question["topic"], hosts: readonly Host[]) {
+  const { stage, seen, answers, now } = position;
+  const serving = servingIn(answers);
+  const { question: last } = memory;
+  const stands =
+    last?.topic === topic && last.stage === stage && last.serving.every((one) => serving.has(one));
+  const finding = stands && seen.finding?.question === last ? seen.finding : undefined;
+  const problems = finding?.obstacles;
+  // A stall is looked into once, and a new one only when fsck may run again.
+  const isSettled = topic === "stall" ? finding !== undefined : problems?.length === 0;
+  const mustRest =
+    (topic === "stall" ? seen.finding?.question.topic === topic : finding) &&
+    now < seen.finding!.expires;
+  if (isSettled || mustRest) return { memory, problems };
+  const question = { topic, stage, hosts, serving: [...serving] };
+  const name = `${topic} ${topic === "stall" ? memory.advancedAt : stage}`;
+  const isNew = !memory.asked.includes(name);
+  return {
+    memory: { ...memory, question, asked: isNew ? [...memory.asked, name] : memory.asked },
+    actions: [{ type: "ask", question }],
+    problems,
+    // On a large cluster fsck alone may outlast the limit on waiting.
+    hasAdvanced: isNew,
+  } satisfies Step;
+}
+
+/** Begins a stage once it is known that it can finish. */
+function begin(position: Position, memory: Memory): Step | undefined {
+  const { goal, seen, answers, stage, standings } = position;
+  if (stage <= memory.begun) return undefined;
+  const { state, stages, window } = goal;
+  const hosts = stages[stage - 1]!;
+  const untaken = standings.filter(({ isTaken }) => !isTaken);
+  if (state === "NORMAL") {
+    const cure =
+      "Start its DataNode first: if maintenance ended now, all its blocks would be copied.";
+    const problems = goal.change === "maintenance" ? downHosts(untaken, cure) : [];
+    if (problems.length > 0) return { memory, problems };
+  } else if (untaken.length > 0) {
+    const step = ask(position, memory, "begin", hosts);
+    if (step.problems?.length !== 0) return step;
+  }
+  const until = memory.until ?? (window && seen.time + window);
+  const nameNodes = answers
+    .filter((one) => untaken.some(({ nameNode }) => nameNode === one))
+    .map((one) => ({ host: one.host, path: fileOf(one).path }));
+  const { form } = fileOf(answers[0]!);
+  return {
+    memory: { ...memory, begun: stage, until, advancedAt: position.now },
+    actions: [
+      {
+        type: "begin",
+        stage: { stage, stages: stages.length, hosts, state, until, form, nameNodes },
+      },
+    ],
+    hasAdvanced: true,
+    pause: 0,
+  };
+}
+
+function editAt({ goal, seen, answers, hosts }: Position, { until }: Memory) {
+  const { name: file, content } = seen.file!;
+  return edited(goal, answers, { file, content, hosts, until, time: seen.time });
+}
+
+/**
+ * Each NameNode gets each stage once in a run, even if it shows the change already: a run that was
+ * killed may have left another file there. A change that is undone is not fought over.
+ */
+function change(position: Position, memory: Memory): Step | undefined {
+  const { seen, answers, stage } = position;
+  const nameNodes = answers.filter(({ name }) => (seen.refreshed.get(name) ?? 0) < stage);
+  if (!seen.file || nameNodes.length === 0) return undefined;
+  const { text, problems } = editAt(position, memory);
+  if (problems.length > 0) return { memory, problems };
+  const actions = [{ type: "change", stage, text, nameNodes }] as const;
+  return { memory: { ...memory, question: undefined }, actions, pause: 0 };
+}
+
+/** The NameNodes keep a change that has left the file, but only until the next refresh. */
+function lostEdit(position: Position, memory: Memory): Problem[] {
+  const { file, written } = position.seen;
+  const text = file && Buffer.from(file.content).toString();
+  if (!file || text === written || editAt(position, memory).text === text) return [];
+  const hosts = someOf(position.hosts.map(({ label }) => label));
+  const message = `${file.name} has been changed back for ${hosts}, so the next refresh would undo the change. If a tool such as Puppet or Ambari owns that file, make the change there. Otherwise run this again.`;
+  return [problem("undone", message)];
+}
+
+/** `isSure`: every NameNode answers, is ready, and lists the hosts. */
+function watch(position: Position, memory: Memory, isSure: boolean, wait: number): Step {
+  const { goal, seen, stage, standings, hosts, now } = position;
+  const unasked = { ...memory, question: undefined };
+  const told = standings.filter(({ nameNode }) =>
+    seen.file ? (seen.refreshed.get(nameNode.name) ?? 0) >= stage : stage <= memory.begun,
+  );
+  if (told.length === 0) return { memory: unasked };
+  const pending = told.filter(({ isDone }) => !isDone);
+  const untaken = pending.filter(({ isTaken }) => !isTaken);
+  const leaving = pending.filter(({ isTaken, node }) => isTaken && isLeaving(node));
+  const overdue = now - memory.advancedAt - Math.min(patienceFor(pending), wait / 2);
+  const isStalled = overdue >= 0;
+  // An operator who makes the change by hand needs some time for it.
+  const isDue = seen.file !== undefined || isStalled;
+  const problems = [
+    ...undone(untaken.filter((one) => wasTaken(memory.marks, one))),
+    ...notTaken(
+      untaken.filter((one) => isDue && !wasTaken(memory.marks, one)),
+      !!seen.file,
+    ),
+    ...lostEdit(position, memory),
+    ...(goal.state === "NORMAL" ? downHosts(pending, "Start its DataNode.") : []),
+  ];
+  if (pending.length === 0 && problems.length === 0 && isSure) {
+    if (goal.state === "NORMAL") return { memory, isDone: true };
+    const step = ask(position, memory, "stop", hosts);
+    return { ...step, isDone: step.problems?.length === 0 };
+  }
+  if (leaving.length === 0) return { memory: unasked, problems };
+
+  const current = standings.filter(({ host }) => goal.stages[stage - 1]!.includes(host));
+  const progress = {
+    type: "progress",
+    progress: progressOf(stage, memory.marks, current, now),
+  } as const;
+  if (isStalled && isSure) {
+    const step = explain(position, memory, leaving, overdue);
+    const actions = [progress, ...(step.actions ?? [])];
+    return { ...step, actions, problems: [...problems, ...(step.problems ?? [])] };
+  }
+  const [advice] = memory.hasNamedPace ? [] : paceLimits(memory.marks, leaving, now);
+  return {
+    memory: { ...unasked, hasNamedPace: memory.hasNamedPace || advice !== undefined },
+    actions: advice ? [progress, { type: "advise", advice }] : [progress],
+    problems,
+  };
+}
+
+/** What JMX tells comes first, as fsck may take long. */
+function explain(
+  position: Position,
+  memory: Memory,
+  leaving: readonly Standing[],
+  overdue: number,
+): Step {
+  const causes = causesOf(leaving);
+  const stuck = leaving.filter(
+    ({ nameNode, node }) => nameNode.state === "active" && node.blocksLeft,
+  );
+  if (causes.length > 0 && (stuck.length === 0 || overdue < GRACE))
+    return { memory, problems: causes };
+  const step = ask(position, memory, "stall", [...new Set(leaving.map(({ host }) => host))]);
+  const found = step.problems ? causesFound(leaving, step.problems) : [];
+  const isExplained = ({ code }: Problem) => code !== "no-headway" || causes.length === 0;
+  return { ...step, problems: [...causes, ...found.filter(isExplained)] };
+}

@@ -1,0 +1,11 @@
+export { hostCommand } from "../loop/index";
+export {
+  applyHdfsPlan,
+  checkHdfsPlan,
+  type HdfsApplyOptions,
+  type HdfsApplyResult,
+  type HostsFileAccess,
+} from "./apply";
+export { controlHdfs, type HdfsControl } from "./control";
+export type { HdfsStage } from "./decide";
+export type { HdfsProgress } from "./progress";
