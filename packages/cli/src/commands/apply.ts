@@ -1,12 +1,27 @@
 import { applyPlan, controlKafka } from "@topo/connect";
 import { byteSize } from "topo-internal";
 import { numberOption, usageError } from "../arguments";
-import { defineCommand, jsonOption } from "../command";
+import { defineCommand, jsonOption, section } from "../command";
 import { confirm, yesOption } from "../confirm";
 import { throttleOption } from "../plan/byte-option";
 import { withFolderToRun } from "../plan/run-folder";
 import { connectOptionsOf, kafkaOptions } from "../sources/kafka";
+import { nameNodeOptions } from "../sources/namenode";
 import { applyVerdict, applyViews } from "../views/apply";
+
+const hdfsOptions = section("HDFS", {
+  namenode: {
+    ...nameNodeOptions.namenode,
+    gathers: false,
+    help: "A NameNode's web address, or a name service of --conf",
+  },
+  conf: { value: "DIR", help: "Hadoop's configuration folder" },
+  "hosts-file": {
+    value: "FILE",
+    help: "The exclude or JSON hosts file to edit. Without it, only watch",
+  },
+  exec: { value: "COMMAND", help: "Copies $TOPO_FILE to $TOPO_TARGET on the NameNode $TOPO_HOST" },
+});
 
 export const command = defineCommand({
   usage: "DIR",
@@ -24,15 +39,25 @@ export const command = defineCommand({
     wait: { value: "SECONDS", help: "Stop after this long with no headway. Default 120" },
     ...jsonOption,
     ...kafkaOptions,
+    ...hdfsOptions,
     timeout: { value: "SECONDS", help: "The longest wait for one answer. Default 30" },
   },
   examples: [
     "topo apply drain-3 --bootstrap-server k1:9092",
     "topo apply drain-3 --bootstrap-server k1:9092 --rollback",
+    "topo apply retire --namenode prod --hosts-file /etc/hadoop/conf/dfs.exclude",
   ],
   async run(context, values, [name]) {
+    const foreign = values.namenode
+      ? (["bootstrap-server", "command-config", "throttle", "allow-new-topics"] as const)
+      : (["conf", "hosts-file", "exec"] as const);
+    const stray = foreign.find((flag) => values[flag] !== undefined);
+    if (stray)
+      throw usageError(`--${stray} ${values.namenode ? "does not go with" : "needs"} --namenode.`);
+    if (values.namenode)
+      return (await import("../decommission/apply")).applyToHdfs(context, values, name!);
     const { "bootstrap-server": server, rollback = false } = values;
-    if (!server) throw usageError("Give the cluster with --bootstrap-server HOST:PORT.");
+    if (!server) throw usageError("Give the cluster with --bootstrap-server or --namenode.");
     const throttle = throttleOption(values.throttle);
     const wait = numberOption("wait", values.wait, { min: 1 });
     const connection = connectOptionsOf(context, values);
