@@ -1,3 +1,4 @@
+export type { WriteRates } from "../rates/rates";
 export { readTopics } from "./read-topics";
 export type { BrokerState, KafkaSnapshot, PartitionState, TopicState } from "./snapshot";
 export { brokerList, kafkaSource } from "./source";
