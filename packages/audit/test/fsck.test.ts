@@ -60,8 +60,10 @@ describe("Hadoop 3, with erasure coding and a corrupt replica", () => {
   test("the counts are the sums of fsck's two summaries, less the missing", async () => {
     expect(await audit(before)).toMatchObject({
       blocks: 51,
-      // fsck counts 15. It accepts a group whose parts crowd one rack.
-      misReplicated: 16,
+      // fsck counts 15 too, but accepts a group whose parts crowd one rack, and objects to a
+      // short one that no rack's failure would lose.
+      misReplicated: 15,
+      warnings: expect.arrayContaining([expect.objectContaining({ code: "only-fsck-objects" })]),
       underReplicated: 7,
       missing: 0,
     });

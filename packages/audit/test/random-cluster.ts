@@ -63,6 +63,8 @@ export function randomCluster(seed, { maxHosts = 10, maxFiles = 8, twins = true 
   return { hosts, topology, files, options: { nodeGroups, status } };
 }
 
+const hostsOf = (replicas) => `${replicas.map(({ host }) => host).sort()}`;
+
 export const isIn = (host, path) => `${host}/`.startsWith(`${path}/`);
 
 /** Each block with its file, its name, and what it needs. */
@@ -87,6 +89,15 @@ export function blocksOf({ files, topology }) {
       const copies = (replicas = block.replicas) =>
         new Set(replicas.map(({ host, part }) => part ?? host)).size;
       const isPlaced = (replicas = block.replicas) =>
+        (hostsOf(replicas) === hostsOf(block.replicas) && isLeftAlone()) || meetsPolicy(replicas);
+      // The NameNode gives a group a rack for each data part, and then moves nothing.
+      const isLeftAlone = () =>
+        coding !== undefined &&
+        copies() === target &&
+        topology.racks().filter(({ path }) => block.replicas.some(({ host }) => isIn(host, path)))
+          .length >= Math.max(2, needed) &&
+        (needed === 1 || !overfills(block.replicas));
+      const meetsPolicy = (replicas) =>
         policy.verify(
           replicas.map(({ host }) => host),
           { replication: target },

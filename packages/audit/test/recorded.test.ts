@@ -103,12 +103,14 @@ test("an erasure-coded group that is committed but not reported is read, and dou
   expect([report.open, report.lost, doubtsOf(report)]).toEqual([2, 2, []]);
 });
 
-test("a listing of many buffers", async () => {
+test("a listing of many buffers, with each block in 63 snapshots", async () => {
   const packed = readFileSync(new URL("fixtures/hdfs-3.5.0/large.txt.gz", import.meta.url));
   expect(await audit(packed)).toMatchObject({
     ok: true,
-    blocks: 32_000,
-    singleReplica: { files: 128, blocks: 640 },
+    blocks: 500,
+    files: 100,
+    listings: [{ snapshots: "included" }],
+    singleReplica: { files: 2, blocks: 10 },
   });
 });
 

@@ -42,7 +42,10 @@ test.each([
 
 test("a failure that loses nothing is a yes, and exit 0", async () => {
   const { stdout, exit } = await audit("healthy/fsck-racks.txt --fail /dc1/rack3");
-  expect([exit, stdout.trim().split("\n").at(-1)]).toEqual([0, "YES, no block under / is lost"]);
+  expect([exit, stdout.trim().split("\n").at(-1)]).toEqual([
+    0,
+    "YES, no block under / is lost (not counting snapshots, which fsck lists only with -includeSnapshots)",
+  ]);
 });
 
 test("--report gives names, liveness and how full each rack is", async () => {

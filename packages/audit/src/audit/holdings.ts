@@ -1,6 +1,7 @@
 import { remembered, sum } from "topo-internal";
-import type { FailureDomain, Host } from "../model/host";
+import type { Disk, FailureDomain, Host } from "../model/host";
 import type { DomainReport, HostReport } from "../model/report";
+import { roomOn } from "../model/room";
 import type { Scan } from "../scan/scan";
 
 function spaceOf(hosts: readonly Host[]): { capacity?: number; used?: number } {
@@ -8,6 +9,17 @@ function spaceOf(hosts: readonly Host[]): { capacity?: number; used?: number } {
   const total = (field: "capacity" | "used") =>
     sum(reported.map(({ status }) => status![field] ?? 0));
   return reported.length > 0 ? { capacity: total("capacity"), used: total("used") } : {};
+}
+
+/** The fullest first. */
+export function disksOf({ status }: Host) {
+  const share = ({ used, capacity }: Disk) => used / capacity;
+  return (status?.disks ?? [])
+    .map((disk) => {
+      const tooFull = roomOn({ total: disk.capacity, usable: disk.capacity - disk.used }) < 0;
+      return { ...disk, tooFull };
+    })
+    .sort((a, b) => Number(b.tooFull) - Number(a.tooFull) || share(b) - share(a));
 }
 
 export function hostReports({ system }: Scan, hosts: readonly Host[]): HostReport[] {
@@ -22,6 +34,7 @@ export function hostReports({ system }: Scan, hosts: readonly Host[]): HostRepor
     bytes: host.bytes,
     loss: host.asDomain.loss.total,
     ...spaceOf([host]),
+    ...(disksOf(host)[0] && { fullestDisk: disksOf(host)[0] }),
   }));
 }
 

@@ -18,7 +18,7 @@ import {
   withoutRack,
   writeWarnings,
 } from "../scan/warnings";
-import { domainReports, hostReports } from "./holdings";
+import { disksOf, domainReports, hostReports } from "./holdings";
 
 function doubtsAboutBlocks({ tallies, rules, cluster }: Scan): Problem[] {
   return (Object.keys(HOSTS_BEHIND) as LayoutDoubt[]).flatMap((code) => {
@@ -82,11 +82,13 @@ export async function audit(source: Source, options: ScanOptions & Question): Pr
   const underReplicated = count(({ missing, copies, target }) => !missing && copies < target);
   const missing = count((layout) => layout.missing);
   const unverified = count((layout) => rules.doubtAbout(layout) !== undefined);
-  const failure = tallies.failure?.report(gaps, scan.quorums, missing);
+  const failure = tallies.failure?.report(scan, missing);
   const doubts = [...doubtsAboutBlocks(scan), ...scan.hidingGaps];
+  const disks = hosts.flatMap(disksOf);
+  const fullDisks = disks.filter(({ tooFull }) => tooFull).length;
   const verdict = verdictOn(
     missing.blocks,
-    misReplicated.blocks + underReplicated.blocks + belowQuorum.blocks,
+    misReplicated.blocks + underReplicated.blocks + belowQuorum.blocks + fullDisks,
     doubts.length,
   );
   const reracking = rerackingOf(scan);
@@ -115,6 +117,7 @@ export async function audit(source: Source, options: ScanOptions & Question): Pr
     underReplicated: underReplicated.blocks,
     missing: missing.blocks,
     unverified: unverified.blocks,
+    ...(disks.length > 0 && { fullDisks }),
     corrupt: tallies.corrupt,
     open: tallies.open,
     singleReplica: tallies.singleReplica,

@@ -38,6 +38,8 @@ export class Block {
   target = 0;
   /** The replicas or distinct parts that reading it takes. */
   needed = 1;
+  /** The system will spread it over no more racks than this, whatever the policy asks for. */
+  enoughDomains = MAX_REPLICAS;
   /** The replicas in sync that a write takes: 0 if it takes no set number, undefined if not known. */
   writeQuorum: number | undefined = 0;
   /** How many of the listed replicas are not live, where the listing does not say which. */
@@ -111,6 +113,8 @@ export function groupName(name: string): FileName {
 
 /** Takes what a reader finds: each file, then its blocks. */
 export interface BlockSink {
+  /** It passes over the blocks of the last file. */
+  readonly isLeftOut?: boolean;
   file(name: FileName): void;
   block(block: Block): void;
 }

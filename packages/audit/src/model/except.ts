@@ -39,6 +39,8 @@ export class Exceptions {
   }
 }
 
+export const caveatOf = ({ caveat }: Scope) => (caveat ? ` (${caveat})` : "");
+
 /** What an answer holds for, to stand between a noun and its verb: `under /, except /tmp,`. */
 export function coverage(
   { description }: Scope,

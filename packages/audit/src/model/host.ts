@@ -56,6 +56,8 @@ export interface ReportedStatus {
   readonly capacity?: number;
   readonly used?: number;
   readonly remaining?: number;
+  /** The replicas that it holds. */
+  readonly blocks?: number;
   /** The disks that tell their size. */
   readonly disks?: readonly Disk[];
 }
@@ -105,6 +107,13 @@ export interface Host extends HostIdentity {
 
 /** A host while the scan is still filling it in. */
 export type HostDraft = { -readonly [Field in keyof Host]: Host[Field] };
+
+/** The host's rack, or a domain above it. Undefined when its rack is unknown. */
+export function domainAt({ rack }: Host, depth: number): FailureDomain | undefined {
+  let domain = rack;
+  while (domain && domain.depth > depth) domain = domain.parent;
+  return domain;
+}
 
 export function isRunning({ state }: Host): boolean {
   return state !== "dead" && state !== "maintenance" && state !== "unlisted";

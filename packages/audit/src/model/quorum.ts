@@ -16,6 +16,8 @@ export interface Quorum {
   readonly active?: readonly string[];
   /** Why the members could not be read, and the cure. No host may then stop. */
   readonly unread?: string;
-  /** With `unread`: no waiting will make them readable. */
+  /** Why it is not known which members are up, and the cure. No member may then stop. */
+  readonly unsure?: string;
+  /** With `unread` or `unsure`: no waiting will change that. */
   readonly lasting?: boolean;
 }

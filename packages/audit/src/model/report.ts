@@ -1,4 +1,4 @@
-import type { HostState } from "./host";
+import type { Disk, HostState } from "./host";
 import type { ListingSummary } from "./listing";
 import type { Loss } from "./loss";
 import type { BlockName, Problem, ProblemWith } from "./problem";
@@ -24,12 +24,14 @@ export interface Scope {
   readonly topics?: readonly string[];
   /** To follow a noun in a sentence: `under /data`. */
   readonly description: string;
+  /** What a yes does not cover, to stand after it in brackets. */
+  readonly caveat?: string;
 }
 
 /**
  * The state of the cluster as it is, from best to worst.
  * - `unverified`: no fault was found, but something unknown may hide one.
- * - `at-risk`: a block is mis-replicated or under-replicated, or refuses writes.
+ * - `at-risk`: a block is mis-replicated or under-replicated, or refuses writes, or a disk is full.
  */
 export type Verdict = "healthy" | "unverified" | "at-risk" | "data-missing";
 
@@ -53,6 +55,8 @@ export interface HostReport extends Holding {
   /** The Kafka partitions that it leads. */
   readonly leaders?: number;
   readonly upgradeDomain?: string;
+  /** Of the disks that tell their size, the one that is most full. One that is too full comes first. */
+  readonly fullestDisk?: Disk & { readonly tooFull: boolean };
 }
 
 export interface DomainReport extends Holding {
@@ -148,6 +152,8 @@ export interface AuditReport {
   readonly byDirectory: Readonly<Record<Fault, Readonly<Record<string, number>>>>;
   /** Why blocks are unverified, and what the listings do not show. With any, `ok` is false. */
   readonly doubts: readonly Problem[];
+  /** The disks that have no room left, where a live cluster tells. With any, it is at risk. */
+  readonly fullDisks?: number;
   /** The part of `missing` whose replicas exist but are corrupt. */
   readonly corrupt: number;
   /** Blocks still being written. They can be lost, but are not judged. */

@@ -4,7 +4,7 @@ import type { Cursor } from "../bytes/cursor";
 import type { BlockSink } from "./block";
 import type { Host, HostIdentity } from "./host";
 import type { HostDirectory, ListingSummary } from "./listing";
-import type { BlockName, Doubt, Problem, StopObstacle } from "./problem";
+import type { BlockName, Doubt, Problem, ProblemWith, StopObstacle } from "./problem";
 import type { Scope, Words } from "./report";
 
 /** What is known of any cluster besides where its replicas are. Each system adds inputs of its own. */
@@ -15,6 +15,8 @@ export interface ClusterOptions {
   readonly default?: string;
   /** The last segment of each location is a node group. Default: as the table was read. */
   readonly nodeGroups?: boolean;
+  /** A level that blocks must spread over besides the racks, 1 being the top. */
+  readonly spreadDepth?: number;
 }
 
 /** Who the hosts of one cluster are, by its inputs. */
@@ -22,7 +24,7 @@ export interface Identities {
   /** Sentences that tell the operator how to settle what is unknown. */
   readonly advice: Readonly<
     Record<"racks" | "liveness" | "hostNames", string> &
-      Partial<Record<"quorum" | "election", string>>
+      Partial<Record<"quorum" | "election" | "unseen", string>>
   >;
   /** Where an input other than the table puts the hosts that it does not know. */
   readonly fallback?: string;
@@ -117,6 +119,12 @@ export interface System<Inputs = ClusterOptions, Summary = ListingSummary> {
     hosts: readonly string[],
     stops: (machine?: string) => boolean | undefined,
   ): Problem[];
+  /** Why some of these hosts may hold blocks that the listings lack. */
+  unlisted?(
+    hosts: readonly Host[],
+    listings: readonly Summary[],
+    missing: number,
+  ): ProblemWith<"hosts">[];
   /** Says so if the listings cover only a part of the cluster. */
   scopeWarnings?(listings: readonly Summary[]): Problem[];
   warnings?(findings: Findings<Summary>): Problem[];

@@ -77,6 +77,10 @@ export function blockedAmong(scan: StopScan, hosts: readonly Host[]): BlockedHos
     ...gapObstacles(scan, waiting.map(units.nameOf)),
     ...blockObstacles(scan, waiting),
     ...namelessObstacles(scan, waiting.filter((unit) => !units.hasName(unit)).map(units.nameOf)),
+    ...scan.unlistedOn(hosts).map((problem) => {
+      const holders = hosts.filter(({ name }) => problem.hosts.includes(name));
+      return { ...problem, hosts: units.of(holders).map(units.nameOf), byHost: [] };
+    }),
     ...heldByQuorums(scan, hosts),
   ];
   const blocked = new Set(obstacles.flatMap(({ hosts }) => hosts));

@@ -16,7 +16,7 @@ export function quorumsOf({ cluster, system, quorums, watcher }: StopScan): Plac
   return [
     // The operator may name the members that a cluster can never tell.
     ...own
-      .filter(({ lasting }) => !(lasting && given.length > 0))
+      .filter(({ unread, lasting }) => !(unread && lasting && given.length > 0))
       .map((quorum) => new PlacedQuorum(cluster, quorum, eachServer)),
     ...given.map((quorum) => new PlacedQuorum(cluster, quorum)),
   ];
@@ -37,7 +37,11 @@ export function heldByQuorums(scan: StopScan, waiting: readonly Host[]): Restart
 }
 
 /** Has the scheduler keep enough members up, as it keeps enough replicas of a block. Gives the voters. */
-function schedule({ members, needs, suspects }: PlacedQuorum, units: Units, scheduler: Scheduler) {
+function schedule(
+  { members, needs, suspects, stated }: PlacedQuorum,
+  units: Units,
+  scheduler: Scheduler,
+) {
   const limit = (some: readonly number[], spare: number) => {
     if (some.length > spare) scheduler.addBlock(Uint16Array.from([some.length, spare, ...some]));
   };
@@ -48,7 +52,7 @@ function schedule({ members, needs, suspects }: PlacedQuorum, units: Units, sche
     limit(kept, kept.length - 1);
     return [];
   };
-  const up = members.filter(({ isUp }) => isUp);
+  const up = members.filter(({ isUp }) => isUp && stated.unsure === undefined);
   const spare = up.length - needs;
   // A machine with two members votes twice, as one with two replicas of a block does.
   const votes = (spare < 0 ? members : up)

@@ -1,5 +1,5 @@
 import { counted, groupBy, grouped, someOf } from "topo-internal";
-import { coverage } from "../model/except";
+import { caveatOf, coverage } from "../model/except";
 import { inNameOrder, isRunning, someHosts } from "../model/host";
 import { total } from "../model/listing";
 import { type Problem, problemsThatApply } from "../model/problem";
@@ -39,7 +39,8 @@ function promiseOf({ system, listings, watcher }: StopScan): string {
     keep > 1 ? `keeps ${keep} live replicas` : "stays readable",
     ...(system.words.quorum ? [`keeps its ${system.words.quorum}`] : []),
   ];
-  return `While one batch is down, every ${block} ${coverage(system.scope(listings), watcher.options)} ${keeps.join(" and ")}. That is true as of the listing, so take a new one before each batch, and name the finished hosts in \`done\`.`;
+  const scope = system.scope(listings);
+  return `While one batch is down, every ${block} ${coverage(scope, watcher.options)} ${keeps.join(" and ")}${caveatOf(scope)}. That is true as of the listing, so take a new one before each batch, and name the finished hosts in \`done\`.`;
 }
 
 function warningsOf(scan: StopScan, done: Selection): Problem[] {

@@ -43,6 +43,9 @@ export function rackAdvice({ advice }: ScannedCluster, hosts: readonly Host[]): 
   return steps.filter(Boolean).join(" ");
 }
 
+const LEAVING =
+  "They are leaving service. Wait until their replicas are copied elsewhere, then look again.";
+
 /** The rest of a sentence that starts with the blocks, then what would settle the doubt. */
 function wordingOf(cluster: ScannedCluster, code: Doubt, behind: readonly Host[]): string {
   const { system, advice } = cluster;
@@ -50,9 +53,8 @@ function wordingOf(cluster: ScannedCluster, code: Doubt, behind: readonly Host[]
   const { host } = system.words;
   const shared: Partial<Record<Doubt, string>> = {
     "unplaced-hosts": `may depend on where ${host}s with an unknown rack really are: ${hosts}. ${rackAdvice(cluster, behind)}`,
-    "undependable-hosts": `may depend on ${host}s that are not known to be up and in service: ${hosts}. ${advice.liveness}`,
-    "unseen-racks":
-      "may not span enough racks, because the cluster may have more racks or hosts in service than the inputs show. Start those that are down, and bring the table up to date.",
+    "undependable-hosts": `may depend on ${host}s that are not known to be up and in service: ${hosts}. ${behind.every(isRetiring) ? LEAVING : advice.liveness}`,
+    "unseen-racks": `may not span enough racks, because the cluster may have more racks or hosts in service than the inputs show. ${advice.unseen ?? "Start those that are down"}, and bring the table up to date.`,
   };
   return system.doubts?.[code]?.(hosts) ?? shared[code]!;
 }

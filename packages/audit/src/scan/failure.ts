@@ -23,6 +23,13 @@ const STAYS = 0;
 const MAY_STOP = 1;
 const STOPS = 2;
 
+/** What a scan knows besides the blocks that it was shown. */
+interface Unseen {
+  readonly gaps: readonly Problem[];
+  readonly quorums: readonly Quorum[];
+  unlistedOn(hosts: readonly Host[]): Problem[];
+}
+
 /** Works out what stopping a set of hosts and domains would lose. */
 export class Failure {
   readonly #cluster: ScannedCluster;
@@ -57,8 +64,7 @@ export class Failure {
     this.#note(doubt ?? "unplaced-hosts", block, position);
   }
 
-  /** `gaps` are what the listing is known not to show. */
-  report(gaps: readonly Problem[], quorums: readonly Quorum[], missing: SomeBlocks): FailureReport {
+  report({ gaps, quorums, unlistedOn }: Unseen, missing: SomeBlocks): FailureReport {
     const hosts = this.#selection.hosts();
     // Only now is it known whether the names are those of domains or of single hosts.
     if (!this.#selection.hasDomain) this.#doubts.withdraw("unplaced-hosts");
@@ -70,6 +76,7 @@ export class Failure {
       ...this.#doubts.list((code, tally) => talliedDoubt(this.#cluster, code, tally)),
       ...this.#mayHold(hosts, missing),
       ...gaps,
+      ...unlistedOn([...new Set([...hosts, ...unplaced])]),
       ...needed,
       ...(this.#cluster.system.stopDoubts?.(mayStop, (machine) => this.#takes(machine)) ?? []),
     ];

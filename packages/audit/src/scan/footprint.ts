@@ -26,6 +26,8 @@ export class Footprint {
   crowdedCount = 0;
   hasUnknownRack = false;
   hasDeadHost = false;
+  /** One in maintenance. */
+  hasRestingHost = false;
   hasRetiringHost = false;
   readonly #cluster: ScannedCluster;
 
@@ -50,6 +52,7 @@ export class Footprint {
     this.silent = 0;
     this.hasUnknownRack = false;
     this.hasDeadHost = false;
+    this.hasRestingHost = false;
     this.hasRetiringHost = false;
     for (let index = 0; index < count; index++) {
       const state = states[index]!;
@@ -63,7 +66,10 @@ export class Footprint {
         if (isSilent(hosts[host]!)) this.silent++;
         if (isRetiring(hosts[host]!)) this.hasRetiringHost = true;
       }
-      if (!isReadable && hosts[host]!.state === "dead") this.hasDeadHost = true;
+      if (!isReadable) {
+        if (hosts[host]!.state === "dead") this.hasDeadHost = true;
+        if (hosts[host]!.state === "maintenance") this.hasRestingHost = true;
+      }
       let domain = parents[host];
       if (domain === undefined) {
         this.unknown += isPlaced;

@@ -1,11 +1,11 @@
 import { type Block, COPY, PLACED } from "../model/block";
 import type { ScannedCluster } from "../model/cluster";
-import { isRetiring } from "../model/host";
+import { domainAt, isRetiring } from "../model/host";
 import type { BlockName } from "../model/problem";
 import { Footprint } from "./footprint";
 
-/** How a block that needs several replicas or parts at once stands in its racks. */
-interface Crowding {
+/** How a block that needs several replicas or parts at once stands in its racks, or its data centres. */
+export interface Crowding {
   /** Those that must outlast a rack: the data parts, or the write quorum if that is known. */
   readonly needed: number | undefined;
   /** The most that are known to go with one rack. */
@@ -28,6 +28,12 @@ export interface Layout {
   readonly hasDeadHost: boolean;
   /** Absent when no rack can hold more of the block than it can spare. */
   readonly crowding?: Crowding;
+  /** The same for the domains at `spreadDepth`, if those are above the racks. */
+  readonly wideCrowding?: Crowding;
+  /** As in `Block`. */
+  readonly enoughDomains: number;
+  /** With replicas on hosts in maintenance: by depth, the domains that they add, and at 0 their count. */
+  readonly resting?: readonly number[];
   /** The replicas that the policy sees. */
   readonly placed: number;
   /** Those of them on hosts whose rack is unknown. */
@@ -71,6 +77,8 @@ function needsUnverified({ striped, count, unverified, target }: Block, copies: 
   return (striped ? count : copies) - unverified < target;
 }
 
+const keysOf = ({ needed = 0, fullest, surplus }: Crowding) => [needed, fullest, surplus];
+
 class Branch {
   readonly next: (Branch | undefined)[] = [];
   tally: LayoutTally | undefined;
@@ -106,7 +114,8 @@ export class Layouts {
     const { striped, target, flagged, pinned, unverified, needed } = block;
     const { readable, copies, placed, unknown, silent, spread } = footprint;
     const shared = upgradeDomains.size > 0 ? this.#sharingUpgradeDomains(block) : 0;
-    const crowding = this.#crowdingOf(block, footprint);
+    const crowding = this.#crowdingOf(block, footprint, this.#cluster.outline.rackDepth);
+    const wide = this.#wideCrowdingOf(block, footprint);
     const marks =
       (striped ? 1 : 0) |
       (readable < needed ? 2 : 0) |
@@ -114,6 +123,8 @@ export class Layouts {
       (pinned ? 8 : 0) |
       (footprint.hasDeadHost ? 32 : 0) |
       (crowding ? 256 : 0) |
+      (wide ? 512 : 0) |
+      (footprint.hasRestingHost ? 1024 : 0) |
       (footprint.hasRetiringHost && this.#needsRetiring(block) ? 64 : 0) |
       (unverified > 0 && needsUnverified(block, copies) ? 128 : 0) |
       (unverified > 0 && mayLackCopies(block, footprint) ? 16 : 0);
@@ -122,7 +133,10 @@ export class Layouts {
     // Most blocks differ in nothing but their spread, and skip the branches for all else.
     if (oddities === 0 && copies === target && placed === target) branch = branch.child(0);
     else branch = branch.below([1 + marks, copies, placed, unknown, unverified, silent, shared]);
-    if (crowding) branch = branch.below([crowding.needed ?? 0, crowding.fullest, crowding.surplus]);
+    if (striped) branch = branch.child(needed);
+    if (crowding) branch = branch.below(keysOf(crowding));
+    if (wide) branch = branch.below(keysOf(wide));
+    if (footprint.hasRestingHost) branch = branch.below(this.#restingOf(block));
     for (let level = 1; level <= depth; level++) branch = branch.child(spread[level]!);
     branch.tally ??= this.#newTally(block, footprint, placed - shared);
     return branch.tally;
@@ -139,8 +153,14 @@ export class Layouts {
       needsRetiring: footprint.hasRetiringHost && this.#needsRetiring(block),
       needsUnverified: unverified > 0 && needsUnverified(block, copies),
     };
-    const crowding = this.#crowdingOf(block, footprint);
-    const layout = { ...marks, ...counts, ...doubts, crowding, spread };
+    const domains = {
+      crowding: this.#crowdingOf(block, footprint, this.#cluster.outline.rackDepth),
+      wideCrowding: this.#wideCrowdingOf(block, footprint),
+      enoughDomains: block.enoughDomains,
+      resting: footprint.hasRestingHost ? this.#restingOf(block) : undefined,
+      spread,
+    };
+    const layout = { ...marks, ...counts, ...doubts, ...domains };
     // -0 makes the field a double from the start. If it became one later, V8 would never optimise
     // `tallyOf`.
     const tally = { layout, blocks: 0, replicaBytes: -0, examples: [] };
@@ -148,34 +168,57 @@ export class Layouts {
     return tally;
   }
 
-  #crowdingOf(block: Block, { placed, unknown, spread }: Footprint): Crowding | undefined {
+  #wideCrowdingOf(block: Block, footprint: Footprint): Crowding | undefined {
+    const { options, outline } = this.#cluster;
+    const depth = options.spreadDepth;
+    if (depth === undefined || depth >= outline.rackDepth) return undefined;
+    return this.#crowdingOf(block, footprint, depth);
+  }
+
+  #crowdingOf(
+    block: Block,
+    { placed, unknown, spread }: Footprint,
+    depth: number,
+  ): Crowding | undefined {
     const needed = block.striped ? block.needed : block.writeQuorum;
     // Where one replica is enough, any policy that knows of racks sees to it.
     if (needed !== undefined && needed <= 1) return undefined;
-    const { hosts, outline } = this.#cluster;
+    const { hosts } = this.#cluster;
     const { count, hostIds, states } = block;
     const distinct = block.striped ? block.countIn(PLACED) : placed;
     const spare = needed === undefined ? 1 : Math.max(block.target, distinct) - needed;
-    if (placed - (spread[outline.rackDepth] || 1) < spare) return undefined;
+    if (placed - (spread[depth] || 1) < spare) return undefined;
     for (let index = 0; index < count; index++) {
-      const { rack } = hosts[hostIds[index]!]!;
-      if (rack && states[index]! & PLACED) rack.replicas++;
+      const domain = domainAt(hosts[hostIds[index]!]!, depth);
+      if (domain && states[index]! & PLACED) domain.replicas++;
     }
     let fullest = 0;
     let surplus = 0;
     for (let index = 0; index < count; index++) {
-      const { rack } = hosts[hostIds[index]!]!;
-      if (!rack?.replicas) continue;
-      // A part that has a second copy in another rack does not go with this one.
+      const domain = domainAt(hosts[hostIds[index]!]!, depth);
+      if (!domain?.replicas) continue;
+      // A part that has a second copy in another domain does not go with this one.
       const held =
         distinct === placed
-          ? rack.replicas
-          : distinct - block.countOn(PLACED, (host) => hosts[host]!.rack !== rack);
-      rack.replicas = 0;
+          ? domain.replicas
+          : distinct - block.countOn(PLACED, (host) => domainAt(hosts[host]!, depth) !== domain);
+      domain.replicas = 0;
       fullest = Math.max(fullest, held);
       if (needed !== undefined) surplus += Math.max(0, held - Math.max(0, spare));
     }
     return fullest + unknown > spare ? { needed, fullest, surplus } : undefined;
+  }
+
+  #restingOf({ count, hostIds, states }: Block): number[] {
+    const { hosts, depth } = this.#cluster;
+    const holders = Array.from(hostIds.subarray(0, count), (id) => hosts[id]!);
+    const placed = holders.filter((_, index) => states[index]! & PLACED);
+    const resting = holders.filter(({ state }) => state === "maintenance");
+    const spread = (some: typeof holders, at: number) =>
+      new Set(some.flatMap((host) => domainAt(host, at) ?? [])).size;
+    return Array.from({ length: depth + 1 }, (_, at) =>
+      at === 0 ? resting.length : spread([...placed, ...resting], at) - spread(placed, at),
+    );
   }
 
   #needsRetiring(block: Block): boolean {

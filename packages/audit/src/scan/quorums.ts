@@ -1,5 +1,5 @@
 import { isUnknownRack } from "@topo/core";
-import { groupBy, someOf } from "topo-internal";
+import { groupBy, someOf, splitPort } from "topo-internal";
 import type { ScannedCluster } from "../model/cluster";
 import { type Host, isRunning, isSilent, machineOf, namesOf, someHosts } from "../model/host";
 import { type CodeOf, type ProblemWith, problemCodes } from "../model/problem";
@@ -48,7 +48,7 @@ export interface Member {
 /** With `eachServer`, a member stops only if it is a part of a server's own process. */
 function memberOf(cluster: ScannedCluster, quorum: Quorum, name: string, eachServer: boolean) {
   const { hosts, options, outline } = cluster;
-  const names = [name, ...(quorum.aliases?.[name] ?? [])];
+  const names = [name, ...(quorum.aliases?.[name] ?? [])].map((one) => splitPort(one).host);
   const selection = new Selection(cluster, names, { generous: true });
   const own = hosts.filter((host) => host.name === name && host.state !== "unlisted");
   const servers = own.length > 0 || eachServer ? own : hosts.filter((host) => selection.has(host));
@@ -105,16 +105,18 @@ export class PlacedQuorum {
         domains ? some.filter(hasUnknownRack).length : 0,
         Math.min(anyOf, some.filter(({ isUnplaced }) => isUnplaced).length),
       );
-    const up = rest.filter(({ isUp }) => isUp);
+    const { unsure } = this.stated;
+    const up = rest.filter(({ isUp }) => isUp && unsure === undefined);
     // A member that is catching up is needed too, while there is no majority without it.
     if (sure.length + mayTake(rest) === 0 || up.length - mayTake(up) >= needs) return undefined;
     if (rest.length < needs) return "quorum-too-small";
-    return rest.length - mayTake(rest) < needs ? "unplaced-quorum" : "quorum-degraded";
+    if (rest.length - mayTake(rest) < needs) return "unplaced-quorum";
+    return unsure === undefined ? "quorum-degraded" : "unread-quorum";
   }
 
   /** `subject` names the hosts, to start a sentence with. */
   describe(code: Objection, subject: string, hosts: readonly string[]): ProblemWith<"hosts"> {
-    const { name, needs, unread, lasting } = this.stated;
+    const { name, needs, unread, unsure, lasting } = this.stated;
     const named = (test: (member: Member) => boolean) =>
       someOf(this.members.filter(test).map((member) => member.name));
     const harm = needs ? `too few of ${name} would be left` : `${name} would lose the majority`;
@@ -123,7 +125,10 @@ export class PlacedQuorum {
       "quorum-too-small": `With ${up}, ${harm}. Keep enough of their machines on (${named(() => true)}), or first move a member to another.`,
       "quorum-degraded": `With ${up}, ${harm}. Bring the other members back first: ${named(({ isUp }) => !isUp)}.`,
       "unplaced-quorum": `It is not known where some of ${name} run (${named(hasUnknownRack)}), and at worst ${harm}. Give a table in \`inventory\` that has each by that name, in its machine's row. Or stop fewer machines at once, named one by one.`,
-      "unread-quorum": `Nothing shows which machines run ${name}. ${unread}`,
+      "unread-quorum":
+        unread === undefined
+          ? `Nothing shows that the rest of ${name} are up. ${unsure}`
+          : `Nothing shows which machines run ${name}. ${unread}`,
     };
     const made = problem(code, `${subject} ${reasons[code]}`, { hosts });
     return code === "unread-quorum" && lasting ? { ...made, lasting } : made;
@@ -155,7 +160,7 @@ export function quorumObstacles(
     if (!code) return [];
     const holders = new Set(quorum.members.flatMap(serversOf));
     const voters = stopping.filter((host) => holders.has(host));
-    const mayBeAny = code === "unread-quorum" || quorum.suspects.length > 0;
+    const mayBeAny = stated.unread !== undefined || quorum.suspects.length > 0;
     const hosts = mayBeAny ? stopping : voters;
     const subject = hosts[0]
       ? `The ${hosts[1] ? "machines" : "machine"} of ${someHosts(hosts)} must stay on.`

@@ -2,7 +2,7 @@ import { locationSegments, NetworkTopology } from "@topo/core";
 import { groupBy } from "topo-internal";
 import { MAX_REPLICAS } from "../model/block";
 import type { ScannedCluster } from "../model/cluster";
-import { type Host, isGone, isRunning } from "../model/host";
+import { domainAt, type Host, isGone, isRunning } from "../model/host";
 import { type ListingSummary, largest } from "../model/listing";
 
 /** Which hosts and racks the cluster has, as far as the inputs tell. */
@@ -18,6 +18,8 @@ export interface RackCount {
   /** The replicas of one block that each rack can take: surely, and at best. */
   readonly sizes: readonly number[];
   readonly possibleSizes: readonly number[];
+  /** The same for each domain at `spreadDepth`, as the sizes of its racks. */
+  readonly wide: readonly (readonly number[])[];
 }
 
 export function countRacks(
@@ -69,6 +71,10 @@ export function countRacks(
   return {
     targets,
     sizes: sizesOf(targets),
+    wide: Array.from(
+      groupBy(targets, (host) => domainAt(host, options.spreadDepth ?? 0)).values(),
+      sizesOf,
+    ),
     possibleSizes: sizesOf(possible).concat(Array(Math.min(unplaced, MAX_REPLICAS)).fill(1)),
     fewest: treeOfRacks(cluster, sure, surelyUnseen, (name) => {
       const segments = locationSegments(model);

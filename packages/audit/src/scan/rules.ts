@@ -6,27 +6,31 @@ import {
   type PolicyOptions,
   type Requirement,
 } from "@topo/placement";
-import { remembered } from "topo-internal";
+import { remembered, sum } from "topo-internal";
 import { MAX_REPLICAS } from "../model/block";
 import type { ScannedCluster } from "../model/cluster";
 import { isGone } from "../model/host";
 import { type ListingSummary, largest } from "../model/listing";
 import { type LayoutDoubt, QUORUM } from "../model/problem";
-import type { Layout } from "./layouts";
+import type { ClusterOptions } from "../model/system";
+import type { Crowding, Layout } from "./layouts";
 import type { RackCount } from "./rack-count";
 
-export interface RuleOptions {
+export interface RuleOptions extends Pick<ClusterOptions, "spreadDepth"> {
   /**
    * Judges replicated blocks. Default `hdfs` for HDFS, and otherwise `rack-fault-tolerant`, which
    * always judges erasure-coded groups.
    */
   readonly policy?: PolicyName;
-  /** A level that blocks must spread over besides the racks, 1 being the top. */
-  readonly spreadDepth?: number;
 }
 
 /** The default of `dfs.namenode.upgrade.domain.factor`. */
 const UPGRADE_DOMAIN_FACTOR = 3;
+
+/** Fewer domains than the policy's will do only for a whole block that outlasts any rack. */
+function enoughFor({ missing, copies, target, resting, crowding, enoughDomains }: Layout): number {
+  return missing || copies < target || resting || crowding?.surplus ? Infinity : enoughDomains;
+}
 
 /** The policies of @topo/placement, applied to layouts. */
 export class Rules {
@@ -80,26 +84,83 @@ export class Rules {
     const systemKnowsMore = this.#isOwnPolicy && (this.#hasOwnRacks || layout.unverified > 0);
     // But it takes a placeholder for a rack.
     const isGuess = this.#hasUnknownRacks && this.#mayFallShort(layout, 0);
-    return layout.flagged && systemKnowsMore && !isGuess;
+    return layout.flagged && systemKnowsMore && !isGuess && !this.isSpreadEnough(layout);
   }
 
-  /** One rack's failure would lose the block or stop its writes, and today's hosts can prevent that. */
-  isCrowded({ crowding, missing, target }: Layout): boolean {
-    if (missing || !crowding?.surplus) return false;
-    const needed = crowding.needed!;
+  /** The policy asks for more racks, but the system would not use them, and no rack's failure loses it. */
+  isSpreadEnough(layout: Layout): boolean {
+    const racks = layout.spread[this.#cluster.outline.rackDepth] ?? 0;
+    if (racks < enoughFor(layout)) return false;
+    return layout.flagged || racks < Math.min(layout.target, this.#racks.fewest.rackCount);
+  }
+
+  /** Its fault ends when the hosts in maintenance are back, so the system copies nothing. */
+  waitsForMaintenance(layout: Layout): boolean {
+    const { resting, missing, spread, upgradeDomains } = layout;
+    if (!resting || !(missing || this.isMisReplicated(layout))) return false;
+    const back = {
+      ...layout,
+      spread: spread.map((count, depth) => count + (resting[depth] ?? 0)),
+      upgradeDomains: upgradeDomains + resting[0]!,
+    };
+    return missing || (this.#domainsShort(back) === 0 && !this.isCrowded(layout));
+  }
+
+  /** One domain's failure would lose the block or stop its writes, and today's hosts can prevent that. */
+  isCrowded(layout: Layout): boolean {
+    return this.#surplusOf(layout) > 0;
+  }
+
+  /** The same for a rack, but no placement on today's hosts is known to prevent it. */
+  isBeyondRepair(layout: Layout): boolean {
+    return !layout.missing && Boolean(layout.crowding?.surplus) && !this.#racksFit(layout);
+  }
+
+  /** The same for a domain at `spreadDepth`. */
+  lacksWideDomains(layout: Layout): boolean {
+    const { missing, wideCrowding } = layout;
+    return (
+      !missing && Boolean(wideCrowding?.surplus) && !this.#wideFit(layout, wideCrowding!.needed!)
+    );
+  }
+
+  #surplusOf(layout: Layout): number {
+    const { missing, crowding, wideCrowding: wide } = layout;
+    if (missing) return 0;
+    return Math.max(
+      crowding?.surplus && this.#racksFit(layout) ? crowding.surplus : 0,
+      wide?.surplus && this.#wideFit(layout, wide.needed!) ? wide.surplus : 0,
+    );
+  }
+
+  #racksFit({ crowding, target }: Layout): boolean {
+    const needed = crowding!.needed!;
     const fits = () => mostInOneRack(target, needed, this.#racks.sizes) < Infinity;
     return remembered(this.#fits, target * MAX_REPLICAS + Math.min(needed, target), fits);
   }
 
-  /** The same, but no placement on today's hosts is known to prevent it. */
-  isBeyondRepair(layout: Layout): boolean {
-    return !layout.missing && Boolean(layout.crowding?.surplus) && !this.isCrowded(layout);
+  /** The cap on each domain must leave the block all the racks that the policy asks for. */
+  #wideFit(layout: Layout, needed: number): boolean {
+    const { wide } = this.#racks;
+    const most = mostInOneRack(layout.target, needed, wide.map(sum));
+    const racks =
+      this.#least(layout).find(({ constraint }) => constraint === "racks")?.distinct ?? 0;
+    const reach = sum(wide.map(({ length }) => Math.min(length, most)));
+    return most < Infinity && reach >= racks;
   }
 
   /** With an unknown quorum, it takes the lowest that the fullest rack would break. */
-  #mayBeCrowded({ crowding, target }: Layout): boolean {
+  #mayBeCrowded(layout: Layout): boolean {
+    const { crowding, wideCrowding: wide, target } = layout;
+    const neededIn = ({ fullest, needed = target - fullest + 1 }: Crowding) => needed;
+    if (
+      wide &&
+      neededIn(wide) > 1 &&
+      (this.#hasUnknownRacks || this.#wideFit(layout, neededIn(wide)))
+    )
+      return true;
     if (!crowding) return false;
-    const { needed = target - crowding.fullest + 1 } = crowding;
+    const needed = neededIn(crowding);
     const { most, possibleSizes } = this.#racks;
     const hasRacks = most.rackCount * (target - needed) >= target;
     return needed > 1 && hasRacks && mostInOneRack(target, needed, possibleSizes) < Infinity;
@@ -128,7 +189,8 @@ export class Rules {
     if (missing || this.isMisReplicated(layout)) return undefined;
     const rackDoubt = this.#hasUnknownRacks ? "unplaced-hosts" : "unseen-racks";
     if (this.#mayFallShort(layout, 0)) return rackDoubt;
-    if (this.#mayBeCrowded(layout)) return layout.crowding!.needed ? rackDoubt : QUORUM.unknown;
+    if (this.#mayBeCrowded(layout))
+      return (layout.crowding ?? layout.wideCrowding)!.needed ? rackDoubt : QUORUM.unknown;
     const mayBeGone = this.#cluster.system.lagsCatchUp ? 0 : silent;
     const mayLoseCopy = copies >= target && silent > 0;
     if (mayLoseCopy || this.#mayFallShort(layout, mayBeGone)) return "undependable-hosts";
@@ -159,8 +221,8 @@ export class Rules {
    */
   leastMoves(layout: Layout): number {
     if (layout.missing || layout.pinned) return 0;
-    const surplus = this.isCrowded(layout) ? layout.crowding!.surplus : 0;
-    return Math.max(this.copiesShort(layout), this.#domainsShort(layout), surplus);
+    const short = this.waitsForMaintenance(layout) ? 0 : this.#domainsShort(layout);
+    return Math.max(this.copiesShort(layout), short, this.#surplusOf(layout));
   }
 
   /** At best, each replica of unknown rack is in a domain of its own. */
@@ -168,7 +230,7 @@ export class Rules {
     const shortfalls = this.#least(layout).map(({ depth, distinct }) =>
       depth === undefined
         ? distinct - layout.upgradeDomains
-        : distinct - (layout.spread[depth] ?? 0) - layout.unknown,
+        : this.#lackOf(layout, depth, distinct, layout.unknown),
     );
     return Math.max(0, ...shortfalls);
   }
@@ -176,9 +238,16 @@ export class Rules {
   /** At worst, none of them adds a domain, and each of `gone` replicas takes one away. */
   #mayFallShort(layout: Layout, gone: number): boolean {
     return this.#most(layout).some(({ depth, distinct }) => {
-      const known = depth === undefined ? layout.upgradeDomains : (layout.spread[depth] ?? 0);
-      return Math.max(1, known - gone) < distinct;
+      if (depth === undefined) return Math.max(1, layout.upgradeDomains - gone) < distinct;
+      return distinct > 1 && this.#lackOf(layout, depth, distinct, -gone) > 0;
     });
+  }
+
+  /** Domains that the system would not use, and that would save nothing, are not lacking. */
+  #lackOf(layout: Layout, depth: number, asked: number, more: number): number {
+    const heldAt = (level: number) => (layout.spread[level] ?? 0) + more;
+    const isEnough = heldAt(Math.min(depth, this.#cluster.outline.rackDepth)) >= enoughFor(layout);
+    return isEnough ? 0 : asked - heldAt(depth);
   }
 
   #requirementsOn(tree: NetworkTopology): (layout: Layout) => readonly Requirement[] {

@@ -4,7 +4,7 @@ import { Cluster, type ScannedCluster } from "../model/cluster";
 import type { Host } from "../model/host";
 import { type ListingSummary, total } from "../model/listing";
 import { ListingPosition } from "../model/loss";
-import type { Problem } from "../model/problem";
+import type { Problem, ProblemWith } from "../model/problem";
 import type { Quorum } from "../model/quorum";
 import type { Source, System } from "../model/system";
 import type { ScanOptions } from "./options";
@@ -31,6 +31,8 @@ export interface Scan<Summary = ListingSummary> {
   readonly scopeWarnings: readonly Problem[];
   /** In ISO 8601. */
   readonly listedAt: string | undefined;
+  /** Why some of these hosts may hold blocks that the listings lack. */
+  unlistedOn(hosts: readonly Host[]): ProblemWith<"hosts">[];
   /** Shows a sink every block again, now that the racks, loads and states of all hosts are known. */
   reread(sink: BlockSink): Promise<void>;
 }
@@ -74,6 +76,8 @@ export async function scanCluster<Watcher extends BlockSink | undefined = undefi
     hidingGaps: gaps.filter(({ code }) => code !== "unlisted-open-blocks"),
     scopeWarnings: system.scopeWarnings?.(listings) ?? [],
     listedAt: times.sort()[0],
+    unlistedOn: (hosts) =>
+      system.unlisted?.(hosts, listings, tallies.count(({ missing }) => missing).blocks) ?? [],
     watcher,
     async reread(sink) {
       if (total(await readInto(sink), "blocks") === total(listings, "blocks")) return;

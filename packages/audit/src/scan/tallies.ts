@@ -49,7 +49,7 @@ export class Tallies implements BlockSink {
   readonly #footprint: Footprint;
   readonly #ignoresSingleReplica: boolean;
   #lastSingleReplicaFile = 0;
-  #isLeftOut = false;
+  isLeftOut = false;
 
   /** `watcher` is shown every file and block too. */
   constructor(
@@ -70,9 +70,9 @@ export class Tallies implements BlockSink {
 
   file(name: FileName): void {
     const { except } = this;
-    this.#isLeftOut =
+    this.isLeftOut =
       except.patterns.length > 0 && except.takes(textIn(name.view, name.start, name.end));
-    if (this.#isLeftOut) return;
+    if (this.isLeftOut) return;
     this.#position.enter(name);
     this.directories.enter(name);
     this.#watcher?.file(name);
@@ -81,7 +81,7 @@ export class Tallies implements BlockSink {
   block(block: Block): void {
     // What a host holds shows that it is up, whatever is left out.
     this.#hostCounts.add(block);
-    if (this.#isLeftOut) {
+    if (this.isLeftOut) {
       this.except.blocks++;
       return;
     }

@@ -1,6 +1,6 @@
-import { byteSize, counted, groupBy, grouped, sum } from "topo-internal";
+import { byteSize, counted, groupBy, grouped, percent, someOf, sum } from "topo-internal";
 import type { Comparison } from "../baseline/compare";
-import { coverage } from "../model/except";
+import { caveatOf, coverage } from "../model/except";
 import { hostLabels, hostList, type Names } from "../model/host-labels";
 import { type BlockName, QUORUM } from "../model/problem";
 import type { AuditReport, FailureReport, Verdict } from "../model/report";
@@ -45,6 +45,8 @@ export interface ReportWording {
   readonly failure?: FailureWording;
   /** How evenly the live hosts are loaded. */
   readonly balance: readonly string[];
+  /** Each host's fullest disk, where the cluster tells, the worst first. */
+  readonly disks: readonly string[];
   /** The hosts that are not live, as in `dead: dn1 dn2`. */
   readonly states: readonly string[];
   /** What to do about an uneven cluster. */
@@ -64,7 +66,15 @@ const VERDICTS: Record<Verdict, Pick<ReportWording, "verdict" | "tone">> = {
 };
 
 /** The warnings that say why a rack's failure would cost what it does. */
-const CURES = ["crowded-parts", "too-few-racks", QUORUM.tooHigh, QUORUM.unknown];
+const CURES = [
+  "crowded-parts",
+  "too-few-racks",
+  "too-few-data-centres",
+  "in-maintenance",
+  "unlisted-maintenance",
+  QUORUM.tooHigh,
+  QUORUM.unknown,
+];
 
 function countsOf(report: AuditReport): CountWording[] {
   const { words, examples, corrupt, singleReplica, toCopy } = report;
@@ -116,7 +126,9 @@ function failureOf(report: AuditReport, failure: FailureReport, names: Names): F
   const no = loss.blocks > 0 ? `NO, that loses ${amountOf(report, loss)}` : "NO, not safely:";
   return {
     question: `May ${counted(hosts.length, words.host)} stop now (${names(hosts)})?`,
-    answer: safe ? `YES, no ${words.block} ${coverage(scope, report.rules)} is lost` : no,
+    answer: safe
+      ? `YES, no ${words.block} ${coverage(scope, report.rules)} is lost${caveatOf(scope)}`
+      : no,
     tone: safe ? "good" : "bad",
     worst: loss.worstDirectories.map(({ path, blocks }) => ({
       path,
@@ -130,6 +142,25 @@ function failureOf(report: AuditReport, failure: FailureReport, names: Names): F
 function leftOutOf({ rules, leftOut, words }: AuditReport): string[] {
   const amount = `${counted(leftOut.blocks, words.block)} in ${counted(leftOut.files, words.file)}`;
   return rules.except.length > 0 ? [`Left out: ${amount} (${rules.except.join(", ")}).`] : [];
+}
+
+/** The hosts' fullest disks, the worst first, each as `/data2 of broker 4 (99.0%)`. */
+function disksOf({ hosts, words }: AuditReport) {
+  return hosts
+    .flatMap(({ name, fullestDisk: disk }) => (disk ? { ...disk, name } : []))
+    .sort((a, b) => b.used / b.capacity - a.used / a.capacity)
+    .map(({ path, name, used, capacity, tooFull }) => ({
+      tooFull,
+      label: `${path} of ${words.host} ${name} (${percent(used, capacity)})`,
+    }));
+}
+
+function fullDisksOf(report: AuditReport): string[] {
+  if (!report.fullDisks) return [];
+  const full = disksOf(report).flatMap(({ tooFull, label }) => (tooFull ? label : []));
+  return [
+    `${counted(report.fullDisks, "disk")} ${report.fullDisks > 1 ? "are" : "is"} nearly full: ${someOf(full)}. A disk that fills goes offline with its replicas. Move some off it with topo plan, or delete data.`,
+  ];
 }
 
 function balanceOf({ hosts, words, hasHostIds }: AuditReport, names: Names): string[] {
@@ -182,12 +213,13 @@ export function describeReport(report: AuditReport, { all = false } = {}): Repor
   return {
     ...VERDICTS[report.verdict],
     subject: `${amountOf(report, report)}${where}, on ${counted(listed.length, report.words.host)}`,
-    headlines: [...worstRack(report), ...cures, ...leftOutOf(report)],
+    headlines: [...fullDisksOf(report), ...worstRack(report), ...cures, ...leftOutOf(report)],
     counts: countsOf(report),
     doubts,
     reracking: rerackingOf(report, names),
     failure,
     balance: balanceOf(report, names),
+    disks: disksOf(report).map(({ label }) => label),
     states: Array.from(
       unwell,
       ([state, hosts]) => `${state}: ${names(hosts.map(({ name }) => name))}`,

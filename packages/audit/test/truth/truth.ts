@@ -94,6 +94,13 @@ export function isNeedlesslyCrowded({ replicas, target, needed, minIsr = 0 }, ho
   return [...choices(hosts, target)].some(outlasts);
 }
 
+/** The NameNode gives a group a rack for each data part. No more are wanted, if it outlasts any one. */
+function isLeftAlone({ replicas, needed }) {
+  const live = replicas.filter(isLive);
+  const without = ({ host: { location } }) => live.filter(({ host }) => host.location !== location);
+  return racksOf(live) >= needed && live.every((one) => copiesIn(without(one)) >= needed);
+}
+
 /** The finished blocks that lack a copy, a rack or an upgrade domain, or that crowd a rack. */
 export function faultsIn({ blocks, hosts, view }, system) {
   const inService = hosts.filter(({ isUp, condition }) => isUp && condition !== "leaving");
@@ -114,7 +121,7 @@ export function faultsIn({ blocks, hosts, view }, system) {
       !isNeedlesslyCrowded(block, inService) &&
       copiesIn([...live.filter(({ host }) => host.condition !== "leaving"), ...resting]) >=
         target &&
-      racksOf(live) >= wanted &&
+      (racksOf(live) >= wanted || (coding && isLeftAlone(block))) &&
       (!judgesUpgradeDomains || upgradeDomainsOf(live) >= Math.min(3, target));
     return !open && !isSound;
   });

@@ -111,6 +111,10 @@ function balance({ wording }: View): string[] {
   return [...wording.balance, ...indent(wording.states), ...wording.advice].map(printable);
 }
 
+function disks(view: View): string[] {
+  return figures(view, `The fullest disk of each ${view.report.words.host}`, view.wording.disks);
+}
+
 function restart(view: View): string[] {
   const title = view.wording.restart;
   const reasons = view.wording.obstacles.map(message);
@@ -145,7 +149,7 @@ export function auditView(
     view.wording.reracking.map(printable),
     showsCluster ? domains(view) : [],
     all ? hosts(view) : [],
-    showsCluster ? [...balance(view), ...restart(view)] : [],
+    showsCluster ? [...balance(view), ...disks(view), ...restart(view)] : [],
     failure(view),
   ];
   return sections

@@ -40,7 +40,8 @@ export function dataNodes({ inventory, status: reported = [] }: HdfsInputs): Ide
     advice: {
       racks: inventory ? "Give each a rack in the table." : racksWithoutTable,
       liveness: `Wait until they are back or their replicas are copied elsewhere, then run fsck again${statuses.size > 0 ? "" : " and add `status`"}.`,
-      hostNames: "To use host names, add `inventory` or `status`.",
+      hostNames: `To use ${statuses.size > 0 ? "other names, add `inventory`" : "host names, add `inventory` or `status`"}.`,
+      ...(statuses.size === 0 && { unseen: "Add `status`" }),
     },
     // A Router's report puts a name service before each rack, and only its listing tells their names.
     enterNamespace(name) {

@@ -6,6 +6,7 @@ import type { FsckSummary } from "./fsck/summary";
 import { dataNodes } from "./hosts";
 import type { HdfsOptions, HdfsPlan, HdfsRepairOptions, HdfsRepairPlan } from "./plan/plan";
 import { HDFS_PLAN_OPTIONS, HDFS_PLANNING } from "./planning";
+import { unlistedReplicas } from "./unlisted";
 import {
   HDFS_DOUBTS,
   HDFS_STOP_OBSTACLES,
@@ -41,6 +42,7 @@ export const hdfs: PlanningSystem<
   doubts: HDFS_DOUBTS,
   stopObstacles: HDFS_STOP_OBSTACLES,
   gaps: hdfsGaps,
+  unlisted: unlistedReplicas,
   scopeWarnings: hdfsScopeWarnings,
   warnings: hdfsWarnings,
   options: {

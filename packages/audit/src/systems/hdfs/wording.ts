@@ -4,14 +4,19 @@ import { largest, total } from "../../model/listing";
 import { problemsThatApply } from "../../model/problem";
 import type { Scope } from "../../model/report";
 import type { Findings, System } from "../../model/system";
+import { isSnapshotPath } from "./fsck/repeats";
 import type { FsckSummary } from "./fsck/summary";
 import type { HdfsInputs } from "./hosts";
 
 const distinct = (values: readonly (string | undefined)[]) =>
   [...new Set(values)].filter((value) => value !== undefined).sort();
 
+const SNAPSHOT_CAVEAT = "not counting snapshots, which fsck lists only with -includeSnapshots";
+
 export function hdfsScope(listings: readonly FsckSummary[]): Scope {
-  const paths = distinct(listings.map(({ path }) => path));
+  // A live read lists the snapshots of its paths apart.
+  const asked = listings.filter(({ path, snapshots }) => !(snapshots && isSnapshotPath(path)));
+  const paths = distinct((asked[0] ? asked : listings).map(({ path }) => path));
   const clusterIds = distinct(listings.map(({ blockPool }) => blockPool));
   // A Router passes over a name service with no active NameNode, and does not say so.
   const services = distinct(listings.map(({ nameService }) => nameService));
@@ -19,12 +24,15 @@ export function hdfsScope(listings: readonly FsckSummary[]): Scope {
     services.length > 0
       ? ` in ${counted(services.length, "name service")} (${someOf(services)})`
       : "";
-  return { clusterIds, paths, description: `under ${someOf(paths)}${within}` };
+  return {
+    clusterIds,
+    paths,
+    description: `under ${someOf(paths)}${within}`,
+    ...(listings.some(({ snapshots }) => !snapshots) && { caveat: SNAPSHOT_CAVEAT }),
+  };
 }
 
 export const HDFS_DOUBTS: System["doubts"] = {
-  "unseen-racks": () =>
-    "may not span enough racks, because the cluster may have more racks or hosts in service than the inputs show. Add `status`, and bring the table up to date.",
   "unverified-replicas": () =>
     "may depend on a corrupt or decommissioned replica. fsck lists more replicas than it counts as live, and does not say which are bad. Run fsck again with -replicaDetails -maintenance.",
   "unknown-replication": () =>
@@ -50,7 +58,7 @@ export function hdfsGaps(
   const services = groupBy(withBlocks, ({ blockPool }) => status && blockPool).values();
   const liveHosts = sum([...services].map((runs) => largest(runs, "liveHosts"))) || Infinity;
   const holders = hosts.filter((host) => host.replicas > 0 && isRunning(host)).length;
-  const message = `Replicas are listed on ${grouped(holders)} hosts, but fsck counts ${liveHosts} live. To tell which are dead, give a new dfsadmin report as \`status\`, or run fsck again in a minute.`;
+  const message = `Replicas are listed on ${grouped(holders)} hosts, but fsck counts ${liveHosts} live. ${status ? "Some have just died: read the cluster again in a minute." : "To tell which are dead, give a dfsadmin report as `status`, or run fsck again in a minute."}`;
   return problemsThatApply([["dead-hosts-listed", holders > liveHosts, message]]);
 }
 

@@ -10,6 +10,7 @@ import {
 import { MAX_REPLICAS } from "../../../model/block";
 import { HdfsBlock } from "./block";
 import type { FileLine } from "./file-line";
+import type { BlockId } from "./repeats";
 import type { ReplicaList } from "./replicas";
 
 const BLOCK_ID = phrase(":blk_");
@@ -61,6 +62,15 @@ export class BlockLines {
 
   get blockPool(): string {
     return textIn(this.#pool.view, 0, this.#pool.length - BLOCK_ID.length);
+  }
+
+  /** The digits of the last block's id. */
+  get id(): BlockId {
+    return {
+      bytes: this.#cursor.bytes,
+      start: this.#nameStart + "blk_".length,
+      end: this.#nameEnd,
+    };
   }
 
   /** False when a warning named a block that the file did not list. */
@@ -149,8 +159,12 @@ export class BlockLines {
       block.needed = Math.max(1, Math.min(coding.data, cells));
       block.target = block.needed + coding.parity;
       block.firstParityPart = coding.data;
+      // fsck wants a rack for each part, but the NameNode only for each data part. One rack is
+      // never enough, since the block would be lost with it.
+      block.enoughDomains = Math.max(2, block.needed);
     } else {
       block.needed = 1;
+      block.enoughDomains = MAX_REPLICAS;
       const guess = live < 0 ? 0 : Math.max(live, block.flagged || block.count > 1 ? 2 : 1);
       block.target = Math.min(replication || this.#warnedTarget || guess, MAX_REPLICAS);
     }

@@ -1,10 +1,12 @@
 import type { ErrorPlace } from "@topo/core";
+import { remembered } from "topo-internal";
 import { bytesIn, textIn, viewOf } from "../../../bytes/bytes";
 import type { BlockSink, FileName } from "../../../model/block";
 import type { BlockLines } from "./blocks";
 import { damaged, flagLeftOut } from "./errors";
 import type { FileLine } from "./file-line";
 import type { OpenBlocks } from "./open-blocks";
+import { hasSnapshotIn, SeenBlocks } from "./repeats";
 import type { FsckRuns } from "./runs";
 
 /** Checks that each file lists all its blocks, and passes files and blocks on. */
@@ -20,6 +22,12 @@ export class FsckFiles {
   #listed = 0;
   /** `apart` is Hadoop 3's block under construction, which the file's count may leave out. */
   #openBlock: "none" | "announced" | "among-others" | "apart" = "none";
+  /** By block pool. Set once a snapshot may list a block again. */
+  #pools: Map<string, SeenBlocks> | undefined;
+  /** Those of the current run's pool. */
+  #seen: SeenBlocks | undefined;
+  #kind: "live" | "snapshot" | "left-out" = "live";
+  #hasNews = false;
 
   constructor(
     blocks: BlockLines,
@@ -35,6 +43,11 @@ export class FsckFiles {
     this.#here = here;
   }
 
+  /** From here on, each block is passed on once. */
+  dropRepeats(pools: Map<string, SeenBlocks>): void {
+    this.#pools = pools;
+  }
+
   isInFile(): boolean {
     return this.#file !== undefined;
   }
@@ -48,6 +61,11 @@ export class FsckFiles {
     this.#listed = 0;
     this.#openBlock = "none";
     this.#sink.file(name);
+    if (!this.#pools) return;
+    const kind = hasSnapshotIn(name) ? "snapshot" : "live";
+    this.#kind = this.#sink.isLeftOut ? "left-out" : kind;
+    this.#hasNews = file.blocks === 0 && kind === "live";
+    if (this.#kind !== "left-out" && !this.#hasNews) this.#runs.found.repeats.files++;
   }
 
   /** Copies the file's name out of the buffer, which is about to take other lines. */
@@ -69,8 +87,24 @@ export class FsckFiles {
     const { found } = this.#runs;
     if (Math.min(block.count, block.copiesFound) < block.target) found.underReplicated++;
     if (block.count === 0) this.#addUnreadable(this.#file);
-    if (block.open) this.#addOpen();
-    else this.#sink.block(block);
+    const isRepeat = this.#pools !== undefined && this.#isRepeat(this.#pools);
+    if (block.open) this.#addOpen(isRepeat);
+    else if (!isRepeat) this.#sink.block(block);
+  }
+
+  #isRepeat(pools: Map<string, SeenBlocks>): boolean {
+    const { block, id } = this.#blocks;
+    const { repeats } = this.#runs.found;
+    this.#seen ??= remembered(pools, this.#blocks.blockPool, () => new SeenBlocks());
+    if (this.#seen.isNews(id, block, this.#kind)) {
+      if (!this.#hasNews && this.#kind !== "left-out") repeats.files--;
+      this.#hasNews = true;
+      return false;
+    }
+    // A file's count may leave out the block that is being written.
+    if (this.#listed <= this.#file!.blocks) repeats.blocks++;
+    if (block.flagged) repeats.misReplicated++;
+    return true;
   }
 
   endRun(): void {
@@ -80,6 +114,7 @@ export class FsckFiles {
     if (found.blocks > 0) found.blockPool = this.#blocks.blockPool;
     if (isEarly && this.#blocks.countsLeavingHosts) doubts.withdraw("hidden-replicas");
     this.#endFile();
+    this.#seen = undefined;
     this.#openBlocks.endRun();
   }
 
@@ -93,10 +128,10 @@ export class FsckFiles {
     this.#runs.doubts.add("hidden-replicas", cause);
   }
 
-  #addOpen(): void {
+  #addOpen(isRepeat: boolean): void {
     const { block, braces, isUnderConstruction } = this.#blocks;
     this.#openBlock = isUnderConstruction ? "apart" : "among-others";
-    if (!this.#openBlocks.add(block, this.#path(), braces)) this.#doubtOpenBlock();
+    if (!isRepeat && !this.#openBlocks.add(block, this.#path(), braces)) this.#doubtOpenBlock();
   }
 
   #endFile(): void {

@@ -15,12 +15,14 @@ import { damaged, FSCK_COMMAND, flagLeftOut } from "./errors";
 import { FileLine, fileNameOf } from "./file-line";
 import { FsckFiles } from "./files";
 import { OpenBlocks } from "./open-blocks";
+import { isSnapshotPath, type SeenBlocks } from "./repeats";
 import { ReplicaList } from "./replicas";
 import { FsckRuns } from "./runs";
 import type { FsckSummary } from "./summary";
 
 const OK = phrase("  OK");
 const DIRECTORY = phrase(" <dir>");
+const SNAPSHOTS = phrase("/.snapshot <dir>");
 const CORRUPT = phrase(": CORRUPT blockpool ");
 /** What fsck says of a file as a whole. Its block lines say the same in full. */
 const FILE_VERDICT = /^(?:OK|(?:MISSING|CORRUPT) \d+ blocks of total size \d+ B)?$/;
@@ -28,6 +30,8 @@ const FILE_VERDICT = /^(?:OK|(?:MISSING|CORRUPT) \d+ blocks of total size \d+ B)
 const ALARMING = /\bblk_-?\d|\b(?:MISSING|CORRUPT|FAILED|[Rr]eplica(?:s|ted)?)\b|Exception\b/;
 const HARMLESS_LOG_LINE = /^\[?\d[\d/:,. T-]{7,}\]? +(?:TRACE|DEBUG|INFO|WARN)\b/;
 const MAX_PATH_LENGTH = 8000;
+/** The listings of one pass may repeat each other's blocks. */
+const SEEN = new WeakMap<Reading, Map<string, SeenBlocks>>();
 
 /**
  * Reads the output of `hdfs fsck -files -blocks`, or several in a row. Lines that are not fsck's
@@ -38,6 +42,8 @@ export class FsckReader implements ListingReader<FsckSummary> {
   readonly #cursor: Cursor;
   readonly #label: string | undefined;
   readonly #earlier: readonly FsckSummary[];
+  readonly #reading: Reading;
+  readonly #snapshots: FsckSummary["snapshots"];
   readonly #runs: FsckRuns;
   readonly #files: FsckFiles;
   readonly #blocks: BlockLines;
@@ -51,9 +57,10 @@ export class FsckReader implements ListingReader<FsckSummary> {
 
   constructor(
     cursor: Cursor,
-    { hosts, sink }: Reading,
-    { file, earlier }: ListingPlace<FsckSummary>,
+    reading: Reading,
+    { file, earlier, snapshots }: ListingPlace<FsckSummary>,
   ) {
+    const { hosts, sink } = reading;
     const replicas = new ReplicaList(cursor, hosts);
     const here = () => this.#here();
     this.#cursor = cursor;
@@ -65,6 +72,9 @@ export class FsckReader implements ListingReader<FsckSummary> {
     this.#runs = new FsckRuns(here, hosts, () => this.#files.endRun());
     const openBlocks = new OpenBlocks(replicas, hosts, sink);
     this.#files = new FsckFiles(this.#blocks, openBlocks, this.#runs, sink, here);
+    this.#reading = reading;
+    this.#snapshots = snapshots;
+    if (snapshots === "included" || SEEN.has(reading)) this.#dropRepeats();
   }
 
   readLines(): void {
@@ -82,10 +92,16 @@ export class FsckReader implements ListingReader<FsckSummary> {
   }
 
   finish(): FsckSummary[] {
-    const runs = this.#runs.finish();
+    const snapshots = this.#snapshots;
+    const runs = this.#runs.finish().map((run) => (snapshots ? { ...run, snapshots } : run));
     for (const [at, run] of runs.entries())
       checkApart(run, [...this.#earlier, ...runs.slice(0, at)]);
     return runs;
+  }
+
+  #dropRepeats(): void {
+    if (!SEEN.has(this.#reading)) SEEN.set(this.#reading, new Map());
+    this.#files.dropRepeats(SEEN.get(this.#reading)!);
   }
 
   #readWarning(): boolean {
@@ -113,6 +129,10 @@ export class FsckReader implements ListingReader<FsckSummary> {
     const cursor = this.#cursor;
     if (!cursor.seek(COLON)) {
       if (!cursor.isAfter(DIRECTORY)) return false;
+      if (cursor.isAfter(SNAPSHOTS)) {
+        this.#runs.found.listsSnapshots = true;
+        this.#dropRepeats();
+      }
       this.#brokenPath = "";
       return true;
     }
@@ -172,10 +192,14 @@ export class FsckReader implements ListingReader<FsckSummary> {
   }
 }
 
-function checkApart({ file, path, blockPool }: FsckSummary, earlier: readonly FsckSummary[]): void {
+function checkApart(
+  { file, path, blockPool, snapshots }: FsckSummary,
+  earlier: readonly FsckSummary[],
+): void {
   const holds = (outer = "", inner = "") => `${inner}/`.startsWith(outer.replace(/\/?$/, "/"));
   for (const other of earlier) {
     if (blockPool === undefined || blockPool !== other.blockPool) continue;
+    if (snapshots && other.snapshots && [path, other.path].some(isSnapshotPath)) continue;
     if (!holds(path, other.path) && !holds(other.path, path)) continue;
     const message = `The listings of ${other.path} and ${path} overlap, so blocks would count twice. Give one of them.`;
     throw new TopoError("overlapping-listings", message, { file });

@@ -4,6 +4,7 @@ import { Problems } from "../../../model/problem";
 import { quotedLine, takeDoubts } from "../../../sources/doubts";
 import { FSCK_DOUBTS, type FsckDoubts } from "./doubts";
 import { cutShort, failed, flagLeftOut } from "./errors";
+import { isSnapshotPath } from "./repeats";
 import { RouterLines } from "./router";
 import {
   checkTotals,
@@ -106,7 +107,7 @@ export class FsckRuns {
   #end(path: string, isCorrupt: boolean): void {
     checkTotals({ ...this.#stated, isCorrupt }, this.found, this.#here());
     const { liveHosts, racks, misReplicated, unlistedFiles, unlistedBytes, queued } = this.#stated!;
-    const { files, blocks, blockPool, hadoop } = this.found;
+    const { files, blocks, blockPool, hadoop, repeats, listsSnapshots } = this.found;
     if (unlistedFiles || unlistedBytes) {
       this.doubts.add("unlisted-open-files", () => ({
         text: String(unlistedFiles ?? "one or more"),
@@ -124,11 +125,13 @@ export class FsckRuns {
       hadoop,
       guessesReplication: hadoop === 2,
       canReplicate: queued !== undefined,
-      files,
-      blocks,
+      files: files - repeats.files,
+      blocks: blocks - repeats.blocks,
+      // fsck on a `.snapshot` itself shows only that directory's.
+      ...(listsSnapshots && !isSnapshotPath(path) && { snapshots: "included" }),
       liveHosts,
       racks,
-      misReplicated,
+      misReplicated: misReplicated && Math.max(0, misReplicated - repeats.misReplicated),
       unlistedFiles,
       defaultReplication: this.#stated!.defaultReplication,
       wrongStorage: this.#stated!.wrongStorage,

@@ -68,6 +68,9 @@ export class FoundCounts {
   blocks = 0;
   underReplicated = 0;
   unreadable = 0;
+  /** What snapshots listed a second time. */
+  readonly repeats = { files: 0, blocks: 0, misReplicated: 0 };
+  listsSnapshots = false;
   hadoop: 2 | 3 = 2;
   blockPool: string | undefined;
 }
