@@ -116,7 +116,7 @@ test.concurrent("an HA pair is read across a failover, and restarted under a wri
   ]);
   expect(together.filter((hosts) => !/^(\S+|\S+\.(2|3)1 \S+\.\2(2))$/.test(hosts))).toEqual([]);
   expect(readFileSync(asked, "utf8").trim().split("\n")).toHaveLength(6);
-  expect(readFileSync(done, "utf8").trim().split("\n")).toHaveLength(6);
+  expect(readFileSync(done, "utf8").match(/ restarted /g)).toHaveLength(6);
   expect(written.length).toBeGreaterThan(10);
   expect((await hdfs.run("dfs", "-cat", ...written)).stdout).toHaveLength(1024 * written.length);
 
@@ -200,5 +200,5 @@ test.concurrent("a restart of Kafka keeps the quorum, elects leaders, and loses 
   expect(writes.acknowledged).toBeGreaterThan(2100);
 
   const again = await topo(["restart", ...live, ...exec], { ASKED: asked });
-  expect(again.stdout).toBe("Restarted 0 brokers in 0 batches. None is left.\n");
+  expect(again).toMatchObject({ status: 2, stderr: expect.stringContaining("was finished at") });
 });

@@ -1,8 +1,11 @@
-import { describe, expect, test } from "vitest";
+import { afterEach, describe, expect, test } from "vitest";
 import { rollingRestart } from "../src/index";
 import { SimulatedCluster } from "./simulated-restart";
 
-const RUNS = Number(process.env.RESTART_RUNS ?? 40);
+const RUNS = Number(process.env.RESTART_RUNS ?? 200);
+const FROM = Number(process.env.RESTART_FROM ?? 1);
+
+afterEach(() => delete performance.now);
 
 async function restart(cluster, options = {}) {
   const result = await rollingRestart(cluster.restartable(), {
@@ -32,26 +35,45 @@ describe.each(["hdfs", "kafka"])("%s", (system) => {
     timeout: 0,
   }, async () => {
     let completed = 0;
-    for (let seed = 1; seed <= RUNS; seed++) {
+    for (let seed = FROM; seed < FROM + RUNS; seed++) {
       const cluster = new SimulatedCluster(system, seed, { faults: true });
-      let { complete } = await restart(cluster);
-      if (!complete)
-        ({ complete } = await restart(cluster, {
-          batching: { machines: true, done: cluster.done },
-        }));
-      // Kafka's metadata has no trace of a stopped broker that holds nothing.
+      const stop = new AbortController();
+      if (seed % 5 === 0) cluster.at(cluster.below(300_000), () => stop.abort());
+      let { complete } = await restart(cluster, { signal: stop.signal });
+      if (!complete) {
+        const done = [...cluster.done];
+        const again = { batching: { machines: true, done }, restarted: done };
+        ({ complete } = await restart(cluster, again));
+      }
+      // Before Kafka 4.0, there is no trace of a stopped broker that holds nothing.
       const isHidden = (server) =>
         system === "kafka" &&
+        !cluster.listsFenced &&
         !cluster.blocks.flat().includes(server) &&
-        server.outages.some(({ until }) => until > cluster.now - 2000);
-      const left = cluster.servers.filter(
-        (one) => !cluster.done.includes(one.name) && !isHidden(one),
+        server.outages.some(({ until }) => until > cluster.now - 5000);
+      const unmet = cluster.servers.filter((one) =>
+        cluster.done.includes(one.name) ? cluster.down().includes(one) : !isHidden(one),
       );
-      if (complete) expect(left, `seed ${seed}`).toEqual([]);
+      expect(complete ? unmet : [], `seed ${seed}`).toEqual([]);
       completed += Number(complete);
     }
     expect(completed).toBeGreaterThan(RUNS / 3);
     expect(completed).toBeLessThan(RUNS);
+  });
+
+  test("is not complete if a host that was back dies later, even in a second run", async () => {
+    const cluster = new SimulatedCluster(system, 1);
+    const onDone = async ({ servers }) => {
+      cluster.noteDone(servers[0]);
+      const first = cluster.servers.find(({ name }) => name === cluster.done[0]);
+      if (cluster.done.length < 6) return;
+      cluster.crash(first, Infinity);
+      for (const end = cluster.now + 12_000; cluster.now < end; ) await cluster.clock.sleep(1000);
+    };
+    const { complete, reason } = await restart(cluster, { onDone });
+    expect([complete, reason]).toEqual([false, expect.stringContaining("down again")]);
+    const again = { batching: { done: cluster.done }, restarted: cluster.done };
+    expect((await restart(cluster, again)).reason).toContain(`down again: ${cluster.done[0]}.`);
   });
 
   test("does not take a host that never stopped for one that is back", async () => {

@@ -1,9 +1,9 @@
 // Six servers on three racks, in simulated time. The cluster learns of a stop late, as real ones do,
 // and `violations` lists each command and each "done" that the true state did not allow.
 import { TopoError } from "@topo/core";
-import { onTestFinished, vi } from "vitest";
 import { restartableHdfs, restartableKafka } from "../src/index";
 
+const NO_ANSWER = new TopoError("cannot-read", "No answer.");
 const HEARTBEAT = 3000;
 /** When the cluster stops calling a silent server live, and how new a crash is too new to blame topo. */
 const TIMES = {
@@ -18,12 +18,12 @@ export class SimulatedCluster {
   #timers = [];
   #elected = new Map();
   #wasStale = false;
+  #stride = 1000;
 
   constructor(system, seed, { faults = false, standby = false, reportsEvery = Infinity } = {}) {
     Object.assign(this, { system, seed, faults, reportsEvery, state: seed * 7919 }, TIMES[system]);
-    const spy = vi.spyOn(performance, "now").mockImplementation(() => this.now);
-    spy.mockClear();
-    onTestFinished(() => spy.mockRestore());
+    // Not a spy, which would keep each of millions of calls.
+    performance.now = () => this.now;
     this.servers = [1, 2, 3, 4, 5, 6].map((id) => ({
       id,
       name: system === "hdfs" ? `192.0.2.${id}:9866` : `${id}`,
@@ -32,6 +32,8 @@ export class SimulatedCluster {
       outages: [],
       commands: 0,
     }));
+    /** As from Kafka 4.0 on. */
+    this.listsFenced = seed % 2 === 0;
     this.voters = this.servers.slice(0, 3);
     this.leader = this.voters[this.below(3)];
     /** The active NameNode's machine, and that of its standby. */
@@ -61,10 +63,25 @@ export class SimulatedCluster {
     this.#timers.push({ time: this.now + delay, action });
   }
 
+  /** A sleep may last longer than was asked. It does while nothing happens, which keeps a seed cheap. */
+  #lull() {
+    let next = this.now + 60_000;
+    const consider = (time) => {
+      if (time > this.now - 2000 && time < next) next = time;
+    };
+    for (const { time } of this.#timers) consider(time);
+    for (const { outages } of this.servers) {
+      for (const { asked, from, until, ready, isCrash } of outages)
+        [asked, from, from + isCrash * this.noticed, until, ready].forEach(consider);
+    }
+    this.#stride = next <= this.now ? 1000 : Math.min(3 * this.#stride, 5000 + this.below(50_000));
+    return Math.min(next - this.now, this.#stride);
+  }
+
   clock = {
     now: () => this.now,
     sleep: async (milliseconds) => {
-      this.now += milliseconds;
+      this.now += milliseconds > 0 ? Math.max(milliseconds, this.#lull()) : 0;
       const due = this.#timers.filter(({ time }) => time <= this.now);
       this.#timers = this.#timers.filter((timer) => !due.includes(timer));
       for (const { action } of due) action();
@@ -114,6 +131,8 @@ export class SimulatedCluster {
       false,
     );
     for (const one of server.outages) if (one.ready > this.now) one.ready = outage.ready;
+    // It may hand the leaderships over at once, long before the stop.
+    if (isReboot && this.below(2) === 0) server.demotedAt = this.now;
     const fails = this.faults && this.below(20) === 0;
     // A command that fails has stopped its server by then.
     const takes = fails ? outage.from - this.now + 15_000 : isReboot ? 0 : outage.until - this.now;
@@ -139,12 +158,18 @@ export class SimulatedCluster {
     this.done.push(name);
   }
 
+  /** The servers that have been stopped for so long that the cluster shows it. */
+  down() {
+    const isDown = (one) => this.now - this.#outage(one, this.now, "until")?.from > this.excused;
+    return this.servers.filter(isDown);
+  }
+
   #outage(server, time, end) {
     return server.outages.find((one) => one.from <= time && time < one[end]);
   }
 
   #mayFail() {
-    if (this.faults && this.below(10) === 0) throw new TopoError("cannot-read", "No answer.");
+    if (this.faults && this.below(20) === 0) throw NO_ANSWER;
   }
 
   restartable() {
@@ -224,7 +249,8 @@ export class SimulatedCluster {
       const lostAt = block[0].outages.findLast(
         ({ from, isCrash }) => from + isCrash * this.noticed < time,
       )?.from;
-      const isPreferred = lostAt === undefined || this.#elected.get(partition) > lostAt;
+      const electedAt = this.#elected.get(partition) ?? 0;
+      const isPreferred = electedAt >= (lostAt ?? 0) && electedAt >= (block[0].demotedAt ?? 0);
       const leader = (isPreferred ? isr[0] : isr.at(-1)) ?? -1;
       return {
         partition,
@@ -253,12 +279,15 @@ export class SimulatedCluster {
         this.#wasStale = this.faults && !this.#wasStale && this.below(5) === 0;
         const { partitions, live } = this.#partitions(this.now - (this.#wasStale ? 1500 : 0));
         const brokers = live.map(({ id, rack }) => ({ id, rack, host: `k${id}`, port: 9092 }));
-        return { brokers, topics: [{ name: "t", minIsr: 2, partitions }], doubts: [] };
+        const down = this.servers.filter((server) => !live.includes(server));
+        const fenced = this.listsFenced ? down.map(({ id }) => id) : undefined;
+        return { brokers, fenced, topics: [{ name: "t", minIsr: 2, partitions }], doubts: [] };
       },
-      controllers: async () => ({
-        leader: this.leader.id,
-        voters: this.voters.map((voter) => ({ id: voter.id, lag: lagOf(voter) })),
-      }),
+      controllers: async () => {
+        this.#mayFail();
+        const voters = this.voters.map((voter) => ({ id: voter.id, lag: lagOf(voter) }));
+        return { leader: this.leader.id, voters };
+      },
       electLeaders: async (partitions) => {
         this.#mayFail();
         for (const { partition } of partitions) this.#elected.set(partition, this.now);

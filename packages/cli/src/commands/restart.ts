@@ -1,9 +1,9 @@
 import { batchList, planRestart, type Quorum } from "@topo/audit";
-import { readHostList } from "@topo/inventory";
 import { hostsOption, numberOption, usageError } from "../arguments";
 import { defineCommand, jsonOption } from "../command";
 import { withFlags } from "../flags";
-import { execOptions, readDone, refuseMisfits, runRestart } from "../restart/exec";
+import { openDoneFile } from "../restart/done-file";
+import { execOptions, refuseMisfits, runRestart } from "../restart/exec";
 import { liveRestart } from "../restart/live";
 import { listingOptions, openListings } from "../sources/listing";
 import { splitOperands } from "../sources/operands";
@@ -53,7 +53,9 @@ export const command = defineCommand({
     "mix-racks": {
       help: "Let a batch span racks where that takes fewer; safe only for the blocks listed",
     },
-    "by-rack": { help: "Where no rack is known, take one host at a time" },
+    "by-rack": {
+      help: "Never let a batch span racks: where none is known, take one host at a time",
+    },
     "ignore-single-replica": {
       help: "Accept that files with one replica are unavailable for a while",
     },
@@ -77,13 +79,15 @@ export const command = defineCommand({
     const isForTool = format === "ansible" || format === "pdsh";
     const isLive = namesLiveCluster(values);
     refuseMisfits(values, { isLive, isForTool });
+    if (values["mix-racks"] && values["by-rack"])
+      throw usageError("Give --mix-racks or --by-rack, not both.");
     const { exec, quorum = [] } = values;
     const { files } = splitOperands(context, operands, values.quorum, values);
-    const done = await readDone(context, values);
+    const done = await openDoneFile(context, values);
     const limits = {
       maxHosts: numberOption("max-hosts", values["max-hosts"], { min: 1 }),
       keep: numberOption("keep", values.keep, { min: 1 }),
-      done: readHostList(done),
+      done: done.hosts,
       quorums: quorumsOf(
         quorum,
         operands.filter((operand) => !files.includes(operand)),
@@ -92,6 +96,7 @@ export const command = defineCommand({
       mixRacks: values["mix-racks"],
       byRack: values["by-rack"],
       machines: isForTool || (exec !== undefined && !values["each-server"]),
+      eachServer: values["each-server"],
       ignoreSingleReplica: values["ignore-single-replica"],
       ignoreOpenFiles: values["ignore-open-files"],
     };

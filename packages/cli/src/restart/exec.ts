@@ -1,15 +1,13 @@
-import { existsSync } from "node:fs";
 import type { RestartOptions, RestartReport } from "@topo/audit";
 import type { Restartable } from "@topo/connect";
-import { decodeText } from "@topo/inventory";
 import { counted } from "topo-internal";
-import { numberOption, usageError } from "../arguments";
+import { durationOption, usageError } from "../arguments";
 import { type ExitCode, section, type Values } from "../command";
 import { confirm, yesOption } from "../confirm";
 import type { Context } from "../context";
-import { readBytes, replaceFile } from "../files";
 import { withFlags } from "../flags";
 import { restartView } from "../views/restart";
+import type { DoneFile } from "./done-file";
 
 export const execOptions = section("Carrying it out, on a live cluster", {
   exec: {
@@ -17,7 +15,7 @@ export const execOptions = section("Carrying it out, on a live cluster", {
     help: "Restart each host with this shell command, which gets $TOPO_HOST",
   },
   ...yesOption,
-  wait: { value: "MINUTES", help: "The longest wait for one batch, and before it (default 30)" },
+  wait: { value: "DURATION", help: "The longest wait for one batch, and before it (default 30m)" },
   "each-server": { help: "The command stops one DataNode or broker, and not its whole machine" },
   "trust-exec": {
     help: "The command returns only when the host is back; seek no proof of a restart",
@@ -40,12 +38,6 @@ export function refuseMisfits(values: ExecValues, { isLive = false, isForTool = 
   if (done === "-") throw usageError("--exec adds to --done, so it must be a file.");
 }
 
-/** The text of `--done`. `--exec` starts that file if there is none. */
-export async function readDone(context: Context, { done, exec }: ExecValues): Promise<string> {
-  if (done === undefined || (exec !== undefined && !existsSync(context.path(done)))) return "";
-  return decodeText(await readBytes(context, done));
-}
-
 /** Shows the plan, asks, and restarts the hosts. Only the outcome goes to standard output. */
 export async function runRestart(
   context: Context,
@@ -55,9 +47,10 @@ export async function runRestart(
     plan,
     batching,
     done,
-  }: { cluster: Restartable; plan: RestartReport; batching: RestartOptions; done: string },
+  }: { cluster: Restartable; plan: RestartReport; batching: RestartOptions; done: DoneFile },
 ): Promise<ExitCode> {
-  const minutes = numberOption("wait", values.wait, { min: 0.01, max: 10_000, whole: false });
+  const wait = durationOption("wait", values.wait, { bare: "m" });
+  done.refuseIfSpent(plan.batches.length + plan.blocked.length === 0);
   // The promise tells people to take a new listing before each batch, which this does itself.
   for (const line of restartView(plan))
     if (line && line !== withFlags(plan.promise)) context.note(line);
@@ -68,34 +61,49 @@ export async function runRestart(
       values.yes,
     );
   }
-  let noted = done.replace(/[^\n]$/, "$&\n");
-  const note = async (line: string) => {
-    noted += line;
-    if (values.done !== undefined) await replaceFile(context, values.done, noted);
-  };
   // A file that cannot be written shows now, before anything is stopped.
-  await note("");
-  const signal = context.interruption();
-  signal?.addEventListener("abort", () =>
-    context.note("Stopping when this batch is back. Ctrl-C again ends topo now."),
-  );
+  await done.save();
+  const inFlight = new Set<string>();
+  const signal = context.interruption(() => {
+    if (inFlight.size > 0) context.error(unwatched(inFlight));
+  });
+  signal?.addEventListener("abort", () => {
+    const when = inFlight.size > 0 ? ` when this batch is back: ${[...inFlight].join(" ")}` : "";
+    context.note(`Stopping${when}. Ctrl-C again ends topo now, but no command.`);
+  });
   const { rollingRestart, shellCommand } = await import("@topo/connect");
   const { cwd, env } = context;
   const onLine = (line: string) => context.note(line);
+  const run = shellCommand(values.exec!, { cwd, env, onLine });
   const result = await rollingRestart(cluster, {
     batching,
-    exec: shellCommand(values.exec!, { cwd, env, onLine }),
-    onDone: ({ servers, name }) => note(`${servers.join(" ")} # ${name}\n`),
+    restarted: done.restarted,
+    exec(host, over) {
+      inFlight.add(host.name);
+      return run(host, over).catch((error) => {
+        if (!over.aborted) inFlight.delete(host.name);
+        throw error;
+      });
+    },
+    onDone(host) {
+      inFlight.delete(host.name);
+      return done.add(host);
+    },
     onNews: onLine,
-    wait: minutes && minutes * 60_000,
+    wait,
     trustExec: values["trust-exec"],
     signal,
   });
   const { complete, restarted, reason } = result;
+  if (complete) await done.finish().catch(({ message }) => context.warn(message));
   if (reason) context.error(reason);
+  if (inFlight.size > 0) context.error(unwatched(inFlight));
   const work = `Restarted ${counted(restarted.flat().length, plan.words.host)} in ${counted(restarted.length, "batch", "batches")}.`;
   if (values.json) await context.printJson({ ...result, reason: reason && withFlags(reason) });
   else
     await context.print([`${work} ${complete ? "None is left." : "The restart is not finished."}`]);
   return complete ? 0 : 1;
 }
+
+const unwatched = (hosts: ReadonlySet<string>) =>
+  `Not yet back, and no longer watched: ${[...hosts].join(" ")}. A command that has begun runs to its end. See that they are back before you go on.`;

@@ -1,8 +1,5 @@
 import type { Problem } from "@topo/audit";
 
-/** What keeps a run from going on or ending. Waiting may cure it, unless it is `lasting`. */
-export type Hindrance = Problem & { readonly lasting?: boolean };
-
 /** In milliseconds. */
 export interface Timing {
   readonly now: number;
@@ -17,7 +14,8 @@ export interface Decision<Memory, Action> {
   readonly memory: Memory;
   /** Done in order, up to the first that fails. Only a later look shows what they achieved. */
   readonly actions?: readonly Action[];
-  readonly problems?: readonly Hindrance[];
+  /** What keeps the run from going on or ending. */
+  readonly problems?: readonly Problem[];
   /** There is headway, so the limit on waiting starts again. */
   readonly hasAdvanced?: boolean;
   /** Nothing is left to do. The run ends when two polls in a row say so, with no problem. */

@@ -2,7 +2,7 @@ import type { Problem } from "@topo/audit";
 import { isTopoError } from "@topo/core";
 import { duration } from "topo-internal";
 import { type Clock, REAL_CLOCK } from "./clock";
-import type { Decision, Executor, Hindrance } from "./executor";
+import type { Decision, Executor } from "./executor";
 
 export interface LoopOptions {
   /** The most milliseconds to go on with no headway. */
@@ -48,7 +48,7 @@ export async function runExecutor<Seen, Memory, Action>(
   while (!isStopped()) {
     const started = clock.now();
     let decision: Decision<Memory, Action> | undefined;
-    const failures: Hindrance[] = [];
+    const failures: Problem[] = [];
     try {
       seen = await executor.look(memory);
       if (isStopped()) break;
@@ -92,11 +92,11 @@ export async function runExecutor<Seen, Memory, Action>(
   return stop([INTERRUPTED]);
 }
 
-const firstOfEachKind = (problems: readonly Hindrance[]) =>
+const firstOfEachKind = (problems: readonly Problem[]) =>
   problems.filter(({ code }, at) => problems.findIndex((other) => other.code === code) === at);
 
 /** A request that fails is tried again at the next poll, unless refused. Any other error is a bug. */
-export function problemFrom(error: unknown): Hindrance {
+export function problemFrom(error: unknown): Problem {
   if (!isTopoError(error)) throw error;
   const { code, message } = error as Problem;
   return REFUSALS.includes(code) ? { code, message, lasting: true } : { code, message };

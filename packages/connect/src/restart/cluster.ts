@@ -5,7 +5,7 @@ import type { Span } from "../hdfs/index";
 export type Signs = Readonly<Record<string, Span | undefined>>;
 
 /** The witnesses of `before` that have not seen the event again since. */
-export function withoutNews(before: Signs, now: Signs): string[] {
+export function notSeenAgain(before: Signs, now: Signs): string[] {
   return Object.keys(before).filter(
     (key) => !(now[key] && before[key] && now[key][0] > before[key][1]),
   );
@@ -22,15 +22,15 @@ export interface ServerPulse {
   readonly started?: number;
   /** Kafka: the partitions of its own that it does not serve in sync. */
   readonly behind?: readonly string[];
-  /** Kafka: it leads a partition that prefers it. */
-  readonly leads?: boolean;
+  /** Kafka: the partitions that prefer it and could elect it, but have another leader. */
+  readonly unelected?: readonly string[];
 }
 
 /** A quick look at a cluster, cheap enough to take every second. */
 export interface Pulse {
   /** By the names that a plan gives them. */
   readonly servers: ReadonlyMap<string, ServerPulse>;
-  /** Undefined where the route cannot tell whether there are any. */
+  /** Those that a plan would not know of. Undefined where the route cannot tell if there are any. */
   readonly quorums: readonly Quorum[] | undefined;
   /** When each member of a quorum that is up last kept pace with it. */
   readonly voters: Signs;
@@ -47,6 +47,6 @@ export interface Restartable {
   pulse(watched?: readonly string[]): Promise<Pulse>;
   /** Reads every replica anew. */
   plan(options: RestartOptions): Promise<LivePlan>;
-  /** Gives these servers their leaderships back. It returns what is still to be elected. */
-  elect?(servers: readonly string[]): Promise<readonly string[]>;
+  /** Gives these servers their leaderships back. */
+  elect?(servers: readonly string[]): Promise<unknown>;
 }

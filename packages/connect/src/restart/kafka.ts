@@ -1,4 +1,4 @@
-import { type KafkaSnapshot, planRestart } from "@topo/audit";
+import { type KafkaSnapshot, type PartitionState, planRestart } from "@topo/audit";
 import { partitionName, remembered } from "topo-internal";
 import { isCaughtUp, type KafkaCluster, type KafkaReader, readKafka } from "../kafka/index";
 import type { Pulse, Restartable, Signs } from "./cluster";
@@ -9,15 +9,19 @@ const partitionsOf = ({ topics }: KafkaSnapshot) =>
 const nameOf = ({ topic, partition }: { topic: string; partition: number }) =>
   partitionName(topic, partition);
 
+const awaitsElection = ({ leader, replicas: [preferred], isr }: PartitionState) =>
+  leader !== preferred && isr.includes(preferred!);
+
 function serversOf(snapshot: KafkaSnapshot, heard: Signs = {}) {
   const live = new Set(snapshot.brokers.filter(({ fault }) => !fault).map(({ id }) => id));
   const servers = new Map<
     string,
-    { isUp: boolean; heard: Signs; behind: string[]; leads: boolean }
+    { isUp: boolean; heard: Signs; behind: string[]; unelected: string[] }
   >();
   const broker = (id: number) =>
-    remembered(servers, `${id}`, () => ({ isUp: live.has(id), heard, behind: [], leads: false }));
+    remembered(servers, `${id}`, () => ({ isUp: live.has(id), heard, behind: [], unelected: [] }));
   for (const { id } of snapshot.brokers) broker(id);
+  for (const id of snapshot.fenced ?? []) broker(id);
   for (const partition of partitionsOf(snapshot)) {
     const { leader, replicas, isr, adding } = partition;
     // With no leader, nobody can catch up, and the partition waits for the last that were in sync.
@@ -26,54 +30,45 @@ function serversOf(snapshot: KafkaSnapshot, heard: Signs = {}) {
     const lagging = replicas.filter((id) => !adding.includes(id) && isBehind(id));
     for (const id of replicas) broker(id);
     for (const id of lagging) broker(id).behind.push(nameOf(partition));
-    if (leader === replicas[0]) broker(leader).leads = true;
+    if (awaitsElection(partition)) broker(replicas[0]!).unelected.push(nameOf(partition));
   }
   return servers;
 }
 
-/** With `machines` false, stopping a broker stops no controller that merely shares its machine. */
-async function kafkaPulse(cluster: KafkaReader, machines: boolean): Promise<Pulse> {
+async function kafkaPulse(cluster: KafkaReader): Promise<Pulse> {
   const askedAt = performance.now();
   const [snapshot, controllers] = await Promise.all([cluster.snapshot(), cluster.controllers()]);
   const answeredAt = performance.now();
-  const servers = serversOf(snapshot, { metadata: [askedAt, answeredAt] });
   const { voters = [], leader } = controllers ?? {};
-  const hostOf = ({ id, host }: { id: number; host?: string }) =>
-    servers.has(`${id}`) ? `${id}` : (machines && host) || `controller-${id}`;
-  const inSync = voters.filter(isCaughtUp);
-  const down = voters.filter((voter) => !inSync.includes(voter)).map(hostOf);
-  const quorum = { name: "the KRaft controllers", hosts: voters.map(hostOf), down };
+  const sign = (lag = 0) => [askedAt - lag, answeredAt - lag] as const;
   return {
-    servers,
-    quorums: controllers && (voters.length > 0 ? [quorum] : []),
+    servers: serversOf(snapshot, { metadata: sign() }),
+    // A reading of the cluster states KRaft's quorum and its leader, but not ZooKeeper's controller.
+    quorums: controllers && [],
+    last: voters.length === 0 && leader !== undefined ? [`${leader}`] : [],
     voters: Object.fromEntries(
-      inSync.map(({ id, lag }) => [`controller ${id}`, [askedAt - lag!, answeredAt - lag!]]),
+      voters.filter(isCaughtUp).map(({ id, lag }) => [`controller ${id}`, sign(lag)]),
     ),
-    last:
-      leader === undefined
-        ? []
-        : [hostOf(voters.find(({ id }) => id === leader) ?? { id: leader })],
   };
 }
 
+/** With `machines` false, stopping a broker stops no controller that merely shares its machine. */
 export function restartableKafka(
   cluster: KafkaCluster,
   { machines = true, prefix }: { machines?: boolean; prefix?: string } = {},
 ): Restartable {
   return {
-    pulse: () => kafkaPulse(cluster, machines),
+    pulse: () => kafkaPulse(cluster),
     async plan(batching) {
-      const { input, options, snapshot } = await readKafka(cluster, { prefix, controllers: false });
-      const plan = await planRestart(input, { ...batching, ...options });
+      const { input, options, snapshot } = await readKafka(cluster, { prefix });
+      const plan = await planRestart(input, { eachServer: !machines, ...batching, ...options });
       return { ...plan, servers: serversOf(snapshot) };
     },
     async elect(servers) {
       const led = partitionsOf(await cluster.snapshot()).filter(
-        ({ leader, replicas: [first], isr }) =>
-          servers.includes(`${first}`) && leader !== first && isr.includes(first!),
+        (partition) => servers.includes(`${partition.replicas[0]}`) && awaitsElection(partition),
       );
       if (led.length > 0) await cluster.electLeaders(led);
-      return led.map(nameOf);
     },
   };
 }

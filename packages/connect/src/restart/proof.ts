@@ -1,10 +1,10 @@
 // A cluster goes on calling a server live for a while after it has stopped: Kafka for seconds, a
 // NameNode for minutes. So "still live" proves nothing, and each step waits for a new sign of life.
 import { someOf } from "topo-internal";
-import { type Pulse, type ServerPulse, withoutNews } from "./cluster";
+import { notSeenAgain, type Pulse, type ServerPulse } from "./cluster";
 
 const isHeardSince = (before: ServerPulse | undefined, now: ServerPulse) =>
-  before?.isUp === true && withoutNews(before.heard, now.heard).length === 0;
+  before?.isUp === true && notSeenAgain(before.heard, now.heard).length === 0;
 
 function hasFallenBehind(before: ServerPulse, now: ServerPulse): boolean {
   const known = new Set(before.behind);
@@ -29,55 +29,64 @@ export function unheard(before: Pulse, now: Pulse): string[] {
     .map(([name]) => name);
 }
 
-/** Follows one server from before its command until it is back. */
-export class Comeback {
-  #before: ServerPulse;
-  #hasRestarted: boolean;
-  readonly #oldStart: number | undefined;
-  #seemedStopped = false;
-  /** As it was when it first seemed to be back. */
-  #seemingly: ServerPulse | undefined;
+/** What is known of one server, from before its command until it is back. */
+export interface Comeback {
+  readonly before: ServerPulse;
+  readonly hasRestarted: boolean;
+  /** When the process that must end was started. */
+  readonly oldStart?: number;
+  /** What the last pulse showed. */
+  readonly wasOldProcess?: boolean;
+  readonly wasDown?: boolean;
+  /** As it was when it first lacked nothing. */
+  readonly firstWell?: ServerPulse;
+  /** Why it does not count as back yet. */
+  readonly lack: string | undefined;
+}
 
-  constructor(before: ServerPulse, isTrusted: boolean) {
-    this.#before = before;
-    this.#hasRestarted = isTrusted;
-    this.#oldStart = isTrusted ? undefined : before.started;
-  }
+const RUNNING = "is still running its command";
 
-  /** Takes each pulse, and says what is still missing. `hasEnded`: the command had ended before it. */
-  missing(now: ServerPulse | undefined, hasEnded: boolean): string | undefined {
-    const before = this.#before;
-    // A broker that stops loses its leaderships, which shows even if it was never seen to be away.
-    const seemsStopped = !now?.isUp || (before.leads === true && !now.leads);
-    this.#hasRestarted ||= before.reported
-      ? withoutNews(before.reported, now?.reported ?? {}).length === 0
-      : seemsStopped && this.#seemedStopped;
-    this.#seemedStopped = seemsStopped;
-    // A DataNode also reports every few hours, and such a report from the old process is no proof.
-    if (this.#hasRestarted && this.#isOldProcess(now)) {
-      this.#hasRestarted = false;
-      this.#before = now!;
-    }
-    const lack = this.#lack(now, hasEnded);
-    if (lack) this.#seemingly = undefined;
-    else this.#seemingly ??= now;
-    // One look may be out of date, or show the last heartbeat of a server that has just stopped.
-    const isSure = !lack && this.#seemingly !== now && isHeardSince(this.#seemingly, now!);
-    return isSure ? undefined : (lack ?? "has sent no new heartbeat");
-  }
+export const comebackOf = (before: ServerPulse, isTrusted: boolean): Comeback => ({
+  before,
+  hasRestarted: isTrusted,
+  oldStart: isTrusted ? undefined : before.started,
+  wasOldProcess: !isTrusted && before.started !== undefined,
+  lack: RUNNING,
+});
 
-  #isOldProcess(now: ServerPulse | undefined): boolean {
-    return this.#oldStart !== undefined && now?.started === this.#oldStart;
-  }
+/**
+ * A DataNode reports its blocks when it starts. A broker must be found down, and since one request
+ * can fail by chance, either twice or out of sync too. Its leaderships prove nothing: a command may
+ * hand them over long before it stops the broker.
+ */
+function showsRestart({ before, wasDown }: Comeback, now: ServerPulse | undefined): boolean {
+  if (before.reported) return notSeenAgain(before.reported, now?.reported ?? {}).length === 0;
+  const signs = [wasDown, !now?.isUp, now && hasFallenBehind(before, now)];
+  return signs.filter(Boolean).length >= 2;
+}
 
-  #lack(now: ServerPulse | undefined, hasEnded: boolean): string | undefined {
-    if (!hasEnded) return "is still running its command";
-    if (!now?.isUp) return "is down";
-    if (this.#isOldProcess(now)) return "has not stopped yet";
-    if (!this.#hasRestarted) {
-      return now.reported ? "has sent no new block report" : "has not been seen to restart";
-    }
-    const { behind = [] } = now;
-    return behind.length > 0 ? `is not in sync for ${someOf(behind)}` : undefined;
-  }
+/** A comeback after one more pulse. `hasEnded`: the command had ended before that pulse. */
+export function follow(last: Comeback, now: ServerPulse | undefined, hasEnded: boolean): Comeback {
+  const isOldProcess = last.oldStart !== undefined && now?.started === last.oldStart;
+  const hasJustEnded = last.wasOldProcess && now !== undefined && now.started === undefined;
+  const hasSign = last.hasRestarted || showsRestart(last, now);
+  // A DataNode also reports every few hours, and such a report from the old process is no proof.
+  const isRoutine = hasJustEnded || (isOldProcess && hasSign);
+  const known = {
+    before: isRoutine ? now! : last.before,
+    hasRestarted: hasSign && !isRoutine,
+    wasOldProcess: isOldProcess,
+    oldStart: last.oldStart,
+    wasDown: !now?.isUp,
+  };
+  const lacking = (lack: string) => ({ ...known, lack });
+  if (!hasEnded) return lacking(RUNNING);
+  if (!now?.isUp) return lacking("is down");
+  if (isOldProcess) return lacking("has not stopped yet");
+  if (!known.hasRestarted)
+    return lacking(now.reported ? "has sent no new block report" : "has not been seen to restart");
+  if (now.behind?.length) return lacking(`is not in sync for ${someOf(now.behind)}`);
+  // One look may be out of date, or show the last heartbeat of a server that has just stopped.
+  const lack = isHeardSince(last.firstWell, now) ? undefined : "has sent no new heartbeat";
+  return { ...known, firstWell: last.firstWell ?? now, lack };
 }
