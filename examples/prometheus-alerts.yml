@@ -34,6 +34,12 @@ groups:
         annotations:
           summary: "A failure of {{ $labels.domain }} would stop writes to {{ $value }} partitions"
 
+      - alert: TopoDiskFull
+        expr: topo_audit_full_disks > 0
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $value }} disks are nearly full; run topo audit to see which, and the cure"
+
       - alert: TopoUnverified
         expr: topo_audit_doubts > 0
         labels: { severity: warning }

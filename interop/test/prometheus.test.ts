@@ -123,6 +123,17 @@ describe("the example rules", () => {
     expectAlerts([[stdout, 60]], "30m", alerts);
   });
 
+  test("fire for a disk that is nearly full, which has a series of its own", async () => {
+    const report = await auditListing(listing("healthy"));
+    const fullestDisk = { path: "/data2", capacity: 100, used: 99, tooFull: true };
+    const hosts = report.hosts.map((host, at) => (at === 0 ? { ...host, fullestDisk } : host));
+    const metrics = reportMetrics({ ...report, hosts, fullDisks: 1 });
+    expect(metrics.match(/^topo_audit_fullest_disk.*/gm)).toEqual([
+      `topo_audit_fullest_disk_used_ratio{system="hdfs",host="${hosts[0].name}",disk="/data2"} 0.99`,
+    ]);
+    expectAlerts([[metrics, 60]], "30m", ["TopoDiskFull"]);
+  });
+
   test("fire when no rack is known", async () => {
     const text = listing("healthy").replace(/\/dc1\/rack\d/g, "/default-rack");
     expectAlerts([[await metricsOf(text), 60]], "30m", ["TopoUnverified"]);

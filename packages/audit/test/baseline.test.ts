@@ -241,3 +241,13 @@ test.each(Object.keys(CASES))("the counts by directory of a %s cluster add up", 
     }
   });
 });
+
+test("a disk that has become nearly full is worse, once", async () => {
+  const then = await hadoop2("healthy");
+  const fullestDisk = { path: "/data2", capacity: 100, used: 99, tooFull: true };
+  const now = { ...then, hosts: [{ ...then.hosts[0], fullestDisk }, ...then.hosts.slice(1)] };
+  expect(compareWithBaseline(now, readBaseline(then)).changes).toMatchObject([
+    { code: "full-disk", worse: true, names: [then.hosts[0].name] },
+  ]);
+  expect(compareWithBaseline(now, readBaseline(now)).changes).toEqual([]);
+});

@@ -174,6 +174,7 @@ function hostChanges({ then, now, report }: Pair): Change[] {
     (name) => after.get(name)?.state !== "dead",
   );
   const exposed = where((host, old) => lostWith(host) > 0 && !(old && lostWith(old)));
+  const filled = where((host, old) => host.fullestDisk?.tooFull && !old?.fullestDisk?.tooFull);
   return [
     ...hosts("hosts-added", "added", absentFrom([...before.keys()], [...after.keys()])),
     ...hosts("hosts-removed", "removed", absentFrom([...after.keys()], [...before.keys()])),
@@ -188,6 +189,7 @@ function hostChanges({ then, now, report }: Pair): Change[] {
       return hosts("host-state", `now ${state}`, names, FAILED_STATES.includes(state));
     }),
     ...hosts("unknown-rack", "now of unknown rack", unplaced, true),
+    ...hosts("full-disk", "with a disk that is now nearly full", filled, true),
     ...hosts("host-loss", "whose failure now loses data", exposed, true),
   ];
 }

@@ -68,6 +68,7 @@ const REPORT = v.object({
       hostname: v.optional(v.string()),
       location: v.string(),
       state: v.string(),
+      fullestDisk: v.optional(v.object({ tooFull: v.boolean() })),
       loss: LOSS,
     }),
   ),

@@ -44,6 +44,7 @@ function performanceData(report: AuditReport, { comparison }: NagiosOptions): st
     `mis_replicated=${report.misReplicated};${warnAbove};;0`,
     `unverified=${report.unverified};${warnAbove};;0`,
     `lost_with_worst_rack=${worst(report.lostIfRackFails)};;;0`,
+    ...(report.fullDisks === undefined ? [] : [`full_disks=${report.fullDisks};${warnAbove};;0`]),
     ...(unwritable
       ? [
           `${QUORUM.below.replaceAll("-", "_")}=${report.belowMinIsr || none};;${warnAbove};0`,

@@ -71,6 +71,15 @@ function clusterMetrics(report: AuditReport, comparison: Comparison | undefined)
     ["repair_replicas", "The fewest replicas that a repair copies.", toCopy.replicas],
     ["repair_bytes", "The least data that a repair copies.", hasSizes ? toCopy.bytes : undefined],
     ["hosts", "DataNodes or brokers in each state.", inState],
+    ["full_disks", "Disks with too little room left.", report.fullDisks],
+    [
+      "fullest_disk_used_ratio",
+      "How full each host's fullest disk is, from 0 to 1.",
+      report.hosts.map(({ name, fullestDisk: disk }) => [
+        { host: name, disk: disk?.path },
+        disk && disk.used / (disk.capacity || 1),
+      ]),
+    ],
     ["unknown_rack_hosts", "Hosts whose rack is not known.", report.unknownRackHosts.length],
     ["restart_blocked_hosts", "Hosts that cannot be restarted safely.", restart.blocked.length],
     ["failure_safe", "1 if the hosts that were asked about may stop.", failure?.safe],
