@@ -1,4 +1,5 @@
 import { auditListing, compareWithBaseline, RISKS, readBaseline, reportHtml } from "@topo/audit";
+import { readInventory } from "@topo/inventory";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { launchBrowser } from "../../apps/demo/browser-test/browser.mjs";
 import { fsckText } from "../../packages/audit/test/support";
@@ -40,6 +41,7 @@ test("the page has the date, verdict, changes, racks, worst directories and repa
   for (const part of [
     "Listed 2027-01-03 14:25 UTC",
     "DATA MISSING",
+    "fsck-locations.txt",
     "Worse: missing 0 → 41",
     "/etl\t/dc1/rack2\t6\t384.0 KiB",
     "A repair copies at least 33 replicas (1.8 MiB)",
@@ -49,7 +51,7 @@ test("the page has the date, verdict, changes, racks, worst directories and repa
   const fillOf = (path) => page.getAttribute(`[data-path="${path}"] rect`, "fill");
   // The first rack is down, so it has nothing left to lose; it must not be green for that.
   expect([await fillOf("/dc1/rack1"), await fillOf("/dc1/rack2")]).toEqual([
-    RISKS.unknown.fill,
+    RISKS.down.fill,
     RISKS.high.fill,
   ]);
 });
@@ -61,6 +63,16 @@ test("a healthy cluster is green, on one sheet", async () => {
   );
   expect(await page.locator('[data-risk="none"]').count()).toBe(2);
   expect(await sheetsOf(page, "A4")).toBe(1);
+});
+
+test("a report with a table that moves a host is a preview, and a rack in doubt is not down", async () => {
+  const replicas = ["/a/192.0.2.1:9866", "/b/192.0.2.2:9866", "/b/192.0.2.3:9866"];
+  const inventory = await readInventory("192.0.2.1 /c\n192.0.2.2 /default-rack\n192.0.2.3 /b\n");
+  const listing = fsckText([{ path: "/f", blocks: [{ replicas }] }], { liveHosts: 2 });
+  const page = await show(reportHtml(await auditListing(listing, { inventory })));
+  expect(await page.title()).toMatch(/^Preview: /);
+  expect(await page.innerText("header + p")).toMatch(/^Preview.* in another rack/);
+  expect(await page.textContent('[data-path="/b"] title')).toContain("loss not known");
 });
 
 /** Every section is there and full, and names are as long as `name` makes them. */
@@ -86,7 +98,8 @@ async function worstReport(racks, name) {
   );
   const report = await auditListing(text, { fail: [`/${name("dc0")}`], listedAt: new Date(0) });
   const comparison = compareWithBaseline(report, readBaseline(await auditListing(fsckText(good))));
-  return reportHtml(report, { comparison, cluster: name("east") });
+  const sideFiles = ["report", "racks"].map(name);
+  return reportHtml(report, { comparison, cluster: name("east"), sideFiles, edited: sideFiles });
 }
 
 test.each([4, 24, 80, 200, 700, 5000])(

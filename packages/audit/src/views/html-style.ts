@@ -17,6 +17,7 @@ time, small, th, .quiet { color: #566176 }
 .good { --ink: #146c43; --tint: #e3f5eb }
 .warning { --ink: #8a4100; --tint: #fff3e0 }
 .bad { --ink: #b3202f; --tint: #fde9eb }
+.preview { margin-top: 12px; padding: 6px 12px; border: 2px dashed #566176; border-radius: 4px }
 .verdict { margin-top: 12px; padding: 12px 16px; border-left: 6px solid var(--ink); border-radius: 4px; background: var(--tint) }
 .verdict strong { font-size: 26px; line-height: 1.2 }
 .verdict strong, h2.good, h2.bad, b.good, b.bad { color: var(--ink) }

@@ -1,4 +1,4 @@
-import { byteSize, counted, grouped, sum } from "topo-internal";
+import { byteSize, counted, grouped, someOf, sum } from "topo-internal";
 import type { Comparison } from "../baseline/compare";
 import type { AuditReport, DomainReport, Verdict, Words } from "../model/report";
 import { repairCost } from "./advice";
@@ -12,6 +12,10 @@ export interface HtmlOptions {
   /** The cluster's name, for the title. */
   readonly cluster?: string;
   readonly comparison?: Comparison;
+  /** The names of the files that were read with the listings, such as the table's. */
+  readonly sideFiles?: readonly string[];
+  /** Those of them that were changed by hand, which makes the report a preview. */
+  readonly edited?: readonly string[];
   /** Rewrites a message, to name the options in it as the reader knows them. */
   readonly respell?: (message: string) => string;
 }
@@ -112,9 +116,23 @@ function worstDirectories(report: AuditReport): Markup | false {
   );
 }
 
+/** Why the report is not of the cluster as it stands, if it is not. */
+function previewOf({ reracking, words }: AuditReport, edited: readonly string[]): string {
+  const reasons = [
+    edited.length > 0 && `It rests on edits to ${someOf(edited)}.`,
+    reracking &&
+      `The table puts ${counted(reracking.moved.length, words.host)} in another rack than the cluster does.`,
+  ];
+  return reasons.filter(Boolean).join(" ");
+}
+
 /** One page that needs no script and no network, for a reader who will not open a terminal. */
 export function reportHtml(report: AuditReport, options: HtmlOptions = {}): string {
-  const { cluster, comparison, respell = String } = options;
+  const { cluster, comparison, sideFiles = [], edited = [], respell = String } = options;
+  const preview = previewOf(report, edited);
+  const files = [report.listings.flatMap(({ file }) => file ?? []), sideFiles]
+    .filter((names) => names.length > 0)
+    .map((names) => someOf([...new Set(names)].map((name) => brief(name, NAME_LENGTH))));
   const wording = describeReport(report);
   const { verdict, tone, subject, failure, restart } = wording;
   const sentence = (text: string) => markup`${brief(respell(text), SENTENCE_LENGTH)}`;
@@ -128,7 +146,9 @@ export function reportHtml(report: AuditReport, options: HtmlOptions = {}): stri
   );
   const body = [
     markup`<header><h1>${title}</h1>${listedAt !== undefined && markup`<time datetime="${listedAt}">Listed ${timeOf(listedAt)}</time>`}</header>`,
-    markup`<div class="verdict ${tone}"><strong>${verdict}</strong><p>${MEANINGS[report.verdict](report.words)}</p>${list(wording.headlines.map(sentence))}<small>Audited: ${sentence(subject)}</small></div>`,
+    preview !== "" &&
+      markup`<p class="preview"><b>Preview, not the cluster as it stands.</b> ${sentence(preview)}</p>`,
+    markup`<div class="verdict ${tone}"><strong>${verdict}</strong><p>${MEANINGS[report.verdict](report.words)}</p>${list(wording.headlines.map(sentence))}<small>Audited: ${sentence(subject)}${files.length > 0 && markup`<br>Read from: ${files.join(", with ")}`}</small></div>`,
     counts(wording),
     failure &&
       markup`<section><h2>${sentence(failure.question)}</h2><p><b class="${failure.tone}">${sentence(failure.answer)}</b></p>${list([...failure.doubts, ...partial].map(sentence))}</section>`,
@@ -154,7 +174,7 @@ export function reportHtml(report: AuditReport, options: HtmlOptions = {}): stri
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>${verdict}: ${title}</title>
+<title>${preview && "Preview: "}${verdict}: ${title}</title>
 <style>${STYLE}</style>
 </head>
 <body>

@@ -61,8 +61,8 @@ function drawRack(report: AuditReport, rack: DomainReport, name: string, tile: T
 }
 
 function drawLegend(top: number): Markup[] {
-  return Object.values(RISKS).map(({ fill, label }, index) => {
-    const x = index * 120;
+  return Object.values(RISKS).map(({ fill, label }, index, { length }) => {
+    const x = Math.floor((index * WIDTH) / length);
     return markup`<rect x="${x}" y="${top + 10}" width="12" height="12" rx="2" fill="${fill}" stroke="#182133" stroke-opacity=".18"/><text x="${x + 17}" y="${top + 20}" font-size="10" fill="currentColor">${label}</text>`;
   });
 }
