@@ -22,6 +22,7 @@ test("a row typed key by key between others leaves them as they were", async () 
 
 test("random keys among findings give the text that they would in a plain box", async () => {
   const demo = await openPage();
+  await demo.page.clock.install();
   await demo.press("Enlarge");
   let text = "a /r1\nb\nc\nd /r2\ne";
   let at = text.length;
@@ -38,7 +39,9 @@ test("random keys among findings give the text that they would in a plain box", 
     const step = { Delete: 0, Backspace: -1, ArrowLeft: -1 }[key] ?? 1;
     at = Math.max(0, Math.min(text.length, at + step));
     // Now and then, the pause after which the findings are renewed.
-    if (count % 10 === 0) await demo.page.waitForTimeout(300);
+    if (count % 10 > 0) continue;
+    await demo.page.clock.runFor(300);
+    await demo.settled();
   }
   expect(String(await demo.download("Save"))).toBe(text);
 });

@@ -121,8 +121,16 @@ test("long work shows progress, and gives way to the next request", async () => 
   const demo = await openPage();
   await demo.choose("Example", "100,000 hosts");
   await demo.shows("100,000 hosts in 2,500 racks", demo.map);
+  // Polling could miss the bar on a fast machine.
+  await demo.page.evaluate(() => {
+    globalThis.progressed = new Promise((resolve) => {
+      const bar = 'progress[aria-label="Simulating the policies"][value]';
+      const observer = new MutationObserver(() => document.querySelector(bar) && resolve(true));
+      observer.observe(document.body, { subtree: true, childList: true, attributes: true });
+    });
+  });
   await demo.step("Compare");
-  await demo.page.locator('progress[aria-label="Simulating the policies"][value]').waitFor();
+  await demo.page.evaluate("progressed");
   await demo.choose("Example", "Node groups");
   await demo.shows("10,000 blocks of 3 replicas each");
 });
