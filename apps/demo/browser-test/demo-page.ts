@@ -103,6 +103,10 @@ export class DemoPage {
     await target.dispatchEvent("dragover", { dataTransfer });
     await this.page.getByText("Drop tables, listings or reports").waitFor();
     await target.dispatchEvent("drop", { dataTransfer });
+    // A later drop would call this one off, and a later click would go to the table before it.
+    await this.page
+      .getByRole("progressbar", { name: "Opening the file" })
+      .waitFor({ state: "detached" });
   }
 
   /** The editor's lines that are in view, without the findings between them. */
@@ -121,19 +125,25 @@ export class DemoPage {
     await this.page.keyboard.press("ControlOrMeta+Shift+k");
   }
 
+  async set(settings: "Table" | "Listing", label: string, text: string) {
+    await this.page.getByRole("button", { name: `${settings} settings` }).click();
+    await this.page.locator(":popover-open").getByLabel(label).fill(text);
+    await this.press("Done");
+  }
+
   async setPrefix(title: string, prefix: string) {
     await this.shows(title, this.table);
-    await this.press("Table settings");
-    await this.page.getByLabel("Prefix").fill(prefix);
-    await this.press("Done");
+    await this.set("Table", "Prefix", prefix);
     await this.shows(/\(1\)/, this.table);
   }
 
-  async addHost(name: string, rack: string) {
+  async addHost(name: string, rack: string, others: Record<string, string> = {}) {
     const field = this.panel.getByLabel(/Host name|IP address/);
     if (!(await field.isVisible())) await this.panel.getByText(/^Add a /).click();
     await field.fill(name);
     await this.panel.getByLabel("Its rack").fill(rack);
+    for (const [label, text] of Object.entries(others))
+      await this.panel.getByLabel(label).fill(text);
     await this.press("Add");
   }
 
@@ -151,8 +161,12 @@ export class DemoPage {
     await this.page.mouse.move(0, 0);
   }
 
+  /** The map is laid out in one frame and painted in the next. */
   picture() {
-    return this.canvas.evaluate((canvas) => canvas.toDataURL());
+    return this.canvas.evaluate(async (canvas) => {
+      for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
+      return canvas.toDataURL();
+    });
   }
 
   /** A chart's figures, by label. */

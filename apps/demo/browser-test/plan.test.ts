@@ -187,8 +187,8 @@ test("a host is added to a spreadsheet's hosts, which keep their states", async 
   });
   await demo.addHost("dn10", "/east/rack1");
   await demo.shows("dn10 is no IP address");
-  await demo.addHost("192.0.2.99", "/rack1");
-  await demo.shows(/192.0.2.99.* depth/);
+  await demo.addHost("192.0.2.99", "/eu/east/rack1");
+  await demo.shows("not at the depth of the other racks, such as /east/rack1");
   await demo.addHost("192.0.2.99", "/east/rack1");
   await demo.shows(/Racks: hosts.csv as JSON.* 10 hosts in 3 racks/, demo.map);
   await demo.step("Fail");
@@ -213,4 +213,33 @@ test("leadership is taken off a broker, and new replicas go to a chosen one", as
   await demo.shows(/To retire ✕ broker 1 .* Targets of new replicas ✕ broker 7/);
   await expectSamePlan(demo, topo, `${KAFKA_PLAN} --drain 1 --to 7`);
   await demo.expectAccessible();
+});
+
+test("a broker is added beside a rack table, with its rack in any spelling", async () => {
+  const rows = [1, 2, 3, 4, 5, 6, 7, 8, 9].map((id) => `k${id}.example /dc1/${"cab"[id % 3]}\n`);
+  const racks = `${rows.join("")}k13.example /dc1/c\n`;
+  const demo = await openPage();
+  await demo.step("Plan");
+  await demo.dropAll({ ...KAFKA, "racks.txt": racks });
+  const added = [
+    ["k11.example:9093", "b", "", "k11.example:9093 (id: 10 rack: b)"],
+    ["k12.example", "d", "40", "k12.example:9092 (id: 40 rack: d)"],
+    ["k13.example", "/dc1/c", "13", "k13.example:9092 (id: 13 rack: c)"],
+  ];
+  for (const [index, [host, rack, id]] of added.entries()) {
+    await demo.addHost(host, rack, { "Its id": id });
+    await demo.shows(` ${10 + index} hosts in`, demo.map);
+  }
+  await demo.addHost("k14.example", "a", { "Its id": "4" });
+  await demo.shows("There is a broker 4 already");
+
+  const files = {
+    ...KAFKA,
+    "brokers.txt": KAFKA["brokers.txt"] + added.map((one) => `${one[3]}\n`).join(""),
+    "racks.txt": `${racks}k11.example /dc1/b\nk12.example /dc1/d\n`,
+  };
+  await expectSamePlan(demo, commandWith(files), `${KAFKA_PLAN} --table racks.txt`);
+  expect(String(await demo.download("Save"))).toBe(files["racks.txt"]);
+  await demo.choose("Example", "brokers.txt (edited)");
+  expect(String(await demo.download("Save"))).toBe(files["brokers.txt"]);
 });

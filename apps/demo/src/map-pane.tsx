@@ -6,6 +6,7 @@ import { tree } from "./state/drawn";
 import { audited, auditing, listing, racksFromTable } from "./state/listing";
 import { opening } from "./state/opening";
 import { namesOf, sideFiles } from "./state/side-files";
+import { lostTables } from "./state/storage";
 import { checked, lastGood, table } from "./state/table";
 import { currentStep } from "./steps/tabs";
 
@@ -17,6 +18,7 @@ export function MapPane() {
     <section class="map-pane" aria-label="Map">
       <div class="map-notices">
         <JobStatus job={opening} label="Opening the file" />
+        <LostTables />
         <FilesBar />
         <JobStatus job={auditing} label="Reading the listing" />
         {auditing.state.value.error && !auditing.busy.value && sideFiles.value.length > 0 && (
@@ -31,6 +33,21 @@ export function MapPane() {
       {tree.value && <MapView tree={tree.value} marks={marks?.value ?? NO_MARKS} onPick={pick} />}
       {tree.value && answer?.value && <AnswerBar answer={answer.value} />}
     </section>
+  );
+}
+
+function LostTables() {
+  if (lostTables.value.length === 0) return null;
+  const dismiss = () => {
+    lostTables.value = [];
+  };
+  return (
+    <Notice tone="warning">
+      The browser had no room to keep {lostTables.value.join(" and ")} through the reload.{" "}
+      <button type="button" onClick={dismiss}>
+        Dismiss
+      </button>
+    </Notice>
   );
 }
 
@@ -61,7 +78,7 @@ function TableNotice() {
       </Notice>
     );
   }
-  const shown = lastGood.value?.input.title;
+  const shown = tree.value && lastGood.value?.input.title;
   return (
     <Notice tone="warning">
       The table has errors{shown && `, so this is the last good picture: ${shown}`}.

@@ -48,6 +48,8 @@ const OF_THE_COMMAND = [
 
 const NAMES = { ...Object.fromEntries(OF_THE_COMMAND), ...CONTROLS };
 
+export const controlOf = (option: string): string => withControls(`\`${option}\``);
+
 /** A library's message, with its options named as the page's controls. */
 export const withControls = (message: string): string =>
   respellOptions(message, NAMES).replace(/with topo plan(?=[.,])/g, "in the Plan step");

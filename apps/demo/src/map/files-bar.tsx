@@ -1,6 +1,7 @@
 import { POLICY_NAMES, type PolicyName } from "@topo/placement";
 import { change, NodeGroupsField, Settings, TextField, type TextSetting } from "../parts/settings";
 import { Notice } from "../parts/status";
+import { clearedChoices, keptChoices } from "../state/carry-over";
 import { listing, listingSettings, racksFromTable } from "../state/listing";
 import { closeListing, closeListingFile } from "../state/opening";
 import {
@@ -47,6 +48,18 @@ export function FilesBar() {
       {kept.length > 0 && (
         <Notice tone="warning">
           Still in use from before this listing: {namesOf(kept)}. Close what is out of date.
+        </Notice>
+      )}
+      {keptChoices.value.length > 0 && (
+        <Notice tone="warning">
+          Kept from the listing before, though nothing shows that it was of this cluster:{" "}
+          {keptChoices.value.join(", ")}.
+        </Notice>
+      )}
+      {clearedChoices.value.length > 0 && (
+        <Notice tone="warning">
+          Cleared, as the listing before seems to be of another cluster:{" "}
+          {clearedChoices.value.join(", ")}.
         </Notice>
       )}
       {setAside.length > 0 && (

@@ -5,6 +5,8 @@ export interface Answer {
   readonly question?: string;
   readonly headline: string;
   readonly detail?: string;
+  /** The first reason for a no. The panel gives them all, so only the bar shows it. */
+  readonly reason?: string;
   /** Makes it a verdict, which is a sentence in colour. */
   readonly tone?: Tone;
 }
@@ -25,7 +27,10 @@ export function AnswerBar({ answer }: { answer: Answer }) {
   const showPanel = () => document.getElementById("step")!.scrollIntoView();
   return (
     <div class="answer-bar">
-      <Figure answer={answer} />
+      <div>
+        <Figure answer={answer} />
+        {answer.reason && <p class="reason">{answer.reason}</p>}
+      </div>
       <button type="button" onClick={showPanel}>
         Details ↓
       </button>

@@ -2,31 +2,37 @@
 import { batch, effect, signal, untracked } from "@preact/signals";
 import { optionsOfSystem } from "@topo/audit";
 import type { Example } from "../examples";
-import type { OpenedFile } from "../work/file-jobs";
+import type { Content } from "../work/encoding";
+import type { Kinship, OpenedFile } from "../work/file-jobs";
 import { isStatusFormat } from "../work/formats";
 import { Job } from "../work/job";
+import { carryChoicesOver, forgetChoices, knownCluster } from "./carry-over";
 import {
   brokerList,
   type Listing,
   listing,
-  listingSettings,
   logDirsFile,
   racksFromTable,
   statusFile,
 } from "./listing";
-import { forgetPicks, step } from "./picks";
-import { planSettings } from "./plan";
+import { forgetPicks, type StepName, step } from "./picks";
 import { ownTables, putInEditor } from "./shelf";
-import { handOver, noteNewer, noteOpened, noteServed, sideFiles } from "./side-files";
+import { handOver, noteAwaiting, noteOpened, noteServed, sideFiles } from "./side-files";
 import { checked, Table, table } from "./table";
 
-const chosen = signal<{ files: readonly File[] } | undefined>(undefined);
+const chosen = signal<readonly File[] | undefined>(undefined);
 
-export const opening = new Job("openFiles", () => chosen.value);
+export const opening = new Job(
+  "openFiles",
+  () => chosen.value && { files: chosen.value, known: knownCluster.peek() },
+);
+
+/** Where the user was when an example took them to Plan. */
+let stepBeforeExample: StepName = "distance";
 
 /** Opens each file as what it is: a table, a listing, or a report that goes with a listing. */
 export function openFiles(files: readonly File[]): void {
-  chosen.value = { files };
+  chosen.value = files;
 }
 
 export function openExample(example: Example, exampleTable = Table.of(example)): void {
@@ -36,11 +42,9 @@ export function openExample(example: Example, exampleTable = Table.of(example)):
     putInEditor(exampleTable);
     if (!example.kafka) return;
     const { topics, logDirs } = example.kafka;
-    openListing({
-      files: [new File([topics], "topics.txt")],
-      options: optionsOfSystem("kafka"),
-      example,
-    });
+    const files = [new File([topics], "topics.txt")];
+    stepBeforeExample = step.value;
+    openListing({ files, options: optionsOfSystem("kafka"), example }, "unknown");
     logDirsFile.value = new File([logDirs], "log-dirs.txt");
     racksFromTable.value = true;
     step.value = "plan";
@@ -55,30 +59,47 @@ export function openTable(next: Table): void {
   });
 }
 
-/** The tables that undo and redo can bring back, each with whether the listing was read with it. */
-const replaced = new Map<Table, boolean>();
+/** What the editor's history keeps with each change, so that undo returns to it. */
+export interface EditorPlace {
+  readonly table: Table;
+  readonly racksFromTable: boolean;
+}
 
-/** `replace` leaves nothing of the earlier text, as a paste over all of it. `undo` is redo too. */
-export type EditKind = "edit" | "replace" | "undo";
+export const editorPlace = (): EditorPlace => ({
+  table: table.peek(),
+  racksFromTable: racksFromTable.peek(),
+});
+
+export interface Edit {
+  readonly text: string;
+  /** It leaves nothing of the earlier text, as a paste over all of it. */
+  readonly replacesAll: boolean;
+  /** For an undo or a redo. */
+  readonly returnsTo?: EditorPlace;
+}
+
+/** The table whose text was last replaced. Pasting that text back returns to it. */
+let replaced: Table | undefined;
 
 /** Text that replaces all of the editor's is another table, and undoing that is the first again. */
-export function editTable(text: string, kind: EditKind): void {
-  const mayReturn = kind !== "edit" || table.value.text.value === "";
-  const others = [
-    ...(kind === "replace" ? ownTables.value : []),
-    ...(mayReturn ? replaced.keys() : []),
-  ];
-  const known = others.findLast((other) => other !== table.value && other.text.value === text);
-  if (!known && kind !== "replace") {
-    table.value.edit(text);
-    return;
-  }
-  replaced.delete(table.value);
-  replaced.set(table.value, racksFromTable.value);
+export function editTable({ text, replacesAll, returnsTo }: Edit): void {
+  const current = table.value;
+  const next = returnsTo?.table ?? tableFor(text, replacesAll);
   batch(() => {
-    switchTo(known ?? new Table({ title: "Pasted table", text, isEdited: true }));
-    if (kind === "undo") racksFromTable.value = replaced.get(known!)!;
+    if (next.text.value !== text) next.edit(text);
+    if (next === current) return;
+    replaced = current;
+    switchTo(next);
+    if (returnsTo) racksFromTable.value = returnsTo.racksFromTable;
   });
+}
+
+function tableFor(text: string, replacesAll: boolean): Table {
+  const current = table.value;
+  const wasCut = current.text.value === "" && replaced?.text.value === text;
+  if (!replacesAll) return wasCut ? replaced! : current;
+  const known = ownTables.value.findLast((own) => own !== current && own.text.value === text);
+  return known ?? new Table({ title: "Pasted table", text, isEdited: true });
 }
 
 function switchTo(next: Table): void {
@@ -99,25 +120,23 @@ function tableSuits(): boolean {
   return checked.value.treeText !== undefined && !isStatusFormat(checked.value.format);
 }
 
-function forgetChoices(): void {
-  noteServed();
-  listingSettings.value = {};
-  planSettings.value = {};
-  forgetPicks();
-}
-
-function openListing(next: Listing): void {
+function openListing(next: Listing, kinship: Kinship): void {
   // A table that the user has taken out of use stays so.
   const usesTable = racksFromTable.value && tableSuits();
-  forgetChoices();
+  noteServed();
+  // Each system takes options of its own.
+  if (!listing.value) forgetChoices();
+  else carryChoicesOver(listing.value.options.join() === next.options.join() ? kinship : "other");
   listing.value = next;
   racksFromTable.value = usesTable;
-  handOver(next);
+  handOver(next, kinship);
   if (step.value !== "plan") step.value = "fail";
 }
 
 export function closeListing(): void {
   batch(() => {
+    if (listing.value?.example && step.value === "plan") step.value = stepBeforeExample;
+    noteServed();
     forgetChoices();
     listing.value = undefined;
     statusFile.value = undefined;
@@ -133,11 +152,11 @@ export function closeListingFile(file: File): void {
   else listing.value = { ...listing.value!, files };
 }
 
-function show(opened: readonly OpenedFile[]): void {
+function show({ opened, kinship }: { opened: readonly OpenedFile[]; kinship: Kinship }): void {
   if (listing.value?.example) closeListing();
   const listings = opened.filter((one) => one.kind === "listing");
   if (listings[0]) {
-    openListing({ files: listings.map(({ file }) => file), options: listings[0].options });
+    openListing({ files: listings.map(({ file }) => file), options: listings[0].options }, kinship);
   }
   const before = sideFiles.value;
   for (const { kind, file } of opened) {
@@ -147,15 +166,18 @@ function show(opened: readonly OpenedFile[]): void {
   // With no listing to go with, a report is drawn as a table. The last one stays in the editor.
   const kinds = listing.value ? ["brokers", "table"] : ["status", "brokers", "table"];
   for (const one of kinds.flatMap((wanted) => opened.filter(({ kind }) => kind === wanted))) {
-    if ("text" in one) openTable(tableOf(one.file.name, one.text));
+    if ("content" in one) openTable(tableOf(one.file.name, one.content));
     if (one.kind === "brokers") brokerList.value = table.value;
   }
-  if (listings.length === 0) noteNewer(before);
+  if (listings.length === 0 && kinship === "other") noteAwaiting(before);
 }
 
-function tableOf(title: string, text: string): Table {
-  const same = ownTables.value.find((own) => own.title === title && own.fileText === text);
-  return same ?? new Table({ title, text, isFile: true });
+function tableOf(title: string, content: Content): Table {
+  const same = ownTables.value.find(
+    (own) =>
+      own.title === title && own.fileText === content.text && own.isLegacy === content.isLegacy,
+  );
+  return same ?? new Table({ ...content, title, isFile: true });
 }
 
 effect(() => {

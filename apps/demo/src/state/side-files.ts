@@ -1,5 +1,6 @@
 // The files that are read with a listing, and what becomes of them when another listing is opened.
 import { batch, computed, type Signal, signal } from "@preact/signals";
+import type { Kinship } from "../work/file-jobs";
 import {
   brokerList,
   brokersBesideTable,
@@ -59,7 +60,7 @@ export const sideFiles = computed(() => [
 ]);
 
 const served = new WeakSet<File | Table>();
-const newer = new WeakSet<File | Table>();
+const awaiting = new WeakSet<File | Table>();
 const inherited = signal<readonly SideFile[]>([]);
 
 const isInUse = ({ source }: SideFile) => sideFiles.value.some((one) => one.source === source);
@@ -70,10 +71,10 @@ export const keptFiles = computed(() => inherited.value.filter(isInUse));
 /** Out of use, until the user says that they belong to this listing too, or opens others. */
 export const setAsideFiles = computed(() => inherited.value.filter((one) => !isReplaced(one)));
 
-/** A file that takes the place of one of its kind may be for a newer listing that is yet to come. */
-export function noteNewer(before: readonly SideFile[]): void {
-  for (const { kind, source } of listing.value ? sideFiles.value : []) {
-    if (before.some((one) => one.kind === kind && one.source !== source)) newer.add(source);
+/** The files that came with another cluster's broker list are for a listing that is yet to come. */
+export function noteAwaiting(before: readonly SideFile[]): void {
+  for (const { source } of sideFiles.value) {
+    if (!before.some((one) => one.source === source)) awaiting.add(source);
   }
 }
 
@@ -90,15 +91,15 @@ export function noteServed(): void {
 
 /**
  * Decides which of the files that are open stay with a new listing. A report of another cluster is
- * refused by its addresses, but every cluster has a broker 1: nothing would show that mix-up.
+ * refused by its addresses, but every cluster has a broker 1: only topic ids tell them apart.
  */
-export function handOver({ options }: Listing): void {
+export function handOver({ options }: Listing, kinship: Kinship): void {
   const suits = ({ option }: SideFile) => option === undefined || options.includes(option);
   const files = sideFiles.value;
   inherited.value = files.filter((one) => suits(one) && served.has(one.source));
   for (const one of files) {
-    const isNewer = newer.delete(one.source);
-    const isDoubtful = options.includes("brokers") && served.has(one.source) && !isNewer;
+    const isMeant = awaiting.delete(one.source) ? kinship !== "same" : kinship === "same";
+    const isDoubtful = options.includes("brokers") && served.has(one.source) && !isMeant;
     if (!suits(one) || isDoubtful) one.use(false);
   }
 }

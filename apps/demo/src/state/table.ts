@@ -1,6 +1,7 @@
-import { batch, computed, effect, signal } from "@preact/signals";
+import { computed, effect, signal } from "@preact/signals";
 import type { ReadOptions } from "@topo/inventory";
 import { EXAMPLES, type Example } from "../examples";
+import type { Content } from "../work/encoding";
 import { Job } from "../work/job";
 import type { TableText } from "../work/table-jobs";
 
@@ -9,9 +10,8 @@ const TYPING_PAUSE_MS = 150;
 let lastId = 0;
 
 /** What a table starts from, and all that is kept of it through a reload. */
-export interface TableInit {
+export interface TableInit extends Content {
   readonly title: string;
-  readonly text: string;
   readonly options?: ReadOptions;
   /** The title is the name of the file that it came from. */
   readonly isFile?: boolean;
@@ -23,6 +23,7 @@ export class Table {
   readonly id = ++lastId;
   readonly title;
   readonly isFile;
+  readonly isLegacy;
   /** As the editor holds it, with `\n` for every line end. */
   readonly text;
   readonly options;
@@ -35,22 +36,26 @@ export class Table {
   #pause: number | undefined;
 
   constructor(
-    { title, text, options = {}, isFile = false, isEdited = false }: TableInit,
+    { title, text, isLegacy, options = {}, isFile = false, isEdited = false }: TableInit,
     readonly example?: Example,
   ) {
     this.title = title;
     this.isFile = isFile;
+    this.isLegacy = isLegacy;
     this.#lineEnd = /\r\n?|\n/.exec(text)?.[0] ?? "\n";
     this.text = signal(text.replace(/\r\n?/g, "\n"));
     this.options = signal(options);
     this.#firstOptions = example ? JSON.stringify({ nodeGroups: example.nodeGroups }) : "{}";
-    this.isEdited = signal(isEdited);
-    this.#textAtPause = signal(this.text.peek());
+    const firstText = this.text.peek();
+    this.isEdited = computed(() => isEdited || this.text.value !== firstText);
+    this.#textAtPause = signal(firstText);
     this.input = computed(
       (): TableText => ({
         id: this.id,
         title,
         text: this.#textAtPause.value,
+        isLegacy,
+        isEdited: isEdited || this.#textAtPause.value !== firstText,
         options: this.options.value,
       }),
     );
@@ -71,11 +76,13 @@ export class Table {
     return this.text.value.replaceAll("\n", this.#lineEnd);
   }
 
+  get saved(): TableInit {
+    const { title, fileText: text, isFile, isLegacy, options, isEdited } = this;
+    return { title, text, isFile, isLegacy, options: options.value, isEdited: isEdited.value };
+  }
+
   edit(text: string): void {
-    batch(() => {
-      this.text.value = text;
-      this.isEdited.value = true;
-    });
+    this.text.value = text;
     clearTimeout(this.#pause);
     this.#pause = setTimeout(() => {
       this.#textAtPause.value = text;

@@ -4,8 +4,9 @@ import { tree } from "../state/drawn";
 import { audited, brokersBesideTable, listing, racksFromTable } from "../state/listing";
 import { openTable } from "../state/opening";
 import { Table, table } from "../state/table";
-import type { HostsRequest, NewHost } from "../work/host-jobs";
+import type { HostsRequest } from "../work/host-jobs";
 import { Job } from "../work/job";
+import { type HostFields, nextBrokerId } from "../work/new-host";
 
 const RACKS_SUGGESTED = 200;
 
@@ -15,10 +16,10 @@ const adding = new Job("tablesWithHost", () => asked.value);
 const tablesInUse = () =>
   [brokersBesideTable.value, racksFromTable.value && table.value].filter((one) => !!one);
 
-function ask(added?: NewHost): void {
+function ask(fields?: HostFields): void {
   const { hosts, hasHostIds } = audited.value!.report;
   const tables = tablesInUse().map((one) => ({ ...one.input.value, text: one.text.value }));
-  asked.value = { hosts, hasHostIds, nodeGroups: tree.value!.hasNodeGroups, tables, added };
+  asked.value = { hosts, hasHostIds, nodeGroups: tree.value!.hasNodeGroups, tables, fields };
 }
 
 effect(() => {
@@ -44,19 +45,20 @@ effect(() => {
 
 /** A new host is a row in the user's tables, where it can be seen, changed and saved. */
 export function AddHost() {
-  const { words, hasHostIds, domains } = audited.value!.report;
+  const { words, hosts, hasHostIds, domains } = audited.value!.report;
   const kind = tree.value!.hasNodeGroups ? "node-group" : "rack";
   const racks = domains.filter((domain) => domain.kind === kind).slice(0, RACKS_SUGGESTED);
   function onSubmit(event: SubmitEvent & { currentTarget: HTMLFormElement }) {
     event.preventDefault();
     const form = new FormData(event.currentTarget);
-    ask({ name: String(form.get("host")).trim(), location: String(form.get("rack")).trim() });
+    const typed = (name: keyof HostFields) => String(form.get(name) ?? "").trim();
+    ask({ host: typed("host"), rack: typed("rack"), id: typed("id") });
   }
   return (
     <details key={listing.value}>
       <summary>Add a {words.host}</summary>
       <form class="fields halves" onSubmit={onSubmit}>
-        <label class="field">
+        <label class="field whole">
           <span>{hasHostIds ? "Host name" : "IP address"}</span>
           <input type="text" name="host" required pattern="\s*\S+\s*" autocomplete="off" />
         </label>
@@ -64,6 +66,17 @@ export function AddHost() {
           <span>Its rack</span>
           <input type="text" name="rack" required list="racks" placeholder={racks[0]?.path} />
         </label>
+        {hasHostIds && (
+          <label class="field">
+            <span>Its id</span>
+            <input
+              type="text"
+              name="id"
+              pattern="\s*\d{1,10}\s*"
+              placeholder={String(nextBrokerId(hosts))}
+            />
+          </label>
+        )}
         <datalist id="racks">
           {racks.map(({ path }) => (
             <option key={path} value={path} />

@@ -33,8 +33,9 @@ const failure = computed(() =>
 export const listingAnswer = computed((): Answer | undefined => {
   if (!audited.value || failed.items.value.length === 0) return undefined;
   if (!failure.value) return failing.state.value.error ? undefined : WORKING;
-  const { answer, question, tone } = failure.value.description.failure!;
-  return { question, headline: withControls(answer), tone };
+  const { answer, question, tone, doubts } = failure.value.description.failure!;
+  const reason = tone === "good" ? undefined : doubts.map(withControls)[0];
+  return { question, headline: withControls(answer), tone, reason };
 });
 
 export const rackRisks = computed(

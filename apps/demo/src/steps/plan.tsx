@@ -17,8 +17,9 @@ import type { Step } from "./step";
 
 const answer = computed((): Answer | undefined => {
   if (!planned.value) return planning.busy.value ? WORKING : undefined;
-  const { feasible, summary } = planned.value;
-  return { headline: withControls(summary[0]!), tone: feasible ? "good" : "bad" };
+  const { feasible, summary, obstacle } = planned.value;
+  const reason = obstacle && withControls(obstacle);
+  return { headline: withControls(summary[0]!), tone: feasible ? "good" : "bad", reason };
 });
 
 function Panel() {

@@ -1,5 +1,5 @@
-import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
-import { EditorState } from "@codemirror/state";
+import { defaultKeymap, history, historyKeymap, invertedEffects } from "@codemirror/commands";
+import { EditorState, StateEffect } from "@codemirror/state";
 import {
   EditorView,
   highlightActiveLine,
@@ -10,7 +10,7 @@ import {
   type ViewUpdate,
 } from "@codemirror/view";
 import type { Finding } from "@topo/inventory";
-import type { EditKind } from "../state/opening";
+import type { Edit, EditorPlace } from "../state/opening";
 import { findingNotes, setFindings } from "./finding-notes";
 
 const look = EditorView.theme({
@@ -25,12 +25,12 @@ const look = EditorView.theme({
   ".cm-placeholder": { color: "var(--muted)" },
 });
 
-function kindOf(update: ViewUpdate): EditKind {
-  const isUndo = update.transactions.some(
-    (one) => one.isUserEvent("undo") || one.isUserEvent("redo"),
-  );
-  if (isUndo) return "undo";
-  return leavesNothing(update) ? "replace" : "edit";
+/** Comes with an undo or a redo. Two tables may have one text, so the text cannot tell which it is. */
+const returnTo = StateEffect.define<EditorPlace>();
+
+/** Changes made in quick succession are undone as one, and the earliest comes last. */
+function placeOf({ transactions }: ViewUpdate): EditorPlace | undefined {
+  return transactions.flatMap(({ effects }) => effects).findLast((one) => one.is(returnTo))?.value;
 }
 
 function leavesNothing({ changes, startState: { doc } }: ViewUpdate): boolean {
@@ -48,8 +48,9 @@ export class Editor {
   readonly #extensions;
   #text: string | undefined;
   #owner: unknown;
+  #isReporting = false;
 
-  constructor(element: HTMLElement, onChange: (text: string, kind: EditKind) => void) {
+  constructor(element: HTMLElement, onChange: (edit: Edit) => void, place: () => EditorPlace) {
     // In a shadow root CodeMirror needs no inline <style>, which the page's policy forbids.
     this.#view = new EditorView({ parent: element.attachShadow({ mode: "open" }) });
     this.#extensions = [
@@ -59,6 +60,7 @@ export class Editor {
       // A byte-order mark shows as a dot, which can be deleted.
       highlightSpecialChars(),
       history(),
+      invertedEffects.of(({ docChanged }) => (docChanged ? [returnTo.of(place())] : [])),
       keymap.of([...defaultKeymap, ...historyKeymap]),
       placeholder("Paste a table here, such as: dn1 /east/rack1"),
       findingNotes,
@@ -69,9 +71,12 @@ export class Editor {
       EditorView.updateListener.of((update) => {
         if (!update.docChanged) return;
         const text = update.state.doc.toString();
-        if (text === this.#text) return;
+        const returnsTo = placeOf(update);
+        if (text === this.#text && !returnsTo) return;
         this.#text = text;
-        onChange(text, kindOf(update));
+        this.#isReporting = true;
+        onChange({ text, replacesAll: leavesNothing(update), returnsTo });
+        this.#isReporting = false;
       }),
     ];
   }
@@ -80,7 +85,7 @@ export class Editor {
   show(text: string, owner: unknown): void {
     const [shown, isSameTable] = [this.#text, owner === this.#owner];
     [this.#text, this.#owner] = [text, owner];
-    if (text === shown) return;
+    if (text === shown && (isSameTable || this.#isReporting)) return;
     const view = this.#view;
     if (isSameTable && shown !== undefined && text.startsWith(shown)) {
       const changes = { from: shown.length, insert: text.slice(shown.length) };

@@ -4,11 +4,15 @@ import { table } from "../state/table";
 
 const listOf = (text: string) => text.split(",").map((item) => item.trim());
 
-/** `a=1,a=2` gives `{ a: ["1", "2"] }`. */
+/** A comma ends a value only where the next `name=` follows it, and never between quotes. */
+const PAIR = /([^=]*)=?\s*(?:"([^"]*)"\s*|(.*?))(?:,(?=[^,]*=)|,?$)/g;
+
+/** `a=1, a=2, b=x, y` gives `{ a: ["1", "2"], b: ["x, y"] }`. */
 function pairsOf(text: string): Record<string, string[]> {
   const pairs = new Map<string, string[]>();
-  for (const [key = "", ...value] of listOf(text).map((pair) => pair.split("="))) {
-    pairs.set(key, [...(pairs.get(key) ?? []), value.join("=")]);
+  for (const [pair, name = "", quoted, bare = ""] of text.matchAll(PAIR)) {
+    const key = name.trim();
+    if (pair !== "") pairs.set(key, [...(pairs.get(key) ?? []), quoted ?? bare.trim()]);
   }
   return Object.fromEntries(pairs);
 }
@@ -16,9 +20,11 @@ function pairsOf(text: string): Record<string, string[]> {
 const columnsOf = (text: string) =>
   Object.fromEntries(Object.entries(pairsOf(text)).map(([key, values]) => [key, values.at(-1)!]));
 
+const quotedIfUnclear = (value: string) => (/,.*=/.test(value) ? `"${value}"` : value);
+
 const pairsText = (pairs: Record<string, string | string[]>) =>
   Object.entries(pairs)
-    .flatMap(([key, values]) => [values].flat().map((value) => `${key}=${value}`))
+    .flatMap(([key, values]) => [values].flat().map((value) => `${key}=${quotedIfUnclear(value)}`))
     .join(",");
 
 const SETTINGS: TextSetting<ReadOptions>[] = [

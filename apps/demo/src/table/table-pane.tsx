@@ -5,9 +5,10 @@ import { counted } from "topo-internal";
 import { download } from "../parts/download";
 import { JobStatus, Notice } from "../parts/status";
 import { listing, racksFromTable } from "../state/listing";
-import { editTable } from "../state/opening";
+import { editorPlace, editTable } from "../state/opening";
 import { tableLabel } from "../state/shelf";
 import { checked, type Table, table, tableCheck } from "../state/table";
+import { encode, foreignSign } from "../work/encoding";
 import type { Editor } from "./editor";
 import { ReadSettings } from "./read-settings";
 
@@ -24,9 +25,9 @@ const EXTENSIONS: Record<string, string> = {
   cloudera: "xml",
 };
 
-function save({ title, isFile, fileText }: Table, format = "table"): void {
+function save({ title, isFile, saved }: Table, format = "table"): void {
   const stem = title.toLowerCase().replace(/\W+/g, "-");
-  download(isFile ? title : `${stem}.${EXTENSIONS[format] ?? "txt"}`, fileText);
+  download(isFile ? title : `${stem}.${EXTENSIONS[format] ?? "txt"}`, encode(saved));
 }
 
 export function TablePane() {
@@ -38,7 +39,8 @@ export function TablePane() {
   const sizedFor = useRef<unknown>(undefined);
 
   const label = tableLabel(table.value);
-  const { isEdited, isFile, example } = table.value;
+  const { isEdited, isFile, example, isLegacy } = table.value;
+  const canSave = !isLegacy || !foreignSign({ text: table.value.text.value, isLegacy });
 
   // At once, so that no keystroke can go to the new table with the old one's text.
   useEffect(() => effect(() => editor.value?.show(table.value.text.value, table.value)), []);
@@ -77,7 +79,7 @@ export function TablePane() {
         )}
         <ReadSettings key={table.value} format={format} />
         {(isEdited.value || !(isFile || example)) && (
-          <button type="button" onClick={() => save(table.value, format)}>
+          <button type="button" disabled={!canSave} onClick={() => save(table.value, format)}>
             Save
           </button>
         )}
@@ -119,7 +121,7 @@ function useEditor(holder: { current: HTMLElement | null }) {
   const editor = useSignal<Editor | undefined>(undefined);
   useEffect(() => {
     import("./editor").then(({ Editor }) => {
-      editor.value = new Editor(holder.current!, editTable);
+      editor.value = new Editor(holder.current!, editTable, editorPlace);
     });
   }, []);
   return editor;

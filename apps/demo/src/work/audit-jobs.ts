@@ -21,10 +21,13 @@ async function reportOn(
   return auditListings(open(), { ...(await optionsOf(request)), fail });
 }
 
-function wordsOf(report: AuditReport) {
+function wordsOf(report: AuditReport, { status, brokers, table }: ListingRequest) {
+  const tables = [brokers, table].filter((one) => one !== undefined);
+  const sideFiles = [...(status ? [status.name] : []), ...tables.map(({ title }) => title)];
+  const edited = tables.filter(({ isEdited }) => isEdited).map(({ title }) => title);
   return {
     description: describeReport(report),
-    html: reportHtml(report, { respell: withControls }),
+    html: reportHtml(report, { respell: withControls, sideFiles, edited }),
   };
 }
 
@@ -32,7 +35,7 @@ export async function audit(request: ListingRequest, progress: ReportProgress) {
   const report = await reportOn(request, progress);
   const racks = report.domains.filter(({ kind }) => kind === "rack");
   return {
-    ...wordsOf(report),
+    ...wordsOf(report, request),
     report,
     risks: racks.map((rack) => ({ path: rack.path, ...RISKS[riskOf(rack, report)] })),
     treeText: treeOf(report),
@@ -43,7 +46,7 @@ export async function auditFailure(
   request: ListingRequest & { fail: readonly string[] },
   progress: ReportProgress,
 ) {
-  return wordsOf(await reportOn(request, progress, request.fail));
+  return wordsOf(await reportOn(request, progress, request.fail), request);
 }
 
 function treeOf(report: AuditReport): string {

@@ -1,6 +1,7 @@
 import { type InputOptions, readHostStatus } from "@topo/audit";
 import { readInventory } from "@topo/inventory";
 import { sum } from "topo-internal";
+import { encode } from "./encoding";
 import { bytesOf, chunksOf } from "./file-bytes";
 import type { ReportProgress } from "./messages";
 import type { TableText } from "./table-jobs";
@@ -22,8 +23,8 @@ export interface ListingRequest {
 export async function optionsOf(request: ListingRequest): Promise<InputOptions> {
   const { settings, table, brokers, status } = request;
   const defaultLocation = settings.default ?? table?.options.default;
-  const read = ({ text, options, title }: TableText) =>
-    readInventory(text, { ...options, default: defaultLocation, file: title });
+  const read = (one: TableText) =>
+    readInventory(encode(one), { ...one.options, default: defaultLocation, file: one.title });
   const inventory = table && (await read(table));
   return {
     ...settings,

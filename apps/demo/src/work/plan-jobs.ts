@@ -29,5 +29,13 @@ export async function plan(
   const { feasible, hosts, racks, warnings } = planned;
   const summary = planView(planned).lines;
   const folder = withPlanList(planFiles(planned));
-  return { feasible, hosts, racks, warnings, summary, files: folder };
+  return {
+    feasible,
+    obstacle: planned.obstacles[0]?.message,
+    hosts,
+    racks,
+    warnings,
+    summary,
+    files: folder,
+  };
 }

@@ -9,13 +9,14 @@ import {
   parseInventory,
   type ReadOptions,
 } from "@topo/inventory";
+import { type Content, encode } from "./encoding";
 import { treeToText } from "./tree-text";
 
-export interface TableText {
+export interface TableText extends Content {
   /** Stays the same through edits. */
   readonly id: number;
   readonly title: string;
-  readonly text: string;
+  readonly isEdited: boolean;
   readonly options: ReadOptions;
 }
 
@@ -26,10 +27,10 @@ export interface CheckedTable {
   readonly treeText?: string;
 }
 
-export async function checkTable({ text, options }: TableText): Promise<CheckedTable> {
+export async function checkTable(table: TableText): Promise<CheckedTable> {
   let checked: CheckedTable = { findings: [] };
   try {
-    const inventory = await parseInventory(text, { ...options, eager: true });
+    const inventory = await parseInventory(encode(table), { ...table.options, eager: true });
     checked = { format: inventory.format, findings: checkInventory(inventory) };
     if (inventory.findings.some(isFatal) || inventory.depth === 0) return checked;
     // Whatever a tree refuses is a finding here, and never a crash on the main thread.
