@@ -35,21 +35,38 @@ function switchRacksOn() {
   });
 }
 
-/** Groups with more parts in a rack than they can spare, where there are racks enough for them. */
-function crowdedGroupsIn(listing) {
-  const rackCount = Number(/Number of racks:\s+(\d+)/.exec(listing)[1]);
+function groupsIn(listing) {
   return listing.split(/^(?=\/)/m).flatMap((file) => {
     const [, data, parity] = /policy=\w+-(\d+)-(\d+)-/.exec(file)?.map(Number) ?? [];
     const groups = [...file.matchAll(/(blk_-\d+)_\d+ len=(\d+) Live_repl=\d+\s+\[(.*)\]/g)];
-    return groups.flatMap(([, block, bytes, parts]) => {
+    return groups.map(([, block, bytes, parts]) => {
       const racks = parts.match(/\/rack\d+\//g) ?? [];
       const isCrowded = racks.some(
         (rack) => racks.filter((other) => other === rack).length > parity,
       );
-      const fits = rackCount * parity >= Math.min(data, Math.ceil(bytes / MiB)) + parity;
-      return isCrowded && fits ? block : [];
+      return { block, racks, parity, needed: Math.min(data, Math.ceil(bytes / MiB)), isCrowded };
     });
   });
+}
+
+/** Groups with more parts in a rack than they can spare, where there are racks enough for them. */
+function crowdedGroupsIn(listing) {
+  const rackCount = Number(/Number of racks:\s+(\d+)/.exec(listing)[1]);
+  return groupsIn(listing)
+    .filter(({ isCrowded, needed, parity }) => isCrowded && rackCount * parity >= needed + parity)
+    .map(({ block }) => block);
+}
+
+/** Whole groups that have a rack for each data part, and two at least, which is all the NameNode asks. */
+function settledGroupsIn(listing) {
+  return groupsIn(listing)
+    .filter(
+      ({ racks, needed, parity, isCrowded }) =>
+        racks.length === needed + parity &&
+        !isCrowded &&
+        new Set(racks).size >= Math.max(2, needed),
+    )
+    .map(({ block }) => block);
 }
 
 /** The blocks that fsck's own warnings and marks name, read without topo. */
@@ -65,6 +82,7 @@ function verdictsIn(listing) {
     ...named(/policy is violated for \S+:(blk_-?\d+)/g),
     ...crowdedGroupsIn(listing),
   ]);
+  for (const block of settledGroupsIn(listing)) misplaced.delete(block);
   const counts = {
     blocks: named(/\(validated\):\t(\d+)/g).reduce((sum, count) => sum + Number(count), 0),
     misReplicated: [...misplaced].filter((block) => !gone.has(block)).length,

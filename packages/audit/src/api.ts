@@ -158,26 +158,26 @@ export function planRepair(
 
 /** The verdict and the work of a plan, in a few sentences. */
 export function planSummary(plan: ChangePlan): string[] {
-  return systemNamed(plan.system).summary(plan);
+  return systemNamed(plan.system).output.summary(plan);
 }
 
 export function planView(plan: ChangePlan): PlanView {
-  return systemNamed(plan.system).view(plan);
+  return systemNamed(plan.system).output.view(plan);
 }
 
 /** The files that carry a plan out. */
 export function planFiles(plan: ChangePlan): PlanFile[] {
-  return systemNamed(plan.system).files(plan);
+  return systemNamed(plan.system).output.files(plan);
 }
 
 /** The script or the JSON that carries a repair out. */
 export function repairFile(plan: RepairPlan): PlanFile | undefined {
-  return systemNamed(plan.system).repairFile(plan);
+  return systemNamed(plan.system).output.repairFile(plan);
 }
 
 /** A repair's moves for a person to read. Undefined where `repairFile` is what to show. */
 export function repairView(plan: RepairPlan): Iterable<string> | undefined {
-  return systemNamed(plan.system).repairLines?.(plan);
+  return systemNamed(plan.system).output.repairLines?.(plan);
 }
 
 /** The options that a system takes besides those of all systems. */

@@ -1,7 +1,6 @@
 // An alarm names a real cost, and a cure that works.
 import { describe, expect, test } from "vitest";
 import { auditListing, describeReport, kafkaSource } from "../src/index";
-import { brokerIdentities } from "../src/systems/kafka/hosts";
 import { audit, brokersIn, fsckText, topicText } from "./support";
 
 const at = (rack, n) => `/r${rack}/192.0.2.${rack}${n}:9866`;
@@ -86,11 +85,18 @@ describe("data centres", () => {
 });
 
 test("one full disk is not hidden by the broker's others", async () => {
-  const disk = (path, used) => ({ path, capacity: 100e9, used: used * 1e9 });
-  const space = new Map([
-    ["1", { disks: [disk("/data1", 39), disk("/data2", 99)] }],
-    ["2", { disks: [disk("/data1", 50)] }],
-  ]);
+  const broker = (id, ...used) => ({
+    broker: id,
+    logs: [],
+    failed: [],
+    capacity: used.length * 100e9,
+    disks: used.map((one, at) => ({
+      path: `/data${at + 1}`,
+      total: 100e9,
+      usable: (100 - one) * 1e9,
+    })),
+  });
+  const logDirs = [broker(1, 39, 99), broker(2, 50)];
   const partition = {
     partition: 0,
     leader: 1,
@@ -100,12 +106,8 @@ test("one full disk is not hidden by the broker's others", async () => {
     removing: [],
   };
   const topics = [{ name: "t", minIsr: 1, partitions: [partition] }];
-  const source = kafkaSource({ brokers: [], topics, doubts: [] });
-  const identities = (inputs) => brokerIdentities({ ...inputs, space });
-  const report = await auditListing(
-    { ...source, system: { ...source.system, identities } },
-    { brokers: await brokersIn(["a", "b"]) },
-  );
+  const source = kafkaSource({ brokers: [], topics, doubts: [] }, { logDirs });
+  const report = await auditListing(source, { brokers: await brokersIn(["a", "b"]) });
   expect(report).toMatchObject({
     verdict: "at-risk",
     fullDisks: 1,

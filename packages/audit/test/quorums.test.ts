@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { readInventory } from "@topo/inventory";
 import { describe, expect, test } from "vitest";
-import { mayStop, planRestart } from "../src/index";
+import { auditListing, describeReport, mayStop, planRestart } from "../src/index";
 import { dice } from "./random-cluster";
 import { fsckText } from "./support";
 
@@ -91,6 +91,15 @@ describe("the quorums that a source states", () => {
     const inventory = await readInventory(`${rows}jn1 /r0\njn2 /r1\njn3 /r2\n`);
     expect(await safe(anywhere, ["/r1"], { inventory })).toBe(true);
     expect((await planRestart(listed(anywhere), { inventory })).batches).toHaveLength(3);
+  });
+
+  test("name a sole NameNode whose rack no input gives", async () => {
+    const input = listed(journal(["nn"], { needs: 1 }));
+    const report = await auditListing(input, { fail: ["/r1"] });
+    expect(describeReport(report).failure.answer).toMatch(/^YES.*, if nn stands elsewhere$/);
+    const rows = [1, 2, 3, 4, 5, 6].map((n) => `192.0.2.${n} /r${n % 3}\n`).join("");
+    const inventory = await readInventory(`${rows}nn /r1\n`);
+    expect((await mayStop(input, ["/r1"], { inventory })).safe).toBe(false);
   });
 
   test("find a member by an alias", async () => {

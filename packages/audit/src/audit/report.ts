@@ -1,5 +1,5 @@
 import { FLAG, NAMES, type OptionKinds } from "topo-internal";
-import { isRunning, namesOf } from "../model/host";
+import { hasId, isRunning, namesOf } from "../model/host";
 import { total } from "../model/listing";
 import type { LayoutDoubt, Problem } from "../model/problem";
 import type { AuditReport, Verdict } from "../model/report";
@@ -100,7 +100,7 @@ export async function audit(source: Source, options: ScanOptions & Question): Pr
     system: system.name,
     words: system.words,
     hasSizes: system.hasSizes,
-    hasHostIds: system.hasHostIds,
+    hasHostIds: hosts.some(hasId),
     listedAt,
     scope: system.scope(listings),
     rules: {

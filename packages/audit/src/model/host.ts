@@ -1,5 +1,5 @@
 import { type StorageType, TopoError } from "@topo/core";
-import { type HostRecord, hostKey, type Inventory } from "@topo/inventory";
+import type { HostRecord, Inventory } from "@topo/inventory";
 import { groupBy, someOf, splitPort } from "topo-internal";
 import { LossTally } from "./loss";
 
@@ -134,9 +134,15 @@ export function isRetiring({ state }: Host): boolean {
   return state === "leaving" || state === "decommissioned";
 }
 
-/** What the servers of one machine have in common. An id names no machine. */
-export function machineOf({ name, hostname }: Host, hasHostIds: boolean): string {
-  return hostKey(hasHostIds ? (hostname ?? name) : splitPort(name).host);
+/** A number, such as a broker's id, names no machine, and any cluster may have it. */
+export function hasId({ name }: Pick<Host, "name">): boolean {
+  return /^\d+$/.test(name);
+}
+
+/** The host name and the address of a server's machine. One with an id may have neither. */
+export function machineNames(host: Host): string[] {
+  const address = hasId(host) ? undefined : splitPort(host.name).host;
+  return [host.hostname, address].filter((known) => known !== undefined);
 }
 
 export function namesOf(hosts: readonly Host[]): string[] {

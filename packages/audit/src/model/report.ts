@@ -88,6 +88,8 @@ export interface FailureReport {
   readonly doubts: readonly Problem[];
   /** Those of `hosts` whose machines a quorum needs, or may need. `doubts` says why. */
   readonly keepOn: readonly string[];
+  /** A sole NameNode of unknown rack, which is taken to stand outside the domains that stop. */
+  readonly assumes: readonly string[];
 }
 
 /** One reason why hosts cannot be restarted. */
@@ -119,7 +121,7 @@ export interface AuditReport {
   readonly words: Words;
   /** False for Kafka, where every count of bytes is 0. */
   readonly hasSizes: boolean;
-  /** True for Kafka, whose hosts are named by ids that other clusters have too. */
+  /** Hosts go by numbers, as brokers do, which other clusters have too. */
   readonly hasHostIds: boolean;
   /** When the oldest listing was made, in ISO 8601. */
   readonly listedAt?: string;

@@ -45,7 +45,8 @@ export class Selection {
       known.flatMap(({ hostname }) => (hostname ? hostKey(hostname) : [])),
     );
     const texts = names.map((name) => name.trim());
-    for (const text of cluster.system.hasHostIds ? texts.flatMap(idsIn) : texts) {
+    const isRow = (text: string) => cluster.options.inventory?.find(text);
+    for (const text of texts.flatMap((text) => (isRow(text) ? text : idsIn(text)))) {
       const path = text[0] === "/" ? normalizeLocation(text) : undefined;
       const { name, location } =
         path === undefined ? { name: text, location: undefined } : parsePath(path);

@@ -81,6 +81,35 @@ export interface Findings<Summary = ListingSummary> {
   readonly withBadReplicas: number;
   /** The most blocks that the system should call mis-replicated, by its own racks and policy. */
   readonly objections: number;
+  /** Each counts some blocks in words, if there are any: see `Rules`. */
+  readonly spreadEnough: string | undefined;
+  readonly waiting: string | undefined;
+  readonly faulty: string | undefined;
+}
+
+/** A system's own sentences, for the problems that only its blocks raise. */
+export interface SystemWording {
+  /** For each doubt: the rest of a sentence that starts with the blocks. */
+  readonly doubts?: Partial<Record<Doubt, (hosts: string) => string>>;
+  /** For a host that cannot stop: the reason, to follow "It" or "Each", and the remedy. */
+  readonly stopObstacles?: Partial<Record<StopObstacle, readonly [string, string]>>;
+  /** The code for a failure that one of its quorums cannot spare. */
+  readonly quorumCode?: string;
+}
+
+/** Where a system's listings fall short of the cluster, as far as that shows. */
+export interface ListingChecks<Inputs, Summary> {
+  /** What they are known not to show, besides their own doubts. */
+  gaps(hosts: readonly Host[], listings: readonly Summary[], inputs: Inputs): Problem[];
+  /** Why some of these hosts may hold blocks that they lack. */
+  unlisted(
+    hosts: readonly Host[],
+    listings: readonly Summary[],
+    missing: number,
+  ): ProblemWith<"hosts">[];
+  /** Says so if they cover only a part of the cluster. */
+  scopeWarnings(listings: readonly Summary[]): Problem[];
+  warnings(findings: Findings<Summary>): Problem[];
 }
 
 /** All that sets one kind of store apart. `PlanningSystem` adds its plans. */
@@ -89,8 +118,6 @@ export interface System<Inputs = ClusterOptions, Summary = ListingSummary> {
   readonly words: Words;
   readonly hasSizes: boolean;
   readonly hasLeaders: boolean;
-  /** Hosts go by ids that any cluster of the system may have, and that name no machine. */
-  readonly hasHostIds: boolean;
   /** The policy for replicated blocks, unless the options name another. */
   readonly policy: PolicyName;
   /**
@@ -98,36 +125,13 @@ export interface System<Inputs = ClusterOptions, Summary = ListingSummary> {
    * needs no new copy, and its rack still counts.
    */
   readonly lagsCatchUp: boolean;
-  /** The code of a stop that its quorums cannot spare, if it has one of its own. */
-  readonly quorumDoubt?: string;
   readonly listing?: ListingFormat<Inputs, Summary>;
-  /** For each doubt that only its blocks raise: the rest of a sentence that starts with them. */
-  readonly doubts?: Partial<Record<Doubt, (hosts: string) => string>>;
-  /** The same for a host that cannot stop: the reason, to follow "It" or "Each", and the remedy. */
-  readonly stopObstacles?: Partial<Record<StopObstacle, readonly [string, string]>>;
+  readonly checks?: ListingChecks<Inputs, Summary>;
+  readonly wording?: SystemWording;
   identities(inputs: Inputs): Identities;
   /** A block as the system's own tools name it. */
   spell(name: BlockName): string;
   scope(listings: readonly Summary[]): Scope;
-  /** What the listings are known not to show, besides their own doubts. */
-  gaps?(hosts: readonly Host[], listings: readonly Summary[], inputs: Inputs): Problem[];
-  /**
-   * Why some hosts cannot stop together, apart from their blocks. `stops` tells whether a machine
-   * that holds none stands in a domain that stops, or is undefined if it may.
-   */
-  stopDoubts?(
-    hosts: readonly string[],
-    stops: (machine?: string) => boolean | undefined,
-  ): Problem[];
-  /** Why some of these hosts may hold blocks that the listings lack. */
-  unlisted?(
-    hosts: readonly Host[],
-    listings: readonly Summary[],
-    missing: number,
-  ): ProblemWith<"hosts">[];
-  /** Says so if the listings cover only a part of the cluster. */
-  scopeWarnings?(listings: readonly Summary[]): Problem[];
-  warnings?(findings: Findings<Summary>): Problem[];
 }
 
 /** A cluster's blocks and hosts: the text of listings, a program's records, or a client's answers. */

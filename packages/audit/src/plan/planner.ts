@@ -16,6 +16,18 @@ export interface PlanView {
   readonly data?: string;
 }
 
+/** How a system's plans are shown and stored. */
+interface PlanOutput<Plan, Repair> {
+  /** The verdict and the work in a few sentences, without the tables of hosts and racks. */
+  summary(plan: Plan): string[];
+  view(plan: Plan): PlanView;
+  files(plan: Plan): PlanFile[];
+  /** Undefined when there is nothing to run. */
+  repairFile(plan: Repair): PlanFile | undefined;
+  /** A repair for a person to read, where its file is not for that. */
+  repairLines?(plan: Repair): Iterable<string>;
+}
+
 /** A system, with how it plans and how its plans are carried out. */
 export interface PlanningSystem<
   Options extends PlanOptions & RepairOptions = PlanOptions & RepairOptions,
@@ -29,14 +41,7 @@ export interface PlanningSystem<
   readonly instead?: Readonly<Record<string, string>>;
   change(source: Source, options: Options): Promise<Plan>;
   repair(source: Source, options: Options): Promise<Repair>;
-  /** The verdict and the work in a few sentences, without the tables of hosts and racks. */
-  summary(plan: Plan): string[];
-  view(plan: Plan): PlanView;
-  files(plan: Plan): PlanFile[];
-  /** Undefined when there is nothing to run. */
-  repairFile(plan: Repair): PlanFile | undefined;
-  /** A repair for a person to read, where its file is not for that. */
-  repairLines?(plan: Repair): Iterable<string>;
+  readonly output: PlanOutput<Plan, Repair>;
 }
 
 /** Takes every block in a second reading, when the racks, loads and states of all hosts are known. */

@@ -11,7 +11,7 @@ const OPEN_FILE_GAPS = ["unlisted-open-files", "unlisted-open-blocks"];
 export const isOpenFileGap = ({ code }: Problem) => OPEN_FILE_GAPS.includes(code);
 
 /** For each cause: the reason, worded to follow "It" or "Each", and the remedy. */
-function wordingOf({ words: { block, file }, stopObstacles }: System) {
+function wordingOf({ words: { block, file }, wording }: System) {
   return {
     "single-replica": [
       `holds a ${block} whose replication factor is 1`,
@@ -29,7 +29,7 @@ function wordingOf({ words: { block, file }, stopObstacles }: System) {
       `holds more of one ${block}'s replicas than it can spare`,
       "Move one of them to another machine.",
     ],
-    ...stopObstacles,
+    ...wording?.stopObstacles,
   };
 }
 

@@ -1,5 +1,5 @@
 import { counted, groupBy, someOf } from "topo-internal";
-import { type Host, isRunning } from "../model/host";
+import { type Host, hasId, isRunning } from "../model/host";
 import { problemsThatApply } from "../model/problem";
 import type { RestartObstacle } from "../model/report";
 import { Selection } from "../model/selection";
@@ -9,10 +9,10 @@ import type { StopScan } from "./stops";
 import type { Units } from "./units";
 
 /** The cluster's own quorums, and those in the options. */
-export function quorumsOf({ cluster, system, quorums, watcher }: StopScan): PlacedQuorum[] {
+export function quorumsOf({ cluster, quorums, watcher }: StopScan): PlacedQuorum[] {
   const { quorums: given = [], eachServer = false } = watcher.options;
   // Only a server with an id of its own can be a member too.
-  const own = eachServer && !system.hasHostIds ? [] : quorums;
+  const own = eachServer && !cluster.hosts.some(hasId) ? [] : quorums;
   return [
     // The operator may name the members that a cluster can never tell.
     ...own

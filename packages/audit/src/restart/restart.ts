@@ -1,6 +1,6 @@
 import { counted, groupBy, grouped, someOf } from "topo-internal";
 import { caveatOf, coverage } from "../model/except";
-import { inNameOrder, isRunning, someHosts } from "../model/host";
+import { hasId, inNameOrder, isRunning, someHosts } from "../model/host";
 import { total } from "../model/listing";
 import { type Problem, problemsThatApply } from "../model/problem";
 import { Selection } from "../model/selection";
@@ -125,7 +125,7 @@ export async function restart(
     promise: promiseOf(scan),
     warnings: [...warningsOf(scan, done), ...quorums.warnings],
     words: system.words,
-    hasHostIds: system.hasHostIds,
+    hasHostIds: cluster.hosts.some(hasId),
     hosts: units.of(running).map((unit) => {
       const { hostname, rack } = cluster.hosts[unit]!;
       return { name: units.nameOf(unit), hostname, rack: rack?.path, ...quorums.rolesOf(unit) };

@@ -1,7 +1,7 @@
 import { hostKey } from "@topo/inventory";
-import { remembered, splitPort } from "topo-internal";
+import { remembered } from "topo-internal";
 import type { ScannedCluster } from "../model/cluster";
-import { type Host, someHosts } from "../model/host";
+import { type Host, machineNames, someHosts } from "../model/host";
 
 /**
  * A unit is what stops at once: a DataNode or broker, or with `machines` all those on one machine.
@@ -21,7 +21,7 @@ export class Units {
   /** Takes the cluster's hosts in the order of their ids. */
   add(host: Host): void {
     const machines = this.#machines;
-    const keys = machines ? this.#machineNames(host).map((name) => hostKey(name)) : [];
+    const keys = machines ? machineNames(host).map((name) => hostKey(name)) : [];
     const unit = keys.map((key) => machines!.get(key)).find((id) => id !== undefined) ?? host.id;
     for (const key of keys) remembered(machines!, key, () => unit);
     this.unitOf.push(unit);
@@ -32,20 +32,14 @@ export class Units {
     return [...new Set(hosts.map(({ id }) => this.unitOf[id]!))];
   }
 
-  /** An id names no machine, so such a host may have neither a host name nor an address. */
-  #machineNames({ name, hostname }: Host): string[] {
-    const address = this.#cluster.system.hasHostIds ? undefined : splitPort(name).host;
-    return [hostname, address].filter((known) => known !== undefined);
-  }
-
   /** False for a machine with no known host name or address. */
   hasName(unit: number): boolean {
-    return !this.#machines || this.#machineNames(this.#cluster.hosts[unit]!).length > 0;
+    return !this.#machines || machineNames(this.#cluster.hosts[unit]!).length > 0;
   }
 
   readonly nameOf = (unit: number): string => {
     const host = this.#cluster.hosts[unit]!;
-    return (this.#machines && this.#machineNames(host)[0]) ?? host.name;
+    return (this.#machines && machineNames(host)[0]) ?? host.name;
   };
 
   /** For a message: `192.0.2.1:9866 (dn1)`. */

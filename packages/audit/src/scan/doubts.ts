@@ -56,7 +56,7 @@ function wordingOf(cluster: ScannedCluster, code: Doubt, behind: readonly Host[]
     "undependable-hosts": `may depend on ${host}s that are not known to be up and in service: ${hosts}. ${behind.every(isRetiring) ? LEAVING : advice.liveness}`,
     "unseen-racks": `may not span enough racks, because the cluster may have more racks or hosts in service than the inputs show. ${advice.unseen ?? "Start those that are down"}, and bring the table up to date.`,
   };
-  return system.doubts?.[code]?.(hosts) ?? shared[code]!;
+  return system.wording?.doubts?.[code]?.(hosts) ?? shared[code]!;
 }
 
 export function doubtProblem(

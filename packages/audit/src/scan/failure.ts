@@ -1,4 +1,3 @@
-import { isUnknownRack } from "@topo/core";
 import { type Block, DEPENDABLE, READABLE, STORAGE_TYPES } from "../model/block";
 import type { ScannedCluster } from "../model/cluster";
 import { type Host, inTreeOrder, isGone, isRunning, namesOf, someHosts } from "../model/host";
@@ -16,7 +15,7 @@ import type { Quorum } from "../model/quorum";
 import type { FailureReport } from "../model/report";
 import { Selection } from "../model/selection";
 import { type SomeBlocks, someBlocks, talliedDoubt } from "./doubts";
-import { quorumObstacles } from "./quorums";
+import { PlacedQuorum, quorumObstacles } from "./quorums";
 
 const STAYS = 0;
 /** Its rack is unknown, so it may stand in a domain that stops. */
@@ -70,7 +69,6 @@ export class Failure {
     if (!this.#selection.hasDomain) this.#doubts.withdraw("unplaced-hosts");
     const loss = this.#loss.total;
     const unplaced = this.#cluster.hosts.filter(({ rack }) => !rack && this.#selection.hasDomain);
-    const mayStop = namesOf([...new Set([...hosts, ...unplaced])]);
     const needed = quorumObstacles({ cluster: this.#cluster, quorums }, this.#selection);
     const doubts: Problem[] = [
       ...this.#doubts.list((code, tally) => talliedDoubt(this.#cluster, code, tally)),
@@ -78,7 +76,6 @@ export class Failure {
       ...gaps,
       ...unlistedOn([...new Set([...hosts, ...unplaced])]),
       ...needed,
-      ...(this.#cluster.system.stopDoubts?.(mayStop, (machine) => this.#takes(machine)) ?? []),
     ];
     return {
       safe: loss.blocks === 0 && doubts.length === 0,
@@ -87,6 +84,9 @@ export class Failure {
       examples: this.#lost.slice(0, EXAMPLES),
       ...(this.#listsLost && { lostBlocks: this.#lost }),
       doubts,
+      assumes: quorums.flatMap((quorum) =>
+        this.#selection.hasDomain ? (new PlacedQuorum(this.#cluster, quorum).presumed ?? []) : [],
+      ),
       keepOn: [...new Set(needed.flatMap(({ hosts }) => hosts))],
     };
   }
@@ -106,15 +106,6 @@ export class Failure {
         hosts: namesOf(away),
       }),
     ];
-  }
-
-  #takes(machine: string | undefined): boolean | undefined {
-    if (!this.#selection.hasDomain) return false;
-    const { options, outline } = this.#cluster;
-    const location = machine && options.inventory?.locate(machine);
-    if (!location || isUnknownRack(location, { nodeGroups: outline.hasNodeGroups }))
-      return undefined;
-    return this.#selection.inDomain({ location });
   }
 
   #worstFate({ count, hostIds, states }: Block): number {

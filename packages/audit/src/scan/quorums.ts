@@ -1,7 +1,8 @@
 import { isUnknownRack } from "@topo/core";
+import { hostKey } from "@topo/inventory";
 import { groupBy, someOf, splitPort } from "topo-internal";
 import type { ScannedCluster } from "../model/cluster";
-import { type Host, isRunning, isSilent, machineOf, namesOf, someHosts } from "../model/host";
+import { type Host, isRunning, isSilent, machineNames, namesOf, someHosts } from "../model/host";
 import { type CodeOf, type ProblemWith, problemCodes } from "../model/problem";
 import type { Quorum } from "../model/quorum";
 import { Selection } from "../model/selection";
@@ -29,8 +30,8 @@ export class Machine {
   }
 }
 
-function machinesOf(cluster: ScannedCluster, hosts: readonly Host[]): Machine[] {
-  const groups = groupBy(hosts, (host) => machineOf(host, cluster.system.hasHostIds));
+function machinesOf(hosts: readonly Host[]): Machine[] {
+  const groups = groupBy(hosts, (host) => hostKey(machineNames(host).at(-1) ?? host.name));
   return Array.from(groups.values(), (servers) => new Machine(servers));
 }
 
@@ -63,7 +64,7 @@ function memberOf(cluster: ScannedCluster, quorum: Quorum, name: string, eachSer
   return {
     name,
     isUp: !quorum.down?.includes(name) && !(servers.length > 0 && servers.every(isAway)),
-    machines: machinesOf(cluster, servers),
+    machines: machinesOf(servers),
     location: isKnown ? given : options.default,
     isUnplaced: !eachServer && !servers[0] && !hasRow && quorum.unplaced?.includes(name) === true,
   };
@@ -86,10 +87,22 @@ export class PlacedQuorum {
     this.needs = stated.needs ?? Math.floor(stated.hosts.length / 2) + 1;
     const taken = new Set(this.members.flatMap(serversOf));
     const others = cluster.hosts.filter((host) => !taken.has(host));
-    this.suspects = this.members.some((one) => one.isUnplaced) ? machinesOf(cluster, others) : [];
+    this.suspects = this.members.some((one) => one.isUnplaced) ? machinesOf(others) : [];
     this.#suspectOf = new Map(
       this.suspects.flatMap((machine) => machine.servers.map((host) => [host, machine])),
     );
+  }
+
+  /**
+   * A sole server on a machine of its own, whose rack no input gives. The cluster's own racks never
+   * do, so a doubt would refuse every rack of every such cluster. A yes names it instead.
+   */
+  get presumed(): string | undefined {
+    const [only, ...others] = this.members;
+    const isSole = only && others.length === 0 && this.stated.needs !== undefined;
+    return isSole && !only.machines[0] && !only.isUnplaced && !only.location
+      ? only.name
+      : undefined;
   }
 
   /** Why these hosts must not stop, if the quorum is a reason. `domains` stop with all that is in them. */
@@ -102,7 +115,7 @@ export class PlacedQuorum {
     const rest = members.filter((member) => !sure.includes(member));
     const mayTake = (some: readonly Member[]) =>
       Math.max(
-        domains ? some.filter(hasUnknownRack).length : 0,
+        domains && !this.presumed ? some.filter(hasUnknownRack).length : 0,
         Math.min(anyOf, some.filter(({ isUnplaced }) => isUnplaced).length),
       );
     const { unsure } = this.stated;
@@ -124,7 +137,7 @@ export class PlacedQuorum {
     const reasons: Record<Objection, string> = {
       "quorum-too-small": `With ${up}, ${harm}. Keep enough of their machines on (${named(() => true)}), or first move a member to another.`,
       "quorum-degraded": `With ${up}, ${harm}. Bring the other members back first: ${named(({ isUp }) => !isUp)}.`,
-      "unplaced-quorum": `It is not known where some of ${name} run (${named(hasUnknownRack)}), and at worst ${harm}. Give a table in \`inventory\` that has each by that name, in its machine's row. Or stop fewer machines at once, named one by one.`,
+      "unplaced-quorum": `It is not known where some of ${name} run (${named(hasUnknownRack)}), and at worst ${harm}. ${this.suspects[0] ? "Stop fewer machines at once" : "Name the hosts in place of their rack"}, or give \`inventory\` with a row for each of those names.`,
       "unread-quorum":
         unread === undefined
           ? `Nothing shows that the rest of ${name} are up. ${unsure}`
@@ -166,6 +179,9 @@ export function quorumObstacles(
       ? `The ${hosts[1] ? "machines" : "machine"} of ${someHosts(hosts)} must stay on.`
       : "Other machines may stand there too.";
     const made = quorum.describe(code, subject, namesOf(hosts));
-    return { ...made, code: (code !== "unread-quorum" && cluster.system.quorumDoubt) || code };
+    return {
+      ...made,
+      code: (code !== "unread-quorum" && cluster.system.wording?.quorumCode) || code,
+    };
   });
 }

@@ -62,7 +62,7 @@ export async function scanCluster<Watcher extends BlockSink | undefined = undefi
   const times = listings.flatMap(({ time = options.listedAt?.toISOString() }) => time ?? []);
   const gaps = [
     ...listings.flatMap(({ doubts }) => doubts),
-    ...(system.gaps?.(cluster.hosts, listings, options) ?? []),
+    ...(system.checks?.gaps(cluster.hosts, listings, options) ?? []),
   ];
   return {
     cluster,
@@ -74,10 +74,11 @@ export async function scanCluster<Watcher extends BlockSink | undefined = undefi
     gaps,
     quorums: listings.flatMap(({ quorums = [] }) => quorums),
     hidingGaps: gaps.filter(({ code }) => code !== "unlisted-open-blocks"),
-    scopeWarnings: system.scopeWarnings?.(listings) ?? [],
+    scopeWarnings: system.checks?.scopeWarnings(listings) ?? [],
     listedAt: times.sort()[0],
     unlistedOn: (hosts) =>
-      system.unlisted?.(hosts, listings, tallies.count(({ missing }) => missing).blocks) ?? [],
+      system.checks?.unlisted(hosts, listings, tallies.count(({ missing }) => missing).blocks) ??
+      [],
     watcher,
     async reread(sink) {
       if (total(await readInto(sink), "blocks") === total(listings, "blocks")) return;

@@ -56,13 +56,20 @@ function rackWarnings({ cluster, system }: Scan): Problem[] {
   ]);
 }
 
-function findingsOf({ cluster, listings, tallies, rules }: Scan): Findings {
+function findingsOf({ cluster, system, listings, tallies, rules }: Scan): Findings {
   const isSuspect = (layout: Layout) =>
     layout.missing ||
     rules.isMisReplicated(layout) ||
     rules.isSpreadEnough(layout) ||
     rules.doubtAbout(layout) !== undefined;
+  const some = (applies: (layout: Layout) => boolean) => {
+    const found = tallies.count(applies);
+    return found.blocks > 0 ? someBlocks(system, found) : undefined;
+  };
   return {
+    spreadEnough: some((layout) => rules.isSpreadEnough(layout) && !rules.isMisReplicated(layout)),
+    waiting: some((layout) => rules.waitsForMaintenance(layout)),
+    faulty: some((layout) => layout.missing || rules.leastMoves(layout) > 0),
     hosts: cluster.inOrder,
     listings,
     withBadReplicas: tallies.count((layout) => layout.unverified > 0 && !layout.missing).blocks,
@@ -77,9 +84,6 @@ function findingsOf({ cluster, listings, tallies, rules }: Scan): Findings {
 function hardwareWarnings({ cluster, system, tallies, rules }: Scan): Problem[] {
   const sharing = tallies.count((layout) => rules.lacksUpgradeDomains(layout));
   const crowded = tallies.count((layout) => layout.striped && rules.isBeyondRepair(layout));
-  const spared = tallies.count(
-    (layout) => rules.isSpreadEnough(layout) && !rules.isMisReplicated(layout),
-  );
   const mislabelled = cluster.inOrder.filter(({ record, listedStorage }) =>
     listedStorage.some((type) => record?.storageTypes?.includes(type) === false),
   );
@@ -88,11 +92,6 @@ function hardwareWarnings({ cluster, system, tallies, rules }: Scan): Problem[] 
       "crowded-parts",
       crowded.blocks > 0,
       `${someBlocks(system, crowded)} would be lost with one rack, and no move can help: the racks in service are too few or too small for the erasure coding. Add racks or hosts and run topo repair, or write the files again with a narrower coding.`,
-    ],
-    [
-      "only-fsck-objects",
-      spared.blocks > 0,
-      `fsck wants more racks for ${someBlocks(system, spared)}, but no one rack's failure would lose data, and the NameNode asks for a rack only for each data part. It will move nothing, and nothing needs doing.`,
     ],
     [
       "shared-upgrade-domain",
@@ -143,27 +142,12 @@ export function writeWarnings({ cluster, system, tallies, rules }: Scan): Proble
   ]);
 }
 
-/** The faults that no move would mend, apart from those of one rack. */
-function waitWarnings({ cluster, system, tallies, rules }: Scan): Problem[] {
-  const { quorum, block } = system.words;
-  const resting = cluster.inOrder.filter(({ state }) => state === "maintenance");
-  const unseen = resting.filter(({ replicas }) => replicas === 0);
-  const waiting = tallies.count((layout) => rules.waitsForMaintenance(layout));
-  const faulty = tallies.count((layout) => layout.missing || rules.leastMoves(layout) > 0);
+function spreadWarnings({ system, tallies, rules }: Scan): Problem[] {
+  const { quorum } = system.words;
   const wide = tallies.count(
     (layout) => rules.lacksWideDomains(layout) && !rules.isBeyondRepair(layout),
   );
   return problemsThatApply([
-    [
-      "in-maintenance",
-      waiting.blocks > 0,
-      `${someBlocks(system, waiting)} ${waiting.blocks > 1 ? "wait" : "waits"} for the end of maintenance on ${someHosts(resting.filter(({ replicas }) => replicas > 0))}. The NameNode copies nothing for that, so there is nothing to repair.`,
-    ],
-    [
-      "unlisted-maintenance",
-      faulty.blocks > 0 && unseen.length > 0 && unseen.length === resting.length,
-      `The faulty ${block}s may only be waiting for the end of maintenance on ${someHosts(unseen)}. fsck lists the replicas there only with -maintenance.`,
-    ],
     [
       "too-few-data-centres",
       wide.blocks > 0,
@@ -174,8 +158,8 @@ function waitWarnings({ cluster, system, tallies, rules }: Scan): Problem[] {
 
 /** What an audit and a plan both warn of. */
 export function warningsOf(scan: Scan): Problem[] {
-  const own = scan.system.warnings?.(findingsOf(scan)) ?? [];
-  return [...rackWarnings(scan), ...own, ...hardwareWarnings(scan), ...waitWarnings(scan)];
+  const own = scan.system.checks?.warnings(findingsOf(scan)) ?? [];
+  return [...rackWarnings(scan), ...own, ...hardwareWarnings(scan), ...spreadWarnings(scan)];
 }
 
 /** A pattern may name a scratch directory that comes and goes, so this is no error. */

@@ -25,11 +25,12 @@ export function quotedLine(text: string, line: number): () => Cause {
 export function takeDoubts<Code extends string>(
   doubts: Problems<Code, Cause>,
   messages: Readonly<Record<Code, (causes: string) => string>>,
+  problem: (code: Code, message: string) => Problem<Code> = (code, message) => ({ code, message }),
 ): Problem<Code>[] {
   const raised = doubts.list((code, { count, examples }) => {
     const causes = examples.map(({ text }) => printable(text.slice(0, MAX_EXAMPLE_LENGTH)));
     const more = count > EXAMPLES ? ` and ${grouped(count - EXAMPLES)} more` : "";
-    return { message: messages[code](causes.join(", ") + more), line: examples[0]!.line };
+    return { ...problem(code, messages[code](causes.join(", ") + more)), line: examples[0]!.line };
   });
   for (const { code } of raised) doubts.withdraw(code);
   return raised;

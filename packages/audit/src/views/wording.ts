@@ -122,12 +122,13 @@ function rerackingOf({ reracking, words, listings }: AuditReport, names: Names):
 
 function failureOf(report: AuditReport, failure: FailureReport, names: Names): FailureWording {
   const { words, scope } = report;
-  const { safe, hosts, loss, doubts } = failure;
+  const { safe, hosts, loss, doubts, assumes } = failure;
+  const unless = assumes[0] ? `, if ${someOf(assumes)} stands elsewhere` : "";
   const no = loss.blocks > 0 ? `NO, that loses ${amountOf(report, loss)}` : "NO, not safely:";
   return {
     question: `May ${counted(hosts.length, words.host)} stop now (${names(hosts)})?`,
     answer: safe
-      ? `YES, no ${words.block} ${coverage(scope, report.rules)} is lost${caveatOf(scope)}`
+      ? `YES, no ${words.block} ${coverage(scope, report.rules)} is lost${unless}${caveatOf(scope)}`
       : no,
     tone: safe ? "good" : "bad",
     worst: loss.worstDirectories.map(({ path, blocks }) => ({

@@ -7,14 +7,9 @@ import { dataNodes } from "./hosts";
 import type { HdfsOptions, HdfsPlan, HdfsRepairOptions, HdfsRepairPlan } from "./plan/plan";
 import { HDFS_PLAN_OPTIONS, HDFS_PLANNING } from "./planning";
 import { unlistedReplicas } from "./unlisted";
-import {
-  HDFS_DOUBTS,
-  HDFS_STOP_OBSTACLES,
-  hdfsGaps,
-  hdfsScope,
-  hdfsScopeWarnings,
-  hdfsWarnings,
-} from "./wording";
+import { HDFS_WORDING, hdfsGaps, hdfsScope, hdfsScopeWarnings, hdfsWarnings } from "./wording";
+
+const { instead, change, repair, ...output } = HDFS_PLANNING;
 
 export const hdfs: PlanningSystem<
   HdfsOptions & HdfsRepairOptions,
@@ -32,24 +27,27 @@ export const hdfs: PlanningSystem<
   },
   hasSizes: true,
   hasLeaders: false,
-  hasHostIds: false,
   policy: "hdfs",
   lagsCatchUp: false,
   listing: FSCK_LISTING,
   identities: dataNodes,
   spell: ({ file, block }) => `${block} of ${file}`,
   scope: hdfsScope,
-  doubts: HDFS_DOUBTS,
-  stopObstacles: HDFS_STOP_OBSTACLES,
-  gaps: hdfsGaps,
-  unlisted: unlistedReplicas,
-  scopeWarnings: hdfsScopeWarnings,
-  warnings: hdfsWarnings,
+  wording: HDFS_WORDING,
+  checks: {
+    gaps: hdfsGaps,
+    unlisted: unlistedReplicas,
+    scopeWarnings: hdfsScopeWarnings,
+    warnings: hdfsWarnings,
+  },
   options: {
     inputs: {
       status: kind("the result of readHostStatus", v.array(v.object({ address: v.string() }))),
     },
     ...HDFS_PLAN_OPTIONS,
   },
-  ...HDFS_PLANNING,
+  instead,
+  change,
+  repair,
+  output,
 };

@@ -3,7 +3,7 @@ import { type Host, isRunning, someHosts } from "../../model/host";
 import { largest, total } from "../../model/listing";
 import { problemsThatApply } from "../../model/problem";
 import type { Scope } from "../../model/report";
-import type { Findings, System } from "../../model/system";
+import type { Findings, SystemWording } from "../../model/system";
 import { isSnapshotPath } from "./fsck/repeats";
 import type { FsckSummary } from "./fsck/summary";
 import type { HdfsInputs } from "./hosts";
@@ -32,7 +32,7 @@ export function hdfsScope(listings: readonly FsckSummary[]): Scope {
   };
 }
 
-export const HDFS_DOUBTS: System["doubts"] = {
+const doubts: SystemWording["doubts"] = {
   "unverified-replicas": () =>
     "may depend on a corrupt or decommissioned replica. fsck lists more replicas than it counts as live, and does not say which are bad. Run fsck again with -replicaDetails -maintenance.",
   "unknown-replication": () =>
@@ -41,12 +41,14 @@ export const HDFS_DOUBTS: System["doubts"] = {
     `would be left only in memory (RAM_DISK), on ${hosts}. Wait until the replicas are on disk.`,
 };
 
-export const HDFS_STOP_OBSTACLES: System["stopObstacles"] = {
+const stopObstacles: SystemWording["stopObstacles"] = {
   "unverified-replicas": [
     "holds a block whose other replicas may be corrupt or out of service",
     "Run fsck again with -replicaDetails -maintenance.",
   ],
 };
+
+export const HDFS_WORDING: SystemWording = { doubts, stopObstacles };
 
 export function hdfsGaps(
   hosts: readonly Host[],
@@ -74,10 +76,15 @@ export function hdfsWarnings({
   listings,
   withBadReplicas,
   objections,
+  spreadEnough,
+  waiting,
+  faulty,
 }: Findings<FsckSummary>) {
   const unreported = hosts.some(({ status }) => status)
     ? hosts.filter(({ status, state }) => !status && state !== "unlisted")
     : [];
+  const resting = hosts.filter(({ state }) => state === "maintenance");
+  const holding = resting.filter(({ replicas }) => replicas > 0);
   const excused = total(listings, "misReplicated") - objections;
   const wrongStorage = total(listings, "wrongStorage");
   return problemsThatApply([
@@ -95,6 +102,21 @@ export function hdfsWarnings({
       "fsck-disagrees",
       excused > 0,
       `fsck calls more blocks mis-replicated (${grouped(excused)} more): the NameNode has other racks or another policy than this audit was given.`,
+    ],
+    [
+      "only-fsck-objects",
+      spreadEnough !== undefined,
+      `fsck wants more racks for ${spreadEnough}, but no one rack's failure would lose data, and the NameNode asks for a rack only for each data part. It will move nothing, and nothing needs doing.`,
+    ],
+    [
+      "in-maintenance",
+      waiting !== undefined,
+      `${waiting} must wait for the end of maintenance on ${someHosts(holding)}. The NameNode copies nothing for that, so there is nothing to repair.`,
+    ],
+    [
+      "unlisted-maintenance",
+      faulty !== undefined && resting.length > 0 && holding.length === 0,
+      `${faulty} may only be waiting for the end of maintenance on ${someHosts(resting)}. fsck lists the replicas there only with -maintenance.`,
     ],
     [
       "wrong-storage",

@@ -17,7 +17,7 @@ import { kafkaSummary } from "./plan/summary";
 import { kafkaView } from "./plan/view";
 import type { TopicsSummary } from "./topics/feed";
 import { TOPICS_LISTING } from "./topics/reader";
-import { KAFKA_DOUBTS, KAFKA_STOP_OBSTACLES, kafkaScope } from "./wording";
+import { KAFKA_WORDING, kafkaScope } from "./wording";
 
 /** Partitions are few enough to keep, so a plan needs no second reading. */
 async function scanPartitions(source: Source, options: ScanOptions) {
@@ -41,16 +41,13 @@ export const kafka: PlanningSystem<
   },
   hasSizes: false,
   hasLeaders: true,
-  hasHostIds: true,
   policy: "rack-fault-tolerant",
   lagsCatchUp: true,
-  quorumDoubt: "controller-quorum",
   listing: TOPICS_LISTING,
   identities: brokerIdentities,
   spell: ({ file, block }) => partitionName(file, block),
   scope: kafkaScope,
-  doubts: KAFKA_DOUBTS,
-  stopObstacles: KAFKA_STOP_OBSTACLES,
+  wording: KAFKA_WORDING,
   options: {
     inputs: { brokers: INVENTORY, minIsr: COUNT },
     change: {
@@ -80,9 +77,11 @@ export const kafka: PlanningSystem<
     requireRacks(scan);
     return repairKafka(scan, partitions, options.limit ?? DEFAULT_LIMIT);
   },
-  summary: kafkaSummary,
-  view: kafkaView,
-  files: kafkaFiles,
-  repairFile: ({ reassignment }) =>
-    reassignment && { name: "reassignment.json", text: reassignmentText(reassignment) },
+  output: {
+    summary: kafkaSummary,
+    view: kafkaView,
+    files: kafkaFiles,
+    repairFile: ({ reassignment }) =>
+      reassignment && { name: "reassignment.json", text: reassignmentText(reassignment) },
+  },
 };

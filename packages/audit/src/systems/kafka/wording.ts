@@ -1,6 +1,6 @@
 import { counted, someOf } from "topo-internal";
 import type { Scope } from "../../model/report";
-import type { System } from "../../model/system";
+import type { SystemWording } from "../../model/system";
 import type { TopicsSummary } from "./topics/feed";
 
 export function kafkaScope(listings: readonly TopicsSummary[]): Scope {
@@ -13,7 +13,7 @@ export function kafkaScope(listings: readonly TopicsSummary[]): Scope {
   };
 }
 
-export const KAFKA_DOUBTS: System["doubts"] = {
+const doubts: SystemWording["doubts"] = {
   "below-min-isr": (hosts) =>
     `would have fewer in-sync replicas than min.insync.replicas, and refuse writes with acks=all. Keep more of these brokers running: ${hosts}.`,
   "unverified-replicas": () =>
@@ -22,7 +22,7 @@ export const KAFKA_DOUBTS: System["doubts"] = {
     "may fall below min.insync.replicas, which the listing does not show. Give the brokers' setting with `minIsr`; Kafka's default is 1.",
 };
 
-export const KAFKA_STOP_OBSTACLES: System["stopObstacles"] = {
+const stopObstacles: SystemWording["stopObstacles"] = {
   "unverified-replicas": [
     "holds a partition whose in-sync replicas name a broker that holds no replica",
     "Elect another leader for it, then take a new listing.",
@@ -39,4 +39,10 @@ export const KAFKA_STOP_OBSTACLES: System["stopObstacles"] = {
     "holds a partition whose min.insync.replicas the listing does not state",
     "Give the brokers' value with `minIsr`; Kafka's default is 1.",
   ],
+};
+
+export const KAFKA_WORDING: SystemWording = {
+  doubts,
+  stopObstacles,
+  quorumCode: "controller-quorum",
 };

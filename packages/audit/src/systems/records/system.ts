@@ -42,7 +42,6 @@ export const records: PlanningSystem<RecordsOptions & RepairOptions, ListingSumm
     words: { block: "record", file: "group", host: "host", directory: "group" },
     hasSizes: true,
     hasLeaders: false,
-    hasHostIds: false,
     policy: "rack-fault-tolerant",
     lagsCatchUp: false,
     identities: tableHosts,
@@ -51,11 +50,13 @@ export const records: PlanningSystem<RecordsOptions & RepairOptions, ListingSumm
     options: { inputs: {}, change: { replication: COUNT }, repair: {} },
     change: changeRecords,
     repair: repairRecords,
-    summary: recordsSummary,
-    view: (plan) => ({ table: [], lines: recordsSummary(plan) }),
-    files: ({ moves, dropped }) =>
-      moves.length + dropped.length > 0 ? [movesFile({ moves, dropped })] : [],
-    repairFile: ({ moves }) => (moves.length > 0 ? movesFile({ moves }) : undefined),
+    output: {
+      summary: recordsSummary,
+      view: (plan) => ({ table: [], lines: recordsSummary(plan) }),
+      files: ({ moves, dropped }) =>
+        moves.length + dropped.length > 0 ? [movesFile({ moves, dropped })] : [],
+      repairFile: ({ moves }) => (moves.length > 0 ? movesFile({ moves }) : undefined),
+    },
   };
 
 function movesFile(work: object): PlanFile {

@@ -1,4 +1,4 @@
-import type { Problems } from "../../../model/problem";
+import { type Problems, problemCodes } from "../../../model/problem";
 import { type Cause, LINE_DOUBTS } from "../../../sources/doubts";
 
 /** What a listing may hide. Each takes the files, blocks or lines behind the doubt. */
@@ -15,5 +15,15 @@ export const FSCK_DOUBTS = {
   "single-name-service": (name: string) =>
     `The Router listed only the name service ${name}. It skips, without saying so, any that has no active NameNode. If the cluster has no other, run fsck on that NameNode instead.`,
 };
+
+export const fsckProblem = problemCodes<keyof typeof FSCK_DOUBTS>({
+  "failed-run": "passing",
+  "unknown-line": "passing",
+  "unlisted-open-files": "lasting",
+  "unlisted-open-blocks": "passing",
+  "hidden-replicas": "passing",
+  "silent-name-service": "passing",
+  "single-name-service": "lasting",
+});
 
 export type FsckDoubts = Problems<keyof typeof FSCK_DOUBTS, Cause>;

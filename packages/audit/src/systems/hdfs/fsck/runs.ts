@@ -2,7 +2,7 @@ import { type ErrorPlace, TopoError } from "@topo/core";
 import type { HostDirectory } from "../../../model/listing";
 import { Problems } from "../../../model/problem";
 import { quotedLine, takeDoubts } from "../../../sources/doubts";
-import { FSCK_DOUBTS, type FsckDoubts } from "./doubts";
+import { FSCK_DOUBTS, type FsckDoubts, fsckProblem } from "./doubts";
 import { cutShort, failed, flagLeftOut } from "./errors";
 import { isSnapshotPath } from "./repeats";
 import { RouterLines } from "./router";
@@ -85,7 +85,7 @@ export class FsckRuns {
     const place = { file: this.#here().file };
     if (this.#isInRun) throw cutShort(place);
     this.#router.finish(place);
-    const doubts = takeDoubts(this.doubts, FSCK_DOUBTS);
+    const doubts = takeDoubts(this.doubts, FSCK_DOUBTS, fsckProblem);
     const last = this.#summaries.pop();
     if (last) return [...this.#summaries, { ...last, doubts: [...last.doubts, ...doubts] }];
     if (doubts[0]) throw new TopoError("failed-listing", doubts[0].message, place);
@@ -135,7 +135,7 @@ export class FsckRuns {
       unlistedFiles,
       defaultReplication: this.#stated!.defaultReplication,
       wrongStorage: this.#stated!.wrongStorage,
-      doubts: takeDoubts(this.doubts, FSCK_DOUBTS),
+      doubts: takeDoubts(this.doubts, FSCK_DOUBTS, fsckProblem),
     });
     this.found = new FoundCounts();
     this.#stated = undefined;
