@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { chromium, firefox } from "playwright-core";
+import { chromium } from "playwright-core";
 import { preview } from "vite";
 
 const OFFLINE = [
@@ -13,20 +13,6 @@ const OFFLINE = [
   "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ];
 
-/** Firefox has no such switches. Loopback bypasses a proxy, and this proxy does not exist. */
-const FIREFOX_OFFLINE = {
-  "network.proxy.type": 1,
-  "network.proxy.socks": "127.0.0.1",
-  "network.proxy.socks_port": 9,
-  "network.proxy.socks5_remote_dns": true,
-  "network.proxy.failover_direct": false,
-  "network.proxy.allow_bypass": false,
-  "network.dns.disabled": true,
-  "network.trr.mode": 5,
-  "network.captive-portal-service.enabled": false,
-  "network.connectivity-service.enabled": false,
-};
-
 function findChromium() {
   const folders = (process.env.PATH ?? "").split(delimiter);
   const names = ["chromium", "chromium-browser", "google-chrome"];
@@ -36,16 +22,8 @@ function findChromium() {
   throw new Error("No chromium on PATH. Install it, or set CHROMIUM to the browser's path.");
 }
 
-/** Chromium, or the Firefox whose path is in FIREFOX, with no way to reach anything but loopback. */
+/** Chromium, with no way to reach anything but loopback. */
 export function launchBrowser() {
-  const executablePath = process.env.FIREFOX;
-  if (executablePath) {
-    return firefox.launch({
-      channel: "moz-firefox",
-      executablePath,
-      firefoxUserPrefs: FIREFOX_OFFLINE,
-    });
-  }
   return chromium.launch({ executablePath: findChromium(), args: ["--disable-gpu", ...OFFLINE] });
 }
 
