@@ -1,6 +1,17 @@
-// topo pointed at a real NameNode. An HA pair is in rolling-restart.test.ts.
-import { expect, onTestFinished, test } from "vitest";
-import { addressOf, save, savedReport, startOnRacks } from "../support/hdfs/racks.mjs";
+// topo pointed at real NameNodes. A failover is in rolling-restart.test.ts.
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { openHdfs } from "@topo/connect";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import {
+  addressOf,
+  rackSettings,
+  save,
+  savedReport,
+  startOnRacks,
+} from "../support/hdfs/racks.mjs";
+import { startHdfs } from "../support/hdfs-cluster.mjs";
 import { topo } from "../support/topo-async.mjs";
 
 const HOSTS = [11, 12, 21, 22, 31, 32];
@@ -44,6 +55,14 @@ test("both routes answer as exports do, and change nothing", async () => {
   }
   expect(await compared("audit")).toMatchObject({ ok: true, blocks: 9 });
   expect((await compared("restart")).batches).toHaveLength(3);
+
+  const facts = await (await (await openHdfs([hdfs.url])).read()).facts();
+  expect(facts).toMatchObject([
+    {
+      settings: { "dfs.namenode.maintenance.replication.min": "1" },
+      storageTypes: { DISK: { hosts: 6 } },
+    },
+  ]);
 
   const rows = HOSTS.slice(1).map(
     (host) => `${addressOf(host)} /rack${host === 22 ? 3 : Math.floor(host / 10)}\n`,
@@ -129,4 +148,74 @@ test("both routes answer as exports do, and change nothing", async () => {
     stderr: expect.stringMatching(/&amp;delete=1' does not exist/),
   });
   expect((await hdfs.run("dfs", "-test", "-e", `${odd}/lost`)).status).toBe(0);
+});
+
+describe("an HA pair with two of its three JournalNodes on the DataNodes of /rack1", () => {
+  const folder = mkdtempSync(join(tmpdir(), "topo-live-"));
+  let hdfs;
+  let rpcHost;
+  let table;
+  beforeAll(async () => {
+    const hosts = [11, 12, 21, 31];
+    hdfs = await startHdfs({
+      settings: rackSettings({ folder }),
+      dataNodes: hosts.map((host) => ({ address: addressOf(host) })),
+      journalNodes: [11, 12, 21].map(addressOf),
+    });
+    await hdfs.writeFile("/data/kept", { replication: 4 });
+    await hdfs.writeFile("/data/gone", { replication: 1, favored: [addressOf(31)] });
+    await hdfs.run("dfsadmin", "-allowSnapshot", "/data");
+    for (const name of ["one", "two"]) await hdfs.run("dfs", "-createSnapshot", "/data", name);
+    await hdfs.run("dfs", "-rm", "-skipTrash", "/data/gone");
+    rpcHost = new URL(hdfs.url).hostname;
+    const rows = hosts.map((host) => `${addressOf(host)} /rack${Math.floor(host / 10)}\n`);
+    table = (rack) => ["--table", save(hdfs, "table", `${rows.join("")}${rpcHost} ${rack}\n`)];
+  });
+  afterAll(async () => {
+    await hdfs?.stop();
+    rmSync(folder, { recursive: true });
+  });
+  const run = async (command, target, ...args) =>
+    (await topo([command, "--namenode", ...target, ...args, "--json"], hdfs.env)).json;
+  const prod = () => ["prod", "--conf", hdfs.confFolder];
+  const reasons = ({ failure }) => JSON.stringify(failure);
+
+  test("that rack may not stop, however the cluster is named, while another may", async () => {
+    const standby = `hdfs://${rpcHost}:8021`;
+    const targets = [prod(), [...prod(), "--tools"], [hdfs.url], [standby]];
+    for (const target of [...targets, [standby, "--conf", hdfs.confFolder]]) {
+      const audit = await run("audit", target, "--fail", addressOf(11), addressOf(12));
+      expect(audit).toMatchObject({ doubts: [], lost: 0, failure: { safe: false } });
+      expect(reasons(audit)).toMatch(/JournalNodes of .* would lose the majority/);
+    }
+    const fail = (rack) => run("audit", prod(), ...table("/masters"), "--fail", rack);
+    expect(reasons(await fail("/rack1"))).toMatch(/JournalNodes of .* would lose the majority/);
+    expect((await fail("/rack2")).failure.safe).toBe(true);
+  });
+
+  test("the rack of both NameNodes may not stop", async () => {
+    const audit = await run("audit", prod(), ...table("/rack2"), "--fail", "/rack2");
+    expect(audit.failure.safe).toBe(false);
+    expect(reasons(audit)).toMatch(/too few of the NameNodes/);
+  });
+
+  test("a block that only snapshots hold counts, and once", async () => {
+    const listing = await hdfs.run(
+      "fsck",
+      "/data/.snapshot/one/gone",
+      "-files",
+      "-blocks",
+      "-racks",
+    );
+    const holder = /\/rack\d\/([\d.]+)/.exec(listing.stdout)[1];
+    for (const target of [prod(), [...prod(), "--tools"]]) {
+      expect(await run("audit", target, "--fail", holder)).toMatchObject({
+        blocks: 2,
+        lost: 1,
+        doubts: [],
+        scope: { paths: ["/"] },
+        failure: { safe: false },
+      });
+    }
+  });
 });

@@ -1,86 +1,20 @@
-// The web route against stand-ins on loopback, for the failures that a real NameNode will not stage.
-import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { createServer } from "node:http";
-import { tmpdir } from "node:os";
+// The two routes to a NameNode, and how each can fail.
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { auditListing, planRepair } from "@topo/audit";
-import { expect, onTestFinished, test } from "vitest";
+import { planRepair } from "@topo/audit";
+import { expect, test } from "vitest";
 import { dataNodeInventory, openHdfs, restartableHdfs } from "../src/index";
-
-const FSCK = readFileSync(new URL("../../../examples/fsck.txt", import.meta.url), "utf8");
-const HOSTS = [...new Set(FSCK.match(/\/\w+\/rack\d\/[\d.]+:9866/g))].map((path) => ({
-  xferaddr: path.split("/")[3],
-  location: path.replace(/\/[^/]*$/, ""),
-  lastContact: 0,
-}));
-
-async function serve(answer) {
-  const requests = [];
-  const server = createServer((request, response) => {
-    const url = new URL(request.url, "http://host");
-    requests.push(url);
-    answer(url, response);
-  }).listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const stop = () => server.close().closeAllConnections();
-  onTestFinished(stop);
-  const address = `127.0.0.1:${server.address().port}`;
-  return { address, url: `http://${address}`, requests, stop };
-}
-
-function nameNode({ pool = "BP-1", hosts = HOSTS, conf = {}, fsck, ...bean } = {}) {
-  const LiveNodes = JSON.stringify(
-    Object.fromEntries(hosts.map((host) => [host.name ?? host.xferaddr, host])),
-  );
-  const beans = [
-    {
-      State: "active",
-      HostAndPort: "nn:8020",
-      Safemode: "",
-      BlockPoolId: pool,
-      LiveNodes,
-      DeadNodes: "{}",
-      DecomNodes: "{}",
-      ClusterId: "CID-1",
-      FSState: "Operational",
-      NameJournalStatus: "[]",
-      SnapshottableDirectories: [],
-      ...bean,
-    },
-  ];
-  const properties = Object.entries(conf).map(([key, value]) => ({ key, value }));
-  return serve(({ pathname }, response) => {
-    if (pathname !== "/fsck") response.end(JSON.stringify({ beans, properties }));
-    else if (fsck) fsck(response);
-    else response.end(FSCK.replaceAll("BP-1", pool));
-  });
-}
-
-function folderWith(files) {
-  const folder = mkdtempSync(join(tmpdir(), "topo-"));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
-  for (const [name, text] of Object.entries(files))
-    writeFileSync(join(folder, name), text, { mode: 0o755 });
-  return folder;
-}
-
-function confWith(settings) {
-  const properties = Object.entries(settings).map(
-    ([name, value]) => `<property name="${name}" value="${value}"/>`,
-  );
-  return folderWith({ "hdfs-site.xml": `<configuration>${properties.join("")}</configuration>` });
-}
-
-const read = async (target, options) =>
-  (await openHdfs([target].flat(), { env: { USER: "me" }, ...options })).read();
-
-async function audit(target, options) {
-  const { listings, status } = await read(target, options);
-  return auditListing(listings, { status });
-}
-
-const codes = ({ doubts }) => doubts.map(({ code }) => code);
+import {
+  audit,
+  codes,
+  confWith,
+  FSCK,
+  folderWith,
+  HOSTS,
+  nameNode,
+  read,
+  serve,
+} from "./hdfs-stand-ins";
 
 test("neither the address, the path nor the user can add a parameter", async () => {
   const { url, requests } = await nameNode();
@@ -208,7 +142,7 @@ echo "Safe mode is ON"; echo "Live datanodes (0):"`,
   const options = { conf, cwd: bin, env: { PATH: bin, USER: "me" } };
   expect(codes(await audit("hdfs", options))).toEqual(["safe-mode"]);
   expect(readFileSync(join(bin, "calls"), "utf8").trim().split("\n").at(-1)).toBe(
-    "fsck -fs hdfs://127.0.0.1:8020 / -files -blocks -racks -openforwrite -replicaDetails",
+    "fsck -fs hdfs://127.0.0.1:8020 / -files -blocks -racks -openforwrite -includeSnapshots -replicaDetails",
   );
   await expect(read("hdfs", { ...options, env: { PATH: conf, USER: "me" } })).rejects.toThrow(
     /not on the PATH/,

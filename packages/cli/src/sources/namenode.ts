@@ -28,8 +28,9 @@ type NameNodeValues = Values<typeof nameNodeOptions> & {
 };
 
 function noteRoutes(context: Context, { nameNodes }: HdfsState): void {
-  for (const { name, route } of nameNodes) {
+  for (const { name, route, detour } of nameNodes) {
     context.note(`Reading ${name} ${route === "web" ? "from its web port" : "through hdfs"}.`);
+    if (detour) context.note(`Its web port is faster, and tells more. ${detour}`);
   }
 }
 

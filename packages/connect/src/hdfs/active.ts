@@ -48,10 +48,11 @@ async function byEitherRoute(service: NameService, access: Access, tools: boolea
   );
   if (Array.isArray(active)) {
     const causes = active.map(({ message }) => message).join(" ");
-    if (fileSystem && (mayDetour || active.some((error) => error instanceof NoEntry)))
-      return byTools(fileSystem, service, access, (!tools && causes) || undefined);
-    if (active.length === 1) throw active[0];
-    throw new TopoError("cannot-read", `No active NameNode of ${name} could be read. ${causes}`);
+    const shut = active.find((error) => error instanceof NoEntry);
+    if (fileSystem && (mayDetour || shut))
+      return byTools(fileSystem, service, access, tools ? undefined : (shut?.message ?? causes));
+    if (shut || active.length === 1) throw shut ?? active[0];
+    throw new TopoError("cannot-read", `No NameNode of ${name} is active. ${causes}`);
   }
   const web = await nameNodeOnWeb(active, access);
   if (!tools && !web.detour) return web;
@@ -65,18 +66,24 @@ async function byEitherRoute(service: NameService, access: Access, tools: boolea
   return { ...web, route, report, isInSafeMode, contacts, fsck };
 }
 
-/** The active NameNode, with what only the configuration knows: its peers, and the JournalNodes' names. */
+/** With what only the configuration knows: its peers, and the JournalNodes' names. */
+export interface ActiveNameNode extends NameNode {
+  readonly service: NameService;
+  peers(): Promise<Peer[]>;
+}
+
 export async function activeOf(
   service: NameService,
   access: Access,
   tools: boolean,
-): Promise<NameNode> {
+): Promise<ActiveNameNode> {
   const active = await byEitherRoute(service, access, tools);
-  const { members, journalNodes } = service;
+  const { members, journalNodes = [] } = service;
   // The NameNode lists them in the configuration's order, unless a name stands for several.
   const aliases = journalNodes.length === active.journalNodes.length ? journalNodes : [];
   return {
     ...active,
+    service,
     journalNodes: active.journalNodes.map((one, at) => ({ ...one, alias: aliases[at] })),
     async peers() {
       const asked = members.length > 1 ? members : [];

@@ -1,10 +1,12 @@
 import { userInfo } from "node:os";
-import type { Listing, Problem } from "@topo/audit";
+import type { Listing, NameNodeFacts, Problem, Quorum } from "@topo/audit";
 import { isTopoError, TopoError } from "@topo/core";
 import { type DataNodeStatus, readDataNodes, withoutNameServices } from "@topo/inventory";
 import { BOUND, FLAG, NAMES, OBJECT, optionFault, TEXT } from "topo-internal";
-import { activeOf } from "./active";
+import { type ActiveNameNode, activeOf } from "./active";
+import { listingsOf } from "./listings";
 import type { Access, NameNode } from "./name-node";
+import { quorumsOf } from "./quorums";
 import type { NameService } from "./services";
 import { type Found, findServices } from "./targets";
 import { dfsadmin } from "./tools";
@@ -27,6 +29,10 @@ export interface HdfsState {
   readonly status: readonly DataNodeStatus[];
   /** Safe mode, and name services that did not answer. The listings carry them too. */
   readonly doubts: readonly Problem[];
+  /** The JournalNodes and the NameNodes of each name service. The listings carry them too. */
+  readonly quorums: readonly Quorum[];
+  /** For a plan's `nameNodes`. */
+  facts(): Promise<NameNodeFacts[]>;
   /** Each call runs fsck anew. */
   listings(): (Listing & { readonly chunks: AsyncIterable<Uint8Array> })[];
 }
@@ -41,42 +47,30 @@ export interface HdfsCluster {
 }
 
 const OPTIONS = { conf: TEXT, paths: NAMES, tools: FLAG, timeout: BOUND, cwd: TEXT, env: OBJECT };
-const TAIL_BYTES = 2048;
 
-/** fsck gives the cause of a failure on a line of its own, just before its last. */
-async function* explained(chunks: AsyncIterable<Uint8Array>, file: string) {
-  let tail = Buffer.alloc(0);
-  for await (const chunk of chunks) {
-    tail = Buffer.concat([tail.subarray(-TAIL_BYTES), chunk.subarray(-TAIL_BYTES)]);
-    const cause = /FSCK ended at .*\n(.*)\n+Fsck on path '.*' FAILED\n?$/.exec(`${tail}`)?.[1];
-    if (cause !== undefined) {
-      const next = cause.startsWith("Permission denied")
-        ? "Run topo as HDFS's superuser; without Kerberos, HADOOP_USER_NAME sets the user."
-        : "Try again when the NameNode is well.";
-      throw new TopoError("failed-listing", `fsck failed: ${cause}. ${next}`, { file });
-    }
-    yield chunk;
-  }
-}
-
-function stateOf(nameNodes: NameNode[], silent: Problem[], paths: readonly string[]): HdfsState {
+async function stateOf(
+  nameNodes: readonly ActiveNameNode[],
+  silent: readonly Problem[],
+  paths: readonly string[],
+): Promise<HdfsState> {
   const inSafeMode = nameNodes.filter(({ isInSafeMode }) => isInSafeMode);
-  const doubts = inSafeMode.map(({ name }) => ({
+  const unsettled = inSafeMode.map(({ name }) => ({
     code: "safe-mode",
     message: `${name} is in safe mode, so it may not know every replica, and copies none. Wait until it has left safe mode.`,
   }));
-  const all = [...silent, ...doubts];
+  const doubts = [...silent, ...unsettled];
+  const quorums = (await Promise.all(nameNodes.map(quorumsOf))).flat();
   return {
     nameNodes,
     // Name services share DataNodes, and the gravest word on each counts.
     status: withoutNameServices(nameNodes.flatMap(dataNodesOf), []),
-    doubts: all,
+    doubts,
+    quorums,
+    facts: () => Promise.all(nameNodes.map(({ facts }) => facts?.() ?? {})),
     listings: () =>
       nameNodes
-        .flatMap(({ name, fsck }) =>
-          paths.map((path) => ({ file: name, chunks: explained(fsck(path), name) })),
-        )
-        .map((listing, index) => (index === 0 ? { ...listing, doubts: all } : listing)),
+        .flatMap((nameNode) => listingsOf(nameNode, paths))
+        .map((listing, index) => (index === 0 ? { ...listing, doubts, quorums } : listing)),
   };
 }
 

@@ -19,7 +19,7 @@ function reasonIn(trace: string, status: string | undefined, host: string): stri
   if (/expired/i.test(kerberos)) return "Your Kerberos ticket has expired. Run kinit.";
   if (/not found in Kerberos database|Server \(.*\) unknown/.test(kerberos))
     return `Kerberos knows no service HTTP/${host}. Give the NameNode's host name as dfs.web.authentication.kerberos.principal has it.`;
-  if (/No Kerberos credentials|No such file/.test(kerberos))
+  if (/No credentials were supplied|No Kerberos credentials|No such file/.test(kerberos))
     return "It asks for Kerberos, and you have no ticket. Run kinit.";
   return `The Kerberos login failed: ${kerberos}.`;
 }

@@ -1,3 +1,4 @@
+import type { NameNodeFacts } from "@topo/audit";
 import type { ToolOptions } from "../tool";
 
 /** When something happened, as closely as is known. Only spans from one source can be compared. */
@@ -43,6 +44,8 @@ export interface NameNode {
   /** The last heartbeat and the last full block report of each live DataNode, by address. */
   contacts(): Map<string, { heard?: Span; reported?: Span }>;
   fsck(path: string): AsyncIterable<Uint8Array>;
+  /** What plans need besides. Only the web port tells. */
+  facts?(): Promise<NameNodeFacts>;
   /** Asks every NameNode of the name service, this one included. */
   peers?(): Promise<Peer[]>;
   /** When a live DataNode's process started, if its own web port tells. */

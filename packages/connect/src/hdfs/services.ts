@@ -18,8 +18,8 @@ export interface NameService {
   readonly members: readonly Member[];
   /** What `hdfs` calls it. Unknown for one that was given by its web address. */
   readonly fileSystem?: string;
-  /** A client's configuration often leaves them out. */
-  readonly journalNodes: readonly string[];
+  /** Unknown where a client's configuration leaves them out, as many do. */
+  readonly journalNodes?: readonly string[];
   readonly isSecured?: boolean;
   /** Why no configuration tells of its other NameNodes and name services, and the cure. */
   readonly unread?: string;
@@ -65,7 +65,7 @@ export function serviceIn(get: Settings, id: string | undefined): NameService {
     id,
     members: members.filter(({ origin }) => URL.canParse(origin)),
     fileSystem: authority && `hdfs://${authority}`,
-    journalNodes: listOf(authorityOf(edits)),
+    journalNodes: edits || nodes.length === 0 ? listOf(authorityOf(edits)) : undefined,
     isSecured: get("hadoop.security.authentication")?.toLowerCase() === "kerberos",
   };
 }

@@ -41,7 +41,7 @@ async function byAddress(name: string, access: Access): Promise<Found> {
   const { service, others } = await Promise.any(origins.map((one) => askedAt(one, access))).catch(
     ({ errors }: AggregateError): Found => {
       const unread = `Its page /conf could not be read. ${errors[0].message} Or give \`namenode\` the name service, with \`conf\`.`;
-      return { service: { name, members: [], journalNodes: [], unread }, others: [] };
+      return { service: { name, members: [], unread }, others: [] };
     },
   );
   const more = origins.filter((origin) => !service.members.some((one) => one.origin === origin));
@@ -53,11 +53,10 @@ async function byAddress(name: string, access: Access): Promise<Found> {
 function byRpcAddress(name: string, defined: readonly NameService[], access: Access) {
   const known = defined.flatMap(({ members }) => members.map(({ origin }) => new URL(origin)));
   const { host } = splitPort(name);
-  const origins = [
-    ...known.map(({ protocol, port }) => `${protocol}//${withPort(host, Number(port))}`),
-    `http://${withPort(host, 9870)}`,
-    `https://${withPort(host, 9871)}`,
-  ];
+  const origins =
+    known.length > 0
+      ? known.map(({ protocol, port }) => `${protocol}//${withPort(host, Number(port))}`)
+      : [`http://${withPort(host, 9870)}`, `https://${withPort(host, 9871)}`];
   async function ifSame(origin: string): Promise<Found> {
     const found = await askedAt(origin, brief(access));
     // A machine may run the NameNodes of several name services.
@@ -67,7 +66,7 @@ function byRpcAddress(name: string, defined: readonly NameService[], access: Acc
     return isSame ? { ...found, service: { ...found.service, name } } : Promise.reject();
   }
   const unread = `Neither a configuration nor its usual web port tells of it. Give \`conf\` the cluster's configuration folder, or \`namenode\` the web address.`;
-  const service = { name, members: [], fileSystem: `hdfs://${name}`, journalNodes: [], unread };
+  const service = { name, members: [], fileSystem: `hdfs://${name}`, unread };
   return Promise.any([...new Set(origins)].map(ifSame)).catch(() => ({ service, others: [] }));
 }
 

@@ -2,7 +2,7 @@ import { TopoError } from "@topo/core";
 import { runTool, streamTool, type ToolOptions } from "../tool";
 import type { NameNode, Span } from "./name-node";
 
-const FSCK_FLAGS = ["-files", "-blocks", "-racks", "-openforwrite"];
+const FSCK_FLAGS = ["-files", "-blocks", "-racks", "-openforwrite", "-includeSnapshots"];
 /** Older clients refuse these. */
 const NEWER_FLAGS = ["-replicaDetails", "-maintenance"];
 

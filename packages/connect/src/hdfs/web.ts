@@ -2,6 +2,7 @@ import { text } from "node:stream/consumers";
 import { isTopoError, TopoError } from "@topo/core";
 import { splitPort, withPort } from "topo-internal";
 import * as v from "valibot";
+import { factsAt } from "./facts";
 import { streamPage, unreadable, type WebAccess } from "./http";
 import { journalNodesOf } from "./journals";
 import type { Access, NameNode, Span } from "./name-node";
@@ -143,6 +144,7 @@ export async function nameNodeOnWeb(
       ),
     fsck: (path) =>
       streamPage({ origin, page: "fsck", parameters: { path, ...FSCK_PARAMETERS } }, access),
+    facts: () => factsAt(origin, access),
     async startOf(address) {
       const node = liveNodes().get(address);
       return node && startOfDataNode(node, access);
