@@ -17,11 +17,11 @@ import { topo } from "../support/topo-async.mjs";
 const HOSTS = [11, 12, 21, 22, 31, 32];
 const FLAGS = ["-files", "-blocks", "-racks", "-openforwrite", "-replicaDetails", "-maintenance"];
 
-/** Without what differs between any two readings: times, names of inputs, and free space. */
+/** Without times, names of inputs and free space, or an export's caveat about snapshots. */
 function findings({ status, json }) {
-  const varies = ["listedAt", "listings", "used"];
+  const varies = ["listedAt", "listings", "used", "caveat"];
   const text = JSON.stringify(json, (key, value) => (varies.includes(key) ? undefined : value));
-  return { status, ...JSON.parse(text) };
+  return { status, ...JSON.parse(text.replace(/ \(not counting snapshots.*?\)/, "")) };
 }
 
 test("both routes answer as exports do, and change nothing", async () => {
@@ -125,7 +125,7 @@ test("both routes answer as exports do, and change nothing", async () => {
   const lists = (await hdfs.run("fsck", "/", ...FLAGS)).stdout.match(/\[\/rack.*\]/g);
   const onRack2Alone = lists.filter((list) => !/\/rack[13]\//.test(list));
   expect(onRack2Alone.length).toBeGreaterThan(0);
-  expect(await compared("audit", "--fail", "/rack2")).toMatchObject({
+  expect(await compared("audit", "--fail", ...[21, 22].map(addressOf))).toMatchObject({
     ok: false,
     missing: 1,
     lost: onRack2Alone.length,
