@@ -1,9 +1,11 @@
 import { statSync } from "node:fs";
+import { isIP } from "node:net";
 import {
   type Input,
   type InputOptions,
   type Listing,
   listedAddresses,
+  type Quorum,
   readHostStatus,
 } from "@topo/audit";
 import { POLICY_NAMES } from "@topo/placement";
@@ -58,13 +60,31 @@ function writtenAt(context: Context, files: readonly string[]): Date {
   return new Date(Math.min(...files.map(timeOf)));
 }
 
+/** The NameNode asks its script about addresses, while DNS has racks under names. */
+const wantsNames = (values: ListingValues) =>
+  (values["dns-txt"] ?? values["dns-template"]) !== undefined;
+
 /** The report or the broker list names every host; only without them is the listing read for it. */
 function namedHosts(values: ListingValues, { status, brokers }: InputOptions) {
   if (brokers) return brokers.hosts.map(({ name }) => name);
-  // The NameNode asks its script about addresses, while DNS has racks under names.
-  const wantsNames = (values["dns-txt"] ?? values["dns-template"]) !== undefined;
   return status?.map(
-    ({ address, hostname }) => (wantsNames && hostname) || splitPort(address).host,
+    ({ address, hostname }) => (wantsNames(values) && hostname) || splitPort(address).host,
+  );
+}
+
+/** One name for each machine that runs a quorum's member and no DataNode or broker. */
+function memberHosts(values: ListingValues, { quorums = [], options }: Opened): string[] {
+  const servers = new Set([
+    ...(options.brokers?.hosts.flatMap(({ name, aliases }) => [name, ...aliases]) ?? []),
+    ...(options.status?.flatMap(({ address, hostname }) => [splitPort(address).host, hostname]) ??
+      []),
+  ]);
+  return quorums.flatMap(({ hosts, aliases }) =>
+    hosts.flatMap((member) => {
+      const names = [member, ...(aliases?.[member] ?? [])].map((name) => splitPort(name).host);
+      if (names.some((name) => servers.has(name))) return [];
+      return names.find((name) => (isIP(name) === 0) === wantsNames(values)) ?? names[0]!;
+    }),
   );
 }
 
@@ -76,6 +96,7 @@ interface Task {
 
 interface Opened {
   readonly options: InputOptions;
+  readonly quorums?: readonly Quorum[];
   input(rereads: boolean): Promise<Input>;
 }
 
@@ -95,14 +116,20 @@ async function openFiles(context: Context, values: ListingValues, files: readonl
 }
 
 async function openKafka(context: Context, values: ListingValues, { command }: Task) {
-  const { input, options, logDirs, snapshot } = await liveKafka(context, values);
+  const { input, options, logDirs, snapshot, quorums } = await liveKafka(context, values);
   const forPlan = command === "plan" && { logDirs, clusterId: snapshot.clusterId };
-  return { options: { ...options, ...forPlan }, input: async () => input };
+  return { options: { ...options, ...forPlan }, quorums, input: async () => input };
 }
 
-async function openHdfs(context: Context, values: ListingValues, operands: readonly string[]) {
+async function openHdfs(
+  context: Context,
+  values: ListingValues,
+  operands: readonly string[],
+  { command }: Task,
+) {
   const hdfs = await openNameNode(context, values, operands);
-  const { status, listings } = hdfs.state;
+  const { status, listings, quorums } = hdfs.state;
+  const forPlan = command === "plan" && { nameNodes: await hdfs.state.facts() };
   async function input(rereads: boolean) {
     if (!rereads) return listings;
     const kept: (() => Listing)[] = [];
@@ -112,7 +139,7 @@ async function openHdfs(context: Context, values: ListingValues, operands: reado
     }
     return () => kept.map((open) => open());
   }
-  return { hdfs, options: { status, listedAt: new Date() }, input };
+  return { hdfs, options: { status, listedAt: new Date(), ...forPlan }, quorums, input };
 }
 
 /** A live cluster takes the place of the listings and their side files. */
@@ -152,13 +179,13 @@ export async function openListings(
     onProgress: progressReporter(context, files),
   };
   let opened: Opened & { hdfs?: Awaited<ReturnType<typeof openNameNode>> };
-  if (values.namenode) opened = await openHdfs(context, values, files);
+  if (values.namenode) opened = await openHdfs(context, values, files, task);
   else if (files.length > 0) opened = await openFiles(context, values, files);
   else opened = await openKafka(context, values, task);
   let input: Input | undefined;
   const listHosts = async () => {
     const named = namedHosts(values, opened.options);
-    if (named) return named;
+    if (named) return [...named, ...memberHosts(values, opened)];
     input = await opened.input(true);
     return listedAddresses(input);
   };

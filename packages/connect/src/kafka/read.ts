@@ -51,5 +51,5 @@ export async function readKafka(
   };
   const options = { brokers: brokerList(snapshot.brokers, { prefix }), listedAt };
   const input = kafkaSource(snapshot, { logDirs, quorums }) as Input;
-  return { input, options, snapshot, logDirs };
+  return { input, options, snapshot, logDirs, quorums };
 }
