@@ -1,14 +1,15 @@
 import { TopoError } from "@topo/core";
-import { COUNT, kind, NAMES } from "topo-internal";
+import { AMOUNT, COUNT, kind, NAMES } from "topo-internal";
 import * as v from "valibot";
 import type { Source } from "../../model/system";
 import { STAGE_OPTIONS } from "../../plan/plan";
 import { planOver } from "../../plan/planner";
 import { requireRacks, scanCluster } from "../../scan/scan";
+import { planBalance } from "./balance/balancer";
 import { hdfsFiles } from "./folder/files";
-import { planBalance } from "./plan/balancer";
 import { planDecommission } from "./plan/decommission";
 import { planMaintenance } from "./plan/maintenance";
+import { planWithNewcomers } from "./plan/newcomers";
 import { type HdfsOptions, type HdfsRepairOptions, REPAIR_METHODS } from "./plan/plan";
 import { hdfsSummary } from "./plan/summary";
 import { hdfsView } from "./plan/views";
@@ -24,6 +25,7 @@ export const HDFS_PLAN_OPTIONS = {
   change: {
     ...STAGE_OPTIONS,
     batchHosts: COUNT,
+    capacity: AMOUNT,
     maintain: NAMES,
     maintenanceSeconds: COUNT,
     nameNodes: kind("a list of what each NameNode tells", v.array(v.object({}))),
@@ -37,7 +39,6 @@ const INSTEAD = {
   except: BY_PATH,
   logDirs:
     "is for Kafka. An fsck listing has the sizes already, and `status` gives the free space.",
-  capacity: "is for Kafka. For HDFS, `status` gives the capacity of each host.",
 };
 
 /** Refuses an option that this kind of plan would ignore. */
@@ -51,6 +52,9 @@ function checkFit(options: HdfsOptions): void {
         "can only be bytes for HDFS: it has no leaders, and its balancer evens out disk usage.",
     tolerance:
       isDrain && "is the threshold of the balancer, so for HDFS it does not go with `drain`.",
+    capacity:
+      (!options.inventory || !options.status) &&
+      "is for HDFS the size of the hosts that only the table lists, so it needs `inventory` and `status`.",
     batchHosts: !isDrain && NEEDS_DRAIN,
     batchMoves: !isDrain && NEEDS_DRAIN,
     batchSize: !isDrain && NEEDS_DRAIN,
@@ -74,8 +78,9 @@ export const HDFS_PLANNING = {
   async change(source: Source, options: HdfsOptions) {
     const scan = await scanCluster(source, options);
     checkFit(options);
-    if (options.maintain?.length) return planMaintenance(scan, options);
-    return (options.drain?.length ? planDecommission : planBalance)(scan, options);
+    if (options.maintain?.length) return planWithNewcomers(scan, options, planMaintenance);
+    if (options.drain?.length) return planWithNewcomers(scan, options, planDecommission);
+    return planBalance(scan, options);
   },
   async repair(source: Source, options: HdfsRepairOptions) {
     const scan = await scanCluster(source, options);

@@ -23,12 +23,21 @@ export function looksFederated(nodes: readonly DataNodeStatus[]): boolean {
 
 /** A DataNode that one name service doubts is in doubt, and so is a rack that they disagree on. */
 function merged<Node extends DataNodeStatus>(twins: Node[]): Node {
-  const stated = twins.find(({ state }) => state === "dead" || state === "decommissioned");
+  const stated =
+    twins.find(({ state }) => state === "dead") ??
+    twins.find(({ state }) => state === "decommissioned");
   const worst = stated ?? twins.find(({ state }) => state !== "live") ?? twins[0]!;
+  // It has left only when every name service has let it go.
+  const isHeld =
+    worst.state === "decommissioned" && twins.some(({ state }) => state !== worst.state);
   const [rack, other] = new Set(
     twins.map((node) => node.location).filter((at) => !isUnknownRack(at)),
   );
-  return { ...worst, location: other === undefined ? (rack ?? worst.location) : undefined };
+  return {
+    ...worst,
+    state: isHeld ? "leaving" : worst.state,
+    location: other === undefined ? (rack ?? worst.location) : undefined,
+  };
 }
 
 /**

@@ -25,15 +25,25 @@ function excludeFiles({ stages, excluded, hosts }: HdfsPlan): PlanFile[] {
 const summaryText = (plan: HdfsPlan) =>
   respellOptions(textOf(hdfsSummary(plan)), { status: "--report" });
 
-function planText({ listed, stages, maintenance }: HdfsPlan): string {
+/** A host that only the table lists is in no stage, as the NameNode could never report on it. */
+function planFile({ listed, stages, maintenance }: HdfsPlan): PlanFile[] {
+  const known = new Set(listed?.hosts.map(({ address }) => address));
+  const real = stages
+    .map(({ hosts, replicas, bytes }) => ({
+      hosts: hosts.filter((host) => known.has(host)),
+      replicas,
+      bytes,
+    }))
+    .filter(({ hosts }) => hosts.length > 0);
+  if (!listed || real.length === 0) return [];
   const stored: StoredHdfsPlan = {
     version: VERSION,
     change: maintenance ? "maintenance" : "decommission",
     maintenanceSeconds: maintenance?.seconds,
-    stages: stages.map(({ hosts, replicas, bytes }) => ({ hosts: [...hosts], replicas, bytes })),
-    ...listed!,
+    stages: real,
+    ...listed,
   };
-  return `${JSON.stringify(stored)}\n`;
+  return [{ name: HDFS_PLAN_FILE, text: `${JSON.stringify(stored)}\n` }];
 }
 
 /**
@@ -51,7 +61,7 @@ export function hdfsFiles(plan: HdfsPlan): PlanFile[] {
     return [
       ...(plan.maintenance ? [] : excludeFiles(plan)),
       { name: "summary.txt", text: summaryText(plan) },
-      { name: HDFS_PLAN_FILE, text: planText(plan) },
+      ...planFile(plan),
     ];
   }
   const lines = obstacles.flatMap(({ code, files = [] }) => files.map((file) => `${code} ${file}`));

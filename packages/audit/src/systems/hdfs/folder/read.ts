@@ -10,7 +10,8 @@ const OTHER_FOLDERS = {
   "plan.json": "This plan is for Kafka. Give --bootstrap-server.",
   "blocking-files.txt": "The answer to this plan was NO. Remove its obstacles, and plan again.",
   "balance.sh": "This plan is for the balancer. Run its balance.sh.",
-  "exclude-1.txt": "An earlier release of topo wrote this plan. For topo apply, make it again.",
+  "exclude-1.txt":
+    "This plan names no cluster: an earlier release wrote it, or it had no report. Make it again, with --namenode or --report.",
 };
 
 /** `read` gives a file of the folder by its name, or undefined if there is none. */

@@ -12,8 +12,10 @@ import { DrainedBlocks } from "./drained-blocks";
 import { blindSpots, isExcluded, listedCluster, machinesNeeded } from "./leaving";
 import { onDisk } from "./name-node";
 import type { HdfsOptions, HdfsPlan } from "./plan";
+import { disksOn, sparePerDisk, USUAL_SPARE } from "./settings";
 import { isSpaceKnown, loadWith } from "./space";
 import { stagesOf } from "./stages";
+import { storageShortage } from "./storage-types";
 
 /** A host with less room than this share of its capacity is as good as full. */
 const NEARLY_FULL = 0.05;
@@ -39,9 +41,8 @@ export async function planDecommission(
   const selection = new Selection(cluster, options.drain ?? []);
   const drained = inTreeOrder(selection.hosts());
   const others = cluster.inOrder.filter((host) => !selection.has(host));
-  // A host that is only in the table may be dead, or not a DataNode at all.
   const targets = scan.targets.filter((host) => host.state === "live" && !selection.has(host));
-  const blocks = new DrainedBlocks(scan, drained, targets);
+  const blocks = new DrainedBlocks(scan, drained, targets, options);
   await scan.reread(blocks);
 
   const { nameNode, work, backlog } = blocks;
@@ -59,16 +60,24 @@ export async function planDecommission(
       ? { replicas: 0, bytes: 0 }
       : loadWith(host, { replicas, bytes: bytes + extra });
   };
-  const filled = targets.filter(
-    (host) =>
-      nameNode.received[host.id]!.bytes > 0 &&
-      rooms.get(host)! * (1 - taken) < NEARLY_FULL * (host.status?.capacity ?? 0),
+  const filling = (least: (host: Host) => number) =>
+    targets.filter(
+      (host) =>
+        nameNode.received[host.id]!.bytes > 0 && rooms.get(host)! * (1 - taken) < least(host),
+    );
+  const filled = filling(({ status }) => NEARLY_FULL * (status?.capacity ?? 0));
+  const unspared = filling((host) =>
+    sparePerDisk(host, options) === undefined ? disksOn(host) * USUAL_SPARE : 0,
   );
+  const byType = (options.nameNodes ?? [])
+    .map((one) => storageShortage(one, drained, targets))
+    .find(Boolean);
 
   const found = blocks.obstacles.list(describeDrainObstacle);
   const ofBlocks = found.filter(({ code }) => !DRAIN_WARNINGS.includes(code));
   const obstacles = [
     ...ofBlocks,
+    ...(byType?.isSure ? [byType.problem] : []),
     ...blindSpots(scan, selection),
     ...problemsThatApply([
       [
@@ -87,11 +96,12 @@ export async function planDecommission(
     ...needed.warnings,
     ...warningsFor(scan, options, true),
     ...found,
+    ...(byType ? [byType.problem] : []),
     ...problemsThatApply([
       [
         "uncounted-hosts",
         unseen.length > 0,
-        `The table has ${counted(unseen.length, "host")} that no other input shows: ${someHosts(unseen)}. Such a host gets no replicas in this plan until \`status\` shows it as a live DataNode.`,
+        `The table has ${counted(unseen.length, "host")} that no other input shows: ${someHosts(unseen)}. Such a host gets no replicas in this plan.`,
       ],
       [
         "unlisted-data",
@@ -107,6 +117,11 @@ export async function planDecommission(
         "fills-hosts",
         obstacles.length === 0 && filled.length > 0,
         `The NameNode picks targets at random, and would fill ${counted(filled.length, "host")} to over 95%: ${someHosts(filled)}. With so little to spare, the decommission may stall.`,
+      ],
+      [
+        "spare-space",
+        obstacles.length === 0 && filled.length === 0 && unspared.length > 0,
+        `From Hadoop 3.4 on, a DataNode keeps 1 GiB of each disk spare, and ${someHosts(unspared)} would have less. The report does not tell the release, so plan from the live cluster to be sure.`,
       ],
       [
         "empties-rack",
@@ -129,11 +144,12 @@ export async function planDecommission(
     spaceJudged,
     obstacles,
     drained: namesOf(drained),
+    decommissioned: namesOf(drained.filter(({ state }) => state === "decommissioned")),
     excluded: namesOf(cluster.inOrder.filter((host) => isExcluded(host) && !work.has(host))),
     keepOn: needed.keepOn,
     stages,
     ...loadChanges(scan, (host) => ({ before: loadWith(host), after: after(host) })),
     warnings,
-    listed: listedCluster(scan, options),
+    listed: listedCluster(scan, selection, options),
   };
 }

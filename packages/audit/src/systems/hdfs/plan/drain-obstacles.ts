@@ -14,11 +14,15 @@ const CAUSES = {
   "storage-type":
     "would find no host with the right storage type, so the decommission may hang. Change the storage policy and run hdfs mover, or keep more such hosts.",
   "fault-tolerance":
-    "can survive the loss of any one rack or data centre now, but could not afterwards. Keep more racks, or more hosts in the smallest one.",
+    "can survive the loss of any one rack or data centre now, but could not afterwards. Keep more racks and data centres, or more hosts in the smallest one.",
+  "left-to-chance":
+    "can survive the loss of any one data centre now, as the whole cluster can, but the NameNode knows only racks and may copy them all into one. If its policy does spread over data centres, say so with `spreadDepth`. Otherwise first raise their replication, until the hosts that stay hold them in two.",
+  "fewer-data-centres":
+    "may end up in one data centre, as other blocks are already. The NameNode knows only racks, unless it is given a placement policy for data centres.",
   missing:
     "cannot be read, and the hosts to drain may hold what is left. Restore or delete the files first.",
   "undependable-hosts":
-    "would depend on a host that is not answering or is out of service. Wait until it is back or the NameNode counts it as dead, then run fsck again.",
+    "would depend on a host that is not answering or is out of service. Plan again once it is back in service, or the NameNode counts it as dead.",
   "unverified-replicas":
     "may have too few good replicas to copy from: fsck lists more than it counts as live. Run fsck again with -replicaDetails -maintenance.",
   "open-files":
@@ -30,7 +34,11 @@ const CAUSES = {
 export type DrainObstacle = keyof typeof CAUSES;
 
 /** These do not stop a decommission for good. */
-export const DRAIN_WARNINGS: readonly DrainObstacle[] = ["open-blocks", "fewer-replicas"];
+export const DRAIN_WARNINGS: readonly DrainObstacle[] = [
+  "open-blocks",
+  "fewer-replicas",
+  "fewer-data-centres",
+];
 
 const MAINTENANCE_CAUSES = {
   "no-room": "must be copied first, but would find no host with room. Add hosts, or delete data.",
@@ -59,6 +67,8 @@ const problem = problemCodes<DrainObstacle | MaintenanceObstacle>({
   policy: "lasting",
   "storage-type": "lasting",
   "fault-tolerance": "lasting",
+  "left-to-chance": "lasting",
+  "fewer-data-centres": "lasting",
   missing: "lasting",
   "undependable-hosts": "passing",
   "unverified-replicas": "passing",

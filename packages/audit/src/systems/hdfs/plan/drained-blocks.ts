@@ -12,9 +12,11 @@ import { type Host, isRetiring, isRunning, isSilent } from "../../../model/host"
 import { Problems } from "../../../model/problem";
 import type { Scan } from "../../../scan/scan";
 import type { FsckSummary } from "../fsck/summary";
+import { DataCentres } from "./data-centres";
 import type { DrainObstacle } from "./drain-obstacles";
 import { fatalDomains, hostsOf, isOnAny, unknownBad } from "./leaving";
 import { NameNode } from "./name-node";
+import type { HdfsOptions } from "./plan";
 
 /** Follows each block through a decommission: where its new replicas go, and what would stop it. */
 export class DrainedBlocks implements BlockSink {
@@ -25,6 +27,7 @@ export class DrainedBlocks implements BlockSink {
   /** What the NameNode has to copy anyway. It takes room too. */
   backlog = 0;
   readonly #hosts: readonly Host[];
+  readonly #centres: DataCentres;
   readonly #depths: readonly number[];
   /** fsck does not list a dead host's replicas, so any block that lacks one may have had it there. */
   readonly #deadHost: Host | undefined;
@@ -33,17 +36,23 @@ export class DrainedBlocks implements BlockSink {
   readonly #defaultReplication: number;
   #file = "";
 
-  constructor(scan: Scan<FsckSummary>, drained: readonly Host[], targets: readonly Host[]) {
+  constructor(
+    scan: Scan<FsckSummary>,
+    drained: readonly Host[],
+    targets: readonly Host[],
+    options: HdfsOptions,
+  ) {
     const { hosts, outline } = scan.cluster;
     const work = new Map(drained.map((host) => [host, { replicas: 0, bytes: 0 }]));
     const stays = Uint8Array.from(hosts, (host) => Number(!work.has(host) && !isRetiring(host)));
-    this.nameNode = new NameNode(scan, targets);
+    this.nameNode = new NameNode(scan, targets, options);
     this.work = work;
     this.#hosts = hosts;
+    const { spreadDepth } = scan.rules.policyFor(false).options;
+    this.#centres = new DataCentres(targets, spreadDepth);
     this.#depths = [
-      outline.rackDepth,
-      scan.rules.policyFor(false).options.spreadDepth ?? [],
-    ].flat();
+      ...new Set([spreadDepth ?? outline.rackDepth, outline.rackDepth, outline.depth]),
+    ];
     this.#defaultReplication = Math.max(
       ...scan.listings.map(({ defaultReplication }) => defaultReplication ?? Infinity),
     );
@@ -111,18 +120,34 @@ export class DrainedBlocks implements BlockSink {
     const answering = readable.filter((host) => !isSilent(host));
     if (bad > 0 && answering.length - bad < block.needed) return "unverified-replicas";
     if (fault && !isEnough) return fault;
-    return this.#weakening(block, readable, after) ?? (fault && "fewer-replicas");
+    // A replica that is beyond the replication, or on a decommissioned host, is about to go anyway.
+    const held = hostsOf(
+      block,
+      this.#hosts,
+      READABLE,
+      (id) => this.#hosts[id]!.state !== "decommissioned",
+    );
+    const before = target > block.needed ? held : [];
+    return (
+      this.#thinning(block, readable, after) ??
+      this.#exposure(block.needed, before, after) ??
+      this.#centres.exposure(shortage, before, block.needed, hosts.length) ??
+      (fault && "fewer-replicas")
+    );
   }
 
   /** The NameNode would finish, but leave the block less safe than it is. */
-  #weakening({ needed, target }: Block, before: Host[], after: Host[]): DrainObstacle | undefined {
+  #thinning({ needed, target }: Block, before: Host[], after: Host[]): DrainObstacle | undefined {
     const isSure = (host: Host) => isRunning(host) && !isSilent(host);
     const sureBefore = before.filter(isSure).length;
     const sureAfter = after.filter(isSure).length;
     const isThinner = sureAfter < Math.min(sureBefore, target) && after.length > sureAfter;
-    if (sureBefore < needed || isThinner) return "undependable-hosts";
+    return sureBefore < needed || isThinner ? "undependable-hosts" : undefined;
+  }
+
+  #exposure(needed: number, before: Host[], after: Host[]): DrainObstacle | undefined {
     const survives = (depth: number, hosts: Host[]) =>
-      fatalDomains(depth, hosts, needed).length === 0;
+      hosts.length >= needed && fatalDomains(depth, hosts, needed).length === 0;
     const isExposed = this.#depths.some(
       (depth) => !survives(depth, after) && survives(depth, before),
     );

@@ -15,7 +15,13 @@ export function isExcluded({ state, status }: Host): boolean {
   return excluded || state === "decommissioned" || (state === "leaving" && !entersMaintenance);
 }
 
-export function listedCluster(scan: Scan<FsckSummary>, options: HdfsOptions): ListedCluster {
+export function listedCluster(
+  scan: Scan<FsckSummary>,
+  selection: Selection,
+  options: HdfsOptions,
+): ListedCluster | undefined {
+  // A listing shows no empty DataNode, and one that stayed in the rack would receive copies.
+  if (selection.hasDomain && !options.status?.length) return undefined;
   const { policy, spreadDepth, nodeGroups } = options;
   const hasLeft = (host: Host) =>
     isRetiring(host) || isExcluded(host) || host.state === "maintenance";

@@ -12,6 +12,8 @@ import type { Scan } from "../../../scan/scan";
 import type { MaintenanceObstacle } from "./drain-obstacles";
 import { fatalDomains, hostsOf, isOnAny, unknownBad } from "./leaving";
 import { NameNode } from "./name-node";
+import type { HdfsOptions } from "./plan";
+import { settingsOf } from "./settings";
 
 /**
  * Follows each block into maintenance. The NameNode lets a host go once each of its blocks has a few
@@ -30,20 +32,19 @@ export class MaintainedBlocks implements BlockSink {
   readonly #leastLive: readonly number[];
   #file = "";
 
-  /** `leastLive` has each NameNode's `dfs.namenode.maintenance.replication.min`. */
   constructor(
     scan: Scan,
     maintained: ReadonlySet<Host>,
     targets: readonly Host[],
-    leastLive: readonly number[],
+    options: HdfsOptions,
   ) {
     const { hosts, outline } = scan.cluster;
-    this.nameNode = new NameNode(scan, targets);
+    this.nameNode = new NameNode(scan, targets, options);
     this.#hosts = hosts;
     this.#rackDepth = outline.rackDepth;
     this.#isMaintained = Uint8Array.from(hosts, (host) => Number(maintained.has(host)));
     this.#stays = (id) => !this.#isMaintained[id] && !isRetiring(hosts[id]!);
-    this.#leastLive = leastLive;
+    this.#leastLive = settingsOf(options, "leastLive");
   }
 
   file({ view, start, end }: FileName): void {

@@ -35,8 +35,7 @@ export async function planMaintenance(
   const named = inTreeOrder(selection.hosts());
   const maintained = named.filter(({ state }) => state !== "unlisted");
   const targets = scan.targets.filter((host) => host.state === "live" && !selection.has(host));
-  const leastLive = settingsOf(options, "leastLive");
-  const blocks = new MaintainedBlocks(scan, new Set(maintained), targets, leastLive);
+  const blocks = new MaintainedBlocks(scan, new Set(maintained), targets, options);
   await scan.reread(blocks);
 
   const excluded = maintained.filter(isExcluded);
@@ -86,7 +85,7 @@ export async function planMaintenance(
     maintenance: {
       hosts: namesOf(maintained),
       seconds,
-      leastLive: Math.max(...leastLive),
+      leastLive: Math.max(...settingsOf(options, "leastLive")),
       worstHost: worstOf(exposedTo.host),
       worstRack: worstOf(exposedTo.rack),
     },
@@ -97,6 +96,6 @@ export async function planMaintenance(
     warnings: [...needed.warnings, ...warningsFor(scan, options, true)].filter(({ code }) =>
       obstacles.every((obstacle) => obstacle.code !== code),
     ),
-    listed: listedCluster(scan, options),
+    listed: listedCluster(scan, selection, options),
   };
 }

@@ -9,6 +9,8 @@ import {
 import { type Host, namesOf } from "../../../model/host";
 import { treeOf } from "../../../plan/tree";
 import type { Scan } from "../../../scan/scan";
+import type { HdfsOptions } from "./plan";
+import { spareOn } from "./settings";
 
 /** Beside each replica, a DataNode keeps 4 bytes of checksum for every 512. */
 export const onDisk = (bytes: number) => bytes * (1 + 4 / 512);
@@ -55,27 +57,29 @@ export class NameNode {
   readonly received: { replicas: number; bytes: number }[];
   readonly sent: Float64Array;
   readonly #hosts: ReadonlyMap<string, Host>;
+  readonly #free: readonly number[];
   readonly #policies: readonly Policy[];
   readonly #hasRacks: boolean;
   readonly #random = seededRandom(1);
   #looksInVain = 0;
 
-  constructor(scan: Scan, targets: readonly Host[]) {
+  constructor(scan: Scan, targets: readonly Host[], options: HdfsOptions) {
     const { cluster, rules } = scan;
     const { hosts } = cluster;
     const topology = treeOf(scan, targets);
     this.received = hosts.map(() => ({ replicas: 0, bytes: 0 }));
+    this.#free = hosts.map((host) => (host.status?.remaining ?? Infinity) - spareOn(host, options));
     this.sent = new Float64Array(hosts.length);
     this.#hosts = new Map(hosts.map((host) => [host.name, host]));
     this.#hasRacks = cluster.hasRacks();
     this.#policies = [false, true].map((striped) => {
-      const { name, options } = rules.policyFor(striped);
-      return createPolicy(name, topology, { ...options, random: this.#random });
+      const rule = rules.policyFor(striped);
+      return createPolicy(rule.name, topology, { ...rule.options, random: this.#random });
     });
   }
 
-  roomOn({ id, status }: Host): number {
-    return (status?.remaining ?? Infinity) - onDisk(this.received[id]!.bytes);
+  roomOn({ id }: Host): number {
+    return this.#free[id]! - onDisk(this.received[id]!.bytes);
   }
 
   /** Where there is no room, the copies are still counted, which shows how far over a rack would be. */

@@ -42,8 +42,10 @@ export interface HdfsRepairPlan extends RepairPlan {
 export interface NameNodeFacts {
   /** Its configuration, where that was read. */
   readonly settings?: Readonly<Record<string, string>>;
-  /** The bytes that are free on the hosts in service. */
-  readonly freeByStorageType?: Readonly<Partial<Record<StorageType, number>>>;
+  /** The bytes in use and free, and the hosts in service that have the type. */
+  readonly storageTypes?: Readonly<
+    Partial<Record<StorageType, Readonly<Record<"used" | "free" | "hosts", number>>>>
+  >;
 }
 
 export interface HdfsOptions extends PlanOptions, StageOptions, HdfsInputs {
@@ -53,6 +55,8 @@ export interface HdfsOptions extends PlanOptions, StageOptions, HdfsInputs {
   readonly maintain?: readonly string[];
   /** How long they may stay down. */
   readonly maintenanceSeconds?: number;
+  /** The size of each host that only the table lists. Default: that of its peers. */
+  readonly capacity?: number;
   /** One for each name service. Without them, Hadoop's defaults are assumed. */
   readonly nameNodes?: readonly NameNodeFacts[];
 }
@@ -114,6 +118,10 @@ export interface HdfsPlan extends ChangePlan {
   readonly spaceJudged: boolean;
   /** The names of the hosts that `drain` matched. */
   readonly drained: readonly string[];
+  /** Those of them that are decommissioned already. */
+  readonly decommissioned?: readonly string[];
+  /** Hosts that only the table lists, where the plan counts on them, and the size that it assumes. */
+  readonly newcomers?: readonly { readonly name: string; readonly capacity?: number }[];
   /** Hosts that are leaving or have left already, and must stay in the exclude file. */
   readonly excluded: readonly string[];
   /** Those of the named hosts whose machines must stay on, for a JournalNode or a NameNode. */
@@ -123,6 +131,6 @@ export interface HdfsPlan extends ChangePlan {
   readonly maintenance?: Maintenance;
   /** With neither `drain` nor `maintain`. */
   readonly balancer?: BalancerRun;
-  /** For the plan's folder. */
+  /** For the plan's folder. Absent where the inputs may not show all the DataNodes of a named rack. */
   readonly listed?: ListedCluster;
 }

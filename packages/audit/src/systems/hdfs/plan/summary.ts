@@ -8,6 +8,15 @@ export function hostNamer({ hosts }: HdfsPlan): (names: readonly string[]) => st
     `${counted(names.length, "host")} (${someOf(names.map((name) => labels.get(name)!))})`;
 }
 
+function newcomersOf(plan: HdfsPlan, newcomers: NonNullable<HdfsPlan["newcomers"]>): string {
+  const sizes = newcomers.flatMap(({ capacity }) => capacity ?? []).sort((a, b) => a - b);
+  const range = [
+    ...new Set([sizes[0], sizes.at(-1)].flatMap((size) => (size ? byteSize(size) : []))),
+  ];
+  const size = range.length > 0 ? `, taken to hold ${range.join(" to ")} each` : "";
+  return `${hostNamer(plan)(newcomers.map(({ name }) => name))} that only the table lists${size}`;
+}
+
 function verdictOn(plan: HdfsPlan): string {
   const { feasible, drained, bytes, balancer, maintenance, spaceJudged } = plan;
   if (balancer) {
@@ -16,14 +25,20 @@ function verdictOn(plan: HdfsPlan): string {
     return bytes > 0 ? `The balancer can bring every host ${goal}.` : `Every host is ${goal}.`;
   }
   const subject = hostNamer(plan)(maintenance?.hosts ?? drained);
-  if (maintenance) {
-    if (!feasible) return `NO, do not put ${subject} into maintenance.`;
-    if (!spaceJudged) return `The policy allows maintenance of ${subject}, but space is unchecked.`;
-    return `YES, ${subject} can go into maintenance for ${duration(maintenance.seconds)}.`;
+  if (feasible && !maintenance && plan.decommissioned?.length === drained.length)
+    return `Nothing to do: the decommission of ${subject} is already complete.`;
+  const added = plan.newcomers && newcomersOf(plan, plan.newcomers);
+  if (!feasible) {
+    const refused = maintenance ? `put ${subject} into maintenance` : `decommission ${subject}`;
+    return `NO, do not ${refused}${added ? `, even with ${added}` : ""}.`;
   }
-  if (!feasible) return `NO, do not decommission ${subject}.`;
-  if (!spaceJudged) return `The policy allows decommissioning ${subject}, but space is unchecked.`;
-  return `YES, ${subject} can be decommissioned.`;
+  const proviso = added ? ` That rests on ${added}, so add them first.` : "";
+  if (!spaceJudged) {
+    return `The policy allows ${maintenance ? "maintenance of" : "decommissioning"} ${subject}, but space is unchecked.${proviso}`;
+  }
+  return maintenance
+    ? `YES, ${subject} can go into maintenance for ${duration(maintenance.seconds)}.${proviso}`
+    : `YES, ${subject} can be decommissioned.${proviso}`;
 }
 
 function workOf({ replicas, bytes, lowerBound, stages, seconds, balancer }: HdfsPlan): string {
@@ -55,6 +70,9 @@ function maintenanceLines(plan: HdfsPlan, { leastLive, worstHost, worstRack }: M
 
 export function hdfsSummary(plan: HdfsPlan): string[] {
   const { spaceJudged, obstacles, balancer, maintenance, bytes, keepOn = [] } = plan;
+  const { drained, decommissioned = [], hosts } = plan;
+  const isPartlyDone = decommissioned.length > 0 && decommissioned.length < drained.length;
+  const isReported = hosts.some(({ before }) => before.fullness !== undefined);
   const assumption = balancer ? ", and all hosts are taken to be the same size" : "";
   return [
     verdictOn(plan),
@@ -63,9 +81,10 @@ export function hdfsSummary(plan: HdfsPlan): string[] {
           `Do not switch off ${hostNamer(plan)(keepOn)}: HDFS may need them for more than their blocks. See the warning.`,
         ]
       : []),
+    ...(isPartlyDone ? [`Already decommissioned: ${hostNamer(plan)(decommissioned)}.`] : []),
     ...obstacles.map(({ message }) => message),
     ...(maintenance ? maintenanceLines(plan, maintenance) : [workOf(plan)]),
-    ...(spaceJudged
+    ...(spaceJudged || isReported
       ? []
       : [
           `Free space was not checked${assumption}. Add \`status\`, with the output of: hdfs dfsadmin -report`,

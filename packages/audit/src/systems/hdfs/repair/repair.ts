@@ -1,6 +1,7 @@
 import { TopoError } from "@topo/core";
 import { textIn } from "../../../bytes/bytes";
 import { type Block, type FileName, HEALTHY } from "../../../model/block";
+import { someHosts } from "../../../model/host";
 import { Problems, problemsThatApply } from "../../../model/problem";
 import { DEFAULT_LIMIT, type Move } from "../../../plan/plan";
 import type { Planner } from "../../../plan/planner";
@@ -17,6 +18,8 @@ import { replicateSteps, SetrepSteps } from "./repair-steps";
 const REASONS = {
   missing: "Nothing is left to copy from. Bring back the hosts that held them.",
   "no-host": "Too few hosts or racks are in service and have room for them.",
+  maintenance:
+    "They wait for hosts in maintenance, and the NameNode copies nothing meanwhile. End it with topo apply --rollback, or wait until it expires.",
   unverified:
     "Whether they are well placed depends on a rack, a host or a replica whose state is unknown. Run topo audit to see which.",
   unclear:
@@ -114,9 +117,10 @@ export class HdfsRepair implements Planner<HdfsRepairPlan> {
 
   /** Gives the reason, if the block keeps a fault. */
   #plan(block: HdfsBlock, layout: Layout): keyof typeof REASONS | undefined {
-    if (layout.missing) return "missing";
     const { rules } = this.#scan;
     const least = rules.leastMoves(layout);
+    if (least === 0 && rules.waitsForMaintenance(layout)) return "maintenance";
+    if (layout.missing) return "missing";
     const verdict = rules.judge(layout);
     // With no rack known, a move to another upgrade domain could take the block off a rack.
     if (verdict === "mis-replicated" && !this.#hasRacks) return "unverified";
@@ -174,7 +178,7 @@ export class HdfsRepair implements Planner<HdfsRepairPlan> {
 
   finish(): HdfsRepairPlan {
     this.#endFile();
-    const { listings, targets } = this.#scan;
+    const { cluster, listings, targets } = this.#scan;
     const listedDepth = Math.max(
       ...listings.map(({ path = "" }) => path.match(/[^/]+/g)?.length ?? 0),
     );
@@ -182,8 +186,9 @@ export class HdfsRepair implements Planner<HdfsRepairPlan> {
       ...replicateSteps(this.#toReplicate, this.#openFiles, listedDepth, this.#unplanned),
       ...this.#setrep.steps,
     ];
+    const resting = cluster.inOrder.filter(({ state, replicas }) => state === "maintenance" && replicas > 0);
     const leftovers = this.#leftovers.list((code, { count, examples }) => ({
-      message: REASONS[code],
+      message: REASONS[code] + (code === "maintenance" ? ` In maintenance: ${someHosts(resting)}.` : ""),
       blocks: count,
       example: examples[0]!,
     }));
@@ -208,7 +213,7 @@ export class HdfsRepair implements Planner<HdfsRepairPlan> {
           [
             "guessed-targets",
             this.#files.length > 0 && targets.some(({ state }) => state === "unlisted"),
-            "Hosts that are only in the table are assumed to be live DataNodes. Add `status` to be sure.",
+            `Hosts that are only in the table are assumed to be live DataNodes.${this.#options.status ? "" : " Add `status` to be sure."}`,
           ],
         ]),
       ],

@@ -6,11 +6,12 @@ import { type Problem, problemsThatApply } from "../../../model/problem";
 import { loadChanges } from "../../../plan/loads";
 import type { Scan } from "../../../scan/scan";
 import type { FsckSummary } from "../fsck/summary";
-import { warningsFor } from "./deployment";
+import { warningsFor } from "../plan/deployment";
+import { plannedHosts } from "../plan/newcomers";
+import type { Arrival, HdfsOptions, HdfsPlan } from "../plan/plan";
+import { isSpaceKnown, loadWith } from "../plan/space";
 import { disksOf, forecast, otherUseOf, rackOf } from "./forecast";
-import type { Arrival, HdfsOptions, HdfsPlan } from "./plan";
 import { RackBounds } from "./rack-bounds";
-import { isSpaceKnown, loadWith } from "./space";
 
 /**
  * In percent, and the least that the balancer takes. Its own default of 10 would leave new hosts
@@ -28,20 +29,21 @@ function storageOf({ record, listedStorage, replicas }: Host): StorageType[] {
     : types.filter((type) => type !== "RAM_DISK");
 }
 
-const isPlanned = ({ state, rack }: Host) => state === "unlisted" && rack !== undefined;
-
 /** What the balancer must move to fill new or empty hosts, and what the policy keeps it from moving. */
 export async function planBalance(
   scan: Scan<FsckSummary>,
   options: HdfsOptions,
 ): Promise<HdfsPlan> {
-  const { tolerance = 0, throttle } = options;
+  const { tolerance = 0, throttle, capacity } = options;
   const threshold = Math.max(LEAST_THRESHOLD, tolerance);
   const { inOrder } = scan.cluster;
-  const targets = new Set(scan.targets);
-  const hosts = inOrder.filter(
-    (host) => (targets.has(host) || isPlanned(host)) && host.status?.capacity !== 0,
+  const planned = plannedHosts(scan);
+  const running = scan.targets.filter(
+    ({ state, status }) => state !== "unlisted" && status?.capacity !== 0,
   );
+  const targets = new Set(scan.targets);
+  const balanced = new Set([...running, ...planned]);
+  const hosts = inOrder.filter((host) => balanced.has(host));
   // Running hosts that should get no replica, although the NameNode would allow it.
   const avoided = inOrder.filter(
     (host) => isSilent(host) || (host.state === "live" && !targets.has(host)),
@@ -64,15 +66,13 @@ export async function planBalance(
     sum(pools.map((pool) => pool[field]));
   // The balancer counts a group's racks, but not its parts in each, so it must not move between racks.
   const rules = { margin: threshold / 100, staysInRacks: total("tightGroups") > 0 };
-  const planned = hosts.filter(isPlanned);
-  const running = hosts.filter((host) => !isPlanned(host));
   const spaceJudged = isSpaceKnown(running);
   const shared = spaceJudged ? running.filter((host) => otherUseOf(host) > 0) : [];
   // A listing tells Hadoop 3.3 from earlier releases, but not from later ones.
   const countsOtherUse =
     shared.length > 0 && scan.listings.every(({ canReplicate }) => canReplicate);
-  const older = forecast(pools, disksOf(running, false), rules);
-  const outcome = countsOtherUse ? forecast(pools, disksOf(running, true), rules) : older;
+  const older = forecast(pools, disksOf(running, false, capacity), rules);
+  const outcome = countsOtherUse ? forecast(pools, disksOf(running, true, capacity), rules) : older;
   const { gains, bytes, arrivals, isStuck } = outcome;
   const difference =
     sum(hosts.map((host) => Math.abs(gains.get(host)! - older.gains.get(host)!))) / 2;
@@ -105,7 +105,7 @@ export async function planBalance(
       [
         "planned-hosts",
         planned.length > 0,
-        `The table has ${counted(planned.length, "host")} that no other input shows: ${someHosts(planned)}. The plan treats such a host as a new DataNode of average size. Start it before the balancer, or take it out of the table if it is not a DataNode.`,
+        `The table has ${counted(planned.length, "host")} that no other input shows: ${someHosts(planned)}. The plan treats such a host as a new DataNode of ${capacity ? byteSize(capacity) : "its peers' size"}. Start it before the balancer, or take it out of the table if it is not a DataNode.`,
       ],
       [
         "hosts-left-out",

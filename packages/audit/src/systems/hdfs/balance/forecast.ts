@@ -1,8 +1,9 @@
 import { remembered, sum } from "topo-internal";
 import type { Host } from "../../../model/host";
+import { sizeOfPeers } from "../plan/newcomers";
+import { isSpaceKnown } from "../plan/space";
 import { type Disk, evenOut } from "./even-out";
 import type { RackBounds } from "./rack-bounds";
-import { isSpaceKnown } from "./space";
 
 export const rackOf = ({ rack, location }: Host) => rack?.path ?? location;
 
@@ -12,15 +13,21 @@ export const otherUseOf = ({ status }: Host) =>
 
 /**
  * The hosts as the balancer sees them. From Hadoop 3.4 on (HDFS-17037) it counts other use as well
- * as blocks. A host that no report describes is taken to be of the average size.
+ * as blocks. A host that no report describes is of the size `stated`, or else like the others.
  */
-export function disksOf(running: readonly Host[], countsOtherUse: boolean): (host: Host) => Disk {
+export function disksOf(
+  running: readonly Host[],
+  countsOtherUse: boolean,
+  stated: number | undefined,
+): (host: Host) => Disk {
   const isKnown = isSpaceKnown(running);
-  const sizes = running.map(({ status, bytes }) => (isKnown ? status!.capacity! : bytes));
-  const average = sum(sizes) / sizes.length || 1;
+  const average = sum(running.map(({ bytes }) => bytes)) / running.length || 1;
   return (host) => {
     const { status, bytes } = host;
-    if (!isKnown || !status) return { used: bytes, capacity: average, least: 0, most: Infinity };
+    if (!isKnown || !status) {
+      const capacity = (isKnown && (stated ?? sizeOfPeers(host, running))) || average;
+      return { used: bytes, capacity, least: 0, most: Infinity };
+    }
     const least = countsOtherUse ? otherUseOf(host) : 0;
     const used = least + status.used!;
     return { used, capacity: status.capacity!, least, most: used + status.remaining! };
