@@ -44,6 +44,7 @@ export { detectFormat } from "./read/detect";
 export { type ListedHost, parseHostList, readHostList } from "./read/formats/workers";
 export { createInventory } from "./read/inventory";
 export { parseInventory, readInventory } from "./read/read";
+export { type ColumnOptions, readColumns } from "./read/sheet/columns";
 export { expandHostlist, foldHostlist } from "./syntax/hostlist";
 export { decodeText, lineCounter, quoteShell } from "./syntax/text";
 export { inventoryJsonLines } from "./write/json-lines";
