@@ -130,6 +130,33 @@ test("after a decommission that is allowed, every block can be as safe as before
   expect(allowed).toBeGreaterThan(SEEDS.length / 10);
 });
 
+test("a cluster that outlasts any data centre still does after any choice of the NameNode's", {
+  timeout: TIMEOUT,
+}, async () => {
+  const centreOf = ({ location }) => location.split("/")[1];
+  const centres = (hosts) => new Set(hosts.map(centreOf)).size;
+  const hostsOf = ({ replicas }) => replicas.map(({ host }) => host);
+  let allowed = 0;
+  await forEachCase("hdfs", { clean: true }, async (cluster) => {
+    const names = someNames(cluster);
+    const plan = await drain(cluster.text, { ...cluster.options, drain: names });
+    const isSpread = cluster.blocks.every((block) => !block.coding && centres(hostsOf(block)) > 1);
+    if (!plan.feasible || !isSpread || !cluster.view.report) return;
+    allowed++;
+    const { left, held } = outcomeOf(cluster, names);
+    const exposed = held.filter((block) => {
+      const kept = hostsOf(block).filter((host) => left.includes(host));
+      return left.some((one) => {
+        const inside = left.filter((host) => centreOf(host) === centreOf(one));
+        const fits = inside.length >= block.target && racksOf(inside.map((host) => ({ host }))) > 1;
+        return fits && kept.every((host) => inside.includes(host));
+      });
+    });
+    expect(exposed).toEqual([]);
+  });
+  expect(allowed).toBeGreaterThan(SEEDS.length / 100);
+});
+
 test("in a clean cluster, a host may go if the replicated blocks have hosts and racks to spare", {
   timeout: TIMEOUT,
 }, async () => {
@@ -144,7 +171,15 @@ test("in a clean cluster, a host may go if the replicated blocks have hosts and 
     const hasSpare = ({ target, coding }) =>
       !coding && known.length >= target && racksIn(known) > 1;
     if (!held.every(hasSpare)) return;
-    expect(plan.obstacles).toEqual([]);
+    // A block that needs these hosts for its second data centre is a reason of its own.
+    const centres = (replicas) =>
+      new Set(replicas.map(({ host }) => host.location.split("/")[1])).size;
+    const needsCentre = held.some(
+      ({ replicas }) =>
+        centres(replicas) > 1 && centres(replicas.filter(({ host }) => left.includes(host))) < 2,
+    );
+    const reasons = needsCentre ? ["left-to-chance", "fault-tolerance"] : [];
+    expect(plan.obstacles.filter(({ code }) => !reasons.includes(code))).toEqual([]);
     const leaving = held.flatMap(({ replicas, bytes }) =>
       replicas.filter(({ host }) => gone.includes(host)).map(() => bytes),
     );

@@ -186,9 +186,12 @@ export class HdfsRepair implements Planner<HdfsRepairPlan> {
       ...replicateSteps(this.#toReplicate, this.#openFiles, listedDepth, this.#unplanned),
       ...this.#setrep.steps,
     ];
-    const resting = cluster.inOrder.filter(({ state, replicas }) => state === "maintenance" && replicas > 0);
+    const resting = cluster.inOrder.filter(
+      ({ state, replicas }) => state === "maintenance" && replicas > 0,
+    );
     const leftovers = this.#leftovers.list((code, { count, examples }) => ({
-      message: REASONS[code] + (code === "maintenance" ? ` In maintenance: ${someHosts(resting)}.` : ""),
+      message:
+        REASONS[code] + (code === "maintenance" ? ` In maintenance: ${someHosts(resting)}.` : ""),
       blocks: count,
       example: examples[0]!,
     }));
