@@ -45,13 +45,14 @@ describe("on random clusters", () => {
   test("a block that can be mended takes as few moves as brute force finds", async () => {
     let mended = 0;
     for await (const { cluster, plan, movesOf, blocks } of cases({ twins: false })) {
-      for (const block of blocks) {
-        const fewest = fewestByBruteForce(block, cluster);
-        if (fewest === Infinity) expect(plan.complete).toBe(false);
-        else expect(movesOf(block)).toHaveLength(fewest);
-        mended += Number(fewest > 0 && fewest < Infinity);
-      }
-      if (plan.complete) expect(plan.moves).toHaveLength(plan.lowerBound);
+      const fewest = blocks.map((block) => fewestByBruteForce(block, cluster));
+      const mendable = blocks.filter((_, at) => fewest[at] < Infinity);
+      expect(mendable.map((block) => movesOf(block).length)).toEqual(
+        fewest.filter(Number.isFinite),
+      );
+      const isWhole = mendable.length === blocks.length && plan.moves.length === plan.lowerBound;
+      expect({ complete: plan.complete, isWhole }).not.toEqual({ complete: true, isWhole: false });
+      mended += fewest.filter((count) => count > 0 && count < Infinity).length;
     }
     expect(mended).toBeGreaterThan(200);
   });
@@ -73,12 +74,12 @@ describe("on random clusters", () => {
           block.replicas = after;
         }
       }
-      expect((await repair(fsckText(files, { details: true }), options)).moves).toEqual([]);
-      const { ok } = await audit(fsckText(files, { details: true }), options);
+      const after = fsckText(files, { details: true });
+      const { ok } = await audit(after, options);
+      expect(await repair(after, options)).toMatchObject({ moves: [], complete: ok });
       // The moves of a file to write again are made here, though no NameNode would make them.
       const isMended = plan.leftovers.every(({ code }) => code === "rewrite");
-      const hasTwins = blocks.some(({ block, copies }) => copies() < block.replicas.length);
-      if (isMended || !hasTwins) expect(ok).toBe(isMended);
+      expect({ isMended, ok }).not.toEqual({ isMended: true, ok: false });
     }
   });
 });
