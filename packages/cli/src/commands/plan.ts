@@ -66,7 +66,10 @@ export const command = defineCommand({
       help: "Kafka: change only these topics; * is any text",
     },
     except: { value: "LIST", multiple: true, help: "Kafka: leave these topics as they are" },
-    capacity: { value: "SIZE", help: "Kafka: the most that a broker may hold, such as 4TB" },
+    capacity: {
+      value: "SIZE",
+      help: "Kafka: the most that a broker may hold. HDFS: the size of a host that only --table lists",
+    },
     "batch-hosts": {
       value: "N",
       help: "HDFS: the most hosts to decommission in a stage. Default 100",

@@ -75,14 +75,15 @@ function namedHosts(values: ListingValues, { status, brokers }: InputOptions) {
 /** One name for each machine that runs a quorum's member and no DataNode or broker. */
 function memberHosts(values: ListingValues, { quorums = [], options }: Opened): string[] {
   const servers = new Set([
-    ...(options.brokers?.hosts.flatMap(({ name, aliases }) => [name, ...aliases]) ?? []),
+    ...(options.brokers?.hosts.flatMap(({ name, brokerId }) => [name, `${brokerId}`]) ?? []),
     ...(options.status?.flatMap(({ address, hostname }) => [splitPort(address).host, hostname]) ??
       []),
   ]);
-  return quorums.flatMap(({ hosts, aliases }) =>
+  return quorums.flatMap(({ hosts, aliases, unplaced }) =>
     hosts.flatMap((member) => {
       const names = [member, ...(aliases?.[member] ?? [])].map((name) => splitPort(name).host);
-      if (names.some((name) => servers.has(name))) return [];
+      // A rack for a name that may be any machine's would settle that doubt on a guess.
+      if (unplaced?.includes(member) || names.some((name) => servers.has(name))) return [];
       return names.find((name) => (isIP(name) === 0) === wantsNames(values)) ?? names[0]!;
     }),
   );
