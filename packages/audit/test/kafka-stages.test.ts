@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { planStages } from "../src/systems/kafka/plan/stages";
-import { arrivalsOf, split } from "../src/systems/kafka/plan/step";
+import { arrivalsOf, split } from "../src/systems/kafka/plan/transfer";
 import { dice } from "./random-cluster";
 
 const NO_LIMITS = { moves: 1000, size: Infinity, freeSteps: 1000, headroom: 0.01 };
@@ -8,14 +8,13 @@ const sum = (values) => values.reduce((a, b) => a + b, 0);
 
 const racksOf = (ids) => new Set(ids.map((id) => id % 3));
 const racksIn = (ids) => racksOf(ids).size;
-const survivorsOf = (ids) =>
-  ids.length - Math.max(...[0, 1, 2].map((rack) => ids.filter((id) => id % 3 === rack).length));
-const HEALTHY = { survivorsOf, lags: () => false, isDown: () => false, racksOf };
+const isSafe = (before, after) => racksIn(after) >= racksIn(before);
+const HEALTHY = { isSafe, lags: () => false, isDown: () => false, racksOf };
 
 function stagesOf(steps, loads, limits) {
   const most = ({ size }) => Math.max(1, Math.min(limits.moves, Math.floor(limits.size / size)));
   return planStages(
-    steps.map((step) => split(step, most(step), HEALTHY)),
+    steps.map((step) => split(step, most(step), { ...HEALTHY, isSafe: () => true })),
     loads,
     limits,
   );

@@ -116,13 +116,13 @@ test("a mender that is given the same loads makes the moves of a whole plan", ()
   for (let seed = 0; seed < CASES / 4; seed++) {
     const { hosts, request } = generate(seed);
     const topology = treeOf(hosts);
-    const plan = planMoves(topology, { ...request, balance: [], leaders: false });
+    const plan = planMoves(topology, { ...request, balance: [] });
     const load = ({ name }) => {
       const { bytes, replicas } = plan.hosts.find((host) => host.name === name).before;
       return bytes + replicas;
     };
     const { sets, balance: _balance, tolerance: _tolerance, ...options } = request;
-    const mender = createMender(topology, { ...options, leaders: false, load });
+    const mender = createMender(topology, { ...options, load });
     expect(sets.flatMap((set) => mender.mend(set).moves)).toEqual(plan.moves);
     const facts = (obstacles) => obstacles.map(({ message, unproven, ...rest }) => rest);
     expect(facts(mender.obstacles())).toEqual(facts(plan.obstacles));

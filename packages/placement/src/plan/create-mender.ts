@@ -3,10 +3,10 @@ import { CALLBACK } from "topo-internal";
 import { check, checkOptions, HOSTS, PLANNER_OPTIONS, SIZE } from "../options";
 import { describeChange, lineUp } from "./change";
 import { Mending } from "./mend/mending";
-import { blockOf } from "./model/block";
-import { Cluster } from "./model/cluster";
-import { Goals } from "./model/goals";
+import { Fleet } from "./model/fleet";
 import { byCause, obstaclesOf, type Stopped, stoppedSet } from "./model/obstacles";
+import { RuleBook } from "./model/rule-book";
+import { specOf } from "./model/set-spec";
 import type { Mender, MenderOptions } from "./model/types";
 
 const MOST_UNMERGED = 1000;
@@ -21,28 +21,24 @@ export function createMender<Data>(
 ): Mender {
   const options = typedOptions as MenderOptions;
   checkOptions(options, { ...PLANNER_OPTIONS, to: HOSTS, load: CALLBACK });
-  const cluster = new Cluster(topology, options);
-  const goals = new Goals(cluster, options);
+  const fleet = new Fleet(topology, options);
+  const book = new RuleBook(fleet, options);
   const loadOf = (host: number) => {
-    const load = options.load?.(cluster.hosts[host]!) ?? 0;
-    check(`The load of ${cluster.nameOf(host)}`, load, SIZE);
+    const load = options.load?.(fleet.hosts[host]!) ?? 0;
+    check(`The load of ${fleet.nameOf(host)}`, load, SIZE);
     return load;
   };
-  const mending = new Mending(cluster, loadOf);
+  const mending = new Mending(fleet, loadOf);
   let stopped: Stopped[] = [];
   return {
     mend(set) {
-      const block = blockOf(set, cluster, goals, options);
-      const { now, lowerBound, obstacle, unverified, narrowed } = mending.mend(block);
-      if (obstacle) stopped.push(stoppedSet(cluster, obstacle, block, now));
+      const spec = specOf(set, fleet, book, options);
+      const { now, lowerBound, obstacle, unverified, narrowed } = mending.mend(spec);
+      if (obstacle) stopped.push(stoppedSet(fleet, obstacle, spec, now));
       if (stopped.length > MOST_UNMERGED) stopped = byCause(stopped);
-      const { id, hosts, moves, dropped } = describeChange(
-        cluster,
-        block,
-        lineUp(cluster, block, now),
-      );
+      const { id, hosts, moves, dropped } = describeChange(fleet, spec, lineUp(fleet, spec, now));
       return { id, hosts, moves, dropped, lowerBound, obstacle, unverified, narrowed };
     },
-    obstacles: () => obstaclesOf(cluster, stopped, true),
+    obstacles: () => obstaclesOf(fleet, stopped, true),
   };
 }

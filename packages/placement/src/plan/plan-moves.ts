@@ -1,26 +1,27 @@
 import type { NetworkTopology } from "@topo/core";
-import { flatMap, kind, NOTHING, PERCENTAGE, sum } from "topo-internal";
+import { CALLBACK, flatMap, kind, NOTHING, PERCENTAGE, sum } from "topo-internal";
 import * as v from "valibot";
 import { checkOptions, HOSTS, LIST, PLANNER_OPTIONS } from "../options";
-import { Assignment } from "./balance/assignment";
-import { balanceLoads, type Loads, type Tolerances } from "./balance/balance";
-import { describeChange, leaderOf, lineUp, orderOf } from "./change";
-import { balanceLeaders } from "./leaders/balance-leaders";
-import { Leaders } from "./leaders/leaders";
-import { spreadSuccessors } from "./leaders/successors";
+import { balanceReplicas } from "./balance-replicas";
+import { describeChange, lineUp } from "./change";
+import { spreadFollowers } from "./goals/followers";
+import { measuresOf } from "./goals/measures";
 import { Mending } from "./mend/mending";
 import { mayFit } from "./mend/room";
-import { type Block, blockOf, copiesOwed } from "./model/block";
-import { Cluster } from "./model/cluster";
-import { Goals } from "./model/goals";
+import { Fleet, NONE } from "./model/fleet";
 import { obstaclesOf, stoppedSet } from "./model/obstacles";
+import { RuleBook } from "./model/rule-book";
+import { copiesOwed, type SetSpec, specOf } from "./model/set-spec";
 import type { HostLoad, Measure, MovePlan, PlanRequest } from "./model/types";
+import { orderSets } from "./order-sets";
+import { Replicas } from "./search/replicas";
 
 export const MEASURES: readonly Measure[] = ["replicas", "leaders", "bytes"];
 
-const BYTE_TOLERANCE_PERCENT = 1;
+type Loads = Record<keyof HostLoad, Float64Array>;
 
 const OPTIONS = {
+  allows: CALLBACK,
   ...PLANNER_OPTIONS,
   sets: LIST,
   to: HOSTS,
@@ -40,62 +41,72 @@ export function planMoves<Data>(
 ): MovePlan {
   const request = typedRequest as PlanRequest;
   checkOptions(request, OPTIONS);
-  const tolerances = tolerancesOf(request);
-  const cluster = new Cluster(topology, request);
-  const goals = new Goals(cluster, request);
-  const blocks = request.sets.map((set) => blockOf(set, cluster, goals, request));
-  const before = loadsOf(cluster, blocks);
-  const room = cluster.room.slice();
-
-  const perByte = Number(tolerances.replicas === undefined);
-  const loadOf = (host: number) => perByte * before.bytes[host]! + before.replicas[host]!;
-  const mending = new Mending(cluster, loadOf, perByte);
-  const assignment = new Assignment(cluster, blocks);
-  const mended = blocks.map((block) => mending.mend(block));
-  for (const set of mended) assignment.append(set);
-  const stopped = flatMap(mended, ({ obstacle, now }, set) =>
-    obstacle ? [stoppedSet(cluster, obstacle, blocks[set]!, now)] : NOTHING,
+  const fleet = new Fleet(topology, request);
+  const book = new RuleBook(fleet, request);
+  const specs = request.sets.map((set) => specOf(set, fleet, book, request));
+  const measures = measuresOf(specs, request);
+  const before = loadsOf(
+    fleet,
+    specs,
+    specs.map(({ was }) => was),
   );
-  const { bound, obstacles: uneven } = balanceLoads(assignment, before, tolerances);
+  const room = fleet.room.slice();
 
-  const lines = blocks.map((block, set) => lineUp(cluster, block, assignment.hostsOf(set)));
-  const firsts = new Int32Array(blocks.map((block, set) => leaderOf(cluster, block, lines[set]!)));
-  const leaders = new Leaders(assignment, firsts);
-  balanceLeaders(leaders, tolerances.leaders);
-  const orders = blocks.map((block, set) => orderOf(cluster, block, lines[set]!, firsts[set]!));
-  spreadSuccessors(leaders, orders, tolerances.leaders !== undefined);
+  const perByte = Number(measures.tolerances.replicas === undefined);
+  const loadOf = (host: number) => perByte * before.bytes[host]! + before.replicas[host]!;
+  const mending = new Mending(fleet, loadOf, perByte);
+  const { allows } = request;
+  const mended = specs.map((spec, set) =>
+    mending.mend(
+      spec,
+      allows &&
+        ((now) =>
+          allows(
+            set,
+            now.map((host) => fleet.nameOf(host)),
+          )),
+    ),
+  );
+  const stopped = flatMap(mended, ({ obstacle, now }, set) =>
+    obstacle ? [stoppedSet(fleet, obstacle, specs[set]!, now)] : NOTHING,
+  );
+  const replicas = new Replicas(fleet, specs, mended);
+  if (request.replication && !request.balance?.length) spreadFollowers(replicas, measures);
+  const { bound, obstacles: uneven } = balanceReplicas(replicas, measures, before);
+  const lines = specs.map((spec, set) => lineUp(fleet, spec, replicas.hostsOf(set)));
+  const orders = orderSets(fleet, specs, lines, measures);
 
-  const changes = flatMap(blocks, (block, index) => {
+  const changes = flatMap(specs, (spec, index) => {
     const order = orders[index]!;
-    if (cluster.demoted[order[0]!])
-      stopped.push(stoppedSet(cluster, block.fixed ? "fixed" : "no-leader", block, order));
-    return order === block.was
+    if (fleet.demoted[order[0]!])
+      stopped.push(stoppedSet(fleet, spec.fixed ? "fixed" : "no-leader", spec, order));
+    return order === spec.was
       ? NOTHING
-      : [{ index, ...describeChange(cluster, block, lines[index]!, order) }];
+      : [{ index, ...describeChange(fleet, spec, lines[index]!, order) }];
   });
   const moves = flatMap(changes, (change) => change.moves);
   const lacksRoom = stopped.some(({ code }) => code === "no-room");
   const obstacles = [
-    ...obstaclesOf(cluster, stopped, lacksRoom && mayFit(cluster, blocks, room)),
+    ...obstaclesOf(fleet, stopped, lacksRoom && mayFit(fleet, specs, room)),
     ...uneven,
   ];
-  const after = { ...assignment, leaders: leaders.counts };
+  const after = loadsOf(fleet, specs, orders);
   return {
     feasible: obstacles.length === 0,
     moves,
     changes,
     bytes: sum(moves.map(({ bytes }) => bytes)),
     repairs: sum(
-      mended.map(({ moves }, set) => Math.max(0, moves - copiesOwed(cluster, blocks[set]!))),
+      mended.map(({ moves }, set) => Math.max(0, moves - copiesOwed(fleet, specs[set]!))),
     ),
-    lowerBound: Math.max(sum(mended.map(({ lowerBound }) => lowerBound)), bound.moves),
+    lowerBound: Math.max(sum(mended.map(({ lowerBound }) => lowerBound)), bound.replicas),
     lowerBoundBytes: Math.max(
-      sum(mended.map(({ lowerBound }, set) => lowerBound * blocks[set]!.size)),
+      sum(mended.map(({ lowerBound }, set) => lowerBound * specs[set]!.size)),
       bound.bytes,
     ),
     obstacles,
     hosts: topology.hosts().map(({ name }) => {
-      const host = cluster.numberOf(name);
+      const host = fleet.numberOf(name);
       return { name, before: loadOn(host, before), after: loadOn(host, after) };
     }),
     unverified: mended.filter(({ unverified }) => unverified).length,
@@ -103,24 +114,16 @@ export function planMoves<Data>(
   };
 }
 
-function tolerancesOf({ balance = [], tolerance }: PlanRequest): Tolerances {
-  const forBytes = tolerance ?? BYTE_TOLERANCE_PERCENT;
-  const forCounts = balance.includes("bytes") ? 0 : (tolerance ?? 0);
-  return Object.fromEntries(
-    balance.map((measure) => [measure, (measure === "bytes" ? forBytes : forCounts) / 100]),
-  );
-}
-
-function loadsOf({ hosts }: Cluster, blocks: readonly Block[]): Loads {
-  const none = new Float64Array(hosts.length);
+function loadsOf(fleet: Fleet, specs: readonly SetSpec[], orders: (readonly number[])[]): Loads {
+  const none = new Float64Array(fleet.hosts.length);
   const loads = { replicas: none, leaders: none.slice(), bytes: none.slice() };
-  for (const { was, size } of blocks) {
-    if (was.length > 0) loads.leaders[was[0]!]!++;
-    for (const host of was) {
-      loads.replicas[host]!++;
-      loads.bytes[host]! += size;
+  orders.forEach((order, set) => {
+    for (let at = 0; at < order.length && order[at] !== NONE; at++) {
+      if (at === 0) loads.leaders[order[at]!]!++;
+      loads.replicas[order[at]!]!++;
+      loads.bytes[order[at]!]! += specs[set]!.size;
     }
-  }
+  });
   return loads;
 }
 

@@ -2,7 +2,7 @@ import { planMoves, type ReplicaSet, type Move as SetMove } from "@topo/placemen
 import { byteSize, counted, sum } from "topo-internal";
 import { textIn } from "../../bytes/bytes";
 import { isSilent, namesOf } from "../../model/host";
-import { type LayoutDoubt, type Problem, Problems } from "../../model/problem";
+import { type LayoutDoubt, type Problem, Problems, problemsThatApply } from "../../model/problem";
 import type { Words } from "../../model/report";
 import { selectHosts } from "../../model/selection";
 import type { Source } from "../../model/system";
@@ -110,7 +110,16 @@ export async function changeRecords(source: Source, options: RecordsOptions): Pr
     ),
     obstacles,
     ...loadChanges(scan, ({ name }) => loads.get(name)!),
-    warnings: warningsOf(scan),
+    warnings: [
+      ...warningsOf(scan),
+      ...problemsThatApply([
+        [
+          "fewer-racks",
+          plan.narrowed > 0,
+          `${counted(plan.narrowed, system.words.block)} will end on fewer racks or data centres than now, or will depend on one of them, since too few remain.`,
+        ],
+      ]),
+    ],
   };
 }
 

@@ -1,17 +1,17 @@
-import { type Block, mustLeave } from "../model/block";
-import type { Cluster } from "../model/cluster";
+import type { Fleet } from "../model/fleet";
 import { LeastLoaded } from "../model/least-loaded";
 import type { SetCode } from "../model/obstacles";
+import { mustLeave, type SetSpec } from "../model/set-spec";
 import { DomainTally } from "../model/tally";
 import { type Outcome, type RepairContext, SetRepair } from "./set-repair";
 
-export interface Mended extends Omit<Outcome, "isHarmful"> {
+export interface Mended extends Omit<Outcome, "isHarmful" | "isExposed"> {
   readonly moves: number;
   readonly unverified: boolean;
   readonly narrowed: boolean;
 }
 
-type Change = Pick<Mended, "now" | "lowerBound" | "obstacle"> & Partial<Pick<Mended, "floors">>;
+type Change = Pick<Mended, "now" | "lowerBound" | "obstacle"> & Partial<Outcome>;
 
 /** Takes sets to their goals one at a time, each to the hosts that are least loaded by then. */
 export class Mending {
@@ -19,41 +19,49 @@ export class Mending {
 
   /** A replica adds 1 to its host's load, and `perByte` for each of its bytes. */
   constructor(
-    cluster: Cluster,
+    fleet: Fleet,
     loadOf: (host: number) => number,
     private readonly perByte = 1,
   ) {
-    const lightest = new LeastLoaded(cluster, (host) => loadOf(host) / cluster.weight[host]!);
-    this.#context = { cluster, tally: new DomainTally(cluster), lightest };
+    const lightest = new LeastLoaded(fleet, (host) => loadOf(host) / fleet.weight[host]!);
+    this.#context = { fleet, tally: new DomainTally(fleet), lightest };
   }
 
-  mend(block: Block): Mended {
-    const { cluster, tally } = this.#context;
-    const { was, goal } = block;
-    tally.goal = goal;
+  /** A set whose new hosts `allows` refuses stays as it is, and is fixed from then on. */
+  mend(spec: SetSpec, allows?: (now: readonly number[]) => boolean): Mended {
+    const { fleet, tally } = this.#context;
+    const { was, rules } = spec;
+    tally.rules = rules;
     this.#count(was, 1);
     const before = tally.all.slice();
-    const isLeaving = was.some((host) => mustLeave(cluster, block, host));
-    const isFaulty = !block.fixed && (was.length !== goal.replication || tally.fault() > 0);
+    const isLeaving = was.some((host) => mustLeave(fleet, spec, host));
+    const isFaulty = !spec.fixed && (was.length !== rules.replication || tally.fault() > 0);
     let change: Change = { now: was, lowerBound: 0, obstacle: undefined };
     if (isLeaving || isFaulty) {
       this.#count(was, -1);
-      change = this.#change(block, isLeaving);
+      change = this.#change(spec, isLeaving);
       this.#count(change.now, 1);
     }
-    const { now, obstacle } = change;
+    if (allows && !spec.fixed && !allows(change.now)) {
+      this.#count(change.now, -1);
+      spec.fixed = true;
+      return this.mend(spec);
+    }
+    const { now, obstacle, isExposed = false } = change;
     const isShort = (wanted: number, level: number) => Math.max(1, tally.all[level]!) < wanted;
-    const unverified = tally.unknown > 0 && tally.fault() === 0 && goal.required.some(isShort);
-    const narrowed = before.some(
-      (spanned, level) =>
-        level < goal.keptLevels && tally.all[level]! < Math.min(spanned, now.length),
-    );
+    const unverified = tally.unknown > 0 && tally.fault() === 0 && rules.required.some(isShort);
+    const narrowed =
+      isExposed ||
+      before.some(
+        (spanned, level) =>
+          level < rules.keptLevels && tally.all[level]! < Math.min(spanned, now.length),
+      );
     this.#count(now, -1);
-    const moves = now === was ? 0 : this.#commit(block, now);
+    const moves = now === was ? 0 : this.#commit(spec, now);
     const floors =
       change.floors ??
       before.map((spanned, level) =>
-        level < goal.keptLevels ? spanned : Math.min(spanned, goal.required[level]!),
+        level < rules.keptLevels ? spanned : Math.min(spanned, rules.required[level]!),
       );
     // When the goal cannot be reached, fewer moves are made than it needs. The bound is cut to
     // those.
@@ -61,17 +69,21 @@ export class Mending {
     return { now, floors, moves, lowerBound, obstacle, unverified, narrowed };
   }
 
-  #change(block: Block, isLeaving: boolean): Change {
-    const unchanged = (obstacle: SetCode) => ({ now: block.was, lowerBound: 0, obstacle });
-    if (block.fixed) return unchanged("fixed");
-    if (block.was.every((host) => block.lagging.includes(host))) return unchanged("no-source");
-    const attempt = (drains: boolean, bytes = block.size) =>
-      new SetRepair(this.#context, block, bytes).run(drains);
+  #change(spec: SetSpec, isLeaving: boolean): Change {
+    const unchanged = (obstacle: SetCode) => ({ now: spec.was, lowerBound: 0, obstacle });
+    if (spec.fixed) return unchanged("fixed");
+    if (spec.was.every((host) => spec.lagging.includes(host))) return unchanged("no-source");
+    const attempt = (drains: boolean, bytes = spec.size, writes = true) =>
+      new SetRepair(this.#context, spec, bytes, writes).run(drains);
     const outcome = attempt(true);
     if (outcome.obstacle === undefined) return outcome;
+    // Writes that outlast a data centre are given up to make the change, but not for a further rack.
+    const exposed = spec.needs.length > 0 ? attempt(true, spec.size, false) : outcome;
+    if (exposed.obstacle === undefined)
+      return outcome.isHarmful ? exposed : { ...outcome, obstacle: "stops-writes" };
     let { obstacle } = outcome;
-    const dropsLagging = block.lagging.length > 0 && block.was.length > block.goal.replication;
-    if (block.size > 0 && attempt(true, 0).obstacle === undefined) obstacle = "no-room";
+    const dropsLagging = spec.lagging.length > 0 && spec.was.length > spec.rules.replication;
+    if (spec.size > 0 && attempt(true, 0).obstacle === undefined) obstacle = "no-room";
     else if (obstacle === "policy" && outcome.isHarmful && dropsLagging) obstacle = "lagging";
     // A set that cannot leave a drained host may still get back its copies and its spread.
     const fallback = outcome.isHarmful && isLeaving ? attempt(false) : outcome;
@@ -79,16 +91,16 @@ export class Mending {
   }
 
   /** Applies the change to the hosts' loads, and returns the number of new replicas. */
-  #commit(block: Block, now: readonly number[]): number {
-    const { cluster, lightest } = this.#context;
-    const load = 1 + this.perByte * block.size;
+  #commit(spec: SetSpec, now: readonly number[]): number {
+    const { fleet, lightest } = this.#context;
+    const load = 1 + this.perByte * spec.size;
     const shift = (host: number, by: number) =>
-      lightest.setLoad(host, lightest.loadOf(host) + by / cluster.weight[host]!);
+      lightest.setLoad(host, lightest.loadOf(host) + by / fleet.weight[host]!);
     let moves = 0;
-    for (const host of block.was) if (!now.includes(host)) shift(host, -load);
+    for (const host of spec.was) if (!now.includes(host)) shift(host, -load);
     for (const host of now) {
-      if (block.was.includes(host)) continue;
-      cluster.room[host]! -= block.size;
+      if (spec.was.includes(host)) continue;
+      fleet.room[host]! -= spec.size;
       shift(host, load);
       moves++;
     }

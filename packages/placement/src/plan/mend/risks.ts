@@ -1,8 +1,8 @@
-// Two risks that a count of a set's known racks does not show: hosts whose rack is unknown, and an
-// erasure-coded set with so many parts in one domain that losing that domain loses the data.
+// Two risks that a count of a set's known racks does not show: hosts whose rack is unknown, and so
+// many replicas in one domain that the set could not be read or written without it.
 import type { TypeSet } from "../../storage";
-import type { Block } from "../model/block";
-import { type Cluster, NONE } from "../model/cluster";
+import { type Fleet, NONE } from "../model/fleet";
+import type { SetSpec } from "../model/set-spec";
 
 export interface Replica {
   readonly host: number;
@@ -14,48 +14,48 @@ export interface Replica {
  * Whether the set spans fewer domains than before in the worst case for the hosts of unknown rack.
  */
 export function restsOnUnknownRack(
-  cluster: Cluster,
-  { goal }: Block,
+  fleet: Fleet,
+  { rules }: SetSpec,
   before: readonly Replica[],
   after: readonly Replica[],
 ): boolean {
-  const isUnknown = ({ host }: Replica) => cluster.isUnknown(host);
+  const isUnknown = ({ host }: Replica) => fleet.isUnknown(host);
   if (!before.some(isUnknown) && !after.some(isUnknown)) return false;
   const unknown = before.filter(isUnknown);
   const staying = unknown.filter((replica) => after.includes(replica)).length;
   const lost = unknown.filter((replica) => replica.isLive && !after.includes(replica)).length;
   if (lost === 0 && !after.some(isUnknown)) return false;
-  return cluster.levels.slice(0, goal.keptLevels).some(({ domainOf }) => {
+  return fleet.levels.slice(0, rules.keptLevels).some(({ domainOf }) => {
     const knownDomains = (replicas: readonly Replica[]) =>
       new Set(replicas.map(({ host }) => domainOf[host]!).filter((domain) => domain !== NONE));
     const [had, has] = [knownDomains(before), knownDomains(after)];
     const entered = [...has].filter((domain) => !had.has(domain)).length;
     // At worst, each unknown that left had a domain to itself, and each that stays is in a new one.
-    return has.size < goal.replication && has.size - Math.min(staying, entered) < had.size + lost;
+    return has.size < rules.replication && has.size - Math.min(staying, entered) < had.size + lost;
   });
 }
 
 /**
- * Whether hosts `first` to `last` are in a domain whose loss an erasure-coded set survived,
- * but would not if its next replica went there, even with `later` further ones elsewhere.
+ * The domains, as ranges of hosts, that the set could do without before, but not with `now` and
+ * `later` further replicas elsewhere. Reads count at every level, and with `writes` those count
+ * above the racks, where the policy does not see to them.
  */
-export function nearlyFatal(
-  cluster: Cluster,
-  { needed, goal }: Block,
+export function fatalDomains(
+  fleet: Fleet,
+  { needed, needs, rules }: SetSpec,
   before: readonly Replica[],
   now: readonly Replica[],
-  later: number,
-): (first: number, last: number) => boolean {
+  { later = 0, writes = true },
+): (readonly [first: number, last: number])[] {
   // A set that one replica can serve is covered by the rule that it keeps its live domains.
-  if (needed === 1) return () => false;
-  const ranges: [from: number, to: number][] = [];
-  for (const { domainOf } of cluster.levels.slice(0, goal.keptLevels)) {
-    for (const domain of new Set(now.map(({ host }) => domainOf[host]!))) {
-      const outside = (replicas: readonly Replica[]) =>
+  return needs.flatMap((need) => {
+    const depth = need === needed ? rules.keptLevels : writes ? rules.keptLevels - 1 : 0;
+    return fleet.levels.slice(0, Math.max(0, depth)).flatMap(({ domainOf }) => {
+      const outside = (replicas: readonly Replica[], domain: number) =>
         replicas.filter(({ host, isLive }) => isLive && domainOf[host] !== domain).length;
-      if (outside(now) + later >= needed || outside(before) < needed) continue;
-      ranges.push([domainOf.indexOf(domain), domainOf.lastIndexOf(domain)]);
-    }
-  }
-  return (first, last) => ranges.some(([from, to]) => first >= from && last <= to);
+      return [...new Set(now.map(({ host }) => domainOf[host]!))]
+        .filter((domain) => outside(now, domain) + later < need && outside(before, domain) >= need)
+        .map((domain) => [domainOf.indexOf(domain), domainOf.lastIndexOf(domain)] as const);
+    });
+  });
 }

@@ -1,16 +1,16 @@
 import { sum } from "topo-internal";
 import { compareRanks } from "../../engine/surplus";
 import type { TypeSet } from "../../storage";
-import { type Block, mustLeave, typeAt } from "../model/block";
-import { type Cluster, NONE } from "../model/cluster";
+import { type Fleet, NONE } from "../model/fleet";
 import type { LeastLoaded } from "../model/least-loaded";
 import type { SetCode } from "../model/obstacles";
+import { mustLeave, type SetSpec, typeAt } from "../model/set-spec";
 import { type DomainTally, MAKES_FATAL, type Span } from "../model/tally";
-import { nearlyFatal, type Replica, restsOnUnknownRack } from "./risks";
+import { fatalDomains, type Replica, restsOnUnknownRack } from "./risks";
 
 /** What all attempts share. */
 export interface RepairContext {
-  readonly cluster: Cluster;
+  readonly fleet: Fleet;
   readonly tally: DomainTally;
   readonly lightest: LeastLoaded;
 }
@@ -24,6 +24,8 @@ export interface Outcome {
   readonly obstacle: SetCode | undefined;
   /** The set would be worse off than before, so `now` must not be used. */
   readonly isHarmful: boolean;
+  /** The set could do without some domain before, and now cannot. */
+  readonly isExposed: boolean;
 }
 
 /**
@@ -39,18 +41,19 @@ export class SetRepair {
   readonly #before: Span;
   #kept: Span;
 
-  /** `bytes` is the room that a new replica needs. */
+  /** `bytes` is the room that a new replica needs. `writes` puts writes before a further rack. */
   constructor(
     private readonly context: RepairContext,
-    private readonly block: Block,
+    private readonly spec: SetSpec,
     private readonly bytes: number,
+    private readonly writes: boolean,
   ) {
-    this.#original = block.was.map((host, position) => ({
+    this.#original = spec.was.map((host, position) => ({
       host,
-      isLive: !block.lagging.includes(host),
-      types: typeAt(block, position),
+      isLive: !spec.lagging.includes(host),
+      types: typeAt(spec, position),
     }));
-    context.tally.goal = block.goal;
+    context.tally.rules = spec.rules;
     for (const replica of this.#original) this.#add(replica);
     this.#before = context.tally.span();
     this.#kept = this.#before;
@@ -59,7 +62,7 @@ export class SetRepair {
   /** Call it once. With `drains` false, replicas on drained hosts stay. */
   run(drains: boolean): Outcome {
     const { tally } = this.context;
-    const barred = [...this.block.was, ...this.block.excluded];
+    const barred = [...this.spec.was, ...this.spec.excluded];
     for (const host of barred) tally.bar(host, 1);
     const { vacated, lowerBound } = this.#shed(drains);
     this.#fill(vacated);
@@ -72,17 +75,17 @@ export class SetRepair {
 
   /** Gives up the replicas on drained hosts, and then those that are too many. */
   #shed(drains: boolean) {
-    const { cluster, tally } = this.context;
-    const { replication, keptLevels } = this.block.goal;
+    const { fleet, tally } = this.context;
+    const { replication, keptLevels } = this.spec.rules;
     const liveCount = () => this.#replicas.filter(({ isLive }) => isLive).length;
     const liveWanted = Math.min(replication, liveCount());
     const vacated = this.#replicas.filter(
-      ({ host }) => drains && mustLeave(cluster, this.block, host),
+      ({ host }) => drains && mustLeave(fleet, this.spec, host),
     );
     for (const replica of vacated) this.#remove(replica);
     // A live replica that leaves is replaced, even where lagging ones would make up the number.
     const owed = Math.max(0, liveWanted - liveCount());
-    const needs = cluster.levels.map((_, level) =>
+    const needs = fleet.levels.map((_, level) =>
       Math.max(tally.lacking(level), replication - tally.size + tally.excess[level]!),
     );
     const lowerBound = Math.max(owed, replication - tally.size, ...needs);
@@ -91,7 +94,7 @@ export class SetRepair {
       this.#remove(surplus!);
       vacated.push(surplus!);
     }
-    const unknown = vacated.filter(({ host }) => cluster.isUnknown(host));
+    const unknown = vacated.filter(({ host }) => fleet.isUnknown(host));
     const keep = (spanned: number, level: number) =>
       level < keptLevels ? Math.min(replication, spanned + unknown.length) : 0;
     this.#kept = { all: this.#before.all.map(keep), live: this.#before.live.map(keep) };
@@ -100,10 +103,10 @@ export class SetRepair {
 
   #fill(vacated: readonly Replica[]): void {
     const { tally } = this.context;
-    for (let added = 0; tally.size < this.block.goal.replication; added++) {
+    for (let added = 0; tally.size < this.spec.rules.replication; added++) {
       const replaced = vacated[added];
-      const types = replaced?.types ?? typeAt(this.block, tally.size);
-      const later = this.block.goal.replication - tally.size - 1;
+      const types = replaced?.types ?? typeAt(this.spec, tally.size);
+      const later = this.spec.rules.replication - tally.size - 1;
       // Beside a host of unknown rack, only the rack that is being left is sure to be as good.
       const near = replaced && tally.unknown > 0 ? this.#pick(types, later, replaced.host) : NONE;
       const host = near === NONE ? this.#pick(types, later) : near;
@@ -114,10 +117,10 @@ export class SetRepair {
 
   /** Moves one replica to where it brings the set closer to the policy and takes nothing away. */
   #swapOne(): boolean {
-    const { cluster, tally } = this.context;
+    const { fleet, tally } = this.context;
     const fault = tally.fault();
     const { all, live } = tally.span();
-    const { required, keptLevels } = this.block.goal;
+    const { required, keptLevels } = this.spec.rules;
     const isNarrower = (spanned: number, level: number) =>
       level < keptLevels
         ? tally.all[level]! < spanned || tally.live[level]! < live[level]!
@@ -125,18 +128,17 @@ export class SetRepair {
     const ideal = tally.fault(1);
     let best: { source: Replica; arrival: Replica; fault: number } | undefined;
     for (const source of this.#inLeavingOrder(false)) {
-      if (cluster.isUnknown(source.host)) continue;
+      if (fleet.isUnknown(source.host)) continue;
       this.#remove(source);
       const host = this.#pick(source.types, 0);
-      const isFatal = nearlyFatal(cluster, this.block, this.#original, this.#replicas, 0);
-      if (host !== NONE && !cluster.isUnknown(host) && !isFatal(host, host)) {
+      if (host !== NONE && !fleet.isUnknown(host) && !this.#isFatal(0)(host, host)) {
         const arrival = { host, isLive: true, types: source.types };
         this.#add(arrival);
         const isBetter = tally.fault() < (best?.fault ?? fault);
         if (
           isBetter &&
           !all.some(isNarrower) &&
-          !restsOnUnknownRack(cluster, this.block, this.#original, this.#replicas)
+          !restsOnUnknownRack(fleet, this.spec, this.#original, this.#replicas)
         ) {
           best = { source, arrival, fault: tally.fault() };
         }
@@ -153,18 +155,19 @@ export class SetRepair {
 
   /** Those that the set can best do without come first. */
   #inLeavingOrder(undependableFirst: boolean): Replica[] {
-    const { cluster, tally, lightest } = this.context;
+    const { fleet, tally, lightest } = this.context;
     const ranked = this.#replicas.map((replica) => {
       const { host, isLive } = replica;
-      const trust = isLive ? 1 + Number(cluster.stays(host)) : 0;
+      const trust = isLive ? 1 + Number(fleet.stays(host)) : 0;
       tally.count(host, isLive, -1);
       const rank = [
         undependableFirst ? trust : 0,
         tally.fault(),
-        -sum(tally.all.slice(0, this.block.goal.keptLevels)),
+        -sum(tally.all.slice(0, this.spec.rules.keptLevels)),
         -tally.unknown,
         trust,
-        Number(host === this.block.leader),
+        this.spec.needs.length > 0 && fleet.rackLevels > 1 ? -tally.countAt(0, host) : 0,
+        Number(host === this.spec.leader),
         Number(this.#original.includes(replica)),
         -Math.min(lightest.loadOf(host), Number.MAX_VALUE),
       ];
@@ -175,12 +178,12 @@ export class SetRepair {
   }
 
   #pick(types: TypeSet, later: number, inRackOf?: number): number {
-    const { cluster, tally, lightest } = this.context;
-    if (inRackOf !== undefined && cluster.isUnknown(inRackOf)) return NONE;
-    const from = inRackOf === undefined ? 0 : cluster.firstInRack[inRackOf]!;
-    const to = inRackOf === undefined ? Infinity : cluster.lastInRack[inRackOf]!;
-    const { home } = this.block;
-    const isFatal = nearlyFatal(cluster, this.block, this.#original, this.#replicas, later);
+    const { fleet, tally, lightest } = this.context;
+    if (inRackOf !== undefined && fleet.isUnknown(inRackOf)) return NONE;
+    const from = inRackOf === undefined ? 0 : fleet.firstInRack[inRackOf]!;
+    const to = inRackOf === undefined ? Infinity : fleet.lastInRack[inRackOf]!;
+    const { home } = this.spec;
+    const isFatal = this.#isFatal(later);
     const penalty = (first: number, last: number) => {
       if (last < from || first > to) return Infinity;
       if (home && !home.some((host) => host >= first && host <= last)) return Infinity;
@@ -189,15 +192,25 @@ export class SetRepair {
     return lightest.pick({ bytes: this.bytes, types, penalty });
   }
 
+  /** Whether the next replica would make a domain fatal, if it went to a host of a range. */
+  #isFatal(later: number): (first: number, last: number) => boolean {
+    const { context, spec, writes } = this;
+    const fatal = fatalDomains(context.fleet, spec, this.#original, this.#replicas, {
+      later,
+      writes,
+    });
+    return (first, last) => fatal.some(([from, to]) => first >= from && last <= to);
+  }
+
   #outcome(lowerBound: number): Outcome {
-    const { cluster, tally } = this.context;
-    const { replication, required } = this.block.goal;
+    const { fleet, tally } = this.context;
+    const { replication, required } = this.spec.rules;
     const breaksPolicy = required.some(
       (wanted, level) =>
         tally.lacking(level) > 0 && tally.all[level]! < Math.min(wanted, this.#before.all[level]!),
     );
-    const losesReplicas = tally.size < Math.min(replication, this.block.was.length);
-    const isGuess = restsOnUnknownRack(cluster, this.block, this.#original, this.#replicas);
+    const losesReplicas = tally.size < Math.min(replication, this.spec.was.length);
+    const isGuess = restsOnUnknownRack(fleet, this.spec, this.#original, this.#replicas);
     let obstacle: SetCode | undefined;
     if (tally.size < replication) obstacle = "too-few-hosts";
     else if (isGuess) obstacle = "unknown-rack";
@@ -210,6 +223,7 @@ export class SetRepair {
       lowerBound,
       obstacle,
       isHarmful: losesReplicas || breaksPolicy || isGuess,
+      isExposed: fatalDomains(fleet, this.spec, this.#original, this.#replicas, {}).length > 0,
     };
   }
 

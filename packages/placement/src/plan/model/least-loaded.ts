@@ -1,12 +1,12 @@
 import type { TypeSet } from "../../storage";
-import { type Cluster, NONE } from "./cluster";
+import { type Fleet, NONE } from "./fleet";
 
 /** What a new replica needs of its host. */
 export interface Needs {
   readonly bytes: number;
   readonly types: TypeSet;
   /** The least penalty of any host from `first` to `last`; exact when they are one host. */
-  penalty(first: number, last: number, lightest: number): number;
+  penalty(first: number, last: number): number;
 }
 
 /**
@@ -15,7 +15,7 @@ export interface Needs {
  * already holds a replica is one such range, so a choice takes logarithmic time.
  */
 export class LeastLoaded {
-  readonly #cluster: Cluster;
+  readonly #fleet: Fleet;
   readonly #loads: Float64Array;
   readonly #leaves: number;
   readonly #winner: Int32Array;
@@ -25,28 +25,23 @@ export class LeastLoaded {
   #bestPenalty = Infinity;
 
   /** A host is never chosen if its weight is 0, or its load at the start is `undefined`. */
-  constructor(cluster: Cluster, loadOf: (host: number) => number | undefined) {
-    const { length } = cluster.hosts;
-    this.#cluster = cluster;
+  constructor(fleet: Fleet, loadOf: (host: number) => number | undefined) {
+    const { length } = fleet.hosts;
+    this.#fleet = fleet;
     this.#leaves = 2 ** Math.ceil(Math.log2(Math.max(1, length)));
     this.#loads = new Float64Array(length);
     this.#winner = new Int32Array(2 * this.#leaves).fill(NONE);
     this.#mostRoom = new Float64Array(2 * this.#leaves);
     this.#types = new Int32Array(2 * this.#leaves);
     for (let host = 0; host < length; host++) {
-      const load = cluster.weight[host] ? loadOf(host) : undefined;
+      const load = fleet.weight[host] ? loadOf(host) : undefined;
       if (load === undefined) continue;
       this.#winner[this.#leaves + host] = host;
       for (let node = this.#leaves + host; node > 0; node >>= 1) {
-        this.#types[node]! |= cluster.types[host]!;
+        this.#types[node]! |= fleet.types[host]!;
       }
       this.setLoad(host, load);
     }
-  }
-
-  /** The lightest host of all, or `NONE`. */
-  get first(): number {
-    return this.#winner[1]!;
   }
 
   /** Infinite for a host that is never chosen. */
@@ -60,7 +55,7 @@ export class LeastLoaded {
     const mostRoom = this.#mostRoom;
     if (winner[this.#leaves + host] === NONE) return;
     this.#loads[host] = load;
-    mostRoom[this.#leaves + host] = this.#cluster.room[host]!;
+    mostRoom[this.#leaves + host] = this.#fleet.room[host]!;
     for (let node = (this.#leaves + host) >> 1; node > 0; node >>= 1) {
       const left = winner[2 * node]!;
       const right = winner[2 * node + 1]!;
@@ -81,11 +76,11 @@ export class LeastLoaded {
     const winner = this.#winner[node]!;
     if (winner === NONE || (this.#types[node]! & needs.types) === 0) return;
     if (this.#bestPenalty === 0 && !this.#isLighter(winner, this.#best)) return;
-    const penalty = needs.penalty(first, Math.min(first + width, this.#loads.length) - 1, winner);
+    const penalty = needs.penalty(first, Math.min(first + width, this.#loads.length) - 1);
     if (penalty === Infinity || penalty > this.#bestPenalty) return;
     if (penalty === this.#bestPenalty && !this.#isLighter(winner, this.#best)) return;
     if (this.#mostRoom[node]! < needs.bytes) {
-      this.#cluster.hasLackedRoom = true;
+      this.#fleet.hasLackedRoom = true;
     } else if (width === 1) {
       this.#best = winner;
       this.#bestPenalty = penalty;

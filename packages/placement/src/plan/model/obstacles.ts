@@ -1,6 +1,6 @@
 import { byteSize, counted, groupBy, percent, someOf, sum } from "topo-internal";
-import type { Block } from "./block";
-import type { Cluster } from "./cluster";
+import type { Fleet } from "./fleet";
+import type { SetSpec } from "./set-spec";
 import type { Measure, Obstacle, ObstacleCode } from "./types";
 
 const SETS_NAMED = 20;
@@ -17,6 +17,8 @@ const CAUSES: Readonly<Record<SetCode, string>> = {
   "no-leader": "No other replica is in sync on a host that may lead.",
   policy:
     "No host in service would bring the replicas onto enough racks or other failure domains. Add a host in another one.",
+  "stops-writes":
+    "They are on too few racks, but a further one would put so many in one data centre that its failure would stop writes. Add a rack to the other.",
   "no-source": "No replica is live and in sync, so there is nothing to copy from. Bring one back.",
   lagging:
     "The replica to drop is out of sync, and the others alone are on too few racks. Wait until it is in sync.",
@@ -37,18 +39,18 @@ const UNEVEN: Readonly<Record<Uneven, string>> = {
 export interface Stopped {
   readonly code: SetCode;
   readonly count: number;
-  readonly sets: readonly Pick<Block, "id" | "group">[];
+  readonly sets: readonly Pick<SetSpec, "id" | "group">[];
   readonly hosts: readonly number[];
 }
 
-export function stoppedSet(cluster: Cluster, code: SetCode, block: Block, now: readonly number[]) {
+export function stoppedSet(fleet: Fleet, code: SetCode, spec: SetSpec, now: readonly number[]) {
   const isConcerned = (host: number) => {
-    if (code === "unknown-rack") return cluster.isUnknown(host);
-    if (code === "no-leader") return cluster.demoted[host] === 1;
-    if (code === "no-source" || code === "lagging") return block.lagging.includes(host);
-    return cluster.drained[host] === 1;
+    if (code === "unknown-rack") return fleet.isUnknown(host);
+    if (code === "no-leader") return fleet.demoted[host] === 1;
+    if (code === "no-source" || code === "lagging") return spec.lagging.includes(host);
+    return fleet.drained[host] === 1;
   };
-  return { code, count: 1, sets: [block], hosts: now.filter(isConcerned) };
+  return { code, count: 1, sets: [spec], hosts: now.filter(isConcerned) };
 }
 
 export function byCause(stopped: readonly Stopped[]): Stopped[] {
@@ -74,15 +76,15 @@ function naming(sets: Stopped["sets"]): Pick<Obstacle, "sets" | "groups"> {
 
 /** `mayFit` says that a better packing might have found the room that was lacking. */
 export function obstaclesOf(
-  cluster: Cluster,
+  fleet: Fleet,
   stopped: readonly Stopped[],
   mayFit: boolean,
 ): Obstacle[] {
   return byCause(stopped).map(({ code, count, sets, hosts: numbers }) => {
-    const hosts = numbers.map((host) => cluster.nameOf(host));
+    const hosts = numbers.map((host) => fleet.nameOf(host));
     const unproven = code === "no-room" && mayFit;
     const where = hosts.length > 0 ? ` (on ${someOf(hosts)})` : "";
-    const limited = (code === "policy" || code === "too-few-hosts") && cluster.hasChosenHosts;
+    const limited = (code === "policy" || code === "too-few-hosts") && fleet.hasChosenHosts;
     const cause =
       (unproven ? NO_FIT : CAUSES[code]) + (limited ? " Only the hosts in `to` count." : "");
     const message = `The plan falls short for ${counted(count, "replica set")}, such as ${nameOf(sets[0]!)}${where}. ${cause}`;
@@ -90,21 +92,31 @@ export function obstaclesOf(
   });
 }
 
-/** `hosts` has the furthest from its share first, and `off` is how far, as a part of the share. */
-export function unbalanced(measure: Uneven, hosts: string[], off: number): Obstacle {
+export function unbalanced(
+  fleet: Fleet,
+  measure: Uneven,
+  uneven: readonly number[],
+  loads: Float64Array,
+  shares: Float64Array,
+): Obstacle {
+  const offOf = (host: number) => loads[host]! / Math.max(1, shares[host]!) - 1;
+  const furthestFirst = uneven.toSorted((a, b) => Math.abs(offOf(b)) - Math.abs(offOf(a)));
+  const hosts = furthestFirst.map((host) => fleet.nameOf(host));
+  const off = offOf(furthestFirst[0]!);
   const furthest = `The furthest ends ${percent(Math.abs(off))} ${off > 0 ? "over" : "under"} its share.`;
   const message = `The ${measure} stay uneven on ${counted(hosts.length, "host")} (${someOf(hosts)}). ${furthest} ${UNEVEN[measure]} A higher \`tolerance\` accepts this.`;
   return { code: "unbalanced", message, count: 0, sets: [], hosts, unproven: true };
 }
 
-export function oversized(blocks: readonly Block[], hosts: string[]): Obstacle {
-  const named = someOf(blocks.map((block) => `${nameOf(block)} (${byteSize(block.size)})`));
+export function oversized(fleet: Fleet, specs: readonly SetSpec[], holders: number[]): Obstacle {
+  const hosts = holders.map((host) => fleet.nameOf(host));
+  const named = someOf(specs.map((spec) => `${nameOf(spec)} (${byteSize(spec.size)})`));
   const message = `The bytes cannot be even, since one replica of ${named} is more than a host's share. The hosts that do not hold one are balanced among themselves.`;
   return {
     code: "unbalanced",
     message,
-    count: blocks.length,
-    ...naming(blocks.slice(0, SETS_NAMED)),
+    count: specs.length,
+    ...naming(specs.slice(0, SETS_NAMED)),
     hosts,
   };
 }

@@ -1,4 +1,4 @@
-import { type Cluster, NONE } from "./cluster";
+import { type Fleet, NONE } from "./fleet";
 
 // What it costs to put a replica in a domain that already has one, from the worst reason down.
 export const MAKES_FATAL = 2 ** 48;
@@ -11,7 +11,7 @@ const CROWDS = 2 ** 16;
 const LEVEL_STEP = 2 ** -8;
 
 /** A policy's rules for one replica count, as a number for each of the cluster's levels. */
-export interface Goal {
+export interface SetRules {
   readonly replication: number;
   /** The domains that the policy requires. */
   readonly required: readonly number[];
@@ -39,11 +39,18 @@ export interface Span {
   readonly live: readonly number[];
 }
 
-/** For each level: the domains that a set must span, and the most replicas to put in one. */
+/** What a move for balance must keep to. */
 export interface SetLimits {
-  readonly replicas: number;
+  readonly rules: SetRules;
+  /** For each level, the domains that the set must span. */
   readonly floors: readonly number[];
-  readonly caps: readonly number[];
+  /** By level and domain, the most replicas that the set can do without, where that binds. */
+  readonly safe: readonly (readonly number[])[];
+}
+
+/** The most replicas to put in one domain. */
+export function capOf({ rules, safe }: SetLimits, level: number, domain: number): number {
+  return Math.min(rules.cap[level]!, rules.evenCap[level]!, safe[level]?.[domain] ?? Infinity);
 }
 
 /**
@@ -51,22 +58,22 @@ export interface SetLimits {
  * takes constant time. One tally serves every set in turn; each must be taken out again.
  */
 export class DomainTally implements Span {
-  goal!: Goal;
+  rules!: SetRules;
   readonly all: number[];
   readonly live: number[];
   /** The replicas beyond `evenCap`, at each level. */
   readonly excess: number[];
   size = 0;
   unknown = 0;
-  readonly #cluster: Cluster;
+  readonly #fleet: Fleet;
   readonly #domainOf: readonly Int32Array[];
   readonly #counts: readonly Int32Array[];
   readonly #liveCounts: readonly Int32Array[];
   readonly #barred: Int32Array;
 
-  constructor(cluster: Cluster) {
-    const { levels, hosts } = cluster;
-    this.#cluster = cluster;
+  constructor(fleet: Fleet) {
+    const { levels, hosts } = fleet;
+    this.#fleet = fleet;
     this.#domainOf = levels.map(({ domainOf }) => domainOf);
     this.#counts = levels.map(() => new Int32Array(hosts.length));
     this.#liveCounts = levels.map(() => new Int32Array(hosts.length));
@@ -80,13 +87,13 @@ export class DomainTally implements Span {
   count(host: number, isLive: boolean, step: 1 | -1): void {
     this.bar(host, step);
     this.size += step;
-    if (this.#cluster.isUnknown(host)) this.unknown += step;
+    if (this.#fleet.isUnknown(host)) this.unknown += step;
     for (let level = 0; level < this.#domainOf.length; level++) {
       const domain = this.#domainOf[level]![host]!;
       if (domain === NONE) continue;
       const rank = change(this.#counts[level]!, domain, step);
       if (rank === 1) this.all[level]! += step;
-      if (rank > this.goal.evenCap[level]!) this.excess[level]! += step;
+      if (rank > this.rules.evenCap[level]!) this.excess[level]! += step;
       if (isLive && change(this.#liveCounts[level]!, domain, step) === 1) this.live[level]! += step;
     }
   }
@@ -96,14 +103,19 @@ export class DomainTally implements Span {
     this.#barred[host]! += step;
   }
 
+  /** The replicas in a host's domain. */
+  countAt(level: number, host: number): number {
+    return this.#counts[level]![this.#domainOf[level]![host]!] ?? 0;
+  }
+
   span(): Span {
     return { all: this.all.slice(), live: this.live.slice() };
   }
 
   /** The domains that the set surely lacks at a level. Each unknown rack may be a further one. */
   lacking(level: number): number {
-    const hoped = this.#cluster.levels[level]!.depth === undefined ? 0 : this.unknown;
-    return Math.max(0, this.goal.required[level]! - this.all[level]! - hoped);
+    const hoped = this.#fleet.levels[level]!.depth === undefined ? 0 : this.unknown;
+    return Math.max(0, this.rules.required[level]! - this.all[level]! - hoped);
   }
 
   /**
@@ -125,8 +137,8 @@ export class DomainTally implements Span {
    */
   penalty(first: number, last: number, kept: Span): number {
     if (first === last && this.#barred[first]) return Infinity;
-    const { required, cap, evenCap } = this.goal;
-    let penalty = this.#cluster.isUnknown(first) ? UNKNOWN_RACK : 0;
+    const { required, cap, evenCap } = this.rules;
+    let penalty = this.#fleet.isUnknown(first) ? UNKNOWN_RACK : 0;
     for (let level = 0, scale = CROWDS; level < this.all.length; level++, scale *= LEVEL_STEP) {
       if (!this.#isOneDomain(level, first, last)) continue;
       const domain = this.#domainOf[level]![first]!;
@@ -146,15 +158,15 @@ export class DomainTally implements Span {
    * Whether some host from `first` to `last` may replace the replica on `from`, which has been
    * counted out, and keep the set within its limits.
    */
-  admits(first: number, last: number, from: number, { floors, caps }: SetLimits): boolean {
+  admits(first: number, last: number, from: number, limits: SetLimits): boolean {
     if (first === last && this.#barred[first]) return false;
     for (let level = 0; level < this.all.length; level++) {
       const domainOf = this.#domainOf[level]!;
       if (domainOf[first] === domainOf[from] || !this.#isOneDomain(level, first, last)) continue;
       const count = this.#counts[level]![domainOf[first]!]!;
       if (count === 0) continue;
-      if (this.all[level]! < floors[level]!) return false;
-      if (count >= caps[level]!) return false;
+      if (this.all[level]! < limits.floors[level]!) return false;
+      if (count >= capOf(limits, level, domainOf[first]!)) return false;
     }
     return true;
   }
@@ -162,7 +174,7 @@ export class DomainTally implements Span {
   #isOneDomain(level: number, first: number, last: number): boolean {
     if (first === last) return true;
     const domainOf = this.#domainOf[level]!;
-    return domainOf[first] === domainOf[last] && this.#cluster.levels[level]!.depth !== undefined;
+    return domainOf[first] === domainOf[last] && this.#fleet.levels[level]!.depth !== undefined;
   }
 }
 

@@ -19,7 +19,8 @@ export interface ReplicaSet {
   readonly needed?: number;
   /**
    * The replicas that it takes to write, such as Kafka's `min.insync.replicas`. No rack is left with
-   * so many that its failure would stop writes, if the hosts in service allow that.
+   * so many that its failure would stop writes, if the hosts in service allow that. Nor does a
+   * data centre come to hold so many, unless a drain or a lower factor forces it.
    */
   readonly quorum?: number;
   /** Sets of one group, such as a topic, are spread over the hosts where that costs no move. */
@@ -77,6 +78,12 @@ export interface PlanRequest<Data = unknown> extends PlannerOptions<Data> {
    * to them alone, and the default is 1. Otherwise it applies to the counts, with a default of 0.
    */
   readonly tolerance?: number;
+  /**
+   * The store's own rule. It is asked once for each set that is not `fixed`, with the hosts that the
+   * change takes it to, or leaves it on. A set that it refuses counts as `fixed`. Moves for balance
+   * come later; they keep a set's spread, and pass over those with a lagging replica.
+   */
+  readonly allows?: (index: number, hosts: string[]) => boolean;
 }
 
 /** A new replica on `to`. The one on `from` is deleted once all the set's new ones are complete. */
@@ -104,6 +111,7 @@ export type ObstacleCode =
   | "too-few-hosts"
   | "no-room"
   | "policy"
+  | "stops-writes"
   | "no-source"
   | "lagging"
   | "unknown-rack"
@@ -134,7 +142,10 @@ export interface MendedSet extends SetChange {
   readonly obstacle?: ObstacleCode;
   /** Whether the set meets the policy afterwards depends on a host of unknown rack. */
   readonly unverified: boolean;
-  /** It ends on fewer racks or data centres than it had, though on as many as the policy asks. */
+  /**
+   * It ends on fewer racks or data centres than it had, though on as many as the policy asks. Or it
+   * could be read or written without some data centre, and no longer can.
+   */
   readonly narrowed: boolean;
 }
 

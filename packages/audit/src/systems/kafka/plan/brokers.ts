@@ -2,13 +2,14 @@ import { type Host, namesOf } from "../../../model/host";
 import type { Scan } from "../../../scan/scan";
 import { isDown, type Partition } from "./partitions";
 import type { ChangeRequest } from "./request";
-import { type MoveRule, moveRule } from "./safe-move";
+import { type BrokerFacts, type MoveRule, moveRule } from "./safe-move";
 
 export interface Brokers {
   readonly byName: ReadonlyMap<string, Host>;
   readonly hasRacks: boolean;
   /** The brokers that can take no replica, each with the reason. */
   readonly unusable: ReadonlyMap<string, string>;
+  readonly facts: readonly (BrokerFacts & { readonly id: string })[];
   readonly harmIn: MoveRule<string>;
 }
 
@@ -41,22 +42,14 @@ export function brokersOf(
   }
   const byName = new Map(hosts.map((broker) => [broker.name, broker]));
   const facts = hosts.map((broker) => {
-    const { name, rack } = broker;
-    const isUsable = !unusable.has(name);
-    return [name, { rack: rack?.path, isDown: isDown(broker), isUsable }] as const;
+    const { name: id, rack } = broker;
+    return { id, rack: rack?.path, isDown: isDown(broker), isUsable: !unusable.has(id) };
   });
   const harmIn = moveRule({
-    brokers: new Map(facts),
+    brokers: new Map(facts.map((broker) => [broker.id, broker])),
     drained: namesOf(drained),
     retired: namesOf(retired),
     replication,
   });
-  return { byName, hasRacks: cluster.hasRacks(), unusable, harmIn };
-}
-
-/** The replicas that are left when the rack with most of them fails. */
-export function survivorsOf(replicas: readonly Host[]): number {
-  const inRackOf = ({ rack }: Host) =>
-    replicas.filter((other) => rack && other.rack === rack).length;
-  return replicas.length - Math.max(...replicas.map(inRackOf));
+  return { byName, hasRacks: cluster.hasRacks(), unusable, facts, harmIn };
 }

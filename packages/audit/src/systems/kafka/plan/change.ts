@@ -78,10 +78,18 @@ export function planKafka(scan: Scan, partitions: Partition[], request: ChangeRe
       brokers: scan.targets
         .filter((broker) => broker.hostname !== undefined && !drained.includes(broker))
         .map(({ name, ownLocation }) => ({ id: name, location: ownLocation ?? "" })),
+      facts: brokers.facts,
       topics: total(scan.listings, "files"),
+      topicIds: Object.fromEntries(topicIdsOf(partitions)),
       partitions: partitions.map(({ name, replicas, lagging }) => ({ name, replicas, lagging })),
     },
   };
+}
+
+function topicIdsOf(partitions: readonly Partition[]): Map<string, string> {
+  const ids = new Map<string, string>();
+  for (const { topic, topicId } of partitions) if (topicId) ids.set(topic, topicId);
+  return ids;
 }
 
 function crossRackOf({ changes }: MovePlan, partitions: readonly Partition[], { byName }: Brokers) {

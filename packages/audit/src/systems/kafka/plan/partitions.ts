@@ -12,6 +12,7 @@ export interface Partition {
   /** Kafka's own name for it, such as `orders-3`. */
   readonly name: string;
   readonly topic: string;
+  readonly topicId: string | undefined;
   readonly partition: number;
   readonly replicas: readonly string[];
   readonly outOfSync: readonly string[];
@@ -59,6 +60,7 @@ export class Partitions implements BlockSink {
     this.#partitions.push({
       name: partitionName(this.#topic, block.partition),
       topic: this.#topic,
+      topicId: block.topicId,
       partition: block.partition,
       replicas,
       outOfSync,

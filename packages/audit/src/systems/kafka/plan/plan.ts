@@ -2,6 +2,7 @@ import type { Problem } from "../../../model/problem";
 import type { ChangePlan, Move, PlanOptions, RepairPlan, StageOptions } from "../../../plan/plan";
 import type { KafkaInputs } from "../hosts";
 import type { BrokerLogs } from "./log-dirs";
+import type { BrokerFacts } from "./safe-move";
 
 /** The input of `kafka-reassign-partitions --execute`. */
 export interface Reassignment {
@@ -86,9 +87,11 @@ export interface KafkaPlan extends ChangePlan {
     readonly clusterId?: string;
     /** The brokers that must be up, each with the location that it gave for itself. */
     readonly brokers: readonly { id: string; location: string }[];
+    /** Every broker, as the rule for a safe move was told of it. */
+    readonly facts: readonly (BrokerFacts & { readonly id: string })[];
     readonly topics: number;
     /** By topic, where the listing tells. */
-    readonly topicIds?: Readonly<Record<string, string>>;
+    readonly topicIds: Readonly<Record<string, string>>;
     readonly partitions: readonly {
       name: string;
       replicas: readonly string[];

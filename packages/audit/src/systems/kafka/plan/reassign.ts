@@ -9,10 +9,7 @@ import type { Reassignment } from "./plan";
 
 export type PartitionChange = MovePlan["changes"][number];
 
-/**
- * Asks the engine for a plan. Where it would do harm by Kafka's own rules, the partition is put on
- * hold and the engine is asked again, so that the balance is that of the moves that are really made.
- */
+/** Asks the engine for a plan. A partition whose change Kafka's own rule refuses is put on hold. */
 export function reassign(
   scan: Scan,
   partitions: readonly Partition[],
@@ -24,30 +21,26 @@ export function reassign(
     scan,
     scan.targets.filter(({ name }) => !brokers.unusable.has(name)),
   );
-  for (;;) {
-    const sets = partitions.map(({ name, replicas, size, topic, obstacle, lagging, minIsr }) => ({
-      id: name,
-      hosts: replicas,
-      size,
-      group: topic,
-      fixed: obstacle !== undefined,
-      lagging,
-      quorum: change.policy ? undefined : minIsr,
-    }));
-    const plan = planMoves(tree, { ...options, policy, ...change, sets });
-    let isHarmless = true;
-    for (const { index, hosts } of plan.changes) {
-      const partition = partitions[index]!;
-      partition.obstacle = brokers.harmIn(partition, hosts);
-      isHarmless &&= partition.obstacle === undefined;
-    }
-    if (isHarmless) return plan;
-    // Or the next round would try the others that keep a broker that is down, a few at a time.
-    const changed = new Set(plan.changes.map(({ index }) => index));
-    for (const [index, partition] of partitions.entries()) {
-      if (!changed.has(index)) partition.obstacle ??= brokers.harmIn(partition, partition.replicas);
-    }
+  const sets = partitions.map(({ name, replicas, size, topic, obstacle, lagging, minIsr }) => ({
+    id: name,
+    hosts: replicas,
+    size,
+    group: topic,
+    fixed: obstacle !== undefined,
+    lagging,
+    quorum: change.policy ? undefined : minIsr,
+  }));
+  const demoted = new Set(change.demote);
+  function allows(index: number, hosts: readonly string[]): boolean {
+    const partition = partitions[index]!;
+    const { replicas, lagging } = partition;
+    const stays = hosts.length === replicas.length && hosts.every((id, at) => id === replicas[at]);
+    const mayReorder = change.balance?.includes("leaders") || demoted.has(replicas[0]!);
+    if (stays && (lagging.length === 0 || !mayReorder)) return true;
+    partition.obstacle = brokers.harmIn(partition, hosts);
+    return partition.obstacle === undefined;
   }
+  return planMoves(tree, { ...options, policy, ...change, sets, allows });
 }
 
 export function movesOf(

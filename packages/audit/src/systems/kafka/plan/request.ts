@@ -12,6 +12,7 @@ const USUAL_THROTTLE = 50_000_000;
 /** The options of a change, checked, with their defaults. */
 export interface ChangeRequest extends KafkaOptions {
   readonly balance: readonly Measure[];
+  readonly draining: Selection;
   readonly drained: readonly Host[];
   readonly demoted: readonly Host[];
   readonly destinations: readonly Host[] | undefined;
@@ -55,7 +56,7 @@ export function requestOf({ cluster }: Scan, options: KafkaOptions): ChangeReque
   const retired = drained.filter((broker) => selection.inDomain(broker));
   const destinations = to && selectHosts(cluster, to).filter((broker) => !drained.includes(broker));
   const demoted = selectHosts(cluster, demote);
-  const brokerSets = { drained, retired, demoted, destinations };
+  const brokerSets = { draining: selection, drained, retired, demoted, destinations };
   const onlyDemotes = demoted.length > 0 && !copies;
   return {
     ...options,

@@ -1,5 +1,5 @@
 import { countLeading, remembered } from "topo-internal";
-import { arrivalsOf, departuresOf, type Step } from "./step";
+import { arrivalsOf, departuresOf, type Transfer } from "./transfer";
 
 export interface StageLimits {
   /** The most new replicas in a stage. */
@@ -17,14 +17,14 @@ export interface StageLimits {
 /** How many of a broker's waiting steps are compared, to find one with an idle sender. */
 const LOOKAHEAD = 24;
 
-interface QueuedStep extends Step {
+interface Queued extends Transfer {
   readonly arrivals: readonly number[];
   readonly departures: readonly number[];
   /** The next part of the same partition's change. */
-  readonly next?: QueuedStep;
+  readonly next?: Queued;
 }
 
-function queue(parts: readonly Step[], at: number): QueuedStep {
+function queue(parts: readonly Transfer[], at: number): Queued {
   const step = parts[at]!;
   const next = at + 1 < parts.length ? queue(parts, at + 1) : undefined;
   // Field by field, as a spread is slow for the steps of a large plan.
@@ -42,10 +42,10 @@ function* inBatches<Item>(items: readonly Item[], size: number): Generator<Item[
  * those that only change the leader come last.
  */
 export function planStages(
-  changes: readonly (readonly Step[])[],
+  changes: readonly (readonly Transfer[])[],
   loads: readonly number[],
   limits: StageLimits,
-): Step[][] {
+): Transfer[][] {
   const steps = changes.map((parts) => queue(parts, 0));
   const free = steps.filter(({ arrivals }) => arrivals.length === 0);
   const drops = free.filter(({ departures }) => departures.length > 0);
@@ -69,8 +69,8 @@ class CopyStages {
   /** With some headroom: without it, two full brokers could never swap replicas. */
   readonly #hardCeilings: number[];
   /** By the broker that gains a replica; smallest first. */
-  readonly #queues = new Map<number, QueuedStep[]>();
-  #stage: QueuedStep[] = [];
+  readonly #queues = new Map<number, Queued[]>();
+  #stage: Queued[] = [];
   #moves = 0;
   #size = 0;
   #sent: number[] = [];
@@ -78,10 +78,10 @@ class CopyStages {
   readonly #left = { moves: 0, size: 0 };
   #aim = { moves: 0, size: 0 };
 
-  constructor(steps: readonly QueuedStep[], loads: readonly number[], limits: StageLimits) {
+  constructor(steps: readonly Queued[], loads: readonly number[], limits: StageLimits) {
     const after = [...loads];
     const largest = loads.map(() => 0);
-    const apply = ({ size, arrivals, departures, next }: QueuedStep) => {
+    const apply = ({ size, arrivals, departures, next }: Queued) => {
       for (const id of departures) after[id]! -= size;
       this.#left.moves += arrivals.length;
       this.#left.size += arrivals.length * size;
@@ -100,16 +100,16 @@ class CopyStages {
     );
   }
 
-  enqueue(queued: QueuedStep | undefined): void {
+  enqueue(queued: Queued | undefined): void {
     const receiver = queued?.arrivals[0];
     if (receiver !== undefined) remembered(this.#queues, receiver, () => []).push(queued!);
   }
 
-  release({ size, departures }: QueuedStep): void {
+  release({ size, departures }: Queued): void {
     for (const id of departures) this.#loads[id]! -= size;
   }
 
-  *stages(): Generator<Step[]> {
+  *stages(): Generator<Transfer[]> {
     const [limits, left] = [this.#limits, this.#left];
     for (let trial = limits.trial; this.#queues.size > 0; trial = undefined) {
       const count = Math.ceil(Math.max(left.moves / limits.moves, left.size / limits.size));
@@ -176,7 +176,7 @@ class CopyStages {
     return best;
   }
 
-  #hasRoom({ size, arrivals: { length } }: QueuedStep): boolean {
+  #hasRoom({ size, arrivals: { length } }: Queued): boolean {
     // A single replica larger than the limit gets a stage to itself.
     if (this.#stage.length === 0) return true;
     return (
@@ -184,7 +184,7 @@ class CopyStages {
     );
   }
 
-  #excess({ size, arrivals }: QueuedStep, ceilings: readonly number[]): number {
+  #excess({ size, arrivals }: Queued, ceilings: readonly number[]): number {
     let most = 0;
     for (const id of arrivals) most = Math.max(most, this.#loads[id]! + size - ceilings[id]!);
     return most;

@@ -2,6 +2,7 @@ import type { MovePlan } from "@topo/placement";
 import { counted, grouped, partitionName, someOf } from "topo-internal";
 import { namesOf } from "../../../model/host";
 import { type Problem, problemsThatApply } from "../../../model/problem";
+import { quorumObstacles } from "../../../scan/quorums";
 import type { Scan } from "../../../scan/scan";
 import type { Brokers } from "./brokers";
 import { obstaclesOf } from "./obstacles";
@@ -122,11 +123,13 @@ export function changeProblems(
       ? { ...unknownUse, blocks: count, unproven: true }
       : { code, message, blocks: count, hosts, unproven },
   );
+  // The change is made for these. Only a repair of their racks is left undone, with good reason.
+  const isUnrepaired = ({ code }: Problem) => code === "stops-writes";
   const isSaid = unreported.length === 0 || stopped.some(({ code }) => code === unknownUse.code);
   return {
     obstacles: [
       ...heldPartitions(held.filter(isNeeded), brokers, "Cannot change"),
-      ...stopped,
+      ...stopped.filter((obstacle) => !isUnrepaired(obstacle)),
       ...problemsThatApply([
         ["leaders-not-preferred", stillLed.length > 0, electionAdvice(stillLed)],
       ]),
@@ -135,14 +138,16 @@ export function changeProblems(
     ],
     warnings: [
       ...clusterWarnings(scan, brokers, plan),
+      ...(drained.size > 0 ? quorumObstacles(scan, request.draining) : []),
       ...heldPartitions(spared, brokers, "Left as they are"),
+      ...stopped.filter(isUnrepaired),
       ...(needsEverySize ? [] : guessed),
       ...(isSaid ? [] : [unknownUse]),
       ...problemsThatApply([
         [
           "fewer-racks",
           plan.narrowed > 0,
-          `${counted(plan.narrowed, "partition")} will end on fewer racks than now, since too few racks remain.`,
+          `${counted(plan.narrowed, "partition")} will end on fewer racks or data centres than now, or will depend on one data centre for writes, since too few remain.`,
         ],
         [
           "leaders-not-preferred",

@@ -3,13 +3,13 @@ import { COUNT, NOTHING, unknownOption } from "topo-internal";
 import { withoutRepeats } from "../../host-set";
 import { check, REPLICAS, refuse, SIZE } from "../../options";
 import { ANY_TYPE, setOf, type TypeSet } from "../../storage";
-import { type Cluster, NONE } from "./cluster";
-import type { Goals } from "./goals";
-import type { Goal } from "./tally";
+import { type Fleet, NONE } from "./fleet";
+import type { RuleBook } from "./rule-book";
+import type { SetRules } from "./tally";
 import type { PlannerOptions, ReplicaSet } from "./types";
 
 /** A replica set as the planner sees it: checked, and with hosts as numbers. */
-export interface Block {
+export interface SetSpec {
   readonly id: string;
   readonly group: string | undefined;
   readonly was: readonly number[];
@@ -17,10 +17,12 @@ export interface Block {
   readonly leader: number;
   readonly size: number;
   readonly needed: number;
-  readonly goal: Goal;
+  /** The live replicas that it takes to read it and to write it, where that is more than one. */
+  readonly needs: readonly number[];
+  readonly rules: SetRules;
   /** The only hosts that the set may end on, where its policy places by key. */
   readonly home: readonly number[] | undefined;
-  readonly fixed: boolean;
+  fixed: boolean;
   readonly lagging: readonly number[];
   readonly excluded: readonly number[];
   /** Empty when any storage will do. */
@@ -32,13 +34,13 @@ const FIELDS =
     " ",
   );
 
-export function blockOf(
+export function specOf(
   set: ReplicaSet,
-  cluster: Cluster,
-  goals: Goals,
+  fleet: Fleet,
+  book: RuleBook,
   options: PlannerOptions,
-): Block {
-  const { id, group, size = 0, needed = 1, fixed = false } = set;
+): SetSpec {
+  const { id, group, size = 0, needed = 1, quorum = 0, fixed = false } = set;
   try {
     refuse(unknownOption(set, FIELDS));
     check("size", size, SIZE);
@@ -48,9 +50,9 @@ export function blockOf(
   } catch (error) {
     refuse(`Set ${id}: ${(error as Error).message}`);
   }
-  const was = numbersOf(set.hosts, cluster);
+  const was = numbersOf(set.hosts, fleet);
   const wanted = options.replication ?? set.replication;
-  const goal = goals.of(set.policy, fixed ? was.length : (wanted ?? was.length), set.quorum);
+  const rules = book.of(set.policy, fixed ? was.length : (wanted ?? was.length), quorum);
   const key = fixed ? undefined : set.key;
   return {
     id,
@@ -59,34 +61,35 @@ export function blockOf(
     leader: options.leaders === false ? NONE : (was[0] ?? NONE),
     size,
     needed,
-    goal,
-    home: key === undefined ? undefined : goals.homeOf(set.policy, goal.replication, key),
+    needs: needed > 1 || quorum > 1 ? [needed, quorum].filter((need) => need > 1) : NOTHING,
+    rules,
+    home: key === undefined ? undefined : book.homeOf(set.policy, rules.replication, key),
     fixed,
-    lagging: set.lagging ? numbersOf(set.lagging, cluster) : NOTHING,
-    excluded: set.exclude ? numbersOf(set.exclude, cluster) : NOTHING,
+    lagging: set.lagging ? numbersOf(set.lagging, fleet) : NOTHING,
+    excluded: set.exclude ? numbersOf(set.exclude, fleet) : NOTHING,
     types: set.storageTypes?.map((type) => setOf([type])) ?? NOTHING,
   };
 }
 
-export function mustLeave(cluster: Cluster, { home }: Block, host: number): boolean {
-  return cluster.drained[host] === 1 || (home !== undefined && !home.includes(host));
+export function mustLeave(fleet: Fleet, { home }: SetSpec, host: number): boolean {
+  return fleet.drained[host] === 1 || (home !== undefined && !home.includes(host));
 }
 
 /** The copies that the change itself asks for, whatever the racks. */
-export function copiesOwed({ drained }: Cluster, { was, goal }: Block): number {
-  return Math.max(0, goal.replication - was.filter((host) => !drained[host]).length);
+export function copiesOwed({ drained }: Fleet, { was, rules }: SetSpec): number {
+  return Math.max(0, rules.replication - was.filter((host) => !drained[host]).length);
 }
 
-export function mayLead(cluster: Cluster, { fixed, lagging }: Block, host: number): boolean {
-  return cluster.stays(host) && !cluster.demoted[host] && !fixed && !lagging.includes(host);
+export function mayLead(fleet: Fleet, { fixed, lagging }: SetSpec, host: number): boolean {
+  return fleet.stays(host) && !fleet.demoted[host] && !fixed && !lagging.includes(host);
 }
 
 /** The storage that the replica at a position needs. Positions past the end are further copies. */
-export function typeAt({ types }: Block, position: number): TypeSet {
+export function typeAt({ types }: SetSpec, position: number): TypeSet {
   return types.length === 0 ? ANY_TYPE : types[Math.min(position, types.length - 1)]!;
 }
 
 /** A host that is listed twice holds one replica. */
-function numbersOf(refs: readonly HostRef[], cluster: Cluster): readonly number[] {
-  return refs.length === 0 ? NOTHING : withoutRepeats(refs.map((ref) => cluster.numberOf(ref)));
+function numbersOf(refs: readonly HostRef[], fleet: Fleet): readonly number[] {
+  return refs.length === 0 ? NOTHING : withoutRepeats(refs.map((ref) => fleet.numberOf(ref)));
 }

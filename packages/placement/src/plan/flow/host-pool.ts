@@ -1,15 +1,15 @@
 import { groupBy } from "topo-internal";
-import { type Cluster, NONE } from "../model/cluster";
+import { type Fleet, NONE } from "../model/fleet";
 
 /** Hosts that may still receive, by rack, so that a search can pass over a whole rack at once. */
 export class HostPool {
-  readonly #cluster: Cluster;
+  readonly #fleet: Fleet;
   readonly #racks: number[][];
   readonly #rackOf = new Map<number, number[]>();
 
-  constructor(cluster: Cluster, hosts: readonly number[]) {
-    this.#cluster = cluster;
-    this.#racks = [...groupBy(hosts, (host) => cluster.firstInRack[host]!).values()];
+  constructor(fleet: Fleet, hosts: readonly number[]) {
+    this.#fleet = fleet;
+    this.#racks = [...groupBy(hosts, (host) => fleet.firstInRack[host]!).values()];
     for (const rack of this.#racks) for (const host of rack) this.#rackOf.set(host, rack);
   }
 
@@ -36,7 +36,7 @@ export class HostPool {
     const racks = this.#racks;
     for (let at = 0; at < racks.length; at++) {
       const rack = racks[at]!;
-      if (!rackPasses(this.#cluster.firstInRack[rack[0]!]!, this.#cluster.lastInRack[rack[0]!]!))
+      if (!rackPasses(this.#fleet.firstInRack[rack[0]!]!, this.#fleet.lastInRack[rack[0]!]!))
         continue;
       const found = rack.findIndex(passes);
       if (found < 0) continue;

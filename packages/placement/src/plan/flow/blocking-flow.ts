@@ -1,5 +1,5 @@
 import { groupBy } from "topo-internal";
-import { NONE } from "../model/cluster";
+import { NONE } from "../model/fleet";
 import type { FlowState } from "./flow-state";
 import type { HostPool } from "./host-pool";
 import { isAnyOpen, type Targets } from "./units";

@@ -1,5 +1,5 @@
 /** One partition's change, or a part of it. Brokers are numbered densely from 0. */
-export interface Step {
+export interface Transfer {
   /** The partition's place in the listing. */
   readonly subject: number;
   /** What one replica adds to a broker's load: its bytes, or 1 when sizes are unknown. */
@@ -10,24 +10,23 @@ export interface Step {
   readonly after: readonly number[];
 }
 
-type Ends = Pick<Step, "before" | "after">;
+type Ends = Pick<Transfer, "before" | "after">;
 
 export const arrivalsOf = ({ before, after }: Ends) => after.filter((id) => !before.includes(id));
 export const departuresOf = ({ before, after }: Ends) => before.filter((id) => !after.includes(id));
 
 /** What decides the order in which a partition's replicas are replaced. */
-export interface Replicas {
+export interface Standing {
   readonly lags: (broker: number) => boolean;
   readonly isDown: (broker: number) => boolean;
-  /** How many of them outlast any one rack. */
-  readonly survivorsOf: (brokers: readonly number[]) => number;
+  /** By the rule for a safe move. */
+  readonly isSafe: (before: readonly number[], after: readonly number[]) => boolean;
   /** The known ones. */
   readonly racksOf: (brokers: readonly number[]) => ReadonlySet<unknown>;
 }
 
-/** Cuts a change into parts that each copy at most `most` replicas. */
-export function split(step: Step, most: number, replicas: Replicas): Step[] {
-  if (step.after.length <= most) return [step];
+/** Cuts a change into parts that each copy at most `most` replicas, or more if only that is safe. */
+export function split(step: Transfer, most: number, replicas: Standing): Transfer[] {
   // Kafka refuses a reassignment that keeps a broker that is down, so the first part replaces all.
   const copies = Math.max(most, step.before.filter(replicas.isDown).length);
   if (arrivalsOf(step).length <= copies) return [step];
@@ -35,14 +34,13 @@ export function split(step: Step, most: number, replicas: Replicas): Step[] {
   for (let count = 0; count < copies; count++) {
     between = withOneMore({ before: between, after: step.after }, replicas);
   }
+  const isSafe = replicas.isSafe(step.before, between) && replicas.isSafe(between, step.after);
+  if (!isSafe && replicas.isSafe(step.before, step.after)) return split(step, copies + 1, replicas);
   return [{ ...step, after: between }, ...split({ ...step, before: between }, most, replicas)];
 }
 
 /** Makes one of the copies. Replicas that are down or lag are replaced first. */
-function withOneMore(
-  ends: Ends,
-  { lags, isDown, racksOf, survivorsOf }: Replicas,
-): readonly number[] {
+function withOneMore(ends: Ends, { lags, isDown, racksOf, isSafe }: Standing): readonly number[] {
   const { before, after } = ends;
   const departures = departuresOf(ends);
   const down = departures.filter(isDown);
@@ -54,20 +52,12 @@ function withOneMore(
     ...(after.length > before.length && down.length === 0 ? [[...before, arrival]] : []),
   ]);
   const [first, last] = [racksOf(before), racksOf(after)];
-  const outlasting = [survivorsOf(before), survivorsOf(after)];
   const costOf = (choice: readonly number[]) => {
-    const [racks, survivors] = [racksOf(choice), survivorsOf(choice)];
-    // With a better spread than at the end, a later part would have to give one up.
-    const isDetour = racks.size < first.size || racks.size > last.size;
+    const racks = racksOf(choice);
     // Trading one rack for another is a loss if a broker whose rack is unknown is in the new one.
     const left = [...first].filter((rack) => !racks.has(rack));
-    return (
-      16 * Number(survivors < Math.min(...outlasting)) +
-      8 * Number(survivors > Math.max(...outlasting)) +
-      4 * Number(isDetour) +
-      2 * Number(left.some((rack) => last.has(rack))) +
-      Number(left.length > 0)
-    );
+    const trades = 2 * Number(left.some((rack) => last.has(rack))) + Number(left.length > 0);
+    return 8 * Number(!isSafe(before, choice)) + 4 * Number(!isSafe(choice, after)) + trades;
   };
   return choices.sort((a, b) => costOf(a) - costOf(b) || racksOf(b).size - racksOf(a).size)[0]!;
 }

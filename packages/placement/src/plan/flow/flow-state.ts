@@ -1,9 +1,9 @@
 import { groupBy, sum } from "topo-internal";
 import { type Buckets, bucketed } from "../../buckets";
 import { mix } from "../../hash";
-import { type Cluster, NONE } from "../model/cluster";
+import { type Fleet, NONE } from "../model/fleet";
+import { clamp, type Ranges } from "../model/shares";
 import { HostPool } from "./host-pool";
-import { clamp, type Ranges } from "./shares";
 import type { Targets, Units } from "./units";
 
 /**
@@ -28,13 +28,13 @@ export class FlowState {
   #isPriced = true;
 
   constructor(
-    private readonly cluster: Cluster,
+    private readonly fleet: Fleet,
     readonly hosts: readonly number[],
     counts: Float64Array,
     private readonly ranges: Ranges,
     readonly units: Units,
   ) {
-    const hub = cluster.hosts.length;
+    const hub = fleet.hosts.length;
     this.hub = hub;
     this.nodes = [...hosts, hub];
     this.aim = counts.map((count, host) => clamp(count, ranges.low[host]!, ranges.high[host]!));
@@ -43,7 +43,7 @@ export class FlowState {
     this.excess[hub] = -sum(this.excess);
     this.steps = new Int32Array(hub + 1);
     this.price = new Int32Array(hub + 1);
-    this.#noHosts = new HostPool(cluster, []);
+    this.#noHosts = new HostPool(fleet, []);
     this.#shuffled = shuffled(units.movable);
     this.listUnits();
   }
@@ -74,7 +74,7 @@ export class FlowState {
 
   poolsByPrice(hosts: readonly number[]): Map<number, HostPool> {
     const groups = [...groupBy(hosts, (host) => this.price[host]!)];
-    return new Map(groups.map(([price, group]) => [price, new HostPool(this.cluster, group)]));
+    return new Map(groups.map(([price, group]) => [price, new HostPool(this.fleet, group)]));
   }
 
   targetsOf(from: number, pools: ReadonlyMap<number, HostPool> | undefined): Targets {

@@ -1,8 +1,8 @@
-import type { Cluster } from "../model/cluster";
+import type { Fleet } from "../model/fleet";
+import type { Ranges } from "../model/shares";
 import { BlockingFlow } from "./blocking-flow";
 import { explore } from "./explore";
 import { FlowState } from "./flow-state";
-import type { Ranges } from "./shares";
 import type { Units } from "./units";
 
 /**
@@ -15,13 +15,13 @@ import type { Units } from "./units";
  * the difference in price. When no such path is left, the hosts that were reached get cheaper by one.
  */
 export function evenOut(
-  cluster: Cluster,
+  fleet: Fleet,
   hosts: readonly number[],
   counts: Float64Array,
   ranges: Ranges,
   units: Units,
 ): number[] {
-  const flow = new FlowState(cluster, hosts, counts, ranges, units);
+  const flow = new FlowState(fleet, hosts, counts, ranges, units);
   while (flow.totalExcess() > 0) {
     if (!explore(flow)) {
       if (flow.lowerPrices()) continue;

@@ -1,9 +1,9 @@
 import { groupBy, sum } from "topo-internal";
-import type { Cluster } from "../model/cluster";
-import type { SetLimits } from "../model/tally";
+import type { Fleet } from "./fleet";
+import { capOf, type SetLimits } from "./tally";
 
 /** Sets that the same limits bind, with the load of one replica of each of them. */
-type Kind = SetLimits & { readonly mass: number };
+type Kind = readonly [limits: SetLimits, mass: number];
 
 /** The least and the most load that count as balanced, for each host. */
 export interface Ranges {
@@ -11,8 +11,8 @@ export interface Ranges {
   readonly high: Float64Array;
 }
 
-/** A host, or the parts of a domain. */
-type Node = number | readonly Node[];
+/** A host, or a domain with its parts. */
+type Node = number | { readonly domain: number; readonly parts: readonly Node[] };
 
 const MOST_ROUNDS = 200;
 const HALVINGS = 64;
@@ -28,42 +28,42 @@ export const ROUNDING = 1e-6;
  * that is at its cap. The kinds are poured again in turn until the levels settle.
  */
 export function fairShares(
-  cluster: Cluster,
+  fleet: Fleet,
   hosts: readonly number[],
   unmovable: Float64Array,
   kinds: readonly Kind[],
   limitOf: (host: number) => number,
 ): Float64Array {
-  const open = hosts.filter((host) => cluster.weight[host]! > 0);
+  const open = hosts.filter((host) => fleet.weight[host]! > 0);
   const shares = unmovable.slice();
   const layers = kinds.map(() => new Float64Array(shares.length));
-  const total = sum(kinds.map(({ mass, replicas }) => mass * replicas)) + sum(unmovable);
+  const total = sum(kinds.map(([{ rules }, mass]) => mass * rules.replication)) + sum(unmovable);
   const topLevel =
-    total / open.reduce((least, host) => Math.min(least, cluster.weight[host]!), 1 / 0);
-  const depth = Math.min(
-    kinds[0]?.floors.length ?? 0,
-    cluster.levels.filter((l) => l.depth).length,
-  );
-  const domainCounts = cluster.levels.map(
+    total / open.reduce((least, host) => Math.min(least, fleet.weight[host]!), 1 / 0);
+  const depth = fleet.levels.filter((level) => level.depth).length;
+  const domainCounts = fleet.levels.map(
     ({ domainOf }) => new Set(open.map((h) => domainOf[h])).size,
   );
-  const partsOf = (members: readonly number[], level: number): readonly Node[] => {
+  const nodesOf = (members: readonly number[], level: number): readonly Node[] => {
     if (level === depth) return members;
-    const domains = groupBy(members, (host) => cluster.levels[level]!.domainOf[host]);
-    return [...domains.values()].map((inside) => partsOf(inside, level + 1));
+    const domains = groupBy(members, (host) => fleet.levels[level]!.domainOf[host]!);
+    return [...domains].map(([domain, inside]) => ({ domain, parts: nodesOf(inside, level + 1) }));
   };
-  const root = partsOf(open, 0);
+  const root = nodesOf(open, 0);
 
   /** Gives the largest change to any host. */
-  function pourKind({ mass, replicas, floors, caps }: Kind, layer: Float64Array): number {
+  function pourKind([limits, mass]: Kind, layer: Float64Array): number {
+    const { floors } = limits;
+    const replicas = limits.rules.replication;
     function heldBy(node: Node, level: number, water: number): number {
       if (typeof node === "number") {
         const others = shares[node]! - layer[node]!;
-        return clamp(Math.min(water * cluster.weight[node]!, limitOf(node)) - others, 0, mass);
+        return clamp(Math.min(water * fleet.weight[node]!, limitOf(node)) - others, 0, mass);
       }
       const least = floors[level]! >= domainCounts[level]! ? mass : 0;
-      const most = mass * Math.min(caps[level]!, replicas - Math.max(0, floors[level]! - 1));
-      return clamp(heldByAll(node, level + 1, water), least, most);
+      const cap = capOf(limits, level, node.domain);
+      const most = mass * Math.min(cap, replicas - Math.max(0, floors[level]! - 1));
+      return clamp(heldByAll(node.parts, level + 1, water), least, most);
     }
     function heldByAll(nodes: readonly Node[], level: number, water: number): number {
       let held = 0;
@@ -80,7 +80,7 @@ export function fairShares(
       }
       for (const node of nodes) {
         const held = heldBy(node, level, water);
-        if (typeof node !== "number") pour(node, level + 1, held);
+        if (typeof node !== "number") pour(node.parts, level + 1, held);
         else {
           largest = Math.max(largest, Math.abs(held - layer[node]!));
           shares[node]! += held - layer[node]!;
@@ -99,6 +99,14 @@ export function fairShares(
   return shares;
 }
 
+/** A total, shared among some hosts by their weights alone. */
+export function partsOf(weight: Float64Array, hosts: readonly number[], total: number) {
+  const whole = sum(hosts.map((host) => weight[host]!)) || 1;
+  const parts = new Float64Array(weight.length);
+  for (const host of hosts) parts[host] = (total * weight[host]!) / whole;
+  return parts;
+}
+
 /** A count is balanced at the whole number on either side of its share, or within the tolerance. */
 export function countRanges(shares: Float64Array, tolerance: number): Ranges {
   const down = (value: number) => Math.floor(value + ROUNDING);
@@ -109,7 +117,7 @@ export function countRanges(shares: Float64Array, tolerance: number): Ranges {
   };
 }
 
-export function byteRanges(shares: Float64Array, tolerance: number): Ranges {
+export function amountRanges(shares: Float64Array, tolerance: number): Ranges {
   return {
     low: shares.map((share) => Math.min(Math.round(share), Math.ceil(share * (1 - tolerance)))),
     high: shares.map((share) => Math.max(Math.round(share), Math.floor(share * (1 + tolerance)))),

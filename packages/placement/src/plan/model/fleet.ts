@@ -15,13 +15,14 @@ export interface Level {
   readonly depth: number | undefined;
   /** The number of each host's domain, or `NONE` when it is unknown. */
   readonly domainOf: Int32Array;
+  readonly domains: number;
 }
 
 /**
  * The hosts of a plan, numbered in tree order, so that each domain is a range of numbers. Hosts of
  * unknown rack come last. When no rack is known at all, the plan is about hosts alone.
  */
-export class Cluster {
+export class Fleet {
   readonly hosts: readonly Host<unknown>[];
   readonly serving: ServingRacks<unknown>;
   /** Widest first. */
@@ -116,12 +117,12 @@ export class Cluster {
     return this.#staying[host] === 1;
   }
 
-  /** The hosts that stay, in each known rack. */
-  racks(): number[][] {
+  /** The hosts that stay, in each known rack, or in each domain of another level. */
+  racks(level = this.rackLevels - 1): number[][] {
     const known = [...this.hosts.keys()].filter(
       (host) => this.stays(host) && !this.isUnknown(host),
     );
-    return [...groupBy(known, (host) => this.firstInRack[host]).values()];
+    return [...groupBy(known, (host) => this.levels[level]?.domainOf[host]).values()];
   }
 
   /** The most of these hosts that share a domain of a level. */
@@ -142,5 +143,5 @@ function levelOf(
   const domainOf = Int32Array.from(hosts, (host, at) =>
     at < knownCount ? remembered(numbers, domain(host), () => numbers.size) : NONE,
   );
-  return { depth, domainOf };
+  return { depth, domainOf, domains: numbers.size };
 }

@@ -1,4 +1,4 @@
-import { NONE } from "../model/cluster";
+import { NONE } from "../model/fleet";
 import type { FlowState } from "./flow-state";
 import { isAnyOpen } from "./units";
 

@@ -1,0 +1,106 @@
+import { NOTHING, sum } from "topo-internal";
+import { clamp, distanceFrom, type Ranges } from "../model/shares";
+import type { Board } from "../search/board";
+import type { Amounts, Target } from "../search/goal";
+
+/** Bringing a host into its range gains this part of a mean amount, however near it was. */
+const SETTLING = 1 / 16;
+/** A distance of a whole share counts this much more, so that hosts share what none can hold. */
+const CURVE = 0.05;
+/** A move that gains less for its price than this part of the usual is not worth making. */
+const LOWEST_BAR = 1 / 500;
+
+/** Each host's sum of some amount is within its range: its replicas, its bytes, the bytes it leads. */
+export class EvenLoad implements Target {
+  readonly loads: Float64Array;
+  readonly isGraded = true;
+  readonly #bonus: number;
+  readonly #curve: number;
+  /** As last surveyed: the hosts outside their ranges, and the most that one of them lacks. */
+  #uneven: number[] = [];
+  #mostLacking = 0;
+
+  constructor(
+    private readonly board: Board,
+    readonly amounts: Amounts,
+    readonly ranges: Ranges,
+    readonly prices: Amounts | undefined = undefined,
+  ) {
+    this.loads = board.loadsOf(amounts);
+    this.#bonus = prices ? SETTLING * amounts.mean : 0;
+    this.#curve = (CURVE * board.hosts.length) / (sum(this.loads) || 1);
+    board.goals.push(this);
+  }
+
+  change(set: number, from: number, to: number): number {
+    const amount = this.amounts.of[set]!;
+    // Each host's part is summed first, so that a move and its reverse cancel exactly.
+    const giver = this.#penalty(from, -amount) - this.#penalty(from, 0);
+    return giver + (this.#penalty(to, amount) - this.#penalty(to, 0));
+  }
+
+  move(set: number, from: number, to: number): void {
+    this.loads[from]! -= this.amounts.of[set]!;
+    this.loads[to]! += this.amounts.of[set]!;
+  }
+
+  /** A move that brings both its hosts nearer by its whole amount just clears the first. */
+  *bars(): Iterable<number> {
+    const { amounts, prices = amounts } = this;
+    const best = amounts.of.reduce((most, own, set) => Math.max(most, own / prices.of[set]!), 0);
+    const lowest = (LOWEST_BAR * amounts.total) / prices.total;
+    for (let bar = 1.9 * best; bar > lowest; bar /= 2) yield bar;
+  }
+
+  survey(): number {
+    const { loads, ranges } = this;
+    this.#uneven = this.board.hosts.filter((host) => this.#penalty(host, 0) > 0);
+    this.#mostLacking = Math.max(0, ...this.#uneven.map((host) => -this.#excess(host)));
+    return sum(this.#uneven.map((host) => distanceFrom(ranges, host, loads[host]!)));
+  }
+
+  partners(set: number, from: number, least: number): readonly number[] {
+    const excess = this.#excess(from);
+    if (least === 0) return excess === 0 ? this.#uneven : this.board.hosts;
+    const own = this.#relief(set, excess);
+    if (own >= least) return this.board.hosts;
+    return own + this.#relief(set, this.#mostLacking) >= least ? this.#uneven : NOTHING;
+  }
+
+  /** Enough to bring both into their ranges, but no more than would make them level. */
+  wanted(set: number, from: number, to: number, least: number): number | undefined {
+    const giver = this.#excess(from);
+    const taker = this.#excess(to);
+    if (least > 0 && this.#relief(set, giver) + this.#relief(set, -taker) < least) return undefined;
+    const half = (this.#surplus(from) - this.#surplus(to)) / 2;
+    const wanted =
+      half > 0
+        ? Math.min(half, Math.max(0, giver, -taker))
+        : Math.max(half, Math.min(0, giver, -taker));
+    return wanted || undefined;
+  }
+
+  /** How far a host is above its range, or below 0 under it. */
+  #excess(host: number): number {
+    const load = this.loads[host]!;
+    return load - clamp(load, this.ranges.low[host]!, this.ranges.high[host]!);
+  }
+
+  #surplus(host: number): number {
+    return this.loads[host]! - (this.ranges.low[host]! + this.ranges.high[host]!) / 2;
+  }
+
+  /** The most that a unit of a set could take off the penalty for a distance. */
+  #relief(set: number, distance: number): number {
+    const amount = this.amounts.of[set]!;
+    return this.#penaltyFor(distance) - this.#penaltyFor(distance - amount);
+  }
+
+  #penalty(host: number, extra: number): number {
+    return this.#penaltyFor(distanceFrom(this.ranges, host, this.loads[host]! + extra));
+  }
+
+  #penaltyFor(distance: number): number {
+    return distance > 0 ? this.#bonus + distance * (1 + this.#curve * distance) : 0;
+  }
+}

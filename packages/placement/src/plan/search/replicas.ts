@@ -1,0 +1,190 @@
+import { NOTHING, sum } from "topo-internal";
+import type { Mended } from "../mend/mending";
+import { type Fleet, NONE } from "../model/fleet";
+import { type SetSpec, typeAt } from "../model/set-spec";
+import { fairShares } from "../model/shares";
+import { DomainTally, type SetLimits } from "../model/tally";
+import { Board } from "./board";
+import type { Amounts } from "./goal";
+import { isMatroid, safeCaps } from "./limits";
+
+/** The host of every replica. A slot is one replica's index; those of a set are adjacent. */
+export class Replicas extends Board {
+  /** In service, staying, and in a known rack. */
+  readonly hosts: number[];
+  readonly isOpen = true;
+  readonly hostOf: Int32Array;
+  readonly setOf: Int32Array;
+  /** 1 for a slot whose replica has to be copied to where it stands. */
+  readonly isNew: Uint8Array;
+  /** Whether no plan under the same rules could have fewer moves than the flow finds. */
+  isExact = true;
+  /** The first slot of each set, and then the end of the last. */
+  readonly #start: Int32Array;
+  /** The new replicas of each set. */
+  readonly #copies: Int32Array;
+  /** Absent for a set that may not be moved for balance. */
+  readonly #limits: (SetLimits | undefined)[];
+  /** Sets with equal limits share one object, so that their load is shared out together. */
+  readonly #kinds: SetLimits[] = [];
+  readonly #tally: DomainTally;
+  #lifted = NONE;
+
+  constructor(
+    readonly fleet: Fleet,
+    readonly specs: readonly SetSpec[],
+    private readonly mended: readonly Mended[],
+  ) {
+    super();
+    const slots = sum(mended.map(({ now }) => now.length));
+    this.hosts = fleet.racks().flat();
+    this.hostOf = new Int32Array(slots);
+    this.setOf = new Int32Array(slots);
+    this.isNew = new Uint8Array(slots);
+    this.#start = new Int32Array(specs.length + 1);
+    this.#copies = new Int32Array(specs.length);
+    this.#tally = new DomainTally(fleet);
+    this.#limits = mended.map((each, set) => this.#add(set, each));
+  }
+
+  #add(set: number, { now, floors, moves, lowerBound, obstacle }: Mended): SetLimits | undefined {
+    const { fleet } = this;
+    const spec = this.specs[set]!;
+    const { was, lagging, types, rules } = spec;
+    let slot = this.#start[set]!;
+    let isMovable = !spec.fixed && !spec.home && !obstacle && types.every((at) => at === types[0]);
+    for (let at = 0; at < now.length; at++) {
+      const host = now[at]!;
+      this.hostOf[slot] = host;
+      this.isNew[slot] = Number(now !== was && !was.includes(host));
+      this.setOf[slot++] = set;
+      // A set that is already at risk, or whose racks are in doubt, is not disturbed for balance.
+      isMovable &&= fleet.stays(host) && !fleet.isUnknown(host) && !lagging.includes(host);
+    }
+    this.#start[set + 1] = slot;
+    this.#copies[set] = moves;
+    if (!isMovable) {
+      this.isExact &&= now === was;
+      return undefined;
+    }
+    const safe = safeCaps(fleet, spec, now);
+    this.isExact &&= moves === lowerBound && safe === NOTHING && isMatroid(fleet, spec);
+    const known = this.#kinds.find(
+      (kind) =>
+        kind.rules === rules &&
+        floors.every((floor, level) => kind.floors[level] === floor) &&
+        (kind.safe === safe || kind.safe.join("/") === safe.join("/")),
+    );
+    return known ?? this.#kinds[this.#kinds.push({ rules, floors, safe }) - 1];
+  }
+
+  /** `was` itself for a set that stands as it stood. */
+  hostsOf(set: number): readonly number[] {
+    const first = this.#start[set]!;
+    const { was } = this.specs[set]!;
+    const length = this.#start[set + 1]! - first;
+    if (this.#copies[set] === 0 && length === was.length) return was;
+    const hosts = new Array<number>(length);
+    for (let at = 0; at < length; at++) hosts[at] = this.hostOf[first + at]!;
+    return hosts;
+  }
+
+  specAt(slot: number): SetSpec {
+    return this.specs[this.setOf[slot]!]!;
+  }
+
+  movable(sets: readonly number[]): Int32Array {
+    const slots = new Int32Array(this.hostOf.length);
+    let count = 0;
+    for (let at = 0; at < sets.length; at++) {
+      const set = sets[at]!;
+      const end = this.#limits[set] ? this.#start[set + 1]! : 0;
+      for (let slot = this.#start[set]!; slot < end; slot++) slots[count++] = slot;
+    }
+    return slots.subarray(0, count);
+  }
+
+  /** Leaves a set where it stands from now on. Returns whether it could move until now. */
+  pin(set: number): boolean {
+    const limits = this.#limits[set];
+    this.#limits[set] = undefined;
+    return limits !== undefined;
+  }
+
+  choicesOf(slot: number): readonly number[] {
+    return this.isTouched(slot) ? this.specAt(slot).was : NOTHING;
+  }
+
+  isTouched(slot: number): boolean {
+    const set = this.setOf[slot]!;
+    return this.#copies[set]! > 0 || this.mended[set]!.now !== this.specs[set]!.was;
+  }
+
+  costOf(slot: number, to: number): number {
+    const isBack = this.isTouched(slot) && this.specAt(slot).was.includes(to);
+    return Number(!isBack) - this.isNew[slot]!;
+  }
+
+  /** Whether the policy lets a slot's replica go to some host from `first` to `last`. */
+  admits(slot: number, first: number, last: number): boolean {
+    if (this.#lifted !== slot) this.#lift(slot);
+    return this.#tally.admits(first, last, this.hostOf[slot]!, this.#limits[this.setOf[slot]!]!);
+  }
+
+  /** By the policy, the replica's storage and the host's room. */
+  fits(slot: number, host: number): boolean {
+    const { fleet } = this;
+    if (host === this.hostOf[slot] || !this.admits(slot, host, host)) return false;
+    const spec = this.specAt(slot);
+    if (spec.was.includes(host)) return fleet.stays(host) && !fleet.isUnknown(host);
+    if (fleet.weight[host] === 0 || (fleet.types[host]! & typeAt(spec, 0)) === 0) return false;
+    if (fleet.room[host]! < spec.size) fleet.hasLackedRoom = true;
+    return fleet.room[host]! >= spec.size;
+  }
+
+  override move(slot: number, to: number): void {
+    // The tally holds the set's other replicas, which are where they were.
+    if (this.#lifted !== slot) this.#lift(NONE);
+    const { was, size } = this.specAt(slot);
+    const isNew = Number(!was.includes(to));
+    this.fleet.room[this.hostOf[slot]!]! += this.isNew[slot]! * size;
+    this.fleet.room[to]! -= isNew * size;
+    this.#copies[this.setOf[slot]!]! += isNew - this.isNew[slot]!;
+    this.isNew[slot] = isNew;
+    super.move(slot, to);
+  }
+
+  /** Each host's fair part of an amount. */
+  shares(amounts: Amounts): Float64Array {
+    const loads = this.loadsOf(amounts);
+    const unmovable = new Float64Array(loads.length);
+    const masses = new Map<SetLimits, number>();
+    this.#limits.forEach((limits, set) => {
+      const mass = amounts.of[set]!;
+      if (limits) masses.set(limits, (masses.get(limits) ?? 0) + mass);
+      else for (const host of this.hostsOf(set)) unmovable[host]! += mass;
+    });
+    // A host that can get no new replica can only give some up.
+    const limitOf = (host: number) => (this.fleet.types[host] ? Infinity : loads[host]!);
+    return fairShares(this.fleet, this.hosts, unmovable, [...masses], limitOf);
+  }
+
+  /** Loads a slot's set into the tally, leaving out that slot's replica. */
+  #lift(slot: number): void {
+    if (this.#lifted !== NONE) this.#countOthers(this.#lifted, -1);
+    if (slot !== NONE) this.#countOthers(slot, 1);
+    this.#lifted = slot;
+  }
+
+  #countOthers(slot: number, step: 1 | -1): void {
+    const tally = this.#tally;
+    const set = this.setOf[slot]!;
+    const { rules, lagging, excluded } = this.specs[set]!;
+    tally.rules = rules;
+    for (let other = this.#start[set]!; other < this.#start[set + 1]!; other++) {
+      if (other !== slot) tally.count(this.hostOf[other]!, false, step);
+    }
+    for (let at = 0; at < lagging.length; at++) tally.bar(lagging[at]!, step);
+    for (let at = 0; at < excluded.length; at++) tally.bar(excluded[at]!, step);
+  }
+}
