@@ -2,17 +2,19 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { waitFor } from "./hdfs-cluster.mjs";
 
 export const PASSWORD = 'pass "word" 7';
 export const PORTS = { login: 9094, certificate: 9095, odd: 9096 };
 
 /** Makes an authority in `folder`. `issue` writes NAME.key, NAME.crt, and both in NAME.pem. */
-export function certificateAuthority(folder) {
+export function certificateAuthority(folder, { isIntermediate = false } = {}) {
   const openssl = (words) =>
     execFileSync("openssl", words.split(" "), { cwd: folder, stdio: "pipe" });
   const request = (name) =>
     `req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2 -subj /CN=${name} -keyout ${name}.key -out ${name}.crt`;
-  openssl(request("ca"));
+  if (isIntermediate) openssl(request("root"));
+  openssl(`${request("ca")}${isIntermediate ? " -CA root.crt -CAkey root.key" : ""}`);
   function issue(name, address = "127.0.0.1") {
     const extensions = `-addext subjectAltName=IP:${address} -addext basicConstraints=CA:FALSE`;
     openssl(`${request(name)} -CA ca.crt -CAkey ca.key ${extensions}`);
@@ -57,4 +59,14 @@ export function addAccount(kafka, name, resources, operations = ["Describe", "De
   const allowed = operations.flatMap((operation) => ["--operation", operation]);
   const principal = ["--allow-principal", `User:${name}`];
   kafka.tool("AclCommand", "--add", ...principal, ...allowed, ...resources.split(" "));
+}
+
+/** A broker takes in changes in order, so one that holds a new topic has the earlier accounts too. */
+export async function waitUntilBrokersKnowAll(kafka) {
+  const ids = kafka.tool("BrokerApiVersionsCommand").match(/(?<=\(id: )\d+/g);
+  const holders = () => kafka.tool("LogDirsCommand", "--describe").split('"marker-0"').length - 1;
+  kafka.createTopic("marker", ids.join(":"));
+  await waitFor("every broker to hold the marker", () => holders() === ids.length);
+  kafka.tool("TopicCommand", "--delete", "--topic", "marker");
+  await waitFor("the marker to go", () => holders() === 0);
 }

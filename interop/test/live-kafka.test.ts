@@ -17,6 +17,7 @@ import {
   PASSWORD,
   PORTS,
   securedSettings,
+  waitUntilBrokersKnowAll,
 } from "../support/kafka-security.mjs";
 import {
   createTopics,
@@ -50,6 +51,7 @@ beforeAll(async () => {
     "AclCommand",
     ..."--add --allow-principal User:mover --operation Describe --topic *".split(" "),
   );
+  await waitUntilBrokersKnowAll(kafka);
 });
 
 afterAll(async () => {
@@ -58,9 +60,10 @@ afterAll(async () => {
   rmSync(cwd, { recursive: true });
 });
 
-function topo(words) {
+/** On a busy machine, a broker may be silent for longer than topo waits by default. */
+function topo(words, patience = /--bootstrap-server/.test(words) ? ["--timeout", "90s"] : []) {
   return new Promise((done) => {
-    const args = ["-r", NO_NAMES, TOPO, ...words.split(" ")];
+    const args = ["-r", NO_NAMES, TOPO, ...words.split(" "), ...patience];
     execFile(process.execPath, args, { cwd, env }, (error, stdout, stderr) =>
       done({ exit: error?.code ?? 0, stdout, stderr }),
     );
@@ -352,7 +355,7 @@ describe("with TLS and a login", () => {
 
 test("a silent broker and a name that does not resolve are named, and spoil the verdict", async () => {
   const server = `${kafka.hostOf(1)}:${PORTS.odd}`;
-  const { exit, stdout, stderr } = await topo(`audit --bootstrap-server ${server} --json`);
+  const { exit, stdout, stderr } = await topo(`audit --bootstrap-server ${server} --json`, []);
   expect(stderr).toMatch(/Broker 3 .* gave no answer in 5 s/);
   expect(stderr).toMatch(/Broker 5 .* k5.invalid:9096 has a name that does not resolve/);
   expect({ exit, ...JSON.parse(stdout) }).toMatchObject({ exit: 1, ok: false });

@@ -214,3 +214,29 @@ test("only throttles that are set are deleted, as older scripts demand", async (
   );
   expect(existsSync(join(cwd, "deleted"))).toBe(true);
 });
+
+test("scripts that cannot change a broker with a dynamic password say so, and how to go on", async () => {
+  const said =
+    "InvalidConfigurationException: All sensitive broker config entries must be specified for --alter, missing entries: Set(ssl.key.password)";
+  script("kafka-configs.sh", `echo '${said}' >&2; exit 1`);
+  const changes = new Map([["1", { "leader.replication.throttled.rate": "9" }]]);
+  await expect((await controlKafka(scripts)).setThrottles("broker", changes)).rejects.toMatchObject(
+    {
+      code: "invalid-setting",
+      message: expect.stringMatching(/broker 1: .*KAFKA-16181.*scripts of Kafka 4.0/),
+    },
+  );
+});
+
+test("a quorum that a script fails to read is not taken for ZooKeeper", async () => {
+  script("kafka-metadata-quorum.sh", "echo 'Error: timed out' >&2; exit 1");
+  async function controllersWith(requests) {
+    script("kafka-broker-api-versions", `echo 'Metadata(3): 0 to 12 [usable: 12], ${requests}'`);
+    return (await connectKafka(scripts)).controllers();
+  }
+  await expect(controllersWith("DescribeQuorum(55): 0 to 1 [usable: 1]")).rejects.toThrow(
+    /timed out/,
+  );
+  expect(await controllersWith("DescribeQuorum(55): 0 [usable: 0]")).toBeUndefined();
+  expect(await controllersWith("DescribeQuorum(55): UNSUPPORTED")).toEqual({ voters: [] });
+});

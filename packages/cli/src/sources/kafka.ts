@@ -53,8 +53,13 @@ export function liveBrokers(context: Context, values: KafkaValues): Promise<Inve
 }
 
 /** All that an audit, a plan or a restart needs of `--bootstrap-server`. */
-export async function liveKafka(context: Context, values: KafkaValues) {
-  const wanted = { prefix: values.prefix };
+export async function liveKafka(
+  context: Context,
+  values: KafkaValues & { balance?: string | readonly string[]; rates?: string },
+) {
+  const rates = values.rates === undefined && /\btraffic\b/.test(`${values.balance}`);
+  if (rates) context.note("Measuring how fast each partition is written, for 10 s or more.");
+  const wanted = { prefix: values.prefix, rates };
   const live = await reading(context, values, (reader, { readKafka }) => readKafka(reader, wanted));
   for (const { id, fault } of live.snapshot.brokers) {
     if (fault) context.warn(`Broker ${id} is taken to be down: ${fault}`);

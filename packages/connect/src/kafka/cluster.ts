@@ -43,6 +43,12 @@ export interface Assignment extends PartitionName {
   readonly logDirs?: readonly string[];
 }
 
+/** The first offset on the leader's own disk, and the next to be written. */
+export interface Offsets {
+  readonly start: number;
+  readonly end: number;
+}
+
 export interface Changes {
   /** Reassignments, moves between disks or elections. */
   readonly alter?: boolean;
@@ -72,6 +78,8 @@ export interface KafkaReader {
   snapshot(): Promise<KafkaSnapshot>;
   /** Every log, those of hidden topics too. A broker that does not answer is left out. */
   logDirs(brokers: readonly number[]): Promise<BrokerDisks[]>;
+  /** By partition, such as `orders-3`. One whose leader does not answer is left out. Not with Kafka's scripts. */
+  offsets?(): Promise<ReadonlyMap<string, Offsets>>;
   /** Of some topics that a snapshot lacks, those that the account may be forbidden to see. */
   forbidden(topics: readonly string[]): Promise<readonly string[]>;
   /** Undefined where the release or the route can never tell. A read that fails throws. */

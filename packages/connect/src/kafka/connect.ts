@@ -58,6 +58,7 @@ export async function connectKafka(options: ConnectOptions): Promise<KafkaReader
     logDirs: (brokers) => cluster.logDirs(brokers),
     forbidden: (topics) => cluster.forbidden(topics),
     controllers: () => cluster.controllers(),
+    offsets: cluster.offsets?.bind(cluster),
     addressesOf,
     throttles: (owner, names) => cluster.throttles(owner, names),
     close: () => cluster.close(),

@@ -67,13 +67,17 @@ export async function quorumsOf(
 }
 
 /** The controllers' quorum, or the reason why it could not be read. */
-export async function readQuorums(reader: KafkaReader, snapshot: KafkaSnapshot): Promise<Quorum[]> {
-  const unread = (why: string, lasting: boolean) => [
-    { name: NAME, hosts: [], unread: why, lasting },
-  ];
+export async function readQuorums(
+  reader: KafkaReader,
+  snapshot: KafkaSnapshot,
+): Promise<{ quorums: Quorum[]; controllers?: Controllers }> {
+  const unread = (why: string, lasting: boolean) => ({
+    quorums: [{ name: NAME, hosts: [], unread: why, lasting }],
+  });
   try {
     const controllers = await reader.controllers();
-    if (controllers) return await quorumsOf(reader, controllers, snapshot);
+    if (controllers)
+      return { quorums: await quorumsOf(reader, controllers, snapshot), controllers };
     return unread(
       "That takes Kafka 3.3 or later and, of its scripts, kafka-metadata-quorum.sh.",
       true,

@@ -2,6 +2,7 @@ import { brokerList, type Input, type KafkaSnapshot, kafkaSource, type Problem }
 import { counted, someOf } from "topo-internal";
 import type { BrokerDisks, KafkaReader } from "./cluster";
 import { readQuorums } from "./quorum";
+import { measureRates } from "./rates";
 import { withSpace } from "./volumes";
 
 /** Metadata leaves out the topics that an account may not describe, but the log directories do not. */
@@ -30,20 +31,22 @@ async function hiddenTopics(
 export interface KafkaReading {
   /** Goes before each rack that has no slash. */
   readonly prefix?: string;
-  /** False skips KRaft's quorum, for a caller that states it itself. */
-  readonly controllers?: boolean;
+  /** Also measure how fast each partition is written, which takes ten seconds or more. */
+  readonly rates?: boolean;
 }
 
 /** Reads a cluster once. `input` and `options` are for any audit, plan or restart; a plan also takes `logDirs`. */
 export async function readKafka(
   reader: KafkaReader,
-  { prefix, controllers = true }: KafkaReading = {},
+  { prefix, rates: measures }: KafkaReading = {},
 ) {
+  // Before the rest, so that a plan starts from the cluster as it is afterwards.
+  const rates = measures ? await measureRates(reader, await reader.snapshot()) : undefined;
   const listedAt = new Date();
   const seen = await reader.snapshot();
-  const [logDirs, quorums] = await Promise.all([
+  const [logDirs, { quorums, controllers }] = await Promise.all([
     reader.logDirs(seen.brokers.flatMap(({ id, fault }) => (fault ? [] : id))).then(withSpace),
-    controllers ? readQuorums(reader, seen) : [],
+    readQuorums(reader, seen),
   ]);
   const snapshot: KafkaSnapshot = {
     ...seen,
@@ -51,5 +54,5 @@ export async function readKafka(
   };
   const options = { brokers: brokerList(snapshot.brokers, { prefix }), listedAt };
   const input = kafkaSource(snapshot, { logDirs, quorums }) as Input;
-  return { input, options, snapshot, logDirs, quorums };
+  return { input, options, snapshot, logDirs, quorums, controllers, rates };
 }

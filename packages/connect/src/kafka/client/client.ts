@@ -17,6 +17,7 @@ import type {
   Changes,
   Controllers,
   KafkaCluster,
+  Offsets,
   PartitionName,
   ThrottleOwner,
   Throttles,
@@ -27,6 +28,7 @@ import { DEFAULT_TIMEOUT, inParts, throttleKeysOf, tryAll, votersOf } from "../s
 import { Brokers, RESOURCE_TYPES } from "./brokers";
 import { check, GONE } from "./causes";
 import { type Link, Links } from "./links";
+import { offsetsOf } from "./offsets";
 import { describeQuorumV1, electLeadersV2 } from "./requests";
 import { snapshotOf } from "./snapshot";
 
@@ -102,6 +104,10 @@ class Client implements KafkaCluster {
       }),
     );
     return answers.flatMap((answer) => (answer.status === "fulfilled" ? answer.value : []));
+  }
+
+  offsets(): Promise<Map<string, Offsets>> {
+    return offsetsOf(this.#brokers);
   }
 
   forbidden(names: readonly string[]): Promise<string[]> {

@@ -15,6 +15,18 @@ export type Send = <Args extends unknown[], Answer>(
   ...args: Args
 ) => Promise<Answer>;
 
+const LOGGING_IN_AGAIN = "reauthenticating";
+
+/** A broker hangs up on a request that comes in the middle of a login. */
+async function send<Args extends unknown[], Answer>(
+  connection: Connection,
+  api: API<Args, Answer>,
+  ...args: Args
+): Promise<Answer> {
+  if (connection.status === LOGGING_IN_AGAIN) await connection.ready();
+  return api.async(connection, ...args);
+}
+
 /** The connection to one address. After a failure, the next exchange opens a new one. */
 export class Link {
   /** The newest version of each request that the broker knows, by the request's key. */
@@ -42,7 +54,7 @@ export class Link {
       const { apiKeys } = await this.#within(this.greetingTimeout, this.#greet());
       this.versions = new Map(apiKeys.map(({ apiKey, maxVersion }) => [apiKey, maxVersion]));
       const connection = this.#connection!;
-      return talk((api, ...args) => this.#within(this.timeout, api.async(connection, ...args)));
+      return talk((api, ...args) => this.#within(this.timeout, send(connection, api, ...args)));
     });
     this.#queue = result.catch(() => {});
     return result;
@@ -61,7 +73,7 @@ export class Link {
 
   async #greet() {
     if (this.#isClosed) throw new Error("it is no longer asked");
-    if (!this.#connection?.isConnected()) {
+    if (!this.#connection?.isConnected() && this.#connection?.status !== LOGGING_IN_AGAIN) {
       this.#drop();
       const { host, port } = splitPort(this.address);
       const limits = { connectTimeout: NEVER, requestTimeout: NEVER };
@@ -72,7 +84,7 @@ export class Link {
       this.#connection = connection.once("close", () => connection.close(() => {}));
       await connection.connect(host, port!);
     }
-    return apiVersionsV3.api.async(this.#connection, "topo", "1");
+    return send(this.#connection, apiVersionsV3.api, "topo", "1");
   }
 
   /** An answer that holds error codes is still an answer: the caller knows which of them matter. */

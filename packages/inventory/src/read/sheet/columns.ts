@@ -33,7 +33,7 @@ export async function readColumns<Name extends string>(
     throw findings.unreadable(message, header.line);
   };
   const columns = new Map([...required, ...optional].map((name) => [name, columnOf(name)]));
-  const written = (name: Name, row: number) => columns.get(name)?.[row]!.trim() ?? "";
+  const written = (name: Name, row: number) => columns.get(name)?.[row]?.trim() ?? "";
   const value = (name: Name, row: number) => cellValue(written(name, row));
   return { delimiter: header.delimiter, headers, lines, written, value };
 }
