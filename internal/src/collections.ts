@@ -46,7 +46,7 @@ export function sortFew<Item>(items: Item[], rankOf: (item: Item) => number): It
 
 /** How many items pass a test, in a list where those that do come first. */
 export function countLeading<Item>(
-  items: readonly Item[],
+  items: ArrayLike<Item>,
   passes: (item: Item) => boolean,
 ): number {
   let low = 0;
