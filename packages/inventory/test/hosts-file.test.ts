@@ -96,11 +96,15 @@ describe("a JSON hosts file", () => {
       "a",
       "[::1]:50",
     ]);
+    expect(
+      readHostList(set(LIST, [node(3)], "DECOMMISSIONED").replace('"dn3"', '"192.0.2.3"')),
+    ).toHaveLength(3);
     expect(readHostList("[::1]:50\n")).toEqual(["[::1]:50"]);
   });
 
   it.each([
     ['[\n{"hostName": "a", "rack": "/r"}]', /f:2: "rack" is none of the keys/],
+    ['// hosts\n[{"hostName": "a"}]', /f:1: JSON cannot have "\/" here/],
     ['[{"hostname": "a"}]', /"hostName" takes/],
     ['[{"hostName": "a", "adminState": "decommissioned"}]', /"adminState" takes NORMAL/],
     ['[{"hostName": "a"},\n]', /f:2: JSON cannot have "]" here/],

@@ -24,8 +24,9 @@ const KEYS = new Map<string, readonly [fits: (value: unknown) => boolean, wanted
   ["maintenanceExpireTimeInMS", [(value) => isWhole(value ?? 0), "milliseconds since 1970"]],
 ]);
 
-/** A plain list may start with an IPv6 address in brackets. */
-export const isHostsJson = (text: string) => /^\s*(?:\{|\[\s*(?:[{\]"]|$))/.test(text);
+/** A plain list may start with an IPv6 address in brackets, and JSON may be under a comment. */
+export const isHostsJson = (text: string) =>
+  /^\s*(?:\{|\[\s*(?:[{\]"]|$))/.test(text) || /^[^#\n]*"hostName"/m.test(text.slice(0, 4096));
 
 function entryOf(text: string, refuse: (cause: string) => Error): Omit<HostsEntry, "line"> {
   let fields: Record<string, unknown>;

@@ -20,7 +20,10 @@ export function parseHostList(input: string | Uint8Array, file?: string): Listed
   const text = normalText(input);
   if (isHostsJson(text)) {
     const entries = jsonEntries(text, file);
-    return entries.map(({ host, port, line }) => ({ name: withPort(host, port), file, line }));
+    const machines = new Set(entries.flatMap(({ host, port }) => (port ? [] : host)));
+    return entries
+      .filter(({ host, port }) => !port || !machines.has(host))
+      .map(({ host, port, line }) => ({ name: withPort(host, port), file, line }));
   }
   const hosts: ListedHost[] = [];
   eachLine(text, (content, line) => {
