@@ -4,7 +4,7 @@ import { checkOptions } from "../hosts/options";
 import { hostKey } from "../hosts/spelling";
 import { decodeText, hasByteOrderMark } from "../syntax/text";
 import { entryText, withField } from "./json";
-import { covers, isInService, placedEntries } from "./read";
+import { covers, entryFinder, isInService, placedEntries } from "./read";
 import {
   type AdminState,
   type DataNodeName,
@@ -131,9 +131,12 @@ export function setAdminState(input: string | Uint8Array, change: AdminChange): 
   }
   const addresses = new Set(hosts.map(({ address }) => address));
   const others = cluster.filter(({ address }) => !addresses.has(address));
+  const entriesOf = entryFinder(entries);
+  const named = new Set(hosts.flatMap(entriesOf));
+  const otherOf = new Map(others.flatMap((node) => entriesOf(node).map((entry) => [entry, node])));
   const matches = entries
-    .filter((entry) => hosts.some((host) => covers(entry, host)))
-    .map((entry) => ({ ...entry, other: others.find((node) => covers(entry, node)) }));
+    .filter((entry) => named.has(entry))
+    .map((entry) => ({ ...entry, other: otherOf.get(entry) }));
   const shared = matches.find(({ other, adminState = "NORMAL" }) => {
     const stated = form === "plain" ? "DECOMMISSIONED" : adminState;
     return other && stated !== "NORMAL" && (stated !== state || state === "IN_MAINTENANCE");

@@ -1,7 +1,7 @@
 import { TopoError } from "@topo/core";
-import { splitPort } from "topo-internal";
+import { groupBy, splitPort } from "topo-internal";
 import { checkOptions } from "../hosts/options";
-import { hostKey, isSameName } from "../hosts/spelling";
+import { hostKey, isSameName, shortName } from "../hosts/spelling";
 import { LIMITS, overLimit } from "../syntax/limits";
 import { decodeText, lineCounter } from "../syntax/text";
 import { isHostsJson, jsonEntries } from "./json";
@@ -66,6 +66,19 @@ export function covers({ host, port }: HostsEntry, { address, hostname }: DataNo
   return hostKey(host) === hostKey(address) || (!!hostname && isSameName(host, hostname));
 }
 
+const stemOf = (name: string) => shortName(hostKey(name)) ?? hostKey(name);
+
+/** Finds the entries that cover a DataNode, without a pass over all for each. */
+export function entryFinder<Entry extends HostsEntry>(entries: readonly Entry[]) {
+  const byStem = groupBy(entries, ({ host }) => stemOf(host));
+  return (node: DataNodeName): Entry[] =>
+    [...new Set([node.address, node.hostname || node.address].map(stemOf))]
+      .flatMap((stem) => byStem.get(stem) ?? [])
+      .filter((entry) => covers(entry, node));
+}
+
+const finders = new WeakMap<object, (node: DataNodeName) => HostsEntry[]>();
+
 /**
  * What the next `-refreshNodes` makes of a DataNode, at the time `now` in milliseconds. A plain list
  * is taken for the exclude file. Undefined where a JSON file shuts the DataNode out.
@@ -75,7 +88,8 @@ export function adminStateIn(
   node: DataNodeName,
   now: number,
 ): AdminState | undefined {
-  const own = entries.filter((entry) => covers(entry, node));
+  if (!finders.has(entries)) finders.set(entries, entryFinder(entries));
+  const own = finders.get(entries)!(node);
   if (form === "plain") return own.length > 0 ? "DECOMMISSIONED" : "NORMAL";
   // A file with no host in service admits every host.
   if (own.length === 0 && entries.some(isInService)) return undefined;
