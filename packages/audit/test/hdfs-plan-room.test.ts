@@ -130,6 +130,16 @@ describe("data centres", () => {
     expect([found.feasible, codesOf(found.warnings)]).toEqual([true, ["fewer-data-centres"]]);
   });
 
+  test("are balanced apart while the cluster outlasts any one", async () => {
+    const found = await drain(Array(8).fill([a1, b1]), undefined);
+    expect(found.balancer.command.match(/-include \S+/g)).toEqual([
+      "-include 192.0.2.1:9866,192.0.2.2:9866,192.0.2.3:9866",
+      "-include 192.0.2.4:9866,192.0.2.5:9866",
+    ]);
+    expect(planSummary(found)[0]).toMatch(/of its data centre's average/);
+    expect((await drain([[a1, a2]], undefined)).balancer.byDataCentre).toBe(false);
+  });
+
   test("are an obstacle where no choice of hosts keeps two", async () => {
     const found = await drain(
       [

@@ -6,6 +6,7 @@ import { type Problem, problemsThatApply } from "../../../model/problem";
 import { loadChanges } from "../../../plan/loads";
 import type { Scan } from "../../../scan/scan";
 import type { FsckSummary } from "../fsck/summary";
+import { isOutlasted } from "../plan/data-centres";
 import { warningsFor } from "../plan/deployment";
 import { plannedHosts } from "../plan/newcomers";
 import type { Arrival, HdfsOptions, HdfsPlan } from "../plan/plan";
@@ -27,6 +28,19 @@ function storageOf({ record, listedStorage, replicas }: Host): StorageType[] {
   return types.length === 0 && replicas > 0
     ? ["DISK"]
     : types.filter((type) => type !== "RAM_DISK");
+}
+
+const centreOf = ({ rack }: Host) => rack?.parent;
+
+/** The balancer knows only racks, so it could gather in one data centre a block that now needs none. */
+function mustStayInCentres(hosts: readonly Host[]): boolean {
+  const centres = new Set(hosts.map(centreOf));
+  return (
+    centres.size > 1 &&
+    centres.size < new Set(hosts.map(rackOf)).size &&
+    hosts.some(({ replicas }) => replicas > 0) &&
+    [...centres].every((centre) => centre && isOutlasted(centre))
+  );
 }
 
 /** What the balancer must move to fill new or empty hosts, and what the policy keeps it from moving. */
@@ -52,9 +66,10 @@ export async function planBalance(
   // A report gives one size for a host, so one with several types goes with those that have DISK.
   const usual = types.has("DISK") ? "DISK" : [...types][0];
   const poolOf = (own: readonly string[]) => (own.includes(usual!) ? usual : (own[0] ?? usual));
-  const pools = [...groupBy(hosts, (host) => poolOf(storageOf(host))).values()].map(
-    (hosts) => new RackBounds([...groupBy(hosts, rackOf).values()]),
-  );
+  const byDataCentre = options.spreadDepth === undefined && mustStayInCentres(hosts);
+  const pools = [...groupBy(hosts, (host) => byDataCentre && centreOf(host)).values()]
+    .flatMap((hosts) => [...groupBy(hosts, (host) => poolOf(storageOf(host))).values()])
+    .map((hosts) => new RackBounds([...groupBy(hosts, rackOf).values()]));
   await scan.reread({
     file() {},
     block(block) {
@@ -79,12 +94,13 @@ export async function planBalance(
 
   const run = (flag: string, hosts: readonly Host[]) =>
     `hdfs balancer -threshold ${threshold}${hosts.length > 0 ? ` ${flag} ${quoteShell(namesOf(hosts).join(","))}` : ""}`;
-  const uneven = [...groupBy(hosts, rackOf).values()].filter((hosts) =>
+  const runOf = (host: Host) => (rules.staysInRacks ? rackOf(host) : centreOf(host));
+  const uneven = [...groupBy(hosts, runOf).values()].filter((hosts) =>
     hosts.some((host) => gains.get(host)),
   );
   const command = [
     ...(throttle ? [`hdfs dfsadmin -setBalancerBandwidth ${Math.ceil(throttle)}`] : []),
-    ...(rules.staysInRacks
+    ...(rules.staysInRacks || byDataCentre
       ? uneven.map((hosts) => run("-include", hosts))
       : [run("-exclude", avoided)]),
   ].join(" && ");
@@ -141,7 +157,7 @@ export async function planBalance(
     drained: [],
     excluded: [],
     stages: [],
-    balancer: { command, threshold, countsOtherUse, arrivals },
+    balancer: { command, threshold, countsOtherUse, byDataCentre, arrivals },
     ...loadChanges(scan, (host) => {
       const bytes = gains.get(host) ?? 0;
       return {

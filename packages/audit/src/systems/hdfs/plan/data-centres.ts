@@ -4,6 +4,10 @@ import type { Shortage } from "./name-node";
 
 export type CentreExposure = "fault-tolerance" | "left-to-chance" | "fewer-data-centres";
 
+/** Its failure would lose no block, except those that ask for one replica. */
+export const isOutlasted = ({ loss: { total } }: FailureDomain) =>
+  total.blocks === total.singleReplicaBlocks;
+
 /**
  * The domains above the racks, which the NameNode's policy does not know of. Where a copy lands
  * among them is chance, so a block is judged by the worst choice, and not by the forecast.
@@ -43,8 +47,7 @@ export class DataCentres {
       const placesOutside = this.#targets.size - inside - outside(taken);
       if (Math.min(placesOutside, copies) < lacking) return "fault-tolerance";
       if (inside - (taken.length - outside(taken)) <= copies - lacking) continue;
-      const { blocks, singleReplicaBlocks } = centre.loss.total;
-      if (blocks === singleReplicaBlocks) found = "left-to-chance";
+      if (isOutlasted(centre)) found = "left-to-chance";
       else found ??= "fewer-data-centres";
     }
     return found;

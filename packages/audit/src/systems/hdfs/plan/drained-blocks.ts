@@ -50,9 +50,7 @@ export class DrainedBlocks implements BlockSink {
     this.#hosts = hosts;
     const { spreadDepth } = scan.rules.policyFor(false).options;
     this.#centres = new DataCentres(targets, spreadDepth);
-    this.#depths = [
-      ...new Set([spreadDepth ?? outline.rackDepth, outline.rackDepth, outline.depth]),
-    ];
+    this.#depths = [outline.rackDepth, spreadDepth ?? []].flat();
     this.#defaultReplication = Math.max(
       ...scan.listings.map(({ defaultReplication }) => defaultReplication ?? Infinity),
     );

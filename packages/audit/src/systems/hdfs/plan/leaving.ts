@@ -1,7 +1,7 @@
 // What a decommission and a maintenance share: some hosts leave service.
 import type { DataNodeStatus } from "@topo/inventory";
 import { type Block, COPY } from "../../../model/block";
-import { type FailureDomain, type Host, isRetiring, someHosts } from "../../../model/host";
+import { domainAt, type Host, isRetiring, someHosts } from "../../../model/host";
 import { type Problem, problemsThatApply } from "../../../model/problem";
 import type { Selection } from "../../../model/selection";
 import { quorumObstacles } from "../../../scan/quorums";
@@ -92,18 +92,12 @@ export function isOnAny({ count, hostIds }: Block, marked: Uint8Array): boolean 
   return false;
 }
 
-function domainOf({ asDomain }: Host, depth: number): FailureDomain | undefined {
-  let domain = asDomain.parent;
-  while (domain && domain.depth > depth) domain = domain.parent;
-  return domain;
-}
-
 /**
  * The domains at a depth whose failure would leave too few of the hosts. Every host of unknown rack
  * is taken to be in the one that fails.
  */
 export function fatalDomains(depth: number, hosts: readonly Host[], needed: number) {
-  const domains = hosts.map((host) => domainOf(host, depth));
+  const domains = hosts.map((host) => domainAt(host, depth));
   return domains.filter(
     (lost, at) =>
       domains.indexOf(lost) === at &&

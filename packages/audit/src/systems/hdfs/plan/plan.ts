@@ -106,6 +106,8 @@ export interface BalancerRun {
   readonly threshold: number;
   /** Fullness here includes non-DFS use, unlike that of `hosts` and `racks`. */
   readonly countsOtherUse: boolean;
+  /** Each data centre is evened out apart, so that the cluster still outlasts any one. */
+  readonly byDataCentre: boolean;
   readonly arrivals: readonly Arrival[];
 }
 

@@ -21,7 +21,7 @@ function verdictOn(plan: HdfsPlan): string {
   const { feasible, drained, bytes, balancer, maintenance, spaceJudged } = plan;
   if (balancer) {
     if (!feasible) return "The balancer cannot even out this cluster.";
-    const goal = `within ${balancer.threshold}% of the average${balancer.countsOtherUse ? ", counting non-DFS use" : ""}`;
+    const goal = `within ${balancer.threshold}% of ${balancer.byDataCentre ? "its data centre's" : "the"} average${balancer.countsOtherUse ? ", counting non-DFS use" : ""}`;
     return bytes > 0 ? `The balancer can bring every host ${goal}.` : `Every host is ${goal}.`;
   }
   const subject = hostNamer(plan)(maintenance?.hosts ?? drained);
