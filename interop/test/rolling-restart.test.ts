@@ -49,9 +49,11 @@ test.concurrent("an HA pair is read across a failover, and restarted under a wri
   }
   expect((await audit("prod", "--tools")).json).toMatchObject({ blocks: 9 });
 
-  const cluster = restartableHdfs(await openHdfs(["prod"], { env }));
+  const opened = await openHdfs(["prod"], { env });
+  const cluster = restartableHdfs(opened);
   const pulse = await cluster.pulse([...(await cluster.pulse()).servers.keys()]);
-  expect(pulse.quorums[1]).toMatchObject({ needs: 1, hosts: { length: 2 }, down: [] });
+  const { quorums } = await opened.read();
+  expect(quorums[1]).toMatchObject({ needs: 1, hosts: { length: 2 }, down: [] });
   expect([...pulse.servers.values()].filter(({ started }) => started > 0)).toHaveLength(6);
 
   // The command only leaves a note and returns, as a reboot does. The DataNode stops later.

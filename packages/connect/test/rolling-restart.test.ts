@@ -23,7 +23,7 @@ async function restart(cluster, options = {}) {
 describe.each(["hdfs", "kafka"])("%s", (system) => {
   test("restarts each host once, and the active controller or NameNode last", async () => {
     for (let seed = 1; seed <= 10; seed++) {
-      const cluster = new SimulatedCluster(system, seed);
+      const cluster = new SimulatedCluster(system, seed, { standby: system === "hdfs" });
       expect(await restart(cluster), `seed ${seed}`).toMatchObject({ complete: true });
       expect(cluster.servers.map(({ commands }) => commands)).toEqual([1, 1, 1, 1, 1, 1]);
       expect(cluster.leader.commandAt).toBe(Math.max(...cluster.servers.map((s) => s.commandAt)));
@@ -36,7 +36,10 @@ describe.each(["hdfs", "kafka"])("%s", (system) => {
   }, async () => {
     let completed = 0;
     for (let seed = FROM; seed < FROM + RUNS; seed++) {
-      const cluster = new SimulatedCluster(system, seed, { faults: true });
+      const cluster = new SimulatedCluster(system, seed, {
+        faults: true,
+        standby: system === "hdfs" && seed % 4 === 0,
+      });
       const stop = new AbortController();
       if (seed % 5 === 0) cluster.at(cluster.below(300_000), () => stop.abort());
       let { complete } = await restart(cluster, { signal: stop.signal });
@@ -132,7 +135,7 @@ describe("hdfs alone", () => {
     };
     const { complete, reason } = await restart(cluster, { exec });
     expect([complete, active.commands, cluster.done.length]).toEqual([false, 0, 5]);
-    expect(reason).toContain("With 1 of 2 up, too few of the NameNodes of nn would be left");
+    expect(reason).toContain("With 1 of 2 up, too few of the NameNodes of hdfs://nn would be left");
   });
 
   test("is not complete if the NameNode of the last machine does not come back", async () => {

@@ -1,6 +1,7 @@
 // Six servers on three racks, in simulated time. The cluster learns of a stop late, as real ones do,
 // and `violations` lists each command and each "done" that the true state did not allow.
 import { TopoError } from "@topo/core";
+import { quorumsOf } from "../src/hdfs/quorums";
 import { restartableHdfs, restartableKafka } from "../src/index";
 
 const NO_ANSWER = new TopoError("cannot-read", "No answer.");
@@ -178,7 +179,7 @@ export class SimulatedCluster {
       : this.#kafka();
   }
 
-  #hdfs() {
+  async #hdfs() {
     this.#mayFail();
     const { now } = this;
     const ago = (time, unit) => {
@@ -200,9 +201,11 @@ export class SimulatedCluster {
       return server.outages.findLast(({ until }) => until <= now)?.until ?? 1;
     };
     const nameNode = {
-      name: "nn",
+      name: "hdfs://nn",
+      service: { members: [] },
       namespace: "pool",
-      host: `192.0.2.${this.leader.id}`,
+      // A lone NameNode has a machine to itself, or that machine could never stop.
+      host: `192.0.2.${this.nameNodes.length > 0 ? this.leader.id : 9}`,
       journalNodes: this.voters.map((voter) => ({
         name: `192.0.2.${voter.id}:8485`,
         isBehind: now - lastSeen(voter, "ready") > 5000,
@@ -228,14 +231,16 @@ export class SimulatedCluster {
       return `${at}. BP-1-192.0.2.9-1:blk_${at + 1}_1 len=1 Live_repl=3  [${replicas}]\n`;
     });
     const text = `/f 8 bytes, replicated: replication=3, 8 block(s):  OK\n${blocks.join("")}\nStatus: HEALTHY\n Number of data-nodes:\t6\n Number of racks:\t3\n\nReplicated Blocks:\n Total files:\t1\n Total blocks (validated):\t8\n\nThe filesystem under path '/' is HEALTHY`;
+    const quorums = await quorumsOf(nameNode);
     return {
+      quorums,
       nameNodes: [nameNode],
       status: this.servers.map((one) => ({
         address: one.name,
         location: one.rack,
         state: now - heard(one) > this.noticed ? "stale" : "live",
       })),
-      listings: () => [{ chunks: text }],
+      listings: () => [{ chunks: text, quorums }],
     };
   }
 

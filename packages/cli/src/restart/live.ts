@@ -16,10 +16,7 @@ export async function liveRestart(
 ) {
   const connect = await import("@topo/connect");
   const machines = !values["each-server"];
-  if (hdfs) {
-    const options = connect.withQuorums(batching, await connect.hdfsPulse(hdfs.state, machines));
-    return { cluster: connect.restartableHdfs(hdfs.cluster, machines), options };
-  }
+  if (hdfs) return { cluster: connect.restartableHdfs(hdfs.cluster, machines), options: batching };
   // The route has been named already.
   const kafka = await connect.controlKafka({
     ...connectOptionsOf(context, values),

@@ -34,12 +34,17 @@ export interface Pulse {
   readonly quorums: readonly Quorum[] | undefined;
   /** When each member of a quorum that is up last kept pace with it. */
   readonly voters: Signs;
-  /** The hosts of the active controller or NameNodes. */
+  /** How many members of quorums are down or behind. */
+  readonly laggards: number;
+  /** The active controller, where a plan would not know it. */
   readonly last: readonly string[];
 }
 
-/** A plan, with the servers as they were in the very reading that it was made from. */
-export type LivePlan = RestartReport & Pick<Pulse, "servers">;
+/** A plan, with the cluster as it was in the very reading that it was made from. */
+export type LivePlan = RestartReport & Pick<Pulse, "servers" | "laggards">;
+
+export const laggardsIn = (quorums: readonly Quorum[]) =>
+  quorums.flatMap(({ down = [] }) => down).length;
 
 /** What a rolling restart needs of a cluster. */
 export interface Restartable {

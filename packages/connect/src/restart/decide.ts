@@ -100,7 +100,7 @@ function plan(request: Request, { planning, pulse }: Seen, last: Memory, timing:
   const { hosts, obstacle } = nextBatch(plan);
   if (obstacle) return wait([obstacle]);
   // Reading every replica can take long, so the cluster is asked whether the plan still holds.
-  const change = setback({ ...before, servers: plan.servers }, pulse);
+  const change = setback({ ...before, servers: plan.servers, laggards: plan.laggards }, pulse);
   if (change) return wait([problem("setback", change)]);
   if (hosts) return { memory: { ...memory, phase: { name: "confirm", hosts, planned: pulse } } };
 

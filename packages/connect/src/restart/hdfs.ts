@@ -1,17 +1,6 @@
-import { planRestart, type Quorum } from "@topo/audit";
-import { hostKey } from "@topo/inventory";
-import { splitPort } from "topo-internal";
+import { planRestart } from "@topo/audit";
 import type { HdfsCluster, HdfsState, NameNode, Span } from "../hdfs/index";
-import type { Pulse, Restartable, ServerPulse } from "./cluster";
-
-/** A JournalNode or a NameNode. */
-interface Member {
-  readonly label: string;
-  readonly hosts: readonly string[];
-  readonly isDown: boolean;
-  /** When it last kept pace. */
-  readonly sign: Span | undefined;
-}
+import { laggardsIn, type Pulse, type Restartable, type ServerPulse } from "./cluster";
 
 function serversOf({ nameNodes, status }: HdfsState): Map<string, ServerPulse> {
   const contacts = nameNodes.map((one) => [one.namespace, one.contacts()] as const);
@@ -32,34 +21,19 @@ function serversOf({ nameNodes, status }: HdfsState): Map<string, ServerPulse> {
   );
 }
 
-/** A name service needs a majority of its JournalNodes and, if it has several NameNodes, one. */
-async function quorumsOf(nameNode: NameNode) {
-  const { name, namespace, host } = nameNode;
+/** When each JournalNode and NameNode that is up last kept pace. */
+async function votersOf({ namespace, journalNodes, peers }: NameNode) {
   const askedAt = performance.now();
-  const peers = (await nameNode.peers?.()) ?? [];
-  const journalNodes = nameNode.journalNodes.map(
-    ({ name, alias = name, isBehind = false, written }): Member => ({
-      label: `JournalNode ${name} of ${namespace}`,
-      hosts: [alias, name].map((text) => splitPort(text).host),
-      isDown: isBehind,
-      sign: written ? [written, written] : undefined,
-    }),
-  );
-  const nameNodes = peers.map(
-    ({ name, hosts, state }): Member => ({
-      label: `NameNode ${name}`,
-      hosts,
-      isDown: state === "unready",
-      sign: state && [askedAt, performance.now()],
-    }),
-  );
-  return {
-    active: peers.find(({ state }) => state === "active")?.hosts ?? (host ? [host] : []),
-    groups: [
-      { name: `the JournalNodes of ${name}`, members: journalNodes },
-      { name: `the NameNodes of ${name}`, members: peers.length > 1 ? nameNodes : [], needs: 1 },
-    ].filter(({ members }) => members.length > 0),
-  };
+  const nameNodes = (await peers?.()) ?? [];
+  const answered: Span = [askedAt, performance.now()];
+  const voters: [string, Span | undefined][] = [];
+  for (const { name, isBehind, written } of journalNodes) {
+    const sign = written ? ([written, written] as const) : undefined;
+    if (!isBehind) voters.push([`JournalNode ${name} of ${namespace}`, sign]);
+  }
+  for (const { name, state } of nameNodes.length > 1 ? nameNodes : [])
+    if (state !== "unready") voters.push([`NameNode ${name}`, state && answered]);
+  return voters;
 }
 
 /** With `machines` false, stopping a DataNode stops nothing else on its machine. */
@@ -68,45 +42,29 @@ export async function hdfsPulse(
   machines = true,
   watched: readonly string[] = [],
 ): Promise<Pulse> {
-  const { nameNodes, status } = state;
+  const { nameNodes } = state;
   const servers = serversOf(state);
   const watch = async (address: string) => {
     const server = servers.get(address);
     if (server)
       servers.set(address, { ...server, started: await nameNodes[0]?.startOf?.(address) });
   };
-  const [services] = await Promise.all([
-    Promise.all(machines ? nameNodes.map(quorumsOf) : []),
+  const [voters] = await Promise.all([
+    Promise.all(machines ? nameNodes.map(votersOf) : []),
     Promise.all(watched.map(watch)),
   ]);
-  // A machine may have several names and addresses, and its DataNode go by only one of them.
-  const known = new Set(
-    status.flatMap(({ address, hostname = address }) => [address, hostname].map(hostKey)),
-  );
-  const hostOf = ({ hosts }: Member) => hosts.find((host) => known.has(hostKey(host))) ?? hosts[0]!;
-  const groups = services.flatMap(({ groups }) => groups);
-  const voters = groups.flatMap(({ members }) => members.filter(({ isDown }) => !isDown));
-  return {
-    servers,
-    quorums: groups.map(
-      ({ members, ...rule }): Quorum => ({
-        ...rule,
-        hosts: members.map(hostOf),
-        down: members.filter(({ isDown }) => isDown).map(hostOf),
-      }),
-    ),
-    voters: Object.fromEntries(voters.map(({ label, sign }) => [label, sign])),
-    last: services.flatMap(({ active }) => active),
-  };
+  const laggards = machines ? laggardsIn(state.quorums) : 0;
+  return { servers, voters: Object.fromEntries(voters.flat()), laggards, quorums: [], last: [] };
 }
 
 export function restartableHdfs(cluster: HdfsCluster, machines = true): Restartable {
   return {
     pulse: async (watched) => hdfsPulse(await cluster.read(), machines, watched),
-    async plan(options) {
+    async plan(batching) {
       const state = await cluster.read();
-      const plan = await planRestart(state.listings, { ...options, status: state.status });
-      return { ...plan, servers: serversOf(state) };
+      const options = { eachServer: !machines, ...batching, status: state.status };
+      const plan = await planRestart(state.listings, options);
+      return { ...plan, servers: serversOf(state), laggards: laggardsIn(state.quorums) };
     },
   };
 }

@@ -1,7 +1,7 @@
 import { type KafkaSnapshot, type PartitionState, planRestart } from "@topo/audit";
 import { partitionName, remembered } from "topo-internal";
 import { isCaughtUp, type KafkaCluster, type KafkaReader, readKafka } from "../kafka/index";
-import type { Pulse, Restartable, Signs } from "./cluster";
+import { laggardsIn, type Pulse, type Restartable, type Signs } from "./cluster";
 
 const partitionsOf = ({ topics }: KafkaSnapshot) =>
   topics.flatMap(({ name: topic, partitions }) => partitions.map((one) => ({ ...one, topic })));
@@ -46,6 +46,7 @@ async function kafkaPulse(cluster: KafkaReader): Promise<Pulse> {
     // A reading of the cluster states KRaft's quorum and its leader, but not ZooKeeper's controller.
     quorums: controllers && [],
     last: voters.length === 0 && leader !== undefined ? [`${leader}`] : [],
+    laggards: voters.filter((voter) => !isCaughtUp(voter)).length,
     voters: Object.fromEntries(
       voters.filter(isCaughtUp).map(({ id, lag }) => [`controller ${id}`, sign(lag)]),
     ),
@@ -60,9 +61,9 @@ export function restartableKafka(
   return {
     pulse: () => kafkaPulse(cluster),
     async plan(batching) {
-      const { input, options, snapshot } = await readKafka(cluster, { prefix });
+      const { input, options, snapshot, quorums } = await readKafka(cluster, { prefix });
       const plan = await planRestart(input, { eachServer: !machines, ...batching, ...options });
-      return { ...plan, servers: serversOf(snapshot) };
+      return { ...plan, servers: serversOf(snapshot), laggards: laggardsIn(quorums) };
     },
     async elect(servers) {
       const led = partitionsOf(await cluster.snapshot()).filter(

@@ -19,7 +19,8 @@ export function setback(before: Pulse, now: Pulse): string | undefined {
     if (was.isUp && hasFallenBehind(was, is!)) return `${name} has fallen behind.`;
   }
   const voter = Object.keys(before.voters).find((name) => !(name in now.voters));
-  return voter && `${voter} has fallen behind.`;
+  if (voter) return `${voter} has fallen behind.`;
+  return now.laggards > before.laggards ? "A member of a quorum has fallen behind." : undefined;
 }
 
 /** The servers that are called live, and have given no sign of life since `before`. */
