@@ -46,7 +46,7 @@ test("as an editor on Windows saves it, it is the same plan", async () => {
 test.each([
   ["no Kafka plan here", { "plan.json": undefined }],
   ["Its own run.sh still runs it", { "plan.json": undefined, "expected.txt": "" }],
-  ["A newer topo wrote this plan (version 2)", edited("plan.json", '"version":1', '"version":2')],
+  ["A newer topo wrote this plan (version 3)", edited("plan.json", '"version":1', '"version":3')],
   ['"drained" is absent', edited("plan.json", "drained", "other")],
   ['"stages[0]" is not valid', edited("plan.json", "stage-001", "../stage-001")],
   ["out/plan.json: The plan is damaged", { "plan.json": "null" }],

@@ -1,3 +1,5 @@
+import { readFileSync } from "node:fs";
+import { readPlanFolder } from "@topo/audit";
 import { TopoError } from "@topo/core";
 import { expect, test } from "vitest";
 import { readThrottleRecord } from "../src/index";
@@ -72,10 +74,13 @@ test.each([
   ["t-1 is gone", (kafka) => kafka.partitions.delete("t-1")],
   ["new-0 is new", (kafka) => kafka.createTopic("new", [[3]])],
   ["t-1 is being reassigned by someone else", (kafka) => kafka.move("t-1", [4, 3, 2])],
+  ["t was deleted and created again", (kafka) => kafka.createTopic("t", LAYOUT.topics.t)],
+  ["u was deleted and created again", (kafka) => kafka.createTopic("u", LAYOUT.topics.u)],
+  ["Broker 4 does not say what room", (kafka) => kafka.mute.add(4)],
   ["Broker 4 is down", (kafka) => kafka.stop(4)],
   ["Broker 4 is now in rack a", (kafka) => (kafka.racks[4] = "a")],
   ["u-0 is not in sync on broker 2", (kafka) => (kafka.partitions.get("u-0").isr = [1, 4])],
-  ["Broker 4 is nearly full", (kafka) => kafka.free.set(4, 5e10 + 1000)],
+  ["Broker 4 is nearly full, with 46.6 GiB free in /d1", (kafka) => kafka.free.set(4, 5e10 + 1000)],
   ["of 4 while it is copied", (kafka) => Object.assign(kafka, { minIsr: 4, capsMinIsr: true })],
   ["has no leader", (kafka) => [1, 2, 3].map((id) => kafka.stop(id))],
 ])("it starts nothing when %s", async (reason, event) => {
@@ -113,20 +118,134 @@ test("a plan that is not feasible makes its safe part, and is not done", async (
   expect(kafka.requests).toHaveLength(2);
 });
 
-test("a drained broker that is a controller may not be stopped", async () => {
+test.each([
+  ["that its quorum needs", [1, 3], [], "controller-quorum"],
+  ["that its quorum can spare", [1, 2, 3], [3], "controller"],
+])("a drained broker is a controller %s", async (_, voters, mayStop, code) => {
   const { kafka, apply } = await planned();
-  kafka.voters = [1, 2, 3];
-  expect(await apply()).toMatchObject({
-    done: true,
-    mayStop: [],
-    warnings: [{ code: "controller" }],
-  });
+  kafka.voters = voters;
+  expect(await apply()).toMatchObject({ done: true, mayStop, warnings: [{ code }] });
 });
 
-test("nor may one of which that is not known", async () => {
+test("no broker may stop while the quorum is not known", async () => {
   const { kafka, apply } = await planned();
   kafka.around = (name, _args, call) => (name === "controllers" ? undefined : call());
-  expect(await apply()).toMatchObject({ mayStop: [], warnings: [{ code: "controller" }] });
+  expect(await apply()).toMatchObject({ mayStop: [], warnings: [{ code: "unread-quorum" }] });
+});
+
+test("nor while a controller of unknown host, which the quorum needs, may be on its machine", async () => {
+  const { kafka, apply } = await planned();
+  kafka.voters = [100];
+  expect(await apply()).toMatchObject({ done: true, mayStop: [] });
+});
+
+test("a drained broker that is dead may stop", async () => {
+  const { apply } = await planned({ drain: ["3"] }, { ...LAYOUT, down: [3] });
+  expect(await apply()).toMatchObject({ done: true, mayStop: [3] });
+});
+
+test("a throttle that is taken away during a copy is named, and set again", async () => {
+  const { kafka, apply, meanwhile } = await planned();
+  kafka.speed = 2 ** 18;
+  meanwhile(() => kafka.configs.clear());
+  const rates = [];
+  const { done, told } = await apply({ onProgress: () => rates.push(kafka.configs.get(RATE)) });
+  expect([done, codes(told), kafka.configs.size]).toEqual([true, ["throttle-removed"], 0]);
+  expect(rates.slice(0, 2)).toEqual([undefined, "1048576"]);
+});
+
+test.each([undefined, 77])(
+  "no plan lifts a throttle that another copies under",
+  async (throttle) => {
+    const { kafka, apply, interrupted } = await planned();
+    kafka.configs.set(RATE, "9");
+    await interrupted();
+    kafka.pass(10_000);
+    const first = kafka.record;
+    const topics = { t: Object.values(kafka.assignment()).slice(0, 2), u: LAYOUT.topics.u };
+    const other = await planFor({ ...LAYOUT, topics }, { replication: 4, topics: ["u"] });
+    const stop = new AbortController();
+    Object.assign(kafka, { speed: 0, record: undefined });
+    await kafka.apply(other, { throttle, signal: stop.signal, onProgress: () => stop.abort() });
+    const [second, during] = [kafka.record, kafka.configs.get(RATE)];
+
+    kafka.record = first;
+    expect(codes((await apply()).warnings)).toContain("throttles-left");
+    expect(kafka.configs.get(RATE)).toBe(during);
+    const kept = kafka.record;
+    Object.assign(kafka, { speed: 2 ** 20, record: second });
+    expect((await kafka.apply(other)).done).toBe(true);
+    kafka.record = kept;
+    await apply();
+    expect([...kafka.configs]).toEqual([[RATE, "9"]]);
+  },
+);
+
+test.each([
+  ["fewer replicas", "[4]"],
+  ["fewer racks", "[4,3,1]"],
+  ["does not know one of those brokers", "[9,1,2]"],
+])("an edited stage is refused for %s", async (reason, replicas) => {
+  const edit = (text) => text.replace(/\[[\d,]+\]/, replicas);
+  const plan = await planFor(LAYOUT, { drain: ["3"], batchMoves: 1 }, { "stage-002.json": edit });
+  const kafka = new SimulatedKafka(LAYOUT);
+  await expect(kafka.apply(plan)).rejects.toThrow(new RegExp(`Stage 2 is not safe.*${reason}`));
+  expect(kafka.requests).toEqual([]);
+});
+
+test("the preview is of what is left, and names the space that it could not check", async () => {
+  const { kafka, plan, apply } = await planned();
+  const whole = { stages: 2, copies: 2, bytes: 3 * 2 ** 20, seconds: 3, warnings: [] };
+  expect(await kafka.preview(plan)).toMatchObject(whole);
+  kafka.dirs = [];
+  expect(text((await kafka.preview(plan)).warnings)).toContain("unchecked on broker 4");
+  kafka.dirs = ["/d1"];
+  await apply();
+  expect(await kafka.preview(plan)).toMatchObject({ stages: 0, copies: 0 });
+  expect(await kafka.preview(plan, { rollback: true })).toMatchObject(whole);
+});
+
+test.each(["setThrottles", "reassign"])("a refused %s ends the run at once", async (refused) => {
+  const { kafka, apply } = await planned();
+  kafka.around = (name, _args, call) =>
+    name === refused ? Promise.reject(new TopoError("not-allowed", "No right.")) : call();
+  const { obstacles, warnings } = await apply();
+  expect([codes(obstacles), warnings, kafka.configs.size]).toEqual([["not-allowed"], [], 0]);
+  expect(kafka.time).toBeLessThan(6000);
+});
+
+test("a stage whose throttled replicas are too many for one setting is run in parts", async () => {
+  const layout = { ...LAYOUT, topics: { t: Array(2500).fill([3, 1, 2]) } };
+  const { kafka, plan } = await planned({ drain: ["3"], batchMoves: 5000 }, layout);
+  kafka.configs.set(LIST, "7:7");
+  expect((await kafka.apply({ ...plan, stages: [plan.stages.flat()] })).done).toBe(true);
+  expect([kafka.requests.length, [...kafka.configs]]).toEqual([2, [[LIST, "7:7"]]]);
+});
+
+// Users keep such folders, so these files must never be edited.
+const stored = (folder, edit = (_name, text) => text) =>
+  readPlanFolder(async (name) => {
+    const file = new URL(`fixtures/first-release/${folder}/${name}`, import.meta.url);
+    return edit(name, readFileSync(file, "utf8"));
+  });
+
+test.each([
+  ["drain", [4, 1, 2]],
+  ["lower", [3, 2]],
+])("the first release's folder %s runs, and is rolled back", async (folder, replicas) => {
+  const [kafka, plan] = [new SimulatedKafka(LAYOUT), await stored(folder)];
+  const first = kafka.assignment();
+  expect((await kafka.apply(plan)).done).toBe(true);
+  expect(kafka.assignment()["t-0"].toSorted()).toEqual(replicas.toSorted());
+  expect((await kafka.apply(plan, { rollback: true })).done).toBe(true);
+  expect(kafka.assignment()).toEqual(first);
+});
+
+test.each(["[4]", "[4,3,1]"])("such a folder is refused when edited to %s", async (replicas) => {
+  const edit = (name, text) =>
+    name === "stage-001.json" ? text.replace(/\[[\d,]+\]/, replicas) : text;
+  const run = new SimulatedKafka(LAYOUT).apply(await stored("drain", edit));
+  await expect(run).rejects.toThrow("Stage 1 is not safe");
 });
 
 test("the throttle of a topic that this account cannot see is not forgotten", async () => {

@@ -3,16 +3,19 @@
 import { planChange, planFiles, readPlanFolder } from "@topo/audit";
 import { TopoError } from "@topo/core";
 import { readInventory } from "@topo/inventory";
-import { applyPlan } from "../src/index";
+import { applyPlan, previewPlan } from "../src/index";
 
 export const without = (ids, others) => ids.filter((id) => !others.includes(id));
 const refusal = (message) => new TopoError("script-failed", message);
 const STEP = 2 ** 20;
+const idOf = (topic, life = 0) => `${topic}${life}`.padEnd(22, "A");
+export const DIRS = ["/d1", "/d2"];
 
 /** The stored plan for a cluster: `racks` of broker 1, 2 and so on, and each topic's replicas. */
-export async function planFor({ racks, topics, down = [], minIsr = 1 }, options) {
+export async function planFor(layout, options, edits = {}) {
+  const { racks, topics, down = [], minIsr = 1 } = layout;
   const listing = Object.entries(topics).flatMap(([name, partitions]) => [
-    `Topic: ${name}\tPartitionCount: ${partitions.length}\tReplicationFactor: 3\tConfigs: min.insync.replicas=${minIsr}\n`,
+    `Topic: ${name}\tTopicId: ${idOf(name)}\tPartitionCount: ${partitions.length}\tReplicationFactor: 3\tConfigs: min.insync.replicas=${minIsr}\n`,
     ...partitions.map((replicas, at) => {
       const isr = without(replicas, down);
       return `\tTopic: ${name}\tPartition: ${at}\tLeader: ${isr[0] ?? "none"}\tReplicas: ${replicas}\tIsr: ${isr}\n`;
@@ -24,6 +27,7 @@ export async function planFor({ racks, topics, down = [], minIsr = 1 }, options)
   const brokers = await readInventory(lines.join(""));
   const plan = await planChange(listing.join(""), { brokers, throttle: STEP, ...options });
   const files = new Map(planFiles(plan).map(({ name, text }) => [name, text]));
+  for (const [name, edit] of Object.entries(edits)) files.set(name, edit(files.get(name)));
   return files.size > 0 ? readPlanFolder(async (name) => files.get(name)) : undefined;
 }
 
@@ -35,8 +39,12 @@ export class SimulatedKafka {
   configs = new Map();
   /** Bytes that each new replica gains in a second. */
   speed = STEP;
-  /** Free bytes of a broker's 1 TB, where it is not empty. */
+  /** Free bytes of a 1 TB disk that is not empty, by its broker, or by broker and path as `4/d2`. */
   free = new Map();
+  dirs = [DIRS[0]];
+  /** Brokers that are up, and do not answer for their disks. */
+  mute = new Set();
+  lives = new Map();
   voters = [];
   /** The changes that were asked for. */
   requests = [];
@@ -52,6 +60,9 @@ export class SimulatedKafka {
   }
 
   createTopic(topic, partitions, isHidden = false) {
+    this.lives.set(topic, (this.lives.get(topic) ?? -1) + 1);
+    for (const id of this.configs.keys())
+      if (id.startsWith(`topic ${topic} `)) this.configs.delete(id);
     for (const [partition, replicas] of partitions.entries()) {
       const isr = replicas.filter((id) => this.up.has(id));
       const size = STEP * (1 + (partition % 3));
@@ -62,6 +73,9 @@ export class SimulatedKafka {
         partition,
         size,
         logs,
+        /** By broker: the directory of a log that is not in the first, and a log on its way to one. */
+        homes: new Map(),
+        futures: new Map(),
         isHidden,
         ...state,
       });
@@ -118,7 +132,16 @@ export class SimulatedKafka {
     this.time += milliseconds;
     for (const each of this.partitions.values()) {
       const { logs, size, replicas } = each;
-      for (const id of logs.keys()) if (this.up.has(id) && !replicas.includes(id)) logs.delete(id);
+      for (const id of logs.keys()) {
+        if (!this.up.has(id) || replicas.includes(id)) continue;
+        for (const map of [logs, each.homes, each.futures]) map.delete(id);
+      }
+      for (const [id, future] of each.futures) {
+        if (this.up.has(id)) future.size += (this.speed * milliseconds) / 1000;
+        if (future.size < size) continue;
+        each.homes.set(id, future.dir);
+        each.futures.delete(id);
+      }
       if (each.leader < 0 || each.isr.length === replicas.length) continue;
       for (const id of without(replicas, each.isr).filter((id) => this.up.has(id))) {
         logs.set(id, Math.min(size, (logs.get(id) ?? 0) + (this.speed * milliseconds) / 1000));
@@ -126,6 +149,19 @@ export class SimulatedKafka {
       }
       this.#complete(each);
     }
+  }
+
+  dirOf(name, id) {
+    return this.partitions.get(name).homes.get(id) ?? DIRS[0];
+  }
+
+  /** As ReplicaManager.alterReplicaLogDirs. */
+  #moveLog(name, id, dir) {
+    const { logs, homes, futures } = this.partitions.get(name);
+    this.#reach("broker", id);
+    if (!logs.has(id)) homes.set(id, dir);
+    else if (this.dirOf(name, id) === dir) futures.delete(id);
+    else if (futures.get(id)?.dir !== dir) futures.set(id, { dir, size: 0 });
   }
 
   assignment() {
@@ -151,27 +187,44 @@ export class SimulatedKafka {
         if (!topics.has(name))
           topics.set(name, {
             name,
+            id: idOf(name, this.lives.get(name)),
             minIsr: this.minIsr,
             capsMinIsr: this.capsMinIsr,
             partitions: [],
           });
         topics.get(name).partitions.push({ partition, leader, replicas, isr, adding, removing });
       }
-      const brokers = [...this.up].map((id) => ({ id, rack: this.racks[id] }));
+      const brokers = [...this.up].map((id) => ({
+        id,
+        rack: this.racks[id],
+        host: `k${id}.example`,
+        port: 9092,
+      }));
       return { clusterId: this.clusterId, brokers, topics: [...topics.values()], doubts: [] };
     },
     logDirs: (ids) =>
       ids
-        .filter((id) => this.up.has(id))
+        .filter((id) => this.up.has(id) && !this.mute.has(id))
         .map((broker) => {
           const logs = [];
-          for (const [partition, each] of this.partitions)
-            if (each.logs.has(broker)) logs.push({ partition, size: each.logs.get(broker) });
-          const disks = [{ path: "/data", total: 1e12, usable: this.free.get(broker) ?? 1e12 }];
+          for (const [partition, each] of this.partitions) {
+            const [size, future] = [each.logs.get(broker), each.futures.get(broker)];
+            if (size !== undefined)
+              logs.push({ partition, size, dir: this.dirOf(partition, broker) });
+            if (future) logs.push({ partition, ...future, isFuture: true });
+          }
+          const disks = this.dirs.map((path, at) => ({
+            path,
+            total: 1e12 + at,
+            usable: this.free.get(broker + path) ?? this.free.get(broker) ?? 1e12,
+          }));
           return { broker, logs, failed: [], disks };
         }),
     forbidden: (topics) => topics.filter((name) => this.partitions.get(`${name}-0`)?.isHidden),
-    controllers: () => ({ leader: this.voters[0], voters: this.voters.map((id) => ({ id })) }),
+    controllers: () => ({
+      leader: this.voters[0],
+      voters: this.voters.map((id) => ({ id, lag: 0 })),
+    }),
     throttles: (owner, names) => {
       const found = new Map(names.map((name) => [name, {}]));
       for (const name of names) this.#reach(owner, name);
@@ -185,6 +238,7 @@ export class SimulatedKafka {
       for (const [name, values] of changes) {
         this.#reach(owner, name);
         for (const [key, value] of Object.entries(values)) {
+          if (value?.length > 32_767) throw new TopoError("invalid-setting", "It is too long.");
           if (value === undefined) this.configs.delete(`${owner} ${name} ${key}`);
           else this.configs.set(`${owner} ${name} ${key}`, value);
         }
@@ -192,8 +246,12 @@ export class SimulatedKafka {
     },
     reassign: (partitions) => {
       this.requests.push("reassign");
-      for (const [at, name] of this.#known(partitions).entries())
-        this.move(name, partitions[at].replicas);
+      for (const [at, name] of this.#known(partitions).entries()) {
+        const { replicas, logDirs = [] } = partitions[at];
+        for (const [place, dir] of logDirs.entries())
+          if (dir !== "any") this.#moveLog(name, replicas[place], dir);
+        this.move(name, replicas);
+      }
     },
     cancel: (partitions) => {
       this.requests.push("cancel");
@@ -211,13 +269,21 @@ export class SimulatedKafka {
     sleep: (milliseconds) => this.pass(milliseconds),
   };
 
-  /** One run of the executor. `told` has each problem that it named on the way, and when. */
-  async apply(plan, options = {}) {
+  #wrapped() {
     const calls = Object.entries(this.#calls).map(([name, call]) => [
       name,
       async (...args) => this.around(name, args, (given = args) => call(...given)),
     ]);
-    const { save, sleep, ...cluster } = Object.fromEntries(calls);
+    return Object.fromEntries(calls);
+  }
+
+  preview(plan, options) {
+    return previewPlan(this.#wrapped(), plan, options);
+  }
+
+  /** One run of the executor. `told` has each problem that it named on the way, and when. */
+  async apply(plan, options = {}) {
+    const { save, sleep, ...cluster } = this.#wrapped();
     const told = [];
     const result = await applyPlan(cluster, plan, {
       record: this.record && JSON.parse(this.record),

@@ -1,13 +1,15 @@
-import { applyPlan, controlKafka } from "@topo/connect";
-import { byteSize } from "topo-internal";
-import { numberOption, usageError } from "../arguments";
+import { applyPlan, controlKafka, previewPlan } from "@topo/connect";
+import { durationOption, usageError } from "../arguments";
 import { defineCommand, jsonOption, section } from "../command";
 import { confirm, yesOption } from "../confirm";
 import { throttleOption } from "../plan/byte-option";
 import { withFolderToRun } from "../plan/run-folder";
 import { connectOptionsOf, kafkaOptions } from "../sources/kafka";
 import { nameNodeOptions } from "../sources/namenode";
-import { applyVerdict, applyViews } from "../views/apply";
+import { applyVerdict, applyViews, previewLines } from "../views/apply";
+
+const THROTTLES_MAY_STAY =
+  "This plan's throttles may still be set. To restore what was there, run topo apply on this folder again.";
 
 const hdfsOptions = section("HDFS", {
   namenode: {
@@ -27,20 +29,20 @@ export const command = defineCommand({
   usage: "DIR",
   operands: { min: 1, max: 1 },
   description: [
-    "Carry out the Kafka plan that `topo plan --out DIR` wrote, stage by stage, and read the",
-    "cluster back. You can stop it at any time, and run it again to go on or to roll back.",
+    "Carry out the Kafka or HDFS plan that `topo plan --out DIR` wrote, stage by stage, and read",
+    "the cluster back. You can stop it at any time, and run it again to go on or to roll back.",
     "Exit status 0: the whole change holds. 1: it stopped short.",
   ].join("\n"),
   options: {
     ...yesOption,
-    rollback: { help: "Undo the stages that have begun, the last one first" },
+    rollback: { help: "Undo the stages that have begun; for HDFS, return the hosts to service" },
     throttle: { value: "RATE", help: "In place of the plan's throttle: such as 100MB, or none" },
     "allow-new-topics": { help: "Go on although there are partitions that the plan does not know" },
-    wait: { value: "SECONDS", help: "Stop after this long with no headway. Default 120" },
+    wait: { value: "DURATION", help: "Stop after this long with no headway. Default 2m; HDFS 10m" },
     ...jsonOption,
     ...kafkaOptions,
     ...hdfsOptions,
-    timeout: { value: "SECONDS", help: "The longest wait for one answer. Default 30" },
+    timeout: { value: "DURATION", help: "The longest wait for one answer. Default 30s" },
   },
   examples: [
     "topo apply drain-3 --bootstrap-server k1:9092",
@@ -59,35 +61,27 @@ export const command = defineCommand({
     const { "bootstrap-server": server, rollback = false } = values;
     if (!server) throw usageError("Give the cluster with --bootstrap-server or --namenode.");
     const throttle = throttleOption(values.throttle);
-    const wait = numberOption("wait", values.wait, { min: 1 });
+    const wait = durationOption("wait", values.wait, { bare: "s" });
     const connection = connectOptionsOf(context, values);
-    const result = await withFolderToRun(
-      context,
-      name!,
-      async ({ plan, summary, record, save }) => {
-        for (const line of summary) context.note(line);
-        const rate = throttle ?? plan.throttle ?? Infinity;
-        const pace =
-          rate === Infinity ? "with no throttle" : `at ${byteSize(rate)}/s for each broker`;
-        context.note(`To be ${rollback ? "undone" : "carried out"} on ${server}, ${pace}.`);
+    const result = await withFolderToRun(context, name!, async ({ plan, record, save }) => {
+      const choices = { rollback, throttle, record, allowNewTopics: values["allow-new-topics"] };
+      const cluster = await controlKafka(connection);
+      try {
+        const preview = await previewPlan(cluster, plan, choices);
+        for (const line of previewLines(preview, plan, { ...choices, server })) context.note(line);
+        for (const { message } of preview.warnings) context.warn(message);
         await confirm(context, "Go ahead?", values.yes);
-        const cluster = await controlKafka(connection);
-        return applyPlan(cluster, plan, {
-          rollback,
-          throttle,
-          allowNewTopics: values["allow-new-topics"],
-          wait: wait && wait * 1000,
-          record,
-          save,
-          signal: context.interruption(),
-          ...applyViews(context, plan, rollback),
-        }).finally(() => cluster.close());
-      },
-    );
+        const signal = context.interruption(() => context.warn(THROTTLES_MAY_STAY));
+        const views = applyViews(context, plan, rollback);
+        return await applyPlan(cluster, plan, { ...choices, ...views, wait, save, signal });
+      } finally {
+        await cluster.close();
+      }
+    });
     for (const { message } of result.warnings) context.warn(message);
     for (const { message } of result.obstacles) context.error(message);
     if (values.json) await context.printJson(result);
-    else await context.print([applyVerdict(result, rollback)]);
+    else await context.print(applyVerdict(result, rollback));
     return result.done ? 0 : 1;
   },
 });

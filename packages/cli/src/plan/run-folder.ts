@@ -28,7 +28,6 @@ async function open(context: Context, folder: string, home: string) {
   const saved = await read(file);
   return {
     plan: await readPlanFolder((name) => read(join(folder, name)), { folder }),
-    summary: `${(await read(join(folder, "summary.txt"))) ?? ""}`.trim().split(/\r?\n/),
     record: saved && readThrottleRecord(`${saved}`, { file }),
     async save(record: ThrottleRecord) {
       await replaceFile(context, join(folder, STARTED), "");

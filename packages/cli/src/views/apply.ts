@@ -1,6 +1,6 @@
 import type { StoredPlan } from "@topo/audit";
-import type { ApplyOptions, ApplyResult } from "@topo/connect";
-import { byteSize, counted, duration } from "topo-internal";
+import type { ApplyOptions, ApplyResult, PlanPreview } from "@topo/connect";
+import { byteSize, counted, duration, someOf } from "topo-internal";
 import type { Context } from "../context";
 
 const BAR = 16;
@@ -27,9 +27,48 @@ export function applyViews(context: Context, { stages }: StoredPlan, rollback: b
   } satisfies Partial<ApplyOptions>;
 }
 
-export function applyVerdict({ done, mayStop }: ApplyResult, rollback: boolean): string {
-  if (!done) return "NOT DONE: it stopped short. Do not remove any broker.";
-  if (rollback) return "Rolled back: every partition of the plan is on the brokers it began on.";
-  const brokers = `${mayStop.length === 1 ? "broker" : "brokers"} ${mayStop.join(", ")}`;
-  return `All stages are done.${mayStop.length > 0 ? ` You may stop ${brokers}.` : ""}`;
+const brokerIds = (ids: readonly number[]) =>
+  `${ids.length === 1 ? "broker" : "brokers"} ${someOf(ids.map(String), ids.length)}`;
+
+/** What the operator is asked to agree to. */
+export function previewLines(
+  { stages, copies, diskMoves, bytes, dropped, leaderChanges, seconds }: PlanPreview,
+  { feasible, drained, throttle: planned = Infinity }: StoredPlan,
+  {
+    server,
+    rollback,
+    throttle = planned,
+  }: { server: string; rollback: boolean; throttle?: number },
+): string[] {
+  const parts: [count: number, noun: string, deed: string][] = [
+    [copies, "replica", "copy"],
+    [diskMoves, "replica", "move to another disk"],
+    [dropped, "replica", "delete"],
+    [leaderChanges, "preferred leader", "change"],
+  ];
+  const work = parts.flatMap(([count, noun, deed]) =>
+    count > 0 ? `${counted(count, noun)} to ${deed}` : [],
+  );
+  const time = seconds >= 1 ? `, which takes at least ${duration(seconds)}` : "";
+  const pace =
+    throttle === Infinity ? "with no throttle" : `at ${byteSize(throttle)}/s for each broker`;
+  return [
+    !rollback && drained.length > 0 && `The plan drains ${brokerIds(drained)}.`,
+    !rollback && !feasible && "NOT FEASIBLE: it makes only part of the change. See summary.txt.",
+    `${counted(stages, "stage")} left${work.length > 0 ? `: ${work.join(", ")}` : ""}.`,
+    bytes > 0 && `That is ${byteSize(bytes)}${time}.`,
+    `To be ${rollback ? "undone" : "carried out"} on ${server}, ${pace}.`,
+  ].filter((line) => line !== false);
+}
+
+export function applyVerdict({ done, mayStop, mayPull }: ApplyResult, rollback: boolean): string[] {
+  if (!done) return ["NOT DONE: it stopped short. Do not remove any broker."];
+  if (rollback) return ["Rolled back: every partition of the plan is on the brokers it began on."];
+  return [
+    `All stages are done.${mayStop.length > 0 ? ` You may stop ${brokerIds(mayStop)}.` : ""}`,
+    ...mayPull.map(
+      ({ broker, path }) =>
+        `${path} of broker ${broker} holds no replica. Take it out of log.dirs and restart the broker; then you may pull the disk.`,
+    ),
+  ];
 }

@@ -1,10 +1,9 @@
-import type { Problem, StoredPlan } from "@topo/audit";
+import { moveRule, type Problem } from "@topo/audit";
 import { counted, someOf } from "topo-internal";
-import type { BrokerDisks } from "../kafka/cluster";
-import { differenceIn, type Route, type Step } from "./position";
-import { problemOf, type View, without } from "./view";
-
-export type Listed = ReadonlyMap<string, StoredPlan["partitions"][number]>;
+import { differenceIn, isNamesake } from "./position";
+import { problemOf } from "./problems";
+import type { Route, Step } from "./route";
+import { logFinder, type Seen, type View, without } from "./view";
 
 export const changed = (cases: readonly string[]) =>
   problemOf("changed", cases, "That is not the cluster that was planned from. Make a new plan.");
@@ -20,7 +19,8 @@ const notInSync = (cases: readonly string[]) =>
   problemOf("lagging", cases, "Let it catch up, or look in that broker's log for the cause.");
 
 /** How the cluster is other or worse than the plan assumed, apart from the partitions it moves. */
-export function departures(plan: StoredPlan, listed: Listed, { paths }: Route, view: View) {
+export function departures(route: Route, view: View) {
+  const { plan, listed, paths } = route;
   const moved = plan.brokers.flatMap(({ id, location }) => {
     const rack = view.brokers.get(id)?.rack?.replace(/^[ /]+|[ /]+$/g, "");
     return rack && !`${location}/`.includes(`/${rack}/`)
@@ -30,8 +30,9 @@ export function departures(plan: StoredPlan, listed: Listed, { paths }: Route, v
   const behind: string[] = [];
   for (const [name, { replicas, lagging = [] }] of listed) {
     const live = view.partitions.get(name);
-    if (!paths.has(name) && `${live?.replicas}/${live?.removing}` !== `${replicas}/`)
-      moved.push(differenceIn(name, live));
+    const isSame = live && `${live.replicas}/${live.removing}` === `${replicas}/`;
+    if (!paths.has(name) && (!isSame || isNamesake(route, live)))
+      moved.push(differenceIn(route, name, live));
     if (!live || live.isr.length === live.replicas.length) continue;
     for (const id of without(live.replicas, [...live.isr, ...live.adding, ...lagging])) {
       if (view.brokers.has(id) && !plan.drained.includes(id))
@@ -42,7 +43,7 @@ export function departures(plan: StoredPlan, listed: Listed, { paths }: Route, v
   return [...changed(moved), ...brokersDown(needed, view), ...notInSync(behind)];
 }
 
-export function newPartitions(listed: Listed, { partitions }: View): Problem[] {
+export function newPartitions({ listed }: Route, { partitions }: View): Problem[] {
   return problemOf(
     "new-topics",
     [...partitions.keys()].filter((name) => !listed.has(name)).map((name) => `${name} is new`),
@@ -50,27 +51,34 @@ export function newPartitions(listed: Listed, { partitions }: View): Problem[] {
   );
 }
 
-/** Why some steps must not begin now. */
+/** Why some steps must not begin as the cluster is now. Their racks are judged before the run. */
 export function dangers(steps: readonly Step[], view: View): Problem[] {
+  const brokers = new Map([...view.brokers.keys()].map((id) => [id, {}]));
+  const harmIn = moveRule({ brokers, replication: 1 });
   const needed: number[] = [];
   const behind: string[] = [];
   const leaderless: string[] = [];
   const tooFew: string[] = [];
   for (const { name, replicas: target } of steps) {
     const { replicas, isr, leader, minIsr = 1, capsMinIsr } = view.partitions.get(name)!;
-    const leaving = without(replicas, target);
-    if (leaving.length === 0 && target.length === replicas.length) continue;
-    needed.push(...target);
-    if (leader < 0) leaderless.push(`${name} has no leader`);
-    if (target.length < Math.min(minIsr, replicas.length))
-      tooFew.push(`${name} would have fewer replicas than its min.insync.replicas of ${minIsr}`);
-    // A new replica raises the cap on the minimum before it is in sync.
-    if (capsMinIsr && minIsr > replicas.length && without(target, replicas).length > 0)
-      tooFew.push(`${name} would be below its min.insync.replicas of ${minIsr} while it is copied`);
-    // An in-sync replica may go only while all those that stay are in sync.
-    if (!leaving.some((id) => isr.includes(id))) continue;
-    for (const id of without(replicas, [...leaving, ...isr]))
-      if (view.brokers.has(id)) behind.push(`${name} is not in sync on broker ${id}`);
+    // A new order copies nothing, so a rollback may restore it while a broker is down.
+    if (target.length === replicas.length && without(target, replicas).length === 0) continue;
+    const outOfSync = without(replicas, isr);
+    const now = {
+      replicas,
+      outOfSync,
+      leader: leader < 0 ? undefined : leader,
+      minIsr,
+      capsMinIsr,
+    };
+    const harm = harmIn(now, target);
+    const minimum = `its min.insync.replicas of ${minIsr}`;
+    if (harm === "missing") leaderless.push(`${name} has no leader`);
+    else if (harm === "broker-down") needed.push(...target);
+    else if (harm === "lagging") behind.push(`${name} is not in sync on broker ${outOfSync}`);
+    else if (harm === "min-isr-capped")
+      tooFew.push(`${name} would be below ${minimum} while it is copied`);
+    else if (harm) tooFew.push(`${name} would have fewer replicas than ${minimum}`);
   }
   return [
     ...brokersDown(needed, view),
@@ -87,7 +95,7 @@ export function isSafeToCancel({ name }: Step, { partitions }: View): boolean {
 }
 
 /** What the partitions of a plan still lack when all its steps are made. */
-export function shortfalls(steps: readonly Step[], listed: Listed, view: View): Problem[] {
+export function shortfalls(steps: readonly Step[], { listed }: Route, view: View): Problem[] {
   const needed: number[] = [];
   const behind: string[] = [];
   for (const { name, replicas } of steps) {
@@ -101,8 +109,7 @@ export function shortfalls(steps: readonly Step[], listed: Listed, view: View): 
 }
 
 /** The disks are asked too, since they show the topics that the account may not describe. */
-export function leftovers(drained: readonly number[], view: View, dirs: readonly BrokerDisks[]) {
-  const reports = new Map(dirs.map((report) => [report.broker, report]));
+export function leftovers(drained: readonly number[], { view, dirs: reports }: Seen) {
   const logsOf = (id: number) => reports.get(id)?.logs.map(({ partition }) => partition) ?? [];
   const holding = (id: number, what: string, names: readonly string[]) =>
     names.length > 0
@@ -136,4 +143,25 @@ export function leftovers(drained: readonly number[], view: View, dirs: readonly
     stored,
     "Check that this account may describe the cluster and every topic.",
   );
+}
+
+/** A failed disk lists nothing, so each replica of its broker must also be found on another. */
+export function leftoversOnDisks({ plan }: Route, seen: Seen): Problem[] {
+  const logOf = logFinder(seen);
+  return (plan.drainedDisks ?? []).flatMap(({ broker, path }) => {
+    const logs = seen.dirs.get(broker)?.logs;
+    if (!logs) {
+      const silent = `broker ${broker} does not say what is on its disks`;
+      return problemOf("not-empty", [silent], "Check that it is up.");
+    }
+    const stored = logs.filter(({ dir }) => dir === path).map(({ partition }) => partition);
+    const unfound = [...seen.view.partitions]
+      .filter(([name, { replicas }]) => replicas.includes(broker) && !logOf(broker, name)?.dir)
+      .map(([name]) => name);
+    const cases = [
+      ...stored.map((name) => `${name} is still in ${path} of broker ${broker}`),
+      ...unfound.map((name) => `${name} is on no working disk of broker ${broker}`),
+    ];
+    return problemOf("not-drained", cases, "Make a new plan to drain that disk.");
+  });
 }

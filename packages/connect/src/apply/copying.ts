@@ -1,17 +1,18 @@
-import type { Problem } from "@topo/audit";
-import { byteSize, remembered, sum } from "topo-internal";
+import { type Disk, type Problem, roomOn } from "@topo/audit";
+import { byteSize, groupBy, sum } from "topo-internal";
 import type { BrokerDisks } from "../kafka/cluster";
-import type { Step } from "./position";
-import { problemOf, type View, without } from "./view";
+import type { Work } from "./position";
+import { problemOf } from "./problems";
+import { replicaName } from "./route";
+import { logFinder, type Seen, without } from "./view";
 
-/** A disk is nearly full when less is free than this share of it, and than this many bytes. */
-const RESERVE = { share: 0.05, bytes: 100 * 2 ** 30 };
-
-/** One new replica that is not yet in sync. */
+/** One new replica that is not yet in sync, or one on its way to another disk of its broker. */
 export interface Copy {
   readonly name: string;
   readonly to: number;
-  /** The leader's, or undefined if it did not say. */
+  /** Undefined while that is left to Kafka. */
+  readonly dir: string | undefined;
+  /** Of the log that it is made from. Undefined if its broker did not say. */
   readonly size: number | undefined;
   readonly left: number;
 }
@@ -26,33 +27,74 @@ export interface CopyProgress {
   readonly secondsLeft?: number;
 }
 
-export function copiesOf(steps: readonly Step[], view: View, dirs: readonly BrokerDisks[]): Copy[] {
-  const sizes = new Map(
-    dirs.map(({ broker, logs }) => [broker, new Map(logs.map((log) => [log.partition, log.size]))]),
+export function copiesOf({ steps, diskMoves }: Work, seen: Seen): Copy[] {
+  const logOf = logFinder(seen);
+  const chosen = new Map(
+    diskMoves.map(({ name, broker, dir }) => [replicaName(name, broker), dir]),
   );
-  return steps.flatMap(({ name, replicas }) => {
-    const live = view.partitions.get(name)!;
-    const size = sizes.get(live.leader)?.get(name);
+  const copy = (name: string, to: number, dir?: string, size?: number, copied = 0): Copy => {
+    return { name, to, dir, size, left: Math.max(0, (size ?? 0) - copied) };
+  };
+  const betweenBrokers = steps.flatMap(({ name, replicas }) => {
+    const live = seen.view.partitions.get(name)!;
+    const size = logOf(live.leader, name)?.size;
     return without(replicas, [...without(live.replicas, live.adding), ...live.isr]).map((to) => {
-      return { name, to, size, left: Math.max(0, (size ?? 0) - (sizes.get(to)?.get(name) ?? 0)) };
+      const log = logOf(to, name);
+      return copy(name, to, chosen.get(replicaName(name, to)) ?? log?.dir, size, log?.size);
     });
   });
+  const betweenDisks = diskMoves.flatMap(({ name, broker, dir }) => {
+    const [log, future] = [logOf(broker, name), logOf(broker, name, true)];
+    if (log?.dir === dir || !seen.view.partitions.get(name)!.replicas.includes(broker)) return [];
+    return copy(name, broker, dir, log?.size, future?.dir === dir ? future.size : 0);
+  });
+  return [...betweenBrokers, ...betweenDisks];
 }
 
-export function diskProblems(copies: readonly Copy[], dirs: readonly BrokerDisks[]): Problem[] {
-  const reserveOf = ({ total }: { total: number }) =>
-    Math.min(total * RESERVE.share, RESERVE.bytes);
-  const cases = [...new Set(copies.map(({ to }) => to))].flatMap((id) => {
-    const report = dirs.find(({ broker }) => broker === id);
-    if (!report) return [];
-    const { failed } = report;
-    const disks = report.disks.flatMap(({ total, usable = 0 }) => (total ? { total, usable } : []));
-    if (failed.length > 0) return `broker ${id} has a failed log directory, ${failed[0]}`;
-    const needed = sum(copies.filter(({ to }) => to === id).map(({ left }) => left));
-    const rooms = disks.map((disk) => disk.usable - reserveOf(disk));
-    if (disks.length === 0 || (sum(rooms) >= needed && Math.min(...rooms) >= 0)) return [];
-    const free = disks.map(({ usable }) => byteSize(usable)).join(" + ");
-    return `broker ${id} is nearly full, with ${free} free and ${byteSize(needed)} still to receive`;
+const hasSpace = (disk: Disk): disk is Disk & { total: number; usable: number } =>
+  disk.total !== undefined && disk.usable !== undefined;
+
+/** The brokers that answer, and do not tell the free space that some copies need. */
+export const uncheckedBrokers = (copies: readonly Copy[], { dirs }: Seen) =>
+  [...new Set(copies.map(({ to }) => to))].filter((id) => {
+    const disks = dirs.get(id)?.disks;
+    return disks && (disks.length === 0 || !disks.every(hasSpace));
+  });
+
+function faultOf(copies: readonly Copy[], { disks, failed }: BrokerDisks): string | undefined {
+  const volumeOf = ({ path, volume = path }: Disk) => volume;
+  const diskOf = ({ dir }: Copy) => disks.find(({ path }) => path === dir);
+  const mayTakeAny = copies.some(({ dir }) => dir === undefined);
+  const broken = failed.find((path) => mayTakeAny || copies.some(({ dir }) => dir === path));
+  if (broken) return `has a failed log directory, ${broken}`;
+  const stray = copies.find((copy) => copy.dir !== undefined && !diskOf(copy));
+  if (stray) return `has no log directory ${stray.dir}`;
+  if (disks.length === 0 || !disks.every(hasSpace)) return undefined;
+  const nearlyFull = (some: readonly (typeof disks)[number][], needed: number) =>
+    `is nearly full, with ${some.map(({ path, usable }) => `${byteSize(usable)} free in ${path}`).join(", ")} and ${byteSize(needed)} still to receive`;
+  const volumes = [...groupBy(disks, volumeOf).values()].map((dirs) => {
+    const own = copies.filter(({ dir }) => dirs.some(({ path }) => path === dir));
+    return { disk: dirs[0]!, own, needed: sum(own.map(({ left }) => left)) };
+  });
+  const full = volumes.find(
+    ({ disk, own, needed }) => (mayTakeAny || own.length > 0) && roomOn(disk) < needed,
+  );
+  const needed = sum(copies.map(({ left }) => left));
+  if (full) return nearlyFull([full.disk], mayTakeAny ? needed : full.needed);
+  const all = volumes.map(({ disk }) => disk);
+  return mayTakeAny && sum(all.map(roomOn)) < needed ? nearlyFull(all, needed) : undefined;
+}
+
+export function diskProblems(copies: readonly Copy[], { view, dirs }: Seen): Problem[] {
+  const receivers = [...groupBy(copies, ({ to }) => to)].filter(([id]) => view.brokers.has(id));
+  const silent = receivers.flatMap(([id]) =>
+    dirs.has(id) ? [] : `broker ${id} does not say what room is on its disks`,
+  );
+  if (silent.length > 0)
+    return problemOf("disk", silent, "Check that broker, and the Describe ACL on the cluster.");
+  const cases = receivers.flatMap(([id, own]) => {
+    const fault = faultOf(own, dirs.get(id)!);
+    return fault ? `broker ${id} ${fault}` : [];
   });
   return problemOf("disk", cases, "Make room there, or undo the plan with --rollback.");
 }
@@ -67,24 +109,24 @@ export function stalled(copies: readonly Copy[]): Problem[] {
   return problemOf("stalled", cases, advice);
 }
 
-/** Measures the copying of each stage. A copy that writes outrun makes no headway, though it grows. */
-export class Meter {
-  readonly #stages = new Map<
-    number,
-    { since: number; first: number; least: number; bytes: number }
-  >();
+/** What has been seen of the copies that were begun together. Sizes are of the work left. */
+export interface Meter {
+  readonly since: number;
+  readonly first: number;
+  readonly least: number;
+  readonly bytes: number;
+}
 
-  read(stage: number, copies: readonly Copy[], now: number) {
-    if (copies.some(({ size }) => size === undefined)) return undefined;
-    const left = sum(copies.map((copy) => copy.left));
-    const start = () => ({ since: now, first: left, least: Infinity, bytes: 0 });
-    const tally = remembered(this.#stages, stage, start);
-    const hasAdvanced = left < tally.least;
-    tally.least = Math.min(tally.least, left);
-    tally.bytes = Math.max(tally.bytes, sum(copies.map(({ size }) => size!)));
-    const { since, first, bytes } = tally;
-    const rate = first > left ? (1000 * (first - left)) / (now - since) : undefined;
-    const secondsLeft = rate && left / rate;
-    return { hasAdvanced, progress: { stage, bytes, copied: bytes - left, rate, secondsLeft } };
-  }
+/** A copy that writes outrun makes no headway, though it grows. */
+export function measure(last: Meter | undefined, copies: readonly Copy[], now: number) {
+  if (copies.some(({ size }) => size === undefined)) return undefined;
+  const left = sum(copies.map((copy) => copy.left));
+  const { since = now, first = left, least = left } = last ?? {};
+  const bytes = Math.max(last?.bytes ?? 0, sum(copies.map(({ size }) => size!)));
+  const rate = first > left ? (1000 * (first - left)) / (now - since) : undefined;
+  return {
+    meter: { since, first, least: Math.min(least, left), bytes },
+    hasAdvanced: left < least,
+    progress: { bytes, copied: bytes - left, rate, secondsLeft: rate && left / rate },
+  };
 }

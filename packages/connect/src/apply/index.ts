@@ -1,3 +1,4 @@
 export { type ApplyOptions, type ApplyResult, applyPlan } from "./apply";
 export type { CopyProgress } from "./copying";
-export { readThrottleRecord, type ThrottleRecord } from "./throttles";
+export { type PlanPreview, previewPlan } from "./preview";
+export { readThrottleRecord, type ThrottleRecord } from "./throttle-record";

@@ -1,30 +1,34 @@
-import type { StoredPlan } from "@topo/audit";
-import { partitionName, remembered } from "topo-internal";
-import type { Assignment } from "../kafka/cluster";
-import { type LivePartition, type View, without } from "./view";
+// How far a plan has come is found from the cluster alone, so that a run may be killed at any time.
+import { type DiskMove, type Route, replicaName, type Step } from "./route";
+import { type LivePartition, logFinder, type Seen, type View, without } from "./view";
 
-/** One partition's part of a stage, in the direction of the run. `replicas` is where it goes. */
-export interface Step extends Assignment {
-  readonly name: string;
-  /** As the plan numbers it, from 1. */
-  readonly stage: number;
-  readonly from: readonly number[];
+export interface Work {
+  readonly steps: readonly Step[];
+  readonly diskMoves: readonly DiskMove[];
 }
 
 export interface Position {
-  /** Steps that Kafka is carrying out. */
-  readonly running: Step[];
+  /** What Kafka is carrying out. */
+  readonly running: Work;
   /** Steps that Kafka is carrying out the other way, for an earlier run. */
-  readonly reversed: Step[];
-  /** The steps of the first stage that has some yet to begin. */
-  readonly next: Step[];
+  readonly reversed: readonly Step[];
+  /** Of the first stage that has some, what has yet to begin. */
+  readonly next: Work;
+  /** The steps of every stage that are not over. */
+  readonly left: readonly Step[];
   /** The last step of each partition that has made one, and is at rest. */
-  readonly made: Step[];
+  readonly made: readonly Step[];
   /** How partitions of the plan differ from anything that the plan would leave. */
-  readonly strayed: string[];
-  /** Whether any partition has come further than at any earlier poll. */
+  readonly strayed: readonly string[];
+  /** The furthest that each partition, and each replica that changes disks, has come in this run. */
+  readonly furthest: Furthest;
   readonly hasAdvanced: boolean;
 }
+
+export type Furthest = ReadonlyMap<string, number>;
+
+export const isEmpty = ({ steps, diskMoves }: Work) => steps.length + diskMoves.length === 0;
+export const stageOf = ({ steps, diskMoves }: Work) => (steps[0] ?? diskMoves[0])!.stage;
 
 /** The phases of a step, in order. A cancelled step leaves the old brokers in another order. */
 const PHASES = ["reversed", "misordered", "running", "made"] as const;
@@ -68,64 +72,85 @@ function placeOf(path: readonly Step[], live: LivePartition): Place | undefined 
   );
 }
 
-/** Finds how far a plan has come from the cluster alone, so that a run may be killed at any time. */
-export class Route {
-  /** Each partition's steps, in the order of the run. */
-  readonly paths = new Map<string, Step[]>();
-  readonly #furthest = new Map<string, number>();
-  readonly #direction: number;
-
-  constructor({ partitions, stages }: StoredPlan, rollback: boolean) {
-    this.#direction = rollback ? -1 : 1;
-    const held = new Map(partitions.map(({ name, replicas }) => [name, replicas]));
-    for (const [at, stage] of stages.entries()) {
-      for (const { topic, partition, replicas } of stage) {
-        const name = partitionName(topic, partition);
-        const step = { name, topic, partition, stage: at + 1, from: held.get(name)!, replicas };
-        held.set(name, replicas);
-        const path = remembered(this.paths, name, () => []);
-        if (rollback) path.unshift({ ...step, from: replicas, replicas: step.from });
-        else path.push(step);
-      }
-    }
+/** Without `dirs`, it tells of the moves between brokers alone. */
+export function locate(
+  route: Route,
+  { view, dirs }: { view: View; dirs?: Seen["dirs"] },
+  before: Furthest = new Map(),
+): Position {
+  const steps = { running: [] as Step[], reversed: [] as Step[], made: [] as Step[] };
+  const waiting = { steps: [] as Step[], diskMoves: [] as DiskMove[] };
+  const moving: DiskMove[] = [];
+  const left: Step[][] = [];
+  const strayed = new Map<string, string>();
+  const furthest = new Map(before);
+  let hasAdvanced = false;
+  /** Whoever cancelled a move had a reason, so it is not begun again in the same run. */
+  function holdsGround(name: string, what: string, rank: number): boolean {
+    const best = before.get(what) ?? -Infinity;
+    if (rank < best) strayed.set(name, `${what} was cancelled or moved back by someone else`);
+    else furthest.set(what, rank);
+    hasAdvanced ||= rank > best;
+    return rank >= best;
   }
 
-  locate({ partitions }: View): Position {
-    const steps = { running: [] as Step[], reversed: [] as Step[], made: [] as Step[] };
-    const waiting: Step[] = [];
-    const strayed: string[] = [];
-    let hasAdvanced = false;
-    for (const [name, path] of this.paths) {
-      const live = partitions.get(name);
-      const place = live && placeOf(path, live);
-      if (!place) {
-        strayed.push(differenceIn(name, live));
-        continue;
-      }
-      const [index, phase] = place;
-      // A reversed step may end before it is cancelled, so it counts as not begun.
-      const rank = phase === "reversed" ? 3 * index : 3 * index + PHASES.indexOf(phase);
-      const furthest = this.#furthest.get(name) ?? -Infinity;
-      // Whoever cancelled a move had a reason, so it is not begun again in the same run.
-      if (rank < furthest) {
-        strayed.push(`${name} was cancelled or moved back by someone else`);
-        continue;
-      }
-      hasAdvanced ||= rank > furthest;
-      this.#furthest.set(name, rank);
-      if (phase === "misordered") waiting.push(path[index]!);
-      else if (index >= 0) steps[phase].push(path[index]!);
-      if (phase === "made" && index + 1 < path.length) waiting.push(path[index + 1]!);
+  for (const [name, path] of route.paths) {
+    const live = view.partitions.get(name);
+    const place = live && !isNamesake(route, live) && placeOf(path, live);
+    if (!place) {
+      strayed.set(name, differenceIn(route, name, live));
+      continue;
     }
-    const turnOf = ({ stage }: Step) => stage * this.#direction;
-    const first = waiting.reduce((least, step) => Math.min(least, turnOf(step)), Infinity);
-    const next = waiting.filter((step) => turnOf(step) === first);
-    return { ...steps, next, strayed, hasAdvanced };
+    const [index, phase] = place;
+    // A reversed step may end before it is cancelled, so it counts as not begun.
+    if (!holdsGround(name, name, 3 * index + PHASES.indexOf(phase))) continue;
+    if (phase !== "misordered" && index >= 0) steps[phase].push(path[index]!);
+    const rest = path.slice(phase === "made" ? index + 1 : index);
+    left.push(rest);
+    if (rest[0] && (phase === "made" || phase === "misordered")) waiting.steps.push(rest[0]);
   }
+
+  const logOf = dirs && logFinder({ dirs });
+  for (const [replica, move] of logOf ? route.diskMoves : []) {
+    const { name, broker, dir } = move;
+    if (strayed.has(name) || !view.partitions.get(name)!.replicas.includes(broker)) continue;
+    const future = logOf!(broker, name, true);
+    const isMade = !future && logOf!(broker, name)?.dir === dir;
+    const isMoving = future?.dir === dir;
+    if (dirs!.has(broker) && !holdsGround(name, replica, isMade ? 2 : Number(isMoving))) continue;
+    if (!isMade) (isMoving ? moving : waiting.diskMoves).push(move);
+  }
+
+  const turnOf = ({ stage }: Step | DiskMove) => (route.rollback ? -stage : stage);
+  const turns = [...waiting.steps, ...waiting.diskMoves].map(turnOf);
+  const turn = turns.reduce((least, each) => Math.min(least, each), Infinity);
+  const next = waiting.steps.filter((step) => turnOf(step) === turn);
+  // A new replica is made in its directory, and needs no move.
+  const arriving = next.flatMap(({ name, from, replicas }) =>
+    without(replicas, from).flatMap((id) => route.diskMoves.get(replicaName(name, id)) ?? []),
+  );
+  const due = waiting.diskMoves.filter((move) => turnOf(move) === turn);
+  return {
+    running: { steps: steps.running, diskMoves: moving },
+    reversed: steps.reversed,
+    next: { steps: next, diskMoves: [...due, ...arriving] },
+    left: left.flat(),
+    made: steps.made,
+    strayed: [...strayed.values()],
+    furthest,
+    hasAdvanced,
+  };
 }
 
-export function differenceIn(name: string, live: LivePartition | undefined): string {
+/** A topic that was deleted and created again has the old name, and a new id. */
+export function isNamesake({ topicIds }: Route, { topic, topicId }: LivePartition): boolean {
+  const planned = topicIds.get(topic);
+  return planned !== undefined && topicId !== undefined && planned !== topicId;
+}
+
+export function differenceIn(route: Route, name: string, live: LivePartition | undefined): string {
   if (!live) return `${name} is gone`;
+  if (isNamesake(route, live)) return `${live.topic} was deleted and created again`;
   return live.adding.length + live.removing.length > 0
     ? `${name} is being reassigned by someone else`
     : `${name} is now on brokers ${live.replicas}`;

@@ -1,14 +1,15 @@
 import type { BrokerState, PartitionState, Problem } from "@topo/audit";
-import { partitionName, someOf } from "topo-internal";
-import type { KafkaReader } from "../kafka/cluster";
+import { partitionName, remembered } from "topo-internal";
+import type { BrokerDisks, KafkaReader, Throttles } from "../kafka/cluster";
 
 export interface LivePartition extends PartitionState {
   readonly topic: string;
+  readonly topicId: string | undefined;
   readonly minIsr: number | undefined;
   readonly capsMinIsr: boolean | undefined;
 }
 
-/** The cluster at one poll. */
+/** The cluster's metadata at one poll. */
 export interface View {
   readonly clusterId: string | undefined;
   /** Those that are up. */
@@ -18,29 +19,40 @@ export interface View {
   readonly doubts: readonly Problem[];
 }
 
+/** All that one poll reads. Disks and throttles are read only where the work at hand needs them. */
+export interface Seen {
+  readonly view: View;
+  readonly dirs: ReadonlyMap<number, BrokerDisks>;
+  /** By `broker 1` or `topic orders`. */
+  readonly throttles: ReadonlyMap<string, Throttles>;
+  /** The topics with a throttle to restore that the account may not describe. */
+  readonly hiddenTopics: readonly string[];
+}
+
 export async function viewOf(cluster: KafkaReader): Promise<View> {
   const { clusterId, brokers, topics, doubts } = await cluster.snapshot();
   const partitions = new Map<string, LivePartition>();
-  for (const { name: topic, minIsr, capsMinIsr, partitions: states } of topics) {
-    for (const state of states)
-      partitions.set(partitionName(topic, state.partition), {
-        ...state,
-        topic,
-        minIsr,
-        capsMinIsr,
-      });
+  for (const { name: topic, id: topicId, minIsr, capsMinIsr, partitions: states } of topics) {
+    for (const state of states) {
+      const live = { topic, topicId, minIsr, capsMinIsr, ...state };
+      partitions.set(partitionName(topic, state.partition), live);
+    }
   }
   const up = brokers.filter(({ fault }) => fault === undefined);
   return { clusterId, brokers: new Map(up.map((each) => [each.id, each])), partitions, doubts };
 }
 
+type Log = BrokerDisks["logs"][number];
+
+/** Finds a broker's log of a partition, or the future one that is on its way to another disk. */
+export function logFinder({ dirs }: Pick<Seen, "dirs">) {
+  const indexes = new Map<string, Map<string, Log>>();
+  return (broker: number, name: string, isFuture = false) =>
+    remembered(indexes, `${broker} ${isFuture}`, () => {
+      const logs = dirs.get(broker)?.logs.filter((log) => Boolean(log.isFuture) === isFuture);
+      return new Map(logs?.map((log) => [log.partition, log]));
+    }).get(name);
+}
+
 export const without = (ids: readonly number[], others: readonly number[]) =>
   ids.filter((id) => !others.includes(id));
-
-/** One problem for all the cases of a kind, or none. */
-export function problemOf(code: string, cases: readonly string[], advice: string): Problem[] {
-  if (cases.length === 0) return [];
-  return [
-    { code, message: `${someOf([...new Set(cases)]).replace(/^broker/, "Broker")}. ${advice}` },
-  ];
-}

@@ -12,12 +12,24 @@ command -v topo >/dev/null || { echo "This script needs topo on PATH." >&2; exit
 exec topo apply --yes "$@" -- "$(dirname -- "$0")"
 `;
 
-function planText({ listed, feasible, drained, throttle }: KafkaPlan, stages: string[]): string {
+function planText(plan: KafkaPlan, stages: string[]): string {
+  const { listed, feasible, drained, retired, replication, throttle } = plan;
+  const choosesDisks = plan.stages.some(({ reassignment }) =>
+    reassignment.partitions.some(({ log_dirs }) => log_dirs),
+  );
   const stored: v.InferInput<typeof PLAN> = {
-    version: VERSION,
+    version: choosesDisks ? VERSION : 1,
     clusterId: listed.clusterId,
     feasible,
     drained: drained.map(Number),
+    racks: listed.facts.map(({ id, rack, isUsable = true }) => ({
+      id: Number(id),
+      rack,
+      isUsable,
+    })),
+    retired: retired.map(Number),
+    replication,
+    topics: Object.entries(listed.topicIds).map(([name, id]) => ({ name, id })),
     throttle: throttle && Math.ceil(throttle),
     stages,
     brokers: listed.brokers.map(({ id, location }) => ({ id: Number(id), location })),
@@ -30,7 +42,7 @@ function planText({ listed, feasible, drained, throttle }: KafkaPlan, stages: st
   return `${JSON.stringify(stored)}\n`;
 }
 
-/** `topo apply` shows this file, so it names the command's flags. */
+/** Operators read this file, so it names the command's flags. */
 function summaryText(plan: KafkaPlan): string {
   return `${optionsAsFlags(kafkaSummary(plan).join("\n"))}\n`;
 }

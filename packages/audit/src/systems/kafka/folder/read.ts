@@ -5,9 +5,21 @@ import type * as v from "valibot";
 import { parseJson } from "../../../model/json";
 import { PLAN, PLAN_FILE, STAGE, VERSION } from "./format";
 
+/** The log directories that a file chooses for a partition, each with its broker. */
+type ChosenDirs = readonly (readonly [broker: number, path: string])[];
+
+interface StoredMove {
+  readonly topic: string;
+  readonly partition: number;
+  readonly replicas: readonly number[];
+  readonly logDirs?: ChosenDirs;
+  /** From the stage's rollback file. */
+  readonly oldLogDirs?: ChosenDirs;
+}
+
 /** A Kafka plan as its folder holds it. */
 export interface StoredPlan extends Omit<v.InferOutput<typeof PLAN>, "stages"> {
-  readonly stages: readonly v.InferOutput<typeof STAGE>["partitions"][];
+  readonly stages: readonly (readonly StoredMove[])[];
 }
 
 /** `read` gives a file of the folder by its name, or undefined if there is none. */
@@ -23,7 +35,7 @@ export async function readPlanFolder(
     const input = await read(name);
     if (input === undefined) throw damaged(name)("this file is missing");
     try {
-      return JSON.parse(typeof input === "string" ? input : decodeText(input));
+      return JSON.parse(textOf(input));
     } catch {
       throw damaged(name)("this JSON is cut short or garbled");
     }
@@ -45,14 +57,34 @@ export async function readPlanFolder(
   }
   const plan = parseJson(PLAN, json, damaged(PLAN_FILE));
   const listed = new Set(plan.partitions.map(({ name }) => name));
-  const stages = [];
-  for (const file of plan.stages) {
+  async function movesIn(file: string): Promise<Map<string, StoredMove>> {
+    const moves = new Map<string, StoredMove>();
     const { partitions } = parseJson(STAGE, await jsonIn(file), damaged(file));
-    const names = partitions.map(({ topic, partition }) => partitionName(topic, partition));
-    const stranger = names.find((name) => !listed.has(name));
-    if (stranger) throw damaged(file)(`${stranger} is not in ${PLAN_FILE}`);
-    if (new Set(names).size < names.length) throw damaged(file)("a partition is in it twice");
-    stages.push(partitions);
+    for (const { log_dirs: dirs, ...move } of partitions) {
+      const name = partitionName(move.topic, move.partition);
+      if (!listed.has(name)) throw damaged(file)(`${name} is not in ${PLAN_FILE}`);
+      if (moves.has(name)) throw damaged(file)("a partition is in it twice");
+      if (dirs && dirs.length !== move.replicas.length)
+        throw damaged(file)(`${name} does not have one of "log_dirs" for each replica`);
+      const chosen = dirs?.map((dir, at) => [move.replicas[at]!, dir] as const);
+      moves.set(name, { ...move, logDirs: chosen?.filter(([, dir]) => dir !== "any") });
+    }
+    return moves;
   }
-  return { ...plan, stages };
+  const stages: StoredMove[][] = [];
+  for (const file of plan.stages) {
+    const moves = await movesIn(file);
+    const old = plan.version > 1 ? await movesIn(file.replace("stage", "rollback")) : undefined;
+    stages.push(
+      Array.from(moves, ([name, move]) => ({ ...move, oldLogDirs: old?.get(name)?.logDirs })),
+    );
+  }
+  if (plan.retired) return { ...plan, stages };
+  // In the first folders, only the summary tells that a lower replication factor was asked for.
+  const summary = await read("summary.txt");
+  const lowers = summary === undefined || / to delete\./.test(textOf(summary));
+  return { ...plan, replication: lowers ? 1 : undefined, stages };
 }
+
+const textOf = (input: string | Uint8Array) =>
+  typeof input === "string" ? input : decodeText(input);

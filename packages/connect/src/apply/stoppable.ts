@@ -1,0 +1,43 @@
+import { mayStop, type Problem } from "@topo/audit";
+import type { KafkaReader } from "../kafka/cluster";
+import { readKafka } from "../kafka/read";
+import { problemFrom } from "../loop/index";
+import { problemOf } from "./problems";
+import { without } from "./view";
+
+/** Those of the drained brokers that may stop, as `topo audit --fail` would say, and why not the rest. */
+export async function stoppable(
+  cluster: KafkaReader,
+  drained: readonly number[],
+): Promise<{ ids: number[]; reasons: Problem[] }> {
+  if (drained.length === 0) return { ids: [], reasons: [] };
+  try {
+    const { input, options, snapshot, quorums } = await readKafka(cluster);
+    const ask = async (ids: readonly number[]) =>
+      ids.length > 0 ? mayStop(input, ids.map(String), options) : undefined;
+    const listed = drained.filter((id) => snapshot.brokers.some((broker) => broker.id === id));
+    const { safe = true, obstacles = [], keepOn = [] } = (await ask(listed)) ?? {};
+    const rest = without(listed, keepOn.map(Number));
+    const spared = safe ? listed : (await ask(rest))?.safe ? rest : [];
+
+    // Kafka does not tell the host of a dead broker, so a controller could share its machine.
+    const members = quorums.flatMap(({ hosts }) => hosts);
+    const areBrokers = members.every((name) => /^\d+$/.test(name)) && !quorums[0]?.unread;
+    const dead = without(drained, listed);
+    const ids = drained.filter((id) => spared.includes(id) || (areBrokers && dead.includes(id)));
+    const roles = [
+      ...ids.flatMap((id) =>
+        members.includes(`${id}`) ? `broker ${id} is also a controller` : [],
+      ),
+      ...without(dead, ids).map(
+        (id) => `broker ${id} is down, but its machine may run a controller`,
+      ),
+    ];
+    const advice = "Before you remove a controller for good, replace it in its quorum.";
+    return { ids, reasons: [...obstacles, ...problemOf("controller", roles, advice)] };
+  } catch (error) {
+    const { code, message } = problemFrom(error);
+    const unread = `Whether the drained brokers may stop could not be read; run this again. ${message}`;
+    return { ids: [], reasons: [{ code, message: unread }] };
+  }
+}
