@@ -44,7 +44,14 @@ function groupsIn(listing) {
       const isCrowded = racks.some(
         (rack) => racks.filter((other) => other === rack).length > parity,
       );
-      return { block, racks, parity, needed: Math.min(data, Math.ceil(bytes / MiB)), isCrowded };
+      return {
+        block,
+        racks,
+        data,
+        parity,
+        needed: Math.min(data, Math.ceil(bytes / MiB)),
+        isCrowded,
+      };
     });
   });
 }
@@ -57,14 +64,12 @@ function crowdedGroupsIn(listing) {
     .map(({ block }) => block);
 }
 
-/** Whole groups that have a rack for each data part, and two at least, which is all the NameNode asks. */
+/** Whole groups that are shorter than a stripe and outlast any rack. To topo they are no fault. */
 function settledGroupsIn(listing) {
   return groupsIn(listing)
     .filter(
-      ({ racks, needed, parity, isCrowded }) =>
-        racks.length === needed + parity &&
-        !isCrowded &&
-        new Set(racks).size >= Math.max(2, needed),
+      ({ racks, data, needed, parity, isCrowded }) =>
+        racks.length === needed + parity && !isCrowded && needed < data,
     )
     .map(({ block }) => block);
 }

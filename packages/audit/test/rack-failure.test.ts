@@ -244,15 +244,11 @@ test("the disk space of brokers shows how full each rack is", async () => {
   ]);
 });
 
-test("a system may object to a stop, and hears of the hosts that may stand in the rack", async () => {
-  const source = await sourceOf(topic([[1, 2]], 1), {});
-  const stopDoubts = (hosts) => [{ code: "voters", message: hosts.join() }];
+test("a controller on a broker of unknown rack may stop with any rack", async () => {
+  const quorums = [{ name: "the controllers", hosts: ["1", "2", "3"], down: [] }];
   const options = { brokers: await brokersIn(["a", "b", "null"]), fail: ["/a"] };
-  const { failure } = await auditListing(
-    { ...source, system: { ...source.system, stopDoubts } },
-    options,
-  );
-  expect(failure).toMatchObject({ safe: false, doubts: [{ code: "voters", message: "1,3" }] });
+  const { failure } = await auditListing([{ chunks: topic([[1, 2]], 1), quorums }], options);
+  expect(failure).toMatchObject({ safe: false, doubts: [{ code: "controller-quorum" }] });
 });
 
 describe("except", () => {

@@ -90,12 +90,13 @@ export function blocksOf({ files, topology }) {
         new Set(replicas.map(({ host, part }) => part ?? host)).size;
       const isPlaced = (replicas = block.replicas) =>
         (hostsOf(replicas) === hostsOf(block.replicas) && isLeftAlone()) || meetsPolicy(replicas);
-      // The NameNode gives a group a rack for each data part, and then moves nothing.
+      // A whole group that is shorter than a stripe need only outlast any rack.
       const isLeftAlone = () =>
         coding !== undefined &&
+        needed < coding[0] &&
         copies() === target &&
         topology.racks().filter(({ path }) => block.replicas.some(({ host }) => isIn(host, path)))
-          .length >= Math.max(2, needed) &&
+          .length >= 2 &&
         (needed === 1 || !overfills(block.replicas));
       const meetsPolicy = (replicas) =>
         policy.verify(

@@ -38,7 +38,7 @@ export class Block {
   target = 0;
   /** The replicas or distinct parts that reading it takes. */
   needed = 1;
-  /** The system will spread it over no more racks than this, whatever the policy asks for. */
+  /** If it outlasts any rack, this many will do, whatever the policy asks for. */
   enoughDomains = MAX_REPLICAS;
   /** The replicas in sync that a write takes: 0 if it takes no set number, undefined if not known. */
   writeQuorum: number | undefined = 0;

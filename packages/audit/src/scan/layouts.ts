@@ -133,7 +133,7 @@ export class Layouts {
     // Most blocks differ in nothing but their spread, and skip the branches for all else.
     if (oddities === 0 && copies === target && placed === target) branch = branch.child(0);
     else branch = branch.below([1 + marks, copies, placed, unknown, unverified, silent, shared]);
-    if (striped) branch = branch.child(needed);
+    if (striped) branch = branch.child(Math.min(block.enoughDomains, target));
     if (crowding) branch = branch.below(keysOf(crowding));
     if (wide) branch = branch.below(keysOf(wide));
     if (footprint.hasRestingHost) branch = branch.below(this.#restingOf(block));

@@ -2,7 +2,15 @@ import { isUnknownRack } from "@topo/core";
 import { hostKey } from "@topo/inventory";
 import { groupBy, someOf, splitPort } from "topo-internal";
 import type { ScannedCluster } from "../model/cluster";
-import { type Host, isRunning, isSilent, machineNames, namesOf, someHosts } from "../model/host";
+import {
+  type Host,
+  isGone,
+  isRunning,
+  isSilent,
+  machineNames,
+  namesOf,
+  someHosts,
+} from "../model/host";
 import { type CodeOf, type ProblemWith, problemCodes } from "../model/problem";
 import type { Quorum } from "../model/quorum";
 import { Selection } from "../model/selection";
@@ -57,7 +65,7 @@ function memberOf(cluster: ScannedCluster, quorum: Quorum, name: string, eachSer
   const isAway = (host: Host) =>
     isSilent(host) ||
     host.state === "maintenance" ||
-    (host.state === "dead" && (own.length > 0 || !quorum.down));
+    (host.state === "dead" && (own.length > 0 || !isGone(host) || !quorum.down));
   const given = names.map((one) => options.inventory?.locate(one)).find(Boolean);
   const isKnown = given && !isUnknownRack(given, { nodeGroups: outline.hasNodeGroups });
   const hasRow = names.some((one) => options.inventory?.find(one));

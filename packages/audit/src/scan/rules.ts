@@ -87,7 +87,7 @@ export class Rules {
     return layout.flagged && systemKnowsMore && !isGuess && !this.isSpreadEnough(layout);
   }
 
-  /** The policy asks for more racks, but the system would not use them, and no rack's failure loses it. */
+  /** The policy asks for more racks, but no repair would give them, and no rack's failure loses it. */
   isSpreadEnough(layout: Layout): boolean {
     const racks = layout.spread[this.#cluster.outline.rackDepth] ?? 0;
     if (racks < enoughFor(layout)) return false;
@@ -243,7 +243,7 @@ export class Rules {
     });
   }
 
-  /** Domains that the system would not use, and that would save nothing, are not lacking. */
+  /** Domains that no repair would add, and that would save nothing, are not lacking. */
   #lackOf(layout: Layout, depth: number, asked: number, more: number): number {
     const heldAt = (level: number) => (layout.spread[level] ?? 0) + more;
     const isEnough = heldAt(Math.min(depth, this.#cluster.outline.rackDepth)) >= enoughFor(layout);

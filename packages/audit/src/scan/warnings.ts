@@ -110,14 +110,17 @@ function hardwareWarnings({ cluster, system, tallies, rules }: Scan): Problem[] 
 export function writeWarnings({ cluster, system, tallies, rules }: Scan): Problem[] {
   const { quorum, host, block } = system.words;
   const { unknownQuorum, offPreferred } = tallies;
-  const stuck = (isTooHigh: boolean) =>
-    tallies.count(
-      (layout) =>
-        !layout.striped &&
-        rules.isBeyondRepair(layout) &&
-        layout.crowding!.needed! >= layout.target === isTooHigh,
-    );
-  const [tooHigh, cramped] = [stuck(true), stuck(false)];
+  const isTooHigh = ({ striped, missing, crowding, target }: Layout) =>
+    !striped && !missing && (crowding?.needed ?? 0) >= target;
+  const tooHigh = tallies.count(isTooHigh);
+  const cramped = tallies.count(
+    (layout) => !layout.striped && rules.isBeyondRepair(layout) && !isTooHigh(layout),
+  );
+  const lagging = tallies.count(({ missing, copies, target }) => missing || copies < target);
+  const down = cluster.inOrder.filter((one) => one.state === "dead" && !isGone(one));
+  const start = down[0]
+    ? `Start the ${host}s that are down (${someHosts(down)}), or drain them with topo plan. `
+    : "";
   return problemsThatApply([
     [
       QUORUM.tooHigh,
@@ -133,6 +136,11 @@ export function writeWarnings({ cluster, system, tallies, rules }: Scan): Proble
       QUORUM.unknown,
       unknownQuorum > 0,
       `${quorum} is not known for ${counted(unknownQuorum, block)}. ${cluster.advice.quorum}`,
+    ],
+    [
+      "out-of-sync",
+      system.lagsCatchUp && lagging.blocks > 0,
+      `Replicas are out of sync in ${someBlocks(system, lagging)}. ${start}A running ${host} catches up by itself; if it does not, its log has the cause.`,
     ],
     [
       "off-preferred-leader",

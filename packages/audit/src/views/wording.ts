@@ -70,6 +70,7 @@ const CURES = [
   "crowded-parts",
   "too-few-racks",
   "too-few-data-centres",
+  "out-of-sync",
   "in-maintenance",
   "unlisted-maintenance",
   QUORUM.tooHigh,

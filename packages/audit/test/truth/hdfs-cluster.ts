@@ -45,8 +45,8 @@ function randomView({ below, one }, clean) {
   };
 }
 
-function randomHosts({ below, one }, view, clean) {
-  const twoLevels = below(2) === 0;
+function randomHosts({ below, one }, view, clean, levels) {
+  const twoLevels = below(2) === 0 || levels;
   const rackCount = 1 + below(4);
   const hasUpgradeDomains = view.report && view.release !== "2.7" && below(6) === 0;
   const unmapped = clean ? 0 : one([0, 0, 0, 2, 10]);
@@ -118,10 +118,10 @@ function randomFiles(roll, hosts, view, { clean, wide }) {
  * A `clean` cluster has no fault, and its inputs hide nothing. A `wide` one is mostly
  * erasure-coded, and has some blocks placed by chance even if it is clean.
  */
-export function trueHdfs(seed, { clean = false, wide = false } = {}) {
+export function trueHdfs(seed, { clean = false, wide = false, levels = false } = {}) {
   const roll = dice(seed);
   const view = randomView(roll, clean);
-  const hosts = randomHosts(roll, view, clean);
+  const hosts = randomHosts(roll, view, clean, levels);
   if (clean) for (const host of hosts) host.upgradeDomain &&= `u-${host.hostname}`;
   const files = randomFiles(roll, hosts, view, { clean, wide });
   // Only a report shows where the hosts that hold nothing stand, and so how wide a group could be.

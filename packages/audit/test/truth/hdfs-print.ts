@@ -86,10 +86,18 @@ function fileText({ path, coding, target, isOpen, blocks }, accounts, { release 
   return `${head}${warnings}${accounts.flatMap(({ line }) => line ?? []).join("\n")}\n`;
 }
 
+/** A file that `isDeleted` is left only in the snapshots, which fsck lists first or not at all. */
+function pathsOf({ files, view }) {
+  const saved = files.filter(({ isOpen }) => view.snapshots && !isOpen);
+  const inSnapshot = (name) =>
+    saved.map((file) => ({ ...file, path: file.path.replace("/f", `/.snapshot/${name}/f`) }));
+  return [...["s1", "s2"].flatMap(inSnapshot), ...files.filter(({ isDeleted }) => !isDeleted)];
+}
+
 function nameNodeText(cluster, service) {
   const { view, hosts } = cluster;
   const pool = `BP-${service + 1}-192.0.2.99-1700000000000`;
-  const own = cluster.files.filter((file) => file.service === service);
+  const own = pathsOf(cluster).filter((file) => file.service === service);
   const files = own.filter(({ isOpen }) => view.openForWrite || !isOpen);
   const accounts = files.map(({ blocks, path }) =>
     blocks.map((block, at) => account(block, at, path, pool, cluster)),
@@ -115,6 +123,7 @@ function nameNodeText(cluster, service) {
   return [
     `FSCK started by hdfs (auth:SIMPLE) from /192.0.2.99 for path / at ${TIME}`,
     "/ <dir>",
+    ...(view.snapshots ? ["/data/.snapshot <dir>"] : []),
     "/data <dir>",
     ...files.map((file, at) => fileText(file, accounts[at], view)),
     `Status: ${status}`,
@@ -142,7 +151,9 @@ export function fsckOf(cluster) {
 
 const ADMIN_STATES = { leaving: "Decommission in progress", maintenance: "In maintenance" };
 
-export function reportOf({ hosts, view }) {
+export function reportOf({ hosts, view, blocks }) {
+  const heldBy = (name) =>
+    blocks.filter(({ replicas }) => replicas.some(({ host }) => host.name === name)).length;
   // A Router names the service that it last heard of the DataNode from.
   const rackOf = (location, at) =>
     (view.release === "router" ? `/${NAME_SERVICES[at % 2]}` : "") + location;
@@ -155,6 +166,7 @@ export function reportOf({ hosts, view }) {
     `Configured Capacity: ${SIZE} (1 GB)`,
     "DFS Used: 65536 (64 KB)",
     `DFS Remaining: ${SIZE - 65536} (1 GB)`,
+    ...(view.countsBlocks ? [`Num of Blocks: ${heldBy(name)}`] : []),
     `Last contact: ${condition === "silent" ? TIME.replace("12:00", "11:55") : TIME}\n`,
   ];
   const section = (title, members) => [

@@ -12,7 +12,7 @@ const RELEASES = ["zookeeper", "2.8", "4.0", "confluent"];
  */
 const CONDITIONS = ["down", "just-down", "error"];
 
-function randomBrokers({ below, one }, clean) {
+function randomBrokers({ below, one }, clean, levels) {
   const rackCount = 1 + below(4);
   const unracked = clean ? 0 : one([0, 0, 0, 2, 10]);
   const unwell = clean ? 0 : one([0, 1, 3]);
@@ -21,7 +21,7 @@ function randomBrokers({ below, one }, clean) {
     return {
       name: String(at + 1),
       hostname: `k${at + 1}.example`,
-      location: `/r${below(rackCount)}`,
+      location: `${levels ? `/d${below(2)}` : ""}/r${below(rackCount)}`,
       showsRack: below(10) >= unracked,
       condition,
       isUp: condition === "up" || (condition === "error" && below(2) === 0),
@@ -42,13 +42,14 @@ function randomPartition(roll, hosts, topic, spoils, scattered) {
 
 /**
  * A `clean` cluster has no fault, and its inputs hide nothing. A `wide` one has up to five
- * replicas and a minimum of up to three, and some of them placed by chance even if it is clean.
+ * replicas and a minimum of up to three, and some of them placed by chance even if it is clean. With
+ * `levels` its racks stand in two data centres.
  */
-export function trueKafka(seed, { clean = false, wide = false } = {}) {
+export function trueKafka(seed, { clean = false, wide = false, levels = false } = {}) {
   const roll = dice(seed);
   const { below, one } = roll;
   const release = one(RELEASES);
-  const hosts = randomBrokers(roll, clean);
+  const hosts = randomBrokers(roll, clean, levels);
   const sloppiness = clean ? 0 : one([0, 0, 1, 3]);
   const spoils = () => below(10) < sloppiness;
   const scattered = () => wide && below(4) === 0;
@@ -105,7 +106,7 @@ export function topicsOf({ topics, view: { release } }) {
 
 export function brokersOf({ hosts, view: { release } }) {
   const line = ({ name, hostname, location, showsRack, condition }) => {
-    const rack = `${showsRack ? location.slice(1) : "null"}${release === "4.0" ? " isFenced: false" : ""}`;
+    const rack = `${showsRack ? location.replace(/^\/(?=\w+$)/, "") : "null"}${release === "4.0" ? " isFenced: false" : ""}`;
     const answer =
       condition === "error"
         ? "ERROR: org.apache.kafka.common.errors.DisconnectException"

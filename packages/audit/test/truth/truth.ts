@@ -20,25 +20,24 @@ export const TIMEOUT = 120_000 + SEEDS.length * 100;
  * a block has `replicas` of `{ host, part, isCorrupt, lags }`, `target`, `needed` and `minIsr`.
  */
 export const CASES = {
-  async hdfs(seed, kind) {
-    const cluster = trueHdfs(seed, kind);
-    const { report, table } = cluster.view;
-    const hasRows = cluster.hosts.some(({ isInTable }) => isInTable);
-    const options = {
-      status: report ? await readHostStatus(reportOf(cluster)) : undefined,
-      inventory: table && hasRows ? await readInventory(tableOf(cluster)) : undefined,
-    };
-    return { ...cluster, text: fsckOf(cluster), options };
-  },
-  async kafka(seed, kind) {
-    const cluster = trueKafka(seed, kind);
-    const options = {
-      brokers: await readInventory(brokersOf(cluster)),
-      minIsr: cluster.view.minIsr,
-    };
-    return { ...cluster, text: topicsOf(cluster), options };
-  },
+  hdfs: (seed, kind) => withInputs(trueHdfs(seed, kind)),
+  kafka: (seed, kind) => withInputs(trueKafka(seed, kind)),
 };
+
+/** Prints the inputs of a cluster as it is now. */
+export async function withInputs(cluster) {
+  const { report, table, minIsr } = cluster.view;
+  if (cluster.topics) {
+    const options = { brokers: await readInventory(brokersOf(cluster)), minIsr };
+    return Object.assign(cluster, { text: topicsOf(cluster), options });
+  }
+  const hasRows = cluster.hosts.some(({ isInTable }) => isInTable);
+  const options = {
+    status: report ? await readHostStatus(reportOf(cluster)) : undefined,
+    inventory: table && hasRows ? await readInventory(tableOf(cluster)) : undefined,
+  };
+  return Object.assign(cluster, { text: fsckOf(cluster), options });
+}
 
 const distinct = (values) => new Set(values).size;
 
@@ -94,13 +93,6 @@ export function isNeedlesslyCrowded({ replicas, target, needed, minIsr = 0 }, ho
   return [...choices(hosts, target)].some(outlasts);
 }
 
-/** The NameNode gives a group a rack for each data part. No more are wanted, if it outlasts any one. */
-function isLeftAlone({ replicas, needed }) {
-  const live = replicas.filter(isLive);
-  const without = ({ host: { location } }) => live.filter(({ host }) => host.location !== location);
-  return racksOf(live) >= needed && live.every((one) => copiesIn(without(one)) >= needed);
-}
-
 /** The finished blocks that lack a copy, a rack or an upgrade domain, or that crowd a rack. */
 export function faultsIn({ blocks, hosts, view }, system) {
   const inService = hosts.filter(({ isUp, condition }) => isUp && condition !== "leaving");
@@ -121,7 +113,7 @@ export function faultsIn({ blocks, hosts, view }, system) {
       !isNeedlesslyCrowded(block, inService) &&
       copiesIn([...live.filter(({ host }) => host.condition !== "leaving"), ...resting]) >=
         target &&
-      (racksOf(live) >= wanted || (coding && isLeftAlone(block))) &&
+      racksOf(live) >= wanted &&
       (!judgesUpgradeDomains || upgradeDomainsOf(live) >= Math.min(3, target));
     return !open && !isSound;
   });
@@ -129,20 +121,48 @@ export function faultsIn({ blocks, hosts, view }, system) {
 
 const MAX_FAILURES = 20;
 
-/** Refusing to answer harms nobody, but only these refusals are fair, and none on a clean cluster. */
-const FAIR_REFUSALS = ["unknown-host", "unrelated-inputs", "no-racks"];
+/** Where the inputs put a host: a table replaces the cluster's own racks. */
+function shownLocation(host, { view, text, options }) {
+  if (options.brokers) return !host.condition.endsWith("down") && host.showsRack && host.location;
+  if (options.inventory) return host.isInTable && host.location;
+  return (view.report || text.includes(`${host.ownLocation}/${host.name}`)) && host.ownLocation;
+}
+
+/** When each refusal is right. Any other is a failure, and so is any on a clean cluster. */
+const IS_RIGHT = {
+  // An answer for a name that no input has would be a yes to a typing mistake.
+  "unknown-host"(cluster, { message }) {
+    const [, name] = /^"(.*?)"/.exec(message);
+    const isShown = (host) =>
+      cluster.options.brokers
+        ? !host.condition.endsWith("down") || cluster.blocks.some((one) => isOn(one, host))
+        : cluster.view.report || cluster.text.includes(host.name);
+    return !cluster.hosts.some(
+      (host) => isShown(host) && (host.name === name || isIn(shownLocation(host, cluster), name)),
+    );
+  },
+  // A side file that has none of the listed hosts cannot be told from another cluster's.
+  "unrelated-inputs": ({ hosts, blocks, text, options }) =>
+    hosts.every((host) =>
+      options.brokers
+        ? host.condition.endsWith("down") || !blocks.some((one) => isOn(one, host))
+        : !host.isInTable || !text.includes(host.name),
+    ),
+  // With no rack in any input, not even a placeholder, a flag or a file was forgotten.
+  "no-racks": (cluster) => cluster.hosts.every((host) => !shownLocation(host, cluster)),
+};
+
+export const isOn = ({ replicas }, host) => replicas.some((replica) => replica.host === host);
 
 /** Runs a check on each seed's cluster. A failure names the seeds, and shows the first listing. */
-export async function forEachCase(system, kind, check) {
+export async function forEachCase(system, kind, check, seeds = SEEDS) {
   const failures = [];
-  let refused = 0;
-  for (const seed of SEEDS) {
+  for (const seed of seeds) {
     const cluster = await CASES[system](seed, kind);
     try {
       await check(cluster);
     } catch (error) {
-      const isFair = !kind.clean && FAIR_REFUSALS.includes(error.code);
-      if (isFair && ++refused < 10 + SEEDS.length / 8) continue;
+      if (!kind.clean && IS_RIGHT[error.code]?.(cluster, error)) continue;
       if (failures.push({ seed, error, cluster }) === MAX_FAILURES) break;
     }
   }

@@ -34,9 +34,9 @@ export function hdfsScope(listings: readonly FsckSummary[]): Scope {
 
 const doubts: SystemWording["doubts"] = {
   "unverified-replicas": () =>
-    "may depend on a corrupt or decommissioned replica. fsck lists more replicas than it counts as live, and does not say which are bad. Run fsck again with -replicaDetails -maintenance.",
+    "may depend on a corrupt or decommissioned replica. fsck lists more replicas than it counts as live, and does not say which are bad. Run fsck again with -replicaDetails -maintenance. If your release lacks those, wait until the NameNode has replaced the bad ones.",
   "unknown-replication": () =>
-    "may lack a replica or a rack. Hadoop 2 does not list a file's replication, and replicas that are not live hide it. Run fsck again when no host is decommissioning, in maintenance or newly dead.",
+    "may lack a replica or a rack. Hadoop 2 does not list a file's replication, and replicas that are not live hide it. Run fsck again when no host is decommissioning, in maintenance or newly dead, and the NameNode has replaced any corrupt replica.",
   "volatile-replicas": (hosts) =>
     `would be left only in memory (RAM_DISK), on ${hosts}. Wait until the replicas are on disk.`,
 };
@@ -106,7 +106,7 @@ export function hdfsWarnings({
     [
       "only-fsck-objects",
       spreadEnough !== undefined,
-      `fsck wants more racks for ${spreadEnough}, but no one rack's failure would lose data, and the NameNode asks for a rack only for each data part. It will move nothing, and nothing needs doing.`,
+      `fsck wants more racks for ${spreadEnough}, but no one rack's failure would lose data. Such a group is shorter than one stripe, and nothing needs doing.`,
     ],
     [
       "in-maintenance",

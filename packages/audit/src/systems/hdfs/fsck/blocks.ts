@@ -159,9 +159,8 @@ export class BlockLines {
       block.needed = Math.max(1, Math.min(coding.data, cells));
       block.target = block.needed + coding.parity;
       block.firstParityPart = coding.data;
-      // fsck wants a rack for each part, but the NameNode only for each data part. One rack is
-      // never enough, since the block would be lost with it.
-      block.enoughDomains = Math.max(2, block.needed);
+      // Most small files are written to fewer racks than fsck wants, and -replicate leaves them.
+      block.enoughDomains = block.needed < coding.data ? 2 : MAX_REPLICAS;
     } else {
       block.needed = 1;
       block.enoughDomains = MAX_REPLICAS;
