@@ -29,6 +29,7 @@ const IN_SNAPSHOTS = [
 
 test.each([
   ["one saved listing", listing([...IN_SNAPSHOTS, KEPT])],
+  ["one saved on Windows", listing([...IN_SNAPSHOTS, KEPT]).replaceAll("\n", "\r\n")],
   [
     "a live read",
     [listing([KEPT]), listing(IN_SNAPSHOTS, "/d/.snapshot")].map((chunks) => ({

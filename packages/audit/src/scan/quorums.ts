@@ -145,7 +145,7 @@ export class PlacedQuorum {
     const reasons: Record<Objection, string> = {
       "quorum-too-small": `With ${up}, ${harm}. Keep enough of their machines on (${named(() => true)}), or first move a member to another.`,
       "quorum-degraded": `With ${up}, ${harm}. Bring the other members back first: ${named(({ isUp }) => !isUp)}.`,
-      "unplaced-quorum": `It is not known where some of ${name} run (${named(hasUnknownRack)}), and at worst ${harm}. ${this.suspects[0] ? "Stop fewer machines at once" : "Name the hosts in place of their rack"}, or give \`inventory\` with a row for each of those names.`,
+      "unplaced-quorum": `It is not known where some of ${name} run (${named(hasUnknownRack)}), and at worst ${harm}. ${this.suspects[0] ? "Stop fewer machines at once" : "Name the hosts in place of their rack"}, or give \`inventory\` with each of those names in its machine's row.`,
       "unread-quorum":
         unread === undefined
           ? `Nothing shows that the rest of ${name} are up. ${unsure}`

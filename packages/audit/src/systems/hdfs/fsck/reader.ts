@@ -22,7 +22,8 @@ import type { FsckSummary } from "./summary";
 
 const OK = phrase("  OK");
 const DIRECTORY = phrase(" <dir>");
-const SNAPSHOTS = phrase("/.snapshot <dir>");
+const SNAPSHOTS_LINE = "/.snapshot <dir>";
+const SNAPSHOTS = phrase(SNAPSHOTS_LINE);
 const CORRUPT = phrase(": CORRUPT blockpool ");
 /** What fsck says of a file as a whole. Its block lines say the same in full. */
 const FILE_VERDICT = /^(?:OK|(?:MISSING|CORRUPT) \d+ blocks of total size \d+ B)?$/;
@@ -99,6 +100,11 @@ export class FsckReader implements ListingReader<FsckSummary> {
     return runs;
   }
 
+  #enterSnapshots(): void {
+    this.#runs.found.listsSnapshots = true;
+    this.#dropRepeats();
+  }
+
   #dropRepeats(): void {
     if (!SEEN.has(this.#reading)) SEEN.set(this.#reading, new Map());
     this.#files.dropRepeats(SEEN.get(this.#reading)!);
@@ -129,10 +135,7 @@ export class FsckReader implements ListingReader<FsckSummary> {
     const cursor = this.#cursor;
     if (!cursor.seek(COLON)) {
       if (!cursor.isAfter(DIRECTORY)) return false;
-      if (cursor.isAfter(SNAPSHOTS)) {
-        this.#runs.found.listsSnapshots = true;
-        this.#dropRepeats();
-      }
+      if (cursor.isAfter(SNAPSHOTS)) this.#enterSnapshots();
       this.#brokenPath = "";
       return true;
     }
@@ -168,6 +171,8 @@ export class FsckReader implements ListingReader<FsckSummary> {
   }
 
   #readText(line: string): void {
+    // A directory's line comes here when a blank or a carriage return follows it.
+    if (line.endsWith(SNAPSHOTS_LINE)) this.#enterSnapshots();
     if (line === "Under Construction Block:") this.#files.announceOpenBlock();
     else if (this.#runs.read(line)) this.#brokenPath = "";
     else if (this.#notePathPiece(line) || FILE_VERDICT.test(line)) return;
