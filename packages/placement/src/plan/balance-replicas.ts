@@ -91,7 +91,8 @@ export function balanceReplicas(
   const kept = tolerances.replicas === undefined ? [] : [count];
   if (tolerances.bytes !== undefined) {
     const shares = sharesOf("bytes", sizes);
-    const bytes = new EvenLoad(replicas, sizes, amountRanges(shares, tolerances.bytes), prices);
+    const range = amountRanges(shares, tolerances.bytes);
+    const bytes = new EvenLoad(replicas, sizes, range, prices, kept.length > 0);
     search(replicas, [bytes, sparesLeaders, groups], kept);
     // Even bytes may leave room where the flow found none.
     if (fleet.hasLackedRoom) search(replicas, kept, [bytes]);
@@ -100,7 +101,7 @@ export function balanceReplicas(
     // Where copies would overfill a host, the largest stay put and smaller ones go.
     const high = replicas.shares(sizes).map((share, host) => Math.max(share, before.bytes[host]!));
     const light = new EvenLoad(replicas, sizes, { low: high.map(() => 0), high });
-    search(replicas, [sparesLeaders, light, groups], kept);
+    search(replicas, [light], [...kept, sparesLeaders, groups]);
   }
   if (kept.length > 0) report("replicas", count, counts);
   return { bound, obstacles };

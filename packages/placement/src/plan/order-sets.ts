@@ -1,4 +1,3 @@
-import { sortFew } from "topo-internal";
 import { leaderOf, orderOf } from "./change";
 import { evenLeaders } from "./flow/even-leaders";
 import { EvenLoad } from "./goals/even-load";
@@ -7,6 +6,7 @@ import { evenPile, Spread } from "./goals/spread";
 import { type Fleet, NONE } from "./model/fleet";
 import { mayLead, type SetSpec } from "./model/set-spec";
 import { amountRanges, partsOf } from "./model/shares";
+import { packed } from "./search/board";
 import type { Amounts, Goal } from "./search/goal";
 import { Roles } from "./search/roles";
 import { search } from "./search/search";
@@ -29,33 +29,29 @@ export function orderSets(
 ): (readonly number[])[] {
   const isBalanced = measures.tolerances.leaders !== undefined;
   const firsts = new Int32Array(specs.map((spec, set) => leaderOf(fleet, spec, lines[set]!)));
-  const choices = specs.map((spec, set) => {
-    const isChanged = lines[set] !== spec.was || firsts[set] !== spec.leader;
-    if (!isBalanced && (!isChanged || spec.leader === NONE)) return undefined;
-    const hosts = lines[set]!.filter((host) => host !== NONE && mayLead(fleet, spec, host));
-    return hosts.length > 1 ? sortFew(hosts, (host) => host) : undefined;
+  const choices = packed(lines);
+  const { items, starts } = choices;
+  specs.forEach((spec, set) => {
+    for (let at = starts[set]!; at < starts[set + 1]!; at++)
+      if (!mayLead(fleet, spec, items[at]!)) items[at] = NONE;
   });
-  const mayLeave = (set: number) =>
-    (isBalanced || firsts[set] !== specs[set]!.leader) && choices[set]?.includes(firsts[set]!);
   const homes = new Int32Array(specs.map(({ was }) => was[0] ?? NONE));
-  const leaders = new Roles(
-    fleet,
-    firsts,
-    homes,
-    choices.map((all, set) => (mayLeave(set) ? all : undefined)),
+  const mayLeave = specs.map(
+    (spec, set) =>
+      (isBalanced || (spec.leader !== NONE && spec.leader !== firsts[set])) &&
+      mayLead(fleet, spec, firsts[set]!),
   );
+  const leaders = new Roles(fleet, firsts, choices, homes, (set) => mayLeave[set]!);
   chooseLeaders(leaders, measures, isBalanced && specs.some(({ fixed }) => fixed));
 
   const orders = specs.map((spec, set) => orderOf(fleet, spec, lines[set]!, firsts[set]!));
   const seconds = new Int32Array(orders.map((order) => order[1] ?? NONE));
-  const successors = new Roles(
-    fleet,
-    seconds,
-    seconds.map((second, set) => (orders[set] === specs[set]!.was ? second : NONE)),
-    choices.map((all, set) =>
-      specs[set]!.leader === NONE ? undefined : all?.filter((host) => host !== firsts[set]),
-    ),
-  );
+  // The leader is no choice for second place.
+  for (let set = 0; set < specs.length; set++)
+    if (leaders.isChoice(set, firsts[set]!)) items[items.indexOf(firsts[set]!, starts[set])] = NONE;
+  const unchanged = seconds.map((second, set) => (orders[set] === specs[set]!.was ? second : NONE));
+  const hasThird = (set: number) => orders[set]!.length > 2 && specs[set]!.leader !== NONE;
+  const successors = new Roles(fleet, seconds, choices, unchanged, hasThird);
   chooseSuccessors(successors, leaders, measures);
   return orders.map((order, set) => {
     const at = order.indexOf(seconds[set]!);

@@ -45,28 +45,15 @@ export function planMoves<Data>(
   const book = new RuleBook(fleet, request);
   const specs = request.sets.map((set) => specOf(set, fleet, book, request));
   const measures = measuresOf(specs, request);
-  const before = loadsOf(
-    fleet,
-    specs,
-    specs.map(({ was }) => was),
-  );
+  const before = loadsOf(fleet, specs, (set) => specs[set]!.was);
   const room = fleet.room.slice();
 
   const perByte = Number(measures.tolerances.replicas === undefined);
   const loadOf = (host: number) => perByte * before.bytes[host]! + before.replicas[host]!;
   const mending = new Mending(fleet, loadOf, perByte);
-  const { allows } = request;
-  const mended = specs.map((spec, set) =>
-    mending.mend(
-      spec,
-      allows &&
-        ((now) =>
-          allows(
-            set,
-            now.map((host) => fleet.nameOf(host)),
-          )),
-    ),
-  );
+  const { allows = () => true } = request;
+  const namesOf = (hosts: readonly number[]) => hosts.map((host) => fleet.nameOf(host));
+  const mended = specs.map((spec, set) => mending.mend(spec, (now) => allows(set, namesOf(now))));
   const stopped = flatMap(mended, ({ obstacle, now }, set) =>
     obstacle ? [stoppedSet(fleet, obstacle, specs[set]!, now)] : NOTHING,
   );
@@ -90,7 +77,7 @@ export function planMoves<Data>(
     ...obstaclesOf(fleet, stopped, lacksRoom && mayFit(fleet, specs, room)),
     ...uneven,
   ];
-  const after = loadsOf(fleet, specs, orders);
+  const after = loadsOf(fleet, specs, (set) => orders[set]!);
   return {
     feasible: obstacles.length === 0,
     moves,
@@ -114,14 +101,19 @@ export function planMoves<Data>(
   };
 }
 
-function loadsOf(fleet: Fleet, specs: readonly SetSpec[], orders: (readonly number[])[]): Loads {
+function loadsOf(
+  fleet: Fleet,
+  specs: readonly SetSpec[],
+  orderOf: (set: number) => readonly number[],
+) {
   const none = new Float64Array(fleet.hosts.length);
   const loads = { replicas: none, leaders: none.slice(), bytes: none.slice() };
-  orders.forEach((order, set) => {
+  specs.forEach(({ size }, set) => {
+    const order = orderOf(set);
     for (let at = 0; at < order.length && order[at] !== NONE; at++) {
       if (at === 0) loads.leaders[order[at]!]!++;
       loads.replicas[order[at]!]!++;
-      loads.bytes[order[at]!]! += specs[set]!.size;
+      loads.bytes[order[at]!]! += size;
     }
   });
   return loads;

@@ -23,9 +23,9 @@ export function evenLeaders(
 
   function findTarget(set: number, targets: Targets, tier: number): number {
     const from = hostOf[set]!;
-    const choices = leaders.choicesOf(set);
-    for (let at = 0; at < choices.length; at++) {
-      const to = choices[at]!;
+    const { items, starts } = leaders.choices;
+    for (let at = starts[set]!; at < starts[set + 1]!; at++) {
+      const to = items[at]!;
       if (to === from || !targets[leaders.costOf(set, to) + 1]!.has(to)) continue;
       if (((tier === 0 ? groups : kept)?.change(set, from, to) ?? 0) <= 0) return to;
     }

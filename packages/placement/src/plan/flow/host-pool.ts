@@ -5,12 +5,14 @@ import { type Fleet, NONE } from "../model/fleet";
 export class HostPool {
   readonly #fleet: Fleet;
   readonly #racks: number[][];
-  readonly #rackOf = new Map<number, number[]>();
+  /** By host, the list that it is in. */
+  readonly #rackOf: (number[] | undefined)[];
 
   constructor(fleet: Fleet, hosts: readonly number[]) {
     this.#fleet = fleet;
     this.#racks = [...groupBy(hosts, (host) => fleet.firstInRack[host]!).values()];
-    for (const rack of this.#racks) for (const host of rack) this.#rackOf.set(host, rack);
+    this.#rackOf = fleet.hosts.map(() => undefined);
+    for (const rack of this.#racks) for (const host of rack) this.#rackOf[host] = rack;
   }
 
   get isEmpty(): boolean {
@@ -18,12 +20,12 @@ export class HostPool {
   }
 
   has(host: number): boolean {
-    return this.#rackOf.has(host);
+    return host !== NONE && this.#rackOf[host] !== undefined;
   }
 
   delete(host: number): void {
-    const rack = this.#rackOf.get(host)!;
-    this.#rackOf.delete(host);
+    const rack = this.#rackOf[host]!;
+    this.#rackOf[host] = undefined;
     rack.splice(rack.indexOf(host), 1);
     if (rack.length === 0) this.#racks.splice(this.#racks.indexOf(rack), 1);
   }

@@ -25,6 +25,7 @@ export class EvenLoad implements Target {
     readonly amounts: Amounts,
     readonly ranges: Ranges,
     readonly prices: Amounts | undefined = undefined,
+    readonly countsMoves = false,
   ) {
     this.loads = board.loadsOf(amounts);
     this.#bonus = prices ? SETTLING * amounts.mean : 0;
@@ -49,7 +50,7 @@ export class EvenLoad implements Target {
     const { amounts, prices = amounts } = this;
     const best = amounts.of.reduce((most, own, set) => Math.max(most, own / prices.of[set]!), 0);
     const lowest = (LOWEST_BAR * amounts.total) / prices.total;
-    for (let bar = 1.9 * best; bar > lowest; bar /= 2) yield bar;
+    for (let bar = 1.98 * best; bar > lowest; bar /= 2) yield bar;
   }
 
   survey(): number {

@@ -104,7 +104,7 @@ export class Spread implements Target {
   }
 
   #cost(surplus: number): number {
-    const off = Math.floor(Math.abs(Math.max(surplus, this.#lowest)) + ROUNDING) - this.#slack;
-    return off > 0 ? off * off : 0;
+    const off = Math.abs(Math.max(surplus, this.#lowest)) - this.#slack + ROUNDING;
+    return off < 1 ? 0 : Math.floor(off) ** 2;
   }
 }

@@ -42,7 +42,8 @@ export class Mending {
       change = this.#change(spec, isLeaving);
       this.#count(change.now, 1);
     }
-    if (allows && !spec.fixed && !allows(change.now)) {
+    const isAsked = allows && !spec.fixed && (change.now !== was || spec.lagging.length > 0);
+    if (isAsked && !allows(change.now)) {
       this.#count(change.now, -1);
       spec.fixed = true;
       return this.mend(spec);

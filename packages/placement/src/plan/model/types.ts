@@ -79,9 +79,9 @@ export interface PlanRequest<Data = unknown> extends PlannerOptions<Data> {
    */
   readonly tolerance?: number;
   /**
-   * The store's own rule. It is asked once for each set that is not `fixed`, with the hosts that the
-   * change takes it to, or leaves it on. A set that it refuses counts as `fixed`. Moves for balance
-   * come later; they keep a set's spread, and pass over those with a lagging replica.
+   * The store's own rule. It is asked once about each set that the change moves or that has a lagging
+   * replica, with the hosts that the set would have. A set that it refuses counts as `fixed`. Moves
+   * for balance come later; they keep a set's spread, and pass over those with a lagging replica.
    */
   readonly allows?: (index: number, hosts: string[]) => boolean;
 }

@@ -1,3 +1,4 @@
+import type { Buckets } from "../../buckets";
 import { type Fleet, NONE } from "../model/fleet";
 import type { Amounts, Goal } from "./goal";
 
@@ -7,24 +8,33 @@ import type { Amounts, Goal } from "./goal";
  */
 export abstract class Board {
   readonly goals: Goal[] = [];
-  abstract readonly fleet: Fleet;
-  abstract readonly hostOf: Int32Array;
-  abstract readonly setOf: Int32Array;
-  /** The hosts that are balanced. */
-  abstract readonly hosts: readonly number[];
-  /** Whether a unit may go to any of them, or only to its own choices. */
-  abstract readonly isOpen: boolean;
+
+  constructor(
+    readonly fleet: Fleet,
+    /** The hosts that are balanced. */
+    readonly hosts: readonly number[],
+    readonly hostOf: Int32Array,
+    readonly setOf: Int32Array,
+    /** By set, the hosts that can take a unit with no copy. `NONE` among them is a gap. */
+    readonly choices: Buckets,
+    /** Whether a unit may go to other hosts too. */
+    readonly isOpen: boolean,
+  ) {}
 
   /** The units of these sets that may move, in the same order. */
   abstract movable(sets: readonly number[]): Int32Array;
-  /** The hosts that can take a unit without a copy. */
-  abstract choicesOf(unit: number): readonly number[];
   /** By how many the plan's changes grow if a unit goes to a host: -1, 0 or 1. */
   abstract costOf(unit: number, to: number): number;
   /** Whether the plan changes a unit's set already, so that some of its moves cost nothing. */
   abstract isTouched(unit: number): boolean;
   /** The one rule for whether a move is allowed. */
   abstract fits(unit: number, to: number): boolean;
+
+  isChoice(set: number, host: number): boolean {
+    const { items, starts } = this.choices;
+    for (let at = starts[set]!; at < starts[set + 1]!; at++) if (items[at] === host) return true;
+    return false;
+  }
 
   /** What each host holds of an amount. */
   loadsOf({ of }: Amounts): Float64Array {
@@ -37,7 +47,19 @@ export abstract class Board {
   }
 
   move(unit: number, to: number): void {
-    for (const goal of this.goals) goal.move(this.setOf[unit]!, this.hostOf[unit]!, to);
-    this.hostOf[unit] = to;
+    const { goals, hostOf, setOf } = this;
+    for (let at = 0; at < goals.length; at++) goals[at]!.move(setOf[unit]!, hostOf[unit]!, to);
+    hostOf[unit] = to;
   }
+}
+
+/** Lists of hosts, end to end. */
+export function packed(lists: readonly (readonly number[])[]): Buckets {
+  const starts = new Int32Array(lists.length + 1);
+  for (let at = 0; at < lists.length; at++) starts[at + 1] = starts[at]! + lists[at]!.length;
+  const items = new Int32Array(starts[lists.length]!);
+  lists.forEach((list, set) => {
+    for (let at = 0; at < list.length; at++) items[starts[set]! + at] = list[at]!;
+  });
+  return { items, starts };
 }

@@ -11,6 +11,8 @@ export interface Goal {
 export interface Target extends Goal {
   /** What a change to each set costs. Without it, the goal gets only moves that cost nothing. */
   readonly prices: Amounts | undefined;
+  /** A swap that adds no move counts as free, even if it is for a dearer unit. */
+  readonly countsMoves?: boolean;
   /** A swap trades units by these. */
   readonly amounts: Amounts;
   /** A swap gains the less, the further it is from the amount that is wanted. */

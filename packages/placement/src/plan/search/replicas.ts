@@ -1,28 +1,23 @@
-import { NOTHING, sum } from "topo-internal";
+import { NOTHING } from "topo-internal";
 import type { Mended } from "../mend/mending";
 import { type Fleet, NONE } from "../model/fleet";
 import { type SetSpec, typeAt } from "../model/set-spec";
 import { fairShares } from "../model/shares";
 import { DomainTally, type SetLimits } from "../model/tally";
-import { Board } from "./board";
+import { Board, packed } from "./board";
 import type { Amounts } from "./goal";
 import { isMatroid, safeCaps } from "./limits";
 
 /** The host of every replica. A slot is one replica's index; those of a set are adjacent. */
 export class Replicas extends Board {
-  /** In service, staying, and in a known rack. */
-  readonly hosts: number[];
-  readonly isOpen = true;
-  readonly hostOf: Int32Array;
-  readonly setOf: Int32Array;
   /** 1 for a slot whose replica has to be copied to where it stands. */
   readonly isNew: Uint8Array;
   /** Whether no plan under the same rules could have fewer moves than the flow finds. */
   isExact = true;
   /** The first slot of each set, and then the end of the last. */
   readonly #start: Int32Array;
-  /** The new replicas of each set. */
-  readonly #copies: Int32Array;
+  /** The replicas that each set gains or drops. */
+  readonly #changes: Int32Array;
   /** Absent for a set that may not be moved for balance. */
   readonly #limits: (SetLimits | undefined)[];
   /** Sets with equal limits share one object, so that their load is shared out together. */
@@ -31,18 +26,16 @@ export class Replicas extends Board {
   #lifted = NONE;
 
   constructor(
-    readonly fleet: Fleet,
+    fleet: Fleet,
     readonly specs: readonly SetSpec[],
-    private readonly mended: readonly Mended[],
+    mended: readonly Mended[],
   ) {
-    super();
-    const slots = sum(mended.map(({ now }) => now.length));
-    this.hosts = fleet.racks().flat();
-    this.hostOf = new Int32Array(slots);
-    this.setOf = new Int32Array(slots);
-    this.isNew = new Uint8Array(slots);
-    this.#start = new Int32Array(specs.length + 1);
-    this.#copies = new Int32Array(specs.length);
+    const { items, starts } = packed(mended.map(({ now }) => now));
+    const formerHosts = packed(specs.map(({ was }) => was));
+    super(fleet, fleet.racks().flat(), items, items.slice(), formerHosts, true);
+    this.isNew = new Uint8Array(items.length);
+    this.#start = starts;
+    this.#changes = new Int32Array(specs.length);
     this.#tally = new DomainTally(fleet);
     this.#limits = mended.map((each, set) => this.#add(set, each));
   }
@@ -55,14 +48,12 @@ export class Replicas extends Board {
     let isMovable = !spec.fixed && !spec.home && !obstacle && types.every((at) => at === types[0]);
     for (let at = 0; at < now.length; at++) {
       const host = now[at]!;
-      this.hostOf[slot] = host;
       this.isNew[slot] = Number(now !== was && !was.includes(host));
       this.setOf[slot++] = set;
       // A set that is already at risk, or whose racks are in doubt, is not disturbed for balance.
       isMovable &&= fleet.stays(host) && !fleet.isUnknown(host) && !lagging.includes(host);
     }
-    this.#start[set + 1] = slot;
-    this.#copies[set] = moves;
+    this.#changes[set] = moves + Math.max(0, was.length - now.length);
     if (!isMovable) {
       this.isExact &&= now === was;
       return undefined;
@@ -83,7 +74,7 @@ export class Replicas extends Board {
     const first = this.#start[set]!;
     const { was } = this.specs[set]!;
     const length = this.#start[set + 1]! - first;
-    if (this.#copies[set] === 0 && length === was.length) return was;
+    if (this.#changes[set] === 0) return was;
     const hosts = new Array<number>(length);
     for (let at = 0; at < length; at++) hosts[at] = this.hostOf[first + at]!;
     return hosts;
@@ -111,18 +102,12 @@ export class Replicas extends Board {
     return limits !== undefined;
   }
 
-  choicesOf(slot: number): readonly number[] {
-    return this.isTouched(slot) ? this.specAt(slot).was : NOTHING;
-  }
-
   isTouched(slot: number): boolean {
-    const set = this.setOf[slot]!;
-    return this.#copies[set]! > 0 || this.mended[set]!.now !== this.specs[set]!.was;
+    return this.#changes[this.setOf[slot]!]! > 0;
   }
 
   costOf(slot: number, to: number): number {
-    const isBack = this.isTouched(slot) && this.specAt(slot).was.includes(to);
-    return Number(!isBack) - this.isNew[slot]!;
+    return Number(!this.isChoice(this.setOf[slot]!, to)) - this.isNew[slot]!;
   }
 
   /** Whether the policy lets a slot's replica go to some host from `first` to `last`. */
@@ -149,7 +134,7 @@ export class Replicas extends Board {
     const isNew = Number(!was.includes(to));
     this.fleet.room[this.hostOf[slot]!]! += this.isNew[slot]! * size;
     this.fleet.room[to]! -= isNew * size;
-    this.#copies[this.setOf[slot]!]! += isNew - this.isNew[slot]!;
+    this.#changes[this.setOf[slot]!]! += isNew - this.isNew[slot]!;
     this.isNew[slot] = isNew;
     super.move(slot, to);
   }

@@ -1,30 +1,24 @@
+import type { Buckets } from "../../buckets";
 import type { Fleet } from "../model/fleet";
 import { Board } from "./board";
 
 /** One place in the order of every set, such as the leader's. To move it is to reorder the set. */
 export class Roles extends Board {
-  readonly setOf: Int32Array;
-  readonly hosts: readonly number[];
-  readonly isOpen = false;
-
-  /** A set is unchanged while its role is at `homeOf`. With no `choices`, the role stays put. */
+  /** A set is unchanged while its role is at `homeOf`. */
   constructor(
-    readonly fleet: Fleet,
-    readonly hostOf: Int32Array,
+    fleet: Fleet,
+    hostOf: Int32Array,
+    choices: Buckets,
     private readonly homeOf: Int32Array,
-    private readonly choices: readonly (readonly number[] | undefined)[],
+    private readonly mayMove: (set: number) => boolean,
   ) {
-    super();
-    this.setOf = hostOf.map((_, set) => set);
-    this.hosts = [...fleet.hosts.keys()].filter((at) => fleet.stays(at) && !fleet.demoted[at]);
+    const hosts = [...fleet.hosts.keys()].filter((at) => fleet.stays(at) && !fleet.demoted[at]);
+    const setOf = hostOf.map((_, set) => set);
+    super(fleet, hosts, hostOf, setOf, choices, false);
   }
 
   movable(sets: readonly number[]): Int32Array {
-    return new Int32Array(sets.filter((set) => this.choices[set]));
-  }
-
-  choicesOf(set: number): readonly number[] {
-    return this.choices[set]!;
+    return new Int32Array(sets.filter(this.mayMove));
   }
 
   costOf(set: number, to: number): number {
@@ -36,6 +30,6 @@ export class Roles extends Board {
   }
 
   fits(set: number, to: number): boolean {
-    return to !== this.hostOf[set] && this.choices[set]!.includes(to);
+    return this.isChoice(set, to);
   }
 }

@@ -1,17 +1,23 @@
+import { countLeading, NOTHING } from "topo-internal";
 import { type Buckets, bucketed } from "../../buckets";
+import { NONE } from "../model/fleet";
 import type { Board } from "./board";
 import type { Goal, Target } from "./goal";
 
-/** The budget: in one sweep, a host may look at so many moves for each of its units, and in all. */
-const LOOKS = { each: 16, spare: 2000 };
+/**
+ * The budget: the swaps that a host may look at in one sweep, for each unit of a usual host and
+ * besides. Once they are spent, its other units look at a few each.
+ */
+const LOOKS = { each: 16, spare: 2000, few: 2 };
 /** One unit is offered to so many hosts, and looks at so many units of each for a swap. */
 const MOST_PARTNERS = 32;
 const MOST_COUNTERS = 200;
 /** Sweeps are repeated while each takes away this part of the distance, up to a limit. */
-const PROGRESS = 0.02;
+const PROGRESS = 0.04;
 const MOST_SWEEPS = 12;
-/** Short of its goal, a search pays for its moves only if they take away this part. */
+/** Short of its goal, a search makes a plan's first moves only if they take away this part. */
 const WORTHWHILE = 0.2;
+const MOST_ROUNDS = 4;
 const FREE = 0;
 
 const isTarget = (goal: Goal): goal is Target => "wanted" in goal;
@@ -24,20 +30,26 @@ const isTarget = (goal: Goal): goal is Target => "wanted" in goal;
  * cost nothing, then those that gain most for their price, the largest first.
  */
 export function search(board: Board, goals: readonly Goal[], kept: readonly Goal[] = []): void {
-  for (const [at, goal] of goals.entries()) {
-    if (!isTarget(goal) || goal.survey() === 0) continue;
-    new Pursuit(board, goal, [...kept, ...goals.slice(0, at)], goals.slice(at + 1)).run();
-  }
+  const pursuits = goals.flatMap((goal, at) =>
+    isTarget(goal)
+      ? new Pursuit(board, goal, [...kept, ...goals.slice(0, at)], goals.slice(at + 1))
+      : [],
+  );
+  // The moves for one goal may open others for an earlier one.
+  for (let round = 0, isSettled = false; !isSettled && round < MOST_ROUNDS; round++)
+    isSettled = !pursuits.map((pursuit) => pursuit.run()).includes(true, 1);
 }
 
 class Pursuit {
-  /** The movable units, largest first, and those of each host when the sweep began, smallest first. */
+  /** The movable units, largest first. */
   readonly #units: Int32Array;
-  #lists!: Buckets;
+  /** Those of each host, smallest first, as they stood when the sweep first looked for a swap. */
+  #lists: Buckets | undefined;
   #looks!: Int32Array;
   /** The goals that this sweep must not set back, and what its present unit would do to each. */
   #guards: readonly Goal[] = [];
   readonly #setbacks: number[] = [];
+  #gain = 0;
   #bar = FREE;
   #turn = 0;
 
@@ -50,17 +62,28 @@ class Pursuit {
     this.#units = board.movable(goal.amounts.descending);
   }
 
-  run(): void {
+  /** Returns whether anything moved. */
+  run(): boolean {
     const { board, goal } = this;
-    this.#settle(FREE);
-    const [start, distance] = [board.hostOf.slice(), goal.survey()];
-    if (!goal.prices || distance === 0) return;
-    // Each paid move brings new choices that are free, such as which old replica to give up.
-    for (const bar of goal.bars()) if (this.#settle(bar) && goal.isGraded) this.#settle(FREE);
-    // Or each further plan would copy more, for a gain that nobody would notice.
-    if (goal.survey() <= distance * (1 - WORTHWHILE)) return;
-    for (const unit of this.#units)
-      if (board.hostOf[unit] !== start[unit]) board.move(unit, start[unit]!);
+    for (let hasGained = this.#settle(FREE); ; hasGained = true) {
+      const distance = goal.survey();
+      if (!goal.prices || distance === 0) return hasGained;
+      const start = board.hostOf.slice();
+      const enough = this.#units.some((unit) => board.isTouched(unit)) ? PROGRESS : WORTHWHILE;
+      let hasMoved = false;
+      for (const bar of goal.bars()) {
+        if (!this.#settle(bar)) continue;
+        if (!goal.isGraded) return true;
+        // Each paid move brings new choices that are free, such as which old replica to give up.
+        this.#settle(FREE);
+        hasMoved = true;
+      }
+      if (hasMoved && goal.survey() <= distance * (1 - enough)) continue;
+      // Or each further plan would copy more, for a gain that nobody would notice.
+      for (const unit of this.#units)
+        if (board.hostOf[unit] !== start[unit]) board.move(unit, start[unit]!);
+      return hasGained;
+    }
   }
 
   /** Returns whether anything moved. */
@@ -85,30 +108,23 @@ class Pursuit {
     const { board, goal } = this;
     const { hostOf, setOf } = board;
     const units = this.#units;
-    this.#lists = bucketed(units, hostOf, board.fleet.hosts.length);
-    const { starts } = this.#lists;
-    const looks = starts.map(
-      (start, host) => LOOKS.each * (starts[host + 1]! - start) + LOOKS.spare,
-    );
-    this.#looks = looks;
+    const { items, starts } = board.choices;
+    const allowance = LOOKS.spare + (LOOKS.each * units.length) / board.hosts.length;
+    const looks = new Int32Array(board.fleet.hosts.length).fill(allowance);
+    [this.#looks, this.#lists] = [looks, undefined];
     let hasMoved = false;
     for (let at = 0; at < units.length; at++) {
       const unit = units[at]!;
       const from = hostOf[unit]!;
-      if (looks[from]! <= 0 || (this.#bar === FREE && !board.isTouched(unit))) continue;
-      const choices = board.choicesOf(unit);
-      for (let next = 0; next < choices.length && hostOf[unit] === from; next++)
-        this.#offer(unit, choices[next]!);
-      const least = this.#bar * this.#price(unit, board.costOf(unit, -1));
-      const partners = board.isOpen ? goal.partners(setOf[unit]!, from, least) : [];
-      for (
-        let left = Math.min(partners.length, MOST_PARTNERS);
-        left > 0 && hostOf[unit] === from;
-        left--
-      ) {
-        looks[from]!--;
+      if (this.#bar === FREE && !board.isTouched(unit)) continue;
+      const set = setOf[unit]!;
+      for (let next = starts[set]!; next < starts[set + 1]! && hostOf[unit] === from; next++)
+        if (items[next] !== from && items[next] !== NONE) this.#offer(unit, items[next]!);
+      const least = this.#bar * this.#price(unit, board.costOf(unit, NONE));
+      const partners = board.isOpen ? goal.partners(set, from, least) : NOTHING;
+      const tries = Math.min(partners.length, looks[from]! > 0 ? MOST_PARTNERS : LOOKS.few);
+      for (let tried = 0; tried < tries && hostOf[unit] === from; tried++, looks[from]!--)
         this.#offer(unit, partners[this.#turn++ % partners.length]!);
-      }
       hasMoved ||= hostOf[unit] !== from;
     }
     return hasMoved;
@@ -119,64 +135,57 @@ class Pursuit {
     const { board, goal } = this;
     const from = board.hostOf[unit]!;
     const set = board.setOf[unit]!;
-    if (to === from) return;
     const cost = board.costOf(unit, to);
     if (this.#bar === FREE && cost > 0) return;
     const price = this.#price(unit, cost);
     const wanted = goal.wanted(set, from, to, this.#bar * Math.max(0, price));
-    if (wanted === undefined || !board.fits(unit, to)) return;
-    const gain = -goal.change(set, from, to);
+    if (wanted === undefined || to === from || !board.fits(unit, to)) return;
+    this.#gain = -goal.change(set, from, to);
     let isHarmless = true;
     for (let at = 0; at < this.#guards.length; at++) {
       this.#setbacks[at] = this.#guards[at]!.change(set, from, to);
       if (this.#setbacks[at]! > 0) isHarmless = false;
     }
-    const isEnough = isHarmless && this.#isWorth(gain, cost, price);
+    const isEnough = isHarmless && this.#isWorth(this.#gain, cost, price);
+    this.#lists ??= isEnough ? undefined : bucketed(this.#units, board.hostOf, this.#looks.length);
     board.move(unit, to);
     if (isEnough) return;
-    const counter = this.#counter(set, from, to, goal.amounts.of[set]! - wanted, gain, cost, price);
-    board.move(counter < 0 ? unit : counter, from);
+    const counter = this.#counter(unit, from, cost, goal.amounts.of[set]! - wanted);
+    board.move(counter === NONE ? unit : counter, from);
   }
 
-  /** A unit of `to` that makes a good swap for one that has come from `from`: the nearest to an amount. */
-  #counter(
-    set: number,
-    from: number,
-    to: number,
-    amount: number,
-    gain: number,
-    cost: number,
-    price: number,
-  ): number {
+  /** A good swap for a unit that has just left `from`: the one that is nearest to an amount. */
+  #counter(first: number, from: number, cost: number, amount: number): number {
     const { board, goal } = this;
-    const { items, starts } = this.#lists;
-    const [first, end] = [starts[to]!, starts[to + 1]!];
-    let split = first;
-    for (let high = end; split < high; ) {
-      const middle = (split + high) >>> 1;
-      if (goal.amounts.of[board.setOf[items[middle]!]!]! <= amount) split = middle + 1;
-      else high = middle;
-    }
+    const [set, to, price] = [board.setOf[first]!, board.hostOf[first]!, this.#price(first, cost)];
+    const { items, starts } = this.#lists!;
+    const units = items.subarray(starts[to], starts[to + 1]);
+    const split = countLeading(units, (unit) => goal.amounts.of[board.setOf[unit]!]! <= amount);
+    const most = this.#looks[from]! > 0 ? MOST_COUNTERS : LOOKS.few;
     // First on the side where the swap passes all that is wanted.
     const ahead = amount <= goal.amounts.of[set]! ? -1 : 1;
     for (let side = 0, step = ahead; side < 2; side++, step = -step) {
       let at = step < 0 ? split - 1 : split;
-      for (let left = MOST_COUNTERS; left > 0 && at >= first && at < end; left--, at += step) {
-        const unit = items[at]!;
+      for (let left = most; left > 0 && at >= 0 && at < units.length; left--, at += step) {
+        const unit = units[at]!;
         const other = board.setOf[unit]!;
         this.#looks[from]!--;
+        if (!board.isOpen && !board.isChoice(other, from)) continue;
         if (board.hostOf[unit] !== to || other === set) continue;
-        if (!board.isOpen && !board.fits(unit, from)) continue;
-        const both = gain - goal.change(other, to, from);
+        const both = this.#gain - goal.change(other, to, from);
         if (both <= 0 && goal.isGraded) break;
         const more = board.costOf(unit, from);
         if (!this.#isWorth(both, cost + more, price + this.#price(unit, more))) continue;
-        const isSpared = (guard: Goal, at: number) =>
-          this.#setbacks[at]! + guard.change(other, to, from) <= 0;
-        if (this.#guards.every(isSpared) && board.fits(unit, from)) return unit;
+        if (this.#spares(other, to, from) && board.fits(unit, from)) return unit;
       }
     }
-    return -1;
+    return NONE;
+  }
+
+  #spares(set: number, from: number, to: number): boolean {
+    return this.#guards.every(
+      (guard, at) => this.#setbacks[at]! + guard.change(set, from, to) <= 0,
+    );
   }
 
   #price(unit: number, cost: number): number {
@@ -187,6 +196,6 @@ class Pursuit {
   #isWorth(gain: number, cost: number, price: number): boolean {
     if (gain <= 0) return false;
     if (this.#bar > FREE) return gain >= this.#bar * price;
-    return cost <= 0 && (price <= 0 || this.goal.prices !== undefined);
+    return cost <= 0 && (price <= 0 || this.goal.countsMoves === true);
   }
 }

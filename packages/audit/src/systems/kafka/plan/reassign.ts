@@ -33,10 +33,10 @@ export function reassign(
   const demoted = new Set(change.demote);
   function allows(index: number, hosts: readonly string[]): boolean {
     const partition = partitions[index]!;
-    const { replicas, lagging } = partition;
+    const { replicas } = partition;
     const stays = hosts.length === replicas.length && hosts.every((id, at) => id === replicas[at]);
     const mayReorder = change.balance?.includes("leaders") || demoted.has(replicas[0]!);
-    if (stays && (lagging.length === 0 || !mayReorder)) return true;
+    if (stays && !mayReorder) return true;
     partition.obstacle = brokers.harmIn(partition, hosts);
     return partition.obstacle === undefined;
   }
