@@ -12,7 +12,9 @@ public class PacedProducer {
   private static final int RECORD = 5000;
 
   public static void main(String[] args) throws Exception {
-    Map<String, Object> settings = Map.of("bootstrap.servers", args[0], "acks", "1");
+    // Large batches keep the pace even while a broker answers slowly.
+    Map<String, Object> settings =
+        Map.of("bootstrap.servers", args[0], "acks", "1", "batch.size", 500_000);
     var producer = new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer());
     for (int at = 1; at < args.length; at++) {
       String[] words = args[at].split("=");

@@ -145,6 +145,7 @@ test.each([
 
 test("a setting that cannot be right is refused before anything is sent", async () => {
   await expect(settingsOf("security.protocol=TLS")).rejects.toThrow(/security.protocol must be/);
+  await expect(settingsOf('security.protocol="SSL"')).rejects.toThrow(/Quotes/);
   const missing = settingsOf("security.protocol=SSL\nssl.keystore.location=gone.p12");
   await expect(missing).rejects.toMatchObject({
     code: "cannot-read",

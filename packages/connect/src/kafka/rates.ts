@@ -1,5 +1,5 @@
 import type { KafkaSnapshot, WriteRates } from "@topo/audit";
-import { duration, partitionName, remembered, sum } from "topo-internal";
+import { duration, partitionName, sum } from "topo-internal";
 import { type Clock, REAL_CLOCK } from "../loop/clock";
 import type { KafkaReader, Offsets } from "./cluster";
 
@@ -8,28 +8,34 @@ const INTERVAL_MS = 2000;
 const ALIKE = 0.25;
 
 interface Sample {
-  /** By broker, the size of each of its logs. */
-  readonly sizes: ReadonlyMap<number, ReadonlyMap<string, number>>;
+  /** By partition, the size of its leader's log. */
+  readonly sizes: ReadonlyMap<string, number>;
   readonly offsets: ReadonlyMap<string, Offsets> | undefined;
   readonly at: number;
   readonly took: number;
 }
 
-async function sample(reader: KafkaReader, ids: readonly number[], clock: Clock): Promise<Sample> {
+async function sample(
+  reader: KafkaReader,
+  leaders: ReadonlyMap<string, number>,
+  clock: Clock,
+): Promise<Sample> {
+  const ids = [...new Set(leaders.values())];
   const start = clock.now();
   const [dirs, offsets] = await Promise.all([reader.logDirs(ids), reader.offsets?.()]);
   const took = clock.now() - start;
-  const sizes = new Map<number, Map<string, number>>();
+  const sizes = new Map<string, number>();
   for (const { broker, logs } of dirs) {
-    const own = remembered(sizes, broker, () => new Map());
-    for (const { partition, size, isFuture } of logs) if (!isFuture) own.set(partition, size);
+    for (const { partition, size, isFuture } of logs) {
+      if (!isFuture && leaders.get(partition) === broker) sizes.set(partition, size);
+    }
   }
   return { sizes, offsets, at: start + took / 2, took };
 }
 
-/** What one replica gained between two samples. NaN where either sample lacks it. */
-function growthOf(before: Sample, after: Sample, broker: number, name: string) {
-  const sizeIn = ({ sizes }: Sample) => sizes.get(broker)?.get(name) ?? NaN;
+/** What a log gained between two samples. NaN where either sample lacks it. */
+function growthOf(before: Sample, after: Sample, name: string) {
+  const sizeIn = ({ sizes }: Sample) => sizes.get(name) ?? NaN;
   const [from, to] = [before.offsets?.get(name), after.offsets?.get(name)];
   const records = (to?.end ?? NaN) - (from?.end ?? NaN);
   return {
@@ -52,10 +58,10 @@ function agreeing(growths: readonly Growth[]): Growth[] {
   );
 }
 
-/** The bytes written to a leader over all the samples, going by the intervals in which its log only grew. */
-function bytesWritten(samples: readonly Sample[], leader: number, name: string) {
-  const growths = samples.slice(1).map((after, at) => growthOf(samples[at]!, after, leader, name));
-  const all = growthOf(samples[0]!, samples.at(-1)!, leader, name);
+/** The bytes written to a partition over all the samples, going by the intervals in which its log only grew. */
+function bytesWritten(samples: readonly Sample[], name: string) {
+  const growths = samples.slice(1).map((after, at) => growthOf(samples[at]!, after, name));
+  const all = growthOf(samples[0]!, samples.at(-1)!, name);
   // An offset that falls belongs to a new topic of the same name, or to a log that was truncated.
   if (Number.isNaN(all.work) || growths.some(({ work }) => work < 0)) return undefined;
   const grown = growths.filter(
@@ -76,20 +82,26 @@ export async function measureRates(
   { brokers, topics }: KafkaSnapshot,
   clock: Clock = REAL_CLOCK,
 ): Promise<WriteRates> {
-  const ids = brokers.flatMap(({ id, fault }) => (fault ? [] : id));
+  const up = new Set(brokers.flatMap(({ id, fault }) => (fault ? [] : id)));
+  const leaders = new Map<string, number>();
+  for (const { name, partitions } of topics) {
+    for (const { partition, leader } of partitions) {
+      if (up.has(leader)) leaders.set(partitionName(name, partition), leader);
+    }
+  }
   const since = new Date().toISOString().slice(11, 19);
-  const samples = [await sample(reader, ids, clock)];
+  const samples = [await sample(reader, leaders, clock)];
   while (samples.length <= INTERVALS) {
     // A sample's moment is known only to within the time that it took.
     const { took } = samples.at(-1)!;
     await clock.sleep(Math.max(INTERVAL_MS - took, took));
-    samples.push(await sample(reader, ids, clock));
+    samples.push(await sample(reader, leaders, clock));
   }
   const seconds = (samples.at(-1)!.at - samples[0]!.at) / 1000;
   const rates: WriteRates["rates"][number][] = [];
   for (const { name: topic, partitions } of topics) {
-    for (const { partition, leader } of partitions) {
-      const bytes = bytesWritten(samples, leader, partitionName(topic, partition));
+    for (const { partition } of partitions) {
+      const bytes = bytesWritten(samples, partitionName(topic, partition));
       if (bytes !== undefined) rates.push({ topic, partition, bytesPerSecond: bytes / seconds });
     }
   }

@@ -68,7 +68,7 @@ export interface Answered {
 
 export const GONE = "UNKNOWN_TOPIC_OR_PARTITION";
 export const FORBIDDEN = "TOPIC_AUTHORIZATION_FAILED";
-const LASTING = ["INVALID_CONFIG", "POLICY_VIOLATION"];
+const LASTING = ["INVALID_CONFIG", "POLICY_VIOLATION", "LOG_DIR_NOT_FOUND"];
 
 /** Kafka's name for an answer's error, such as `NOT_CONTROLLER`, or `NONE`. */
 export function errorOf({ errorCode }: Answered): string {

@@ -52,7 +52,7 @@ export function scriptRunner(options: ConnectOptions, properties?: Properties) {
     const said = cause ?? lines.find((line) => FAILURE.test(line)) ?? lines.at(-1)!;
     const shown = properties?.conceal(said) ?? said;
     const message = `${script} failed: "${shown.slice(0, 300)}". Check the cluster, \`bootstrapServer\` and \`commandConfig\`.`;
-    const isLasting = /InvalidConfigurationException|PolicyViolationException/.test(said);
+    const isLasting = /(?:InvalidConfiguration|PolicyViolation|LogDirNotFound)Exception/.test(said);
     throw new TopoError(isLasting ? "invalid-setting" : "script-failed", message);
   }
 

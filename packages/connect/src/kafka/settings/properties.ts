@@ -13,6 +13,10 @@ const LIBRDKAFKA =
 const OPEN_SETTING = /\.(?:protocol|mechanisms?|servers|location|type|class|name|ms)$/;
 const OPEN_VALUE = /^(?!.*(?:password|secret))[\w./,:-]*$/i;
 const JAAS_WORDS = /^(?:username|password|required|(?:[a-z]+\.)+\w+LoginModule)$/;
+const HINTS = [
+  [/=/, " Its line seems to run into the next one."],
+  [/^["']|\s#/, " Quotes, and a comment on the same line, count as a part of the value."],
+] as const;
 
 /**
  * A client's properties file, in Java's dialect or librdkafka's. A line that lacks its end, or has a
@@ -74,7 +78,7 @@ export class Properties {
   /** `rest` follows the key, in a sentence. */
   fault(key: string, rest: string, code: ErrorCode = "invalid-setting"): TopoError {
     const { value, line } = this.#pairs.get(key)!;
-    const hint = value.includes("=") ? " Its line seems to run into the next one." : "";
+    const hint = HINTS.find(([sign]) => sign.test(value))?.[1] ?? "";
     return new TopoError(code, `${key} ${rest}${hint}`, { file: this.file, line });
   }
 
