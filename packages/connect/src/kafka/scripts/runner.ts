@@ -44,7 +44,7 @@ export function scriptRunner(options: ConnectOptions, properties?: Properties) {
       throw notAllowed([action, /Topic ?Authorization/i.test(output) ? topics : CLUSTER]);
     }
     if (HIDDEN_SETTING.test(output)) {
-      const message = `${script} cannot change the throttles of broker ${entity}: before Kafka 4.0 it fails on a broker that has a dynamic password (KAFKA-16181). Put the scripts of Kafka 4.0 or later on the PATH; they work with older brokers too.`;
+      const message = `${script} cannot change the throttles of broker ${entity}: before Kafka 4.0 it fails on a broker with a hidden dynamic setting, such as a password (KAFKA-16181). Put the scripts of Kafka 4.0 or later on the PATH; they work with older brokers too.`;
       throw new TopoError("invalid-setting", message);
     }
     const lines = output.split("\n");
