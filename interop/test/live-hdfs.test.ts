@@ -1,5 +1,5 @@
 // topo pointed at real NameNodes. A failover is in rolling-restart.test.ts.
-import { mkdtempSync, rmSync } from "node:fs";
+import { chmodSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { openHdfs } from "@topo/connect";
@@ -191,6 +191,21 @@ describe("an HA pair with two of its three JournalNodes on the DataNodes of /rac
     const fail = (rack) => run("audit", prod(), ...table("/masters"), "--fail", rack);
     expect(reasons(await fail("/rack1"))).toMatch(/JournalNodes of .* would lose the majority/);
     expect((await fail("/rack2")).failure.safe).toBe(true);
+  });
+
+  test("a script tells where NameNodes on machines of their own stand", async () => {
+    const script = `#!/bin/sh
+for host; do
+  case $host in
+    127.0.0.[123]?) echo "/rack$((\${host##*.} / 10))" ;;
+    *) echo /masters ;;
+  esac
+done`;
+    const file = save(hdfs, "racks.sh", script);
+    chmodSync(file, 0o755);
+    const isSafe = async (...source) =>
+      (await run("audit", [hdfs.url], ...source, "--fail", "/rack2")).failure.safe;
+    expect([await isSafe(), await isSafe("--script", file)]).toEqual([false, true]);
   });
 
   test("the rack of both NameNodes may not stop", async () => {

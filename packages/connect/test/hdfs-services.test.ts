@@ -61,6 +61,9 @@ test("every way to name a name service gets the same answer", async () => {
     expect([doubts, listings().length]).toEqual([[], 2]);
   }
   await expect(read("viewfs://other", { conf })).rejects.toThrow(/leads to no name service/);
+  await expect(read("viewfs://all", { conf, paths: ["/data"] })).rejects.toThrow(
+    /not a mount table/,
+  );
 });
 
 test("the old key gives the web port", async () => {

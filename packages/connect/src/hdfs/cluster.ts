@@ -135,6 +135,10 @@ export async function openHdfs(
     optionFault(options, OPTIONS) ??
     (stray === undefined ? undefined : `Give \`paths\` a directory such as /data, not "${stray}".`);
   if (fault) throw new TopoError("invalid-option", fault);
+  if (options.paths && targets.some((target) => target.startsWith("viewfs://"))) {
+    const message = "With `paths`, name the name service that holds them, not a mount table.";
+    throw new TopoError("invalid-option", message);
+  }
   const conf = options.conf ?? env.HADOOP_CONF_DIR;
   const user = env.HADOOP_USER_NAME || env.USER || userInfo().username;
   const access = { cwd, env: { ...env, HADOOP_CONF_DIR: conf }, timeout, user, cookies: new Map() };
