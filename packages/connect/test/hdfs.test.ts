@@ -155,7 +155,7 @@ echo "Safe mode is ON"; echo "Live datanodes (0):"`,
   );
 });
 
-test("a pulse has the NameNodes as a quorum, and each JournalNode by the name of its DataNode", async () => {
+test("the NameNodes are a quorum, and each JournalNode goes by its name and its address", async () => {
   const standby = await nameNode({
     State: "standby",
     HostAndPort: "dn2:8020",
@@ -177,14 +177,18 @@ test("a pulse has the NameNodes as a quorum, and each JournalNode by the name of
       "dfs.namenode.shared.edits.dir": "qjournal://dn1:8485;journal2:8485/prod",
     },
   });
-  const cluster = restartableHdfs(await openHdfs([active.url], { env: { USER: "me" } }));
   const second = HOSTS[1].xferaddr.split(":")[0];
-  expect((await cluster.pulse()).quorums).toEqual([
-    { name: `the JournalNodes of ${active.url}`, hosts: ["dn1", second], down: [second] },
-    { name: `the NameNodes of ${active.url}`, hosts: ["dn1", "dn2"], down: ["dn2"], needs: 1 },
+  expect((await read(active.url)).quorums).toMatchObject([
+    {
+      name: `the JournalNodes of ${active.url}`,
+      hosts: ["dn1", "journal2"],
+      aliases: { dn1: ["203.0.113.1"], journal2: [second] },
+      down: ["journal2"],
+    },
+    { hosts: ["dn1", "dn2"], down: ["dn2"], active: ["dn1"], needs: 1 },
   ]);
   standby.stop();
-  expect((await cluster.pulse()).quorums[1].down).toEqual(["127.0.0.1"]);
+  expect((await read(active.url)).quorums[1].down).toEqual(["127.0.0.1"]);
 });
 
 test("a watched DataNode tells when it started, or else when its Java did", async () => {
