@@ -1,4 +1,3 @@
 export * from "./cluster";
 export { connectKafka, controlKafka } from "./connect";
-export { quorumsOf } from "./quorum";
 export { readKafka } from "./read";

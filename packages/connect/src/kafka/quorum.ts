@@ -31,7 +31,7 @@ async function otherNames(host: string, brokers: readonly string[], resolve: Res
 type Resolve = (host: string) => Promise<readonly string[]>;
 
 /** The controllers among the brokers' machines. Empty with ZooKeeper. */
-export async function quorumsOf(
+async function quorumsOf(
   reader: Pick<KafkaReader, "addressesOf">,
   { leader, voters }: Controllers,
   { brokers, fenced = [], topics }: KafkaSnapshot,
