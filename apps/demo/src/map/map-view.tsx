@@ -89,10 +89,15 @@ function useCanvas(canvas: { current: HTMLCanvasElement | null }) {
   const state = useSignal<{ camera?: Camera; view?: Size }>({});
   useLayoutEffect(() => {
     const camera = new Camera(canvas.current!);
-    const observer = new ResizeObserver(([entry]) => {
-      const { width, height } = entry!.contentRect;
+    function measure() {
+      const { width, height } = canvas.current!.getBoundingClientRect();
+      const { view } = state.peek();
+      if (width === view?.width && height === view.height) return;
       state.value = { camera, view: { width, height } };
-    });
+    }
+    // The observer's first call waits for a frame, and a search before it would be lost.
+    measure();
+    const observer = new ResizeObserver(measure);
     observer.observe(canvas.current!);
     return () => observer.disconnect();
   }, []);
