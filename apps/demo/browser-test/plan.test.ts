@@ -243,3 +243,40 @@ test("a broker is added beside a rack table, with its rack in any spelling", asy
   await demo.choose("Example", "brokers.txt (edited)");
   expect(String(await demo.download("Save"))).toBe(files["brokers.txt"]);
 });
+
+const HDFS = { "fsck.txt": example("fsck.txt"), "report.txt": example("hdfs/report.txt") };
+
+test("added hosts take their peers' size or a stated one, and a yes says that it rests on them", async () => {
+  const demo = await openPage();
+  const answer = demo.panel.locator(".figure");
+  await demo.step("Plan");
+  await demo.dropAll(HDFS);
+  await demo.shows("9 hosts", demo.map);
+  await demo.search("/east");
+  await demo.shows(/^NO/, answer);
+  for (const n of [1, 2, 3]) {
+    await demo.addHost(`192.0.2.10${n}:9866`, `/north/rack${n}`);
+    await demo.shows(` ${9 + n} hosts in`, demo.map);
+  }
+  await demo.shows(/^YES.* rests on 3 hosts .* 1.0 GiB each/, answer);
+  const topo = commandWith({ ...HDFS, racks: await demo.download("Save") });
+  const args = "plan fsck.txt --report report.txt --table racks --drain /east";
+  await expectSamePlan(demo, topo, args);
+
+  await demo.page.getByLabel("Capacity").fill("0.125");
+  await demo.shows(/^NO.* even with 3 hosts .* 128.0 MiB each/, answer);
+  await expectSamePlan(demo, topo, `${args} --capacity 128MiB`);
+});
+
+test("hosts are stopped for a while", async () => {
+  const demo = await openPage();
+  await demo.step("Plan");
+  await demo.dropAll(HDFS);
+  await demo.choose("Click a host", "stop it for a while");
+  await demo.search("dn4");
+  await demo.shows("“Hours of maintenance”");
+  await demo.page.getByLabel("Hours of maintenance").fill("2");
+  await demo.shows("YES");
+  const args = "plan fsck.txt --report report.txt --maintain dn4 --for 2h";
+  await expectSamePlan(demo, commandWith(HDFS), args);
+});

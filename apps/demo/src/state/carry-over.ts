@@ -3,7 +3,7 @@ import { computed, effect, signal } from "@preact/signals";
 import { controlOf } from "../text";
 import type { Kinship, KnownCluster } from "../work/file-jobs";
 import { audited, listingSettings } from "./listing";
-import { demoted, failed, forgetPicks, retiring, targets } from "./picks";
+import { demoted, failed, forgetPicks, maintained, retiring, targets } from "./picks";
 import { planSettings } from "./plan";
 
 /** The cluster that the open files and settings were last used for. */
@@ -18,7 +18,7 @@ effect(() => {
   };
 });
 
-const MARKS = { fail: failed, drain: retiring, demote: demoted, to: targets };
+const MARKS = { fail: failed, drain: retiring, maintain: maintained, demote: demoted, to: targets };
 
 /** The options that the user has given a value. */
 const chosen = computed(() => [

@@ -72,10 +72,11 @@ export const writer = new PickedHost("the writer", 0.04);
 export const reader = new PickedHost("the reader", 0.2);
 export const failed = new Marked();
 export const retiring = new Marked();
+export const maintained = new Marked();
 export const demoted = new Marked();
 export const targets = new Marked();
 
 export function forgetPicks(): void {
   for (const { chosen } of [ends.A, ends.B, writer, reader]) chosen.value = undefined;
-  for (const marked of [failed, retiring, demoted, targets]) marked.clear();
+  for (const marked of [failed, retiring, maintained, demoted, targets]) marked.clear();
 }

@@ -2,7 +2,7 @@ import { computed, signal } from "@preact/signals";
 import { Job } from "../work/job";
 import type { PlanSettings } from "../work/plan-jobs";
 import { auditedRequest, auditing, logDirsFile } from "./listing";
-import { demoted, type Marked, retiring, step, targets } from "./picks";
+import { demoted, type Marked, maintained, retiring, step, targets } from "./picks";
 
 export const planSettings = signal<PlanSettings>({});
 
@@ -11,9 +11,18 @@ const namesOf = ({ names }: Marked) => (names.value.length > 0 ? names.value : u
 
 export const planning = new Job("plan", () => {
   if (step.value !== "plan" || !auditedRequest.value) return undefined;
+  const maintain = namesOf(maintained);
+  // Its field is shown only with hosts to maintain.
+  const maintenanceSeconds = maintain && planSettings.value.maintenanceSeconds;
   return {
     ...auditedRequest.value,
-    change: { ...planSettings.value, demote: namesOf(demoted), to: namesOf(targets) },
+    change: {
+      ...planSettings.value,
+      maintain,
+      maintenanceSeconds,
+      demote: namesOf(demoted),
+      to: namesOf(targets),
+    },
     drain: retiring.names.value,
     logDirs: logDirsFile.value,
   };

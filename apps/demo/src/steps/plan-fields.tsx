@@ -2,6 +2,7 @@ import { MEASURES } from "@topo/placement";
 import { Checkbox } from "../parts/controls";
 import { change, TextField, type TextSetting } from "../parts/settings";
 import { audited, listing } from "../state/listing";
+import { maintained } from "../state/picks";
 import { planSettings } from "../state/plan";
 import type { PlanSettings } from "../work/plan-jobs";
 
@@ -12,13 +13,32 @@ const REPLICATION: TextSetting<PlanSettings> = {
   parse: Number,
 };
 
+/** An option that is typed in a larger unit than the library's. */
+const inUnitsOf = (unit: number) => ({
+  parse: (text: string) => Math.round(Number(text) * unit),
+  format: (value: number) => String(value / unit),
+});
+
 const THROTTLE: TextSetting<PlanSettings> = {
   label: "Throttle, MiB/s per host",
   option: "throttle",
   sample: "50",
-  parse: (text) => Number(text) * 2 ** 20,
-  format: (bytes: number) => String(bytes / 2 ** 20),
+  ...inUnitsOf(2 ** 20),
 };
+
+const MAINTENANCE: TextSetting<PlanSettings> = {
+  label: "Hours of maintenance",
+  option: "maintenanceSeconds",
+  sample: "2",
+  ...inUnitsOf(3600),
+};
+
+const capacityOf = (host: string): TextSetting<PlanSettings> => ({
+  label: `Capacity, GiB per ${host}`,
+  option: "capacity",
+  sample: "4000",
+  ...inUnitsOf(2 ** 30),
+});
 
 const TOLERANCE: TextSetting<PlanSettings> = {
   label: "Tolerance, in percent",
@@ -34,9 +54,14 @@ export function PlanFields() {
     <>
       {hasLeaders && <Balance />}
       <div class="fields halves">
+        {!maintained.isEmpty.value && <TextField options={planSettings} setting={MAINTENANCE} />}
         {setsReplication && <TextField options={planSettings} setting={REPLICATION} />}
         <TextField options={planSettings} setting={THROTTLE} />
         <TextField options={planSettings} setting={TOLERANCE} />
+        <TextField
+          options={planSettings}
+          setting={capacityOf(hasLeaders ? "broker" : "added host")}
+        />
       </div>
     </>
   );

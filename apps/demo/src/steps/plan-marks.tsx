@@ -3,11 +3,20 @@ import { computed, signal } from "@preact/signals";
 import { type Item, isHost } from "../items/item";
 import { Choice } from "../parts/controls";
 import { audited, listing } from "../state/listing";
-import { demoted, retiring, targets } from "../state/picks";
+import { demoted, maintained, retiring, targets } from "../state/picks";
 import { MarkedChips } from "./marked-chips";
 
 const ROLES = [
   { action: "retire it", marked: retiring, title: "To retire", mark: "Retire", unmark: "Keep" },
+  {
+    action: "stop it for a while",
+    option: "maintain",
+    marked: maintained,
+    title: "To maintain",
+    mark: "Maintain",
+    unmark: "Resume",
+    badge: "paused",
+  },
   {
     action: "take leadership off it",
     option: "demote",
@@ -55,7 +64,12 @@ export function PlanMarks() {
     <>
       {actions.length > 1 ? (
         <div class="prompt">
-          <Choice label={prompt} value={chosenAction} options={actions} />
+          <Choice
+            label={prompt}
+            value={chosenAction}
+            shown={clickRole.value.action}
+            options={actions}
+          />
         </div>
       ) : (
         <p class="prompt">{`${prompt} ${actions[0]}.`}</p>

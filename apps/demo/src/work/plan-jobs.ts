@@ -12,7 +12,15 @@ import type { ReportProgress } from "./messages";
 
 export type PlanSettings = Pick<
   ChangeOptions,
-  "balance" | "demote" | "replication" | "throttle" | "to" | "tolerance"
+  | "balance"
+  | "capacity"
+  | "demote"
+  | "maintain"
+  | "maintenanceSeconds"
+  | "replication"
+  | "throttle"
+  | "to"
+  | "tolerance"
 >;
 
 export async function plan(
