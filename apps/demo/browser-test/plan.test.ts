@@ -252,7 +252,7 @@ test("added hosts take their peers' size or a stated one, and a yes says that it
   await demo.step("Plan");
   await demo.dropAll(HDFS);
   await demo.shows("9 hosts", demo.map);
-  await demo.search("/east");
+  await demo.search("/west");
   await demo.shows(/^NO/, answer);
   for (const n of [1, 2, 3]) {
     await demo.addHost(`192.0.2.10${n}:9866`, `/north/rack${n}`);
@@ -260,11 +260,11 @@ test("added hosts take their peers' size or a stated one, and a yes says that it
   }
   await demo.shows(/^YES.* rests on 3 hosts .* 1.0 GiB each/, answer);
   const topo = commandWith({ ...HDFS, racks: await demo.download("Save") });
-  const args = "plan fsck.txt --report report.txt --table racks --drain /east";
+  const args = "plan fsck.txt --report report.txt --table racks --drain /west";
   await expectSamePlan(demo, topo, args);
 
   await demo.page.getByLabel("Capacity").fill("0.125");
-  await demo.shows(/^NO.* even with 3 hosts .* 128.0 MiB each/, answer);
+  await demo.shows(/^YES.* rests on 3 hosts .* 128.0 MiB each/, answer);
   await expectSamePlan(demo, topo, `${args} --capacity 128MiB`);
 });
 

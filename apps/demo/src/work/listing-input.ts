@@ -31,7 +31,8 @@ export async function optionsOf(request: ListingRequest): Promise<InputOptions> 
     ...(brokers && { brokers: await read(brokers) }),
     ...(inventory?.format === "kafka" ? { brokers: inventory } : { inventory }),
     default: defaultLocation,
-    nodeGroups: inventory ? inventory.nodeGroups : settings.nodeGroups,
+    // A plan stores this option, and the command gives it only when it is set.
+    nodeGroups: (inventory ?? settings).nodeGroups || undefined,
     status: status && readHostStatus(await bytesOf(status), { file: status.name }),
   };
 }
