@@ -101,7 +101,8 @@ export const command = defineCommand({
     const isRolling = format === "json" && isSameFile(context, values.baseline, out);
     const baseline = isRolling && !existsSync(context.path(out!)) ? undefined : values.baseline;
     const { table, report, brokers, script } = values;
-    const inputs = [...split.files, table, report, brokers, script];
+    const sideFiles = [table, report, brokers, script].filter(isFile);
+    const inputs = [...split.files, ...sideFiles];
     refuseOverlap(context, isRolling ? inputs : [...inputs, baseline], [out]);
     const found = await audit(context, { ...values, baseline }, split).catch(async (error) => {
       const system = values.namenode ? "hdfs" : values["bootstrap-server"] && "kafka";
@@ -113,7 +114,13 @@ export const command = defineCommand({
     // A fault that entered the baseline would be accepted from the next night on.
     const keepsBaseline = isRolling && !passes(found.report, found.comparison);
     const shown = keepsBaseline ? "text" : format;
-    const { lines, warnings, status } = formatAudit(shown, { ...found, all, cluster, colors });
+    const { lines, warnings, status } = formatAudit(shown, {
+      ...found,
+      all,
+      cluster,
+      sideFiles,
+      colors,
+    });
     for (const message of warnings) context.warn(message);
     if (isFile(out) && !keepsBaseline)
       await writeOutput(context, out, `${[...lines].join("\n")}\n`);

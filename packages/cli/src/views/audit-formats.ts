@@ -24,6 +24,7 @@ interface Audit {
   readonly comparison?: Comparison;
   readonly all?: boolean;
   readonly cluster?: string;
+  readonly sideFiles?: readonly string[];
   readonly colors?: Colors;
 }
 
@@ -45,7 +46,10 @@ export function formatAudit(format: Format, audit: Audit) {
     case "prometheus":
       return { ...usual, lines: [reportMetrics(report, { ...options, byHost: all }).trimEnd()] };
     case "html":
-      return { ...usual, lines: [reportHtml(report, options).trimEnd()] };
+      return {
+        ...usual,
+        lines: [reportHtml(report, { ...options, sideFiles: audit.sideFiles }).trimEnd()],
+      };
     case "nagios": {
       // Some agents join standard error to the output, where a warning would be the status line.
       const { line, status } = reportNagios(report, options);
