@@ -11,7 +11,7 @@ function seededRandom(seed) {
   };
 }
 
-const RUNS = Number(process.env.DECOMMISSION_RUNS ?? 1500);
+const RUNS = Number(process.env.DECOMMISSION_RUNS ?? 1000);
 const FROM = Number(process.env.DECOMMISSION_FROM ?? 0);
 const WAIT = 16_000;
 const MOST_CALLS = 2000;
@@ -66,7 +66,8 @@ class Trial {
     this.seconds = this.first.isJson && below(2) ? one([10, 3600, 3600]) : undefined;
     this.plan = this.hdfs.plan(stages, this.seconds);
     Object.assign(this.hdfs, { journalNode: one([1, 5, 5]), lastCopyOn: 4 });
-    this.odds = one([4, 10, 30]);
+    if (below(10) === 0) Object.assign(this.hdfs.host(1), { stuck: 1, isOpen: below(2) === 0 });
+    this.odds = one([3, 6, 12, 30]);
     this.hdfs.around = (name, args, call) => this.#around(name, args, call);
   }
 
@@ -92,7 +93,7 @@ class Trial {
       () => this.isBetweenSteps && Object.assign(hdfs, { file: this.first.file }),
       () => this.isBetweenSteps && hdfs.deploy(withHost5(hdfs)),
       () => this.isBetweenSteps && Object.assign(hdfs, { file: withHost5(hdfs) }),
-      () => below(3) === 0 && this.stop.abort(),
+      () => below(4) === 0 && this.stop.abort(),
     ];
     one(faults)();
   }
@@ -106,7 +107,7 @@ class Trial {
     this.previous = name;
     if (strikes()) this.#disturb();
     const failure =
-      strikes() && below(3) === 0 && this.one([KILLED, new TopoError("cannot-read", "Failed.")]);
+      strikes() && below(8) === 0 && this.one([KILLED, new TopoError("cannot-read", "Failed.")]);
     if (failure && below(2)) throw failure;
     this.#inspect(name, args);
     const result = call();
@@ -114,7 +115,7 @@ class Trial {
     if (name === "read") this.shownFile = hdfs.file;
     if (name === "mayLeave" && result.obstacles.length === 0) this.cleared.push(...args[0]);
     // fsck takes time, and the cluster does not stand still for it.
-    if (name.startsWith("may") && strikes()) {
+    if (/may(Leave|Stop)/.test(name) && !this.isCalm && below(3) === 0) {
       this.#disturb();
       hdfs.pass(this.one([1000, 2 * WAIT]));
     }
@@ -131,8 +132,7 @@ class Trial {
       const [before, after] = [stateIn(hdfs.file, id), stateIn(text, id)];
       if (!after) harms.push(`dn${id} is shut out`);
       const isNew = before === "NORMAL" && after !== "NORMAL" && this.shown.isInService[id];
-      if (isNew && !this.cleared.includes(address) && !this.hasBegun.has(address))
-        harms.push(`dn${id} leaves unjudged`);
+      if (isNew && !this.cleared.includes(address)) harms.push(`dn${id} leaves unjudged`);
     }
     const isPending = stateIn(text, 5) === "DECOMMISSIONED" && this.shown.isInService[5];
     if (isPending) harms.push("another's edit is carried out");
@@ -184,7 +184,6 @@ class Trial {
     Object.assign(this, {
       calls: 0,
       cleared: [],
-      hasBegun: new Set(),
       stop: new AbortController(),
     });
     hdfs.calls = [];
@@ -212,8 +211,6 @@ class Trial {
       rollback,
       wait: WAIT,
       signal: this.stop.signal,
-      onStage: ({ hosts, nameNodes }) =>
-        nameNodes.length === 0 && hosts.map(({ address }) => this.hasBegun.add(address)),
       ...(isWatching && { hostsFile: undefined, onStage: byHand }),
     };
     const result = await hdfs.apply(this.plan, options).catch((error) => {

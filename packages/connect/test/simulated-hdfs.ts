@@ -222,6 +222,7 @@ export class SimulatedHdfs {
   control = {
     everyNameNode: async () =>
       this.#call("everyNameNode", [], () => this.nameNodes.map((one) => this.#view(one))),
+    mayRefresh: async () => this.around("mayRefresh", [], () => {}),
     refresh: async ({ host }) =>
       this.#call("refresh", [host], () => {
         const nameNode = this.#nameNode(host);

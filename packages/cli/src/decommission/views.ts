@@ -56,7 +56,6 @@ function figures({
   rate,
   secondsLeft = 0,
 }: HdfsProgress["hosts"][number] | HdfsProgress) {
-  if (blocks === 0) return "waiting for the NameNodes";
   const pace = rate === undefined ? "" : `, ${byteSize(rate)}/s, ${duration(secondsLeft)} to go`;
   return `${counted(blocks, "block")} (${byteSize(bytes)}) left${pace}`;
 }
@@ -87,13 +86,17 @@ export function decommissionViews(context: Context, hostsFile: string | undefine
       for (const line of instructions(stage)) context.note(line);
     },
     onProgress(progress) {
+      const waiting =
+        progress.share > 0
+          ? "copied; waiting for every NameNode to agree"
+          : "waiting for the NameNode's count";
+      const total = progress.blocks > 0 ? figures(progress) : waiting;
       const bar = "#".repeat(Math.floor(BAR * progress.share)).padEnd(BAR, "-");
-      context.progress(`[${bar}] ${figures(progress)}`, ...hostLines(progress));
+      context.progress(`[${bar}] ${total}`, ...hostLines(progress));
       // The first count is worth a line as soon as there is one.
       const isDue = Date.now() - loggedAt >= LOG_INTERVAL_MS || (progress.blocks > 0 && !hasCount);
       if (context.showsProgress || !isDue) return;
-      for (const line of [`${title}: ${figures(progress)}`, ...hostLines(progress)])
-        context.note(line);
+      for (const line of [`${title}: ${total}`, ...hostLines(progress)]) context.note(line);
       [loggedAt, hasCount] = [Date.now(), progress.blocks > 0];
     },
   } satisfies HdfsApplyOptions;
@@ -105,7 +108,13 @@ export function lastWords(
   { done, mayStop, until }: HdfsApplyResult,
   rollback: boolean,
 ): string[] {
-  if (!done) return ["NOT DONE: it stopped short. Do not stop any host."];
+  if (!done) {
+    const next = `Run this again to go on${rollback ? "" : ", or with --rollback to undo it"}.`;
+    return [
+      "NOT DONE: it stopped short. Do not stop these hosts.",
+      `The NameNodes keep what they have taken. ${next}`,
+    ];
+  }
   if (rollback) return ["Rolled back: every NameNode has the hosts in service."];
   const isMaintenance = change === "maintenance";
   const state = `Every NameNode has the hosts ${isMaintenance ? "in maintenance" : "decommissioned"}.`;
@@ -119,7 +128,7 @@ export function lastWords(
     : [
         "1. Stop their DataNodes, and keep them from starting again.",
         "2. Take them out of your table, and out of dfs.hosts with topo script --remove.",
-        "3. Only then remove them from the exclude file, if there is one, and run hdfs dfsadmin -refreshNodes.",
+        "3. Only then remove them from the exclude file, if there is one. Run hdfs dfsadmin -refreshNodes.",
       ];
   return [`${state} You may stop ${hosts}.`, ...steps];
 }

@@ -1,22 +1,26 @@
 import { foreignPlan, type Problem, type StoredHdfsPlan } from "@topo/audit";
 import { TopoError } from "@topo/core";
 import { SWITCH_TO_JSON } from "@topo/inventory";
-import { someOf } from "topo-internal";
+import {
+  ANYTHING,
+  BOUND,
+  CALLBACK,
+  FLAG,
+  OBJECT,
+  type OptionKinds,
+  optionFault,
+  someOf,
+} from "topo-internal";
 import { type LoopOptions, problemFrom, REAL_CLOCK, runExecutor } from "../loop/index";
 import type { HdfsControl } from "./control";
-import {
-  type Action,
-  decide,
-  FIRST_MEMORY,
-  type Finding,
-  type HdfsStage,
-  type Question,
-} from "./decide";
+import { decide } from "./decide";
 import { type Goal, goalOf, type Host } from "./goal";
 import { edited, fileOf } from "./hosts-file";
 import { problem } from "./problems";
 import type { HdfsProgress } from "./progress";
+import { withCure } from "./stalls";
 import { type Answer, answersOf, otherChanges, standingsOf } from "./standing";
+import { type Action, FIRST_MEMORY, type Finding, type HdfsStage, type Question } from "./state";
 
 /** The exclude file, or the JSON hosts file, for a run to edit. */
 export interface HostsFileAccess {
@@ -50,9 +54,22 @@ export interface HdfsApplyResult {
   readonly warnings: readonly Problem[];
 }
 
+const OPTIONS: OptionKinds<HdfsApplyOptions> = {
+  hostsFile: OBJECT,
+  rollback: FLAG,
+  wait: BOUND,
+  signal: ANYTHING,
+  clock: OBJECT,
+  time: CALLBACK,
+  onStage: CALLBACK,
+  onProgress: CALLBACK,
+  onProblem: CALLBACK,
+  onFsck: CALLBACK,
+};
 const WAIT = 600_000;
+const LONGEST_DELIVERY = 3_600_000;
 /** Between two runs of fsck pass this many milliseconds, and four times as long as one took. */
-const REST = 15_000;
+const REST = 10_000;
 
 const addressesOf = (hosts: readonly Host[]) => hosts.map(({ address }) => address);
 const labelsOf = (hosts: readonly Host[]) => hosts.map(({ label }) => label);
@@ -64,8 +81,11 @@ const labelsOf = (hosts: readonly Host[]) => hosts.map(({ label }) => label);
 export async function checkHdfsPlan(
   control: HdfsControl,
   plan: StoredHdfsPlan,
-  { hostsFile, rollback, time = Date.now }: HdfsApplyOptions = {},
+  options: HdfsApplyOptions = {},
 ): Promise<string[]> {
+  const fault = optionFault(options, OPTIONS);
+  if (fault) throw new TopoError("invalid-option", fault);
+  const { hostsFile, rollback, time = Date.now } = options;
   const goal = goalOf(plan, rollback);
   const nameNodes = await control.everyNameNode();
   const answers = answersOf(nameNodes);
@@ -112,6 +132,9 @@ export async function applyHdfsPlan(
   const hosts = goal.stages.flat();
   if (hosts.length === 0)
     return { done: true, mayStop: [], obstacles: [], warnings: sparedBy(goal) };
+  const nameNodes = hostsFile ? answersOf(await control.everyNameNode()) : [];
+  const active = nameNodes.find(({ state }) => state === "active");
+  if (active) await control.mayRefresh(active);
   const refreshed = new Map<string, number>();
   const achieved: { written?: string; failure?: Problem; finding?: Finding } = {};
   let verdict: Awaited<ReturnType<HdfsControl["mayStop"]>> | undefined;
@@ -119,10 +142,10 @@ export async function applyHdfsPlan(
   async function obstaclesTo({ topic, hosts }: Question) {
     options.onFsck?.(topic);
     if (topic === "stop") {
-      verdict = await control.mayStop(addressesOf(hosts));
-      return verdict.obstacles;
+      verdict = await control.mayStop(addressesOf(hosts), signal);
+      return verdict.obstacles.map(withCure);
     }
-    const { obstacles, warnings } = await control.mayLeave(addressesOf(hosts));
+    const { obstacles, warnings } = await control.mayLeave(addressesOf(hosts), signal);
     const open = warnings.filter(({ code }) => topic === "stall" && code === "open-blocks");
     return [...obstacles, ...open];
   }
@@ -144,7 +167,7 @@ export async function applyHdfsPlan(
       const copies = new Map(nameNodes.map((one) => [`${one.host} ${fileOf(one).path}`, one]));
       for (const one of deliver ? copies.values() : []) {
         step = `Delivering ${name} to ${one.host}`;
-        const limit = AbortSignal.timeout(wait);
+        const limit = AbortSignal.timeout(Math.ceil(Math.min(wait, LONGEST_DELIVERY)));
         await deliver!(
           one.host,
           fileOf(one).path,
@@ -157,7 +180,7 @@ export async function applyHdfsPlan(
         refreshed.set(one.name, stage);
       }
     } catch (error) {
-      const message = `${step} failed. ${problemFrom(error).message} The change may be half made: run this again, or with \`rollback\`.`;
+      const message = `${step} failed. ${problemFrom(error).message} The change may be half made.`;
       achieved.failure = problem("command-failed", message);
     }
   }
@@ -189,7 +212,8 @@ export async function applyHdfsPlan(
     done,
     mayStop: labelsOf(free),
     until: hostsFile && memory.until ? new Date(memory.until).toISOString() : undefined,
-    obstacles,
+    // A signal during a delivery ends the run before the next look.
+    obstacles: [...new Set([achieved.failure ?? [], obstacles].flat())],
     warnings: [...sparedBy(goal), ...(said?.quorums ?? [])],
   };
 }

@@ -1,18 +1,10 @@
 import type { Problem } from "@topo/audit";
 import { someOf } from "topo-internal";
-import type { NameNodeView } from "../hdfs/index";
 import type { Decision, Timing } from "../loop/index";
 import type { Goal, Host } from "./goal";
 import { edited, fileOf } from "./hosts-file";
 import { problem } from "./problems";
-import {
-  type HdfsProgress,
-  type Marks,
-  marked,
-  paceLimits,
-  progressOf,
-  wasTaken,
-} from "./progress";
+import { marked, paceLimits, progressOf, wasTaken } from "./progress";
 import { causesFound, causesOf, downHosts, GRACE, notTaken, patienceFor, undone } from "./stalls";
 import {
   type Answer,
@@ -26,76 +18,7 @@ import {
   unreadyNameNodes,
   unregistered,
 } from "./standing";
-
-/** What only fsck can answer: may a stage begin, why has it stalled, and may the hosts stop? */
-export interface Question {
-  readonly topic: "begin" | "stall" | "stop";
-  readonly stage: number;
-  readonly hosts: readonly Host[];
-  /** The DataNodes in service when it was put. The answer may rest on any of them. */
-  readonly serving: readonly string[];
-}
-
-export interface Finding {
-  readonly question: Question;
-  readonly obstacles: readonly Problem[];
-  /** When fsck may run again, so that it takes a small share of the NameNode's time. */
-  readonly expires: number;
-}
-
-export interface Seen {
-  readonly nameNodes: readonly NameNodeView[];
-  /** The time of day, in milliseconds since 1970. */
-  readonly time: number;
-  /** Absent for a run that only watches. */
-  readonly file?: { readonly name: string; readonly content: Uint8Array };
-  /** What this run's actions have achieved. */
-  readonly written?: string;
-  readonly refreshed: ReadonlyMap<string, number>;
-  readonly failure?: Problem;
-  readonly finding?: Finding;
-}
-
-export interface Memory {
-  /** The last stage that has begun. */
-  readonly begun: number;
-  /** When maintenance ends. */
-  readonly until?: number;
-  readonly marks: Marks;
-  /** When the stage began, or last made headway. */
-  readonly advancedAt: number;
-  /** The question that still stands: nothing has happened since that would change its answer. */
-  readonly question?: Question;
-  /** The questions that were put before, as `stop 2`. */
-  readonly asked: readonly string[];
-  readonly hasNamedPace?: boolean;
-}
-
-export const FIRST_MEMORY: Memory = { begun: 0, marks: new Map(), advancedAt: 0, asked: [] };
-
-export interface HdfsStage {
-  readonly stage: number;
-  readonly stages: number;
-  readonly hosts: readonly Host[];
-  /** What the hosts file is to say of them. */
-  readonly state: Goal["state"];
-  readonly until?: number;
-  readonly form: "plain" | "json";
-  /** Those that have yet to take the change, and the file that each reads. */
-  readonly nameNodes: readonly { readonly host: string; readonly path?: string }[];
-}
-
-export type Action =
-  | { readonly type: "ask"; readonly question: Question }
-  | { readonly type: "begin"; readonly stage: HdfsStage }
-  | {
-      readonly type: "change";
-      readonly stage: number;
-      readonly text: string;
-      readonly nameNodes: readonly Answer[];
-    }
-  | { readonly type: "progress"; readonly progress: HdfsProgress }
-  | { readonly type: "advise"; readonly advice: Problem };
+import type { Action, Memory, Question, Seen } from "./state";
 
 type Step = Decision<Memory, Action>;
 
@@ -108,9 +31,10 @@ interface Position extends Timing {
   /** Of this stage and the earlier ones. */
   readonly hosts: readonly Host[];
   readonly standings: readonly Standing[];
+  readonly lastQuestion: Question | undefined;
 }
 
-function positionOf(goal: Goal, seen: Seen, timing: Timing): Position {
+function positionOf(goal: Goal, seen: Seen, { question }: Memory, timing: Timing): Position {
   const answers = answersOf(seen.nameNodes);
   const all = standingsOf(goal, answers);
   const pending = new Set(all.filter(({ isDone }) => !isDone).map(({ host }) => host));
@@ -118,17 +42,25 @@ function positionOf(goal: Goal, seen: Seen, timing: Timing): Position {
   const stage = first + 1 || goal.stages.length;
   const hosts = new Set(goal.stages.slice(0, stage).flat());
   const standings = all.filter(({ host }) => hosts.has(host));
-  return { ...timing, goal, seen, answers, stage, hosts: [...hosts], standings };
+  return {
+    ...timing,
+    goal,
+    seen,
+    answers,
+    stage,
+    hosts: [...hosts],
+    standings,
+    lastQuestion: question,
+  };
 }
 
 /** The next step of a decommission, of maintenance, or of their rollback. `wait` is the run's limit. */
 export function decide(goal: Goal, wait: number, seen: Seen, before: Memory, timing: Timing): Step {
-  const position = positionOf(goal, seen, timing);
+  const position = positionOf(goal, seen, before, timing);
   const { answers, hosts, standings } = position;
   const { marks, hasAdvanced } = marked(before.marks, standings, timing.now);
-  const memory = hasAdvanced
-    ? { ...before, marks, advancedAt: timing.now, question: undefined }
-    : { ...before, marks };
+  const advancedAt = hasAdvanced ? timing.now : before.advancedAt;
+  const memory = { ...before, marks, advancedAt, question: undefined };
   const isRollback = goal.state === "NORMAL";
   const doubts = [
     ...silentNameNodes(seen.nameNodes),
@@ -156,30 +88,32 @@ export function decide(goal: Goal, wait: number, seen: Seen, before: Memory, tim
 }
 
 /** Has fsck answer a question, and again from time to time while the answer is no. */
-function ask(position: Position, memory: Memory, topic: Question["topic"], hosts: readonly Host[]) {
-  const { stage, seen, answers, now } = position;
+function ask(
+  position: Position,
+  memory: Memory,
+  topic: Question["topic"],
+  hosts: readonly Host[],
+): Step {
+  const { stage, seen, answers, now, lastQuestion: last } = position;
+  const { finding } = seen;
+  const key = `${topic} ${topic === "stall" ? memory.advancedAt : stage}`;
   const serving = servingIn(answers);
-  const { question: last } = memory;
-  const stands =
-    last?.topic === topic && last.stage === stage && last.serving.every((one) => serving.has(one));
-  const finding = stands && seen.finding?.question === last ? seen.finding : undefined;
-  const problems = finding?.obstacles;
-  // A stall is looked into once, and a new one only when fsck may run again.
-  const isSettled = topic === "stall" ? finding !== undefined : problems?.length === 0;
-  const mustRest =
-    (topic === "stall" ? seen.finding?.question.topic === topic : finding) &&
-    now < seen.finding!.expires;
-  if (isSettled || mustRest) return { memory, problems };
-  const question = { topic, stage, hosts, serving: [...serving] };
-  const name = `${topic} ${topic === "stall" ? memory.advancedAt : stage}`;
-  const isNew = !memory.asked.includes(name);
+  const stands = last?.key === key && last.serving.every((address) => serving.has(address));
+  const problems = stands && finding?.question === last ? finding.obstacles : undefined;
+  const isResting = finding?.question.topic === topic && now < finding.expires;
+  // A stall is looked into only once.
+  if (problems && (problems.length === 0 || topic === "stall" || isResting))
+    return { memory: { ...memory, question: last }, problems };
+  if (topic === "stall" && isResting) return { memory };
+  const question = { topic, key, hosts, serving: [...serving] };
+  const isNew = !memory.asked.includes(key);
   return {
-    memory: { ...memory, question, asked: isNew ? [...memory.asked, name] : memory.asked },
+    memory: { ...memory, question, asked: isNew ? [...memory.asked, key] : memory.asked },
     actions: [{ type: "ask", question }],
     problems,
     // On a large cluster fsck alone may outlast the limit on waiting.
     hasAdvanced: isNew,
-  } satisfies Step;
+  };
 }
 
 /** Begins a stage once it is known that it can finish. */
@@ -189,6 +123,10 @@ function begin(position: Position, memory: Memory): Step | undefined {
   const { state, stages, window } = goal;
   const hosts = stages[stage - 1]!;
   const untaken = standings.filter(({ isTaken }) => !isTaken);
+  const until = memory.until ?? (window && seen.time + window);
+  // The edit is part of this step, so that it rests on the same look as the answer from fsck.
+  const edit = change(position, { ...memory, until });
+  if (edit?.problems) return { memory, problems: edit.problems };
   if (state === "NORMAL") {
     const cure =
       "Start its DataNode first: if maintenance ended now, all its blocks would be copied.";
@@ -198,7 +136,6 @@ function begin(position: Position, memory: Memory): Step | undefined {
     const step = ask(position, memory, "begin", hosts);
     if (step.problems?.length !== 0) return step;
   }
-  const until = memory.until ?? (window && seen.time + window);
   const nameNodes = answers
     .filter((one) => untaken.some(({ nameNode }) => nameNode === one))
     .map((one) => ({ host: one.host, path: fileOf(one).path }));
@@ -210,6 +147,7 @@ function begin(position: Position, memory: Memory): Step | undefined {
         type: "begin",
         stage: { stage, stages: stages.length, hosts, state, until, form, nameNodes },
       },
+      ...(edit?.actions ?? []),
     ],
     hasAdvanced: true,
     pause: 0,
@@ -232,7 +170,7 @@ function change(position: Position, memory: Memory): Step | undefined {
   const { text, problems } = editAt(position, memory);
   if (problems.length > 0) return { memory, problems };
   const actions = [{ type: "change", stage, text, nameNodes }] as const;
-  return { memory: { ...memory, question: undefined }, actions, pause: 0 };
+  return { memory, actions, pause: 0 };
 }
 
 /** The NameNodes keep a change that has left the file, but only until the next refresh. */
@@ -248,11 +186,10 @@ function lostEdit(position: Position, memory: Memory): Problem[] {
 /** `isSure`: every NameNode answers, is ready, and lists the hosts. */
 function watch(position: Position, memory: Memory, isSure: boolean, wait: number): Step {
   const { goal, seen, stage, standings, hosts, now } = position;
-  const unasked = { ...memory, question: undefined };
   const told = standings.filter(({ nameNode }) =>
     seen.file ? (seen.refreshed.get(nameNode.name) ?? 0) >= stage : stage <= memory.begun,
   );
-  if (told.length === 0) return { memory: unasked };
+  if (told.length === 0) return { memory };
   const pending = told.filter(({ isDone }) => !isDone);
   const untaken = pending.filter(({ isTaken }) => !isTaken);
   const leaving = pending.filter(({ isTaken, node }) => isTaken && isLeaving(node));
@@ -267,28 +204,31 @@ function watch(position: Position, memory: Memory, isSure: boolean, wait: number
       !!seen.file,
     ),
     ...lostEdit(position, memory),
-    ...(goal.state === "NORMAL" ? downHosts(pending, "Start its DataNode.") : []),
+    ...downHosts(
+      goal.state === "NORMAL" ? pending : leaving,
+      "Start its DataNode, or this may never finish.",
+    ),
   ];
   if (pending.length === 0 && problems.length === 0 && isSure) {
     if (goal.state === "NORMAL") return { memory, isDone: true };
     const step = ask(position, memory, "stop", hosts);
     return { ...step, isDone: step.problems?.length === 0 };
   }
-  if (leaving.length === 0) return { memory: unasked, problems };
+  if (leaving.length === 0) return { memory, problems };
 
   const current = standings.filter(({ host }) => goal.stages[stage - 1]!.includes(host));
   const progress = {
     type: "progress",
-    progress: progressOf(stage, memory.marks, current, now),
+    progress: progressOf(stage, memory.marks, current, isStalled),
   } as const;
-  if (isStalled && isSure) {
+  if (isStalled && isSure && leaving.every(({ isUp }) => isUp)) {
     const step = explain(position, memory, leaving, overdue);
     const actions = [progress, ...(step.actions ?? [])];
     return { ...step, actions, problems: [...problems, ...(step.problems ?? [])] };
   }
-  const [advice] = memory.hasNamedPace ? [] : paceLimits(memory.marks, leaving, now);
+  const [advice] = memory.hasNamedPace ? [] : paceLimits(memory.marks, leaving);
   return {
-    memory: { ...unasked, hasNamedPace: memory.hasNamedPace || advice !== undefined },
+    memory: { ...memory, hasNamedPace: memory.hasNamedPace || advice !== undefined },
     actions: advice ? [progress, { type: "advise", advice }] : [progress],
     problems,
   };
@@ -302,8 +242,8 @@ function explain(
   overdue: number,
 ): Step {
   const causes = causesOf(leaving);
-  const stuck = leaving.filter(
-    ({ nameNode, node }) => nameNode.state === "active" && node.blocksLeft,
+  const stuck = leaving.filter(({ nameNode, node }) =>
+    nameNode.state === "active" ? node.blocksLeft : node.inOpenFiles,
   );
   if (causes.length > 0 && (stuck.length === 0 || overdue < GRACE))
     return { memory, problems: causes };

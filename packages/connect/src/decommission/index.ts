@@ -7,5 +7,5 @@ export {
   type HostsFileAccess,
 } from "./apply";
 export { controlHdfs, type HdfsControl } from "./control";
-export type { HdfsStage } from "./decide";
 export type { HdfsProgress } from "./progress";
+export type { HdfsStage } from "./state";

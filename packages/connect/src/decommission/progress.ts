@@ -27,6 +27,10 @@ interface Mark {
   /** The highest count of blocks, and when it was reached. */
   readonly most: number;
   readonly since: number;
+  /** Blocks a second, taken when the count fell, since it stands still between the monitor's runs. */
+  readonly pace: number;
+  /** Of its average block, which the NameNode does not tell of a dead host. */
+  readonly size: number;
 }
 
 export type Marks = ReadonlyMap<string, Mark>;
@@ -40,26 +44,41 @@ export function marked(before: Marks, standings: readonly Standing[], now: numbe
   const marks = new Map(before);
   let hasAdvanced = false;
   for (const standing of standings.filter(({ isTaken }) => isTaken)) {
-    const { blocksLeft = 0 } = standing.node;
+    const { blocksLeft = 0, blocks, bytes = 0 } = standing.node;
     // The count is 0 until the NameNode's monitor has come to the host.
     const work = standing.isDone ? 0 : blocksLeft || UNCOUNTED;
-    const { least = Infinity, most = 0, since = now } = before.get(keyOf(standing)) ?? {};
+    const {
+      least = Infinity,
+      most = 0,
+      since = now,
+      pace = 0,
+      size = 0,
+    } = before.get(keyOf(standing)) ?? {};
     hasAdvanced ||= work < least;
-    const peak = blocksLeft > most ? { most: blocksLeft, since: now } : { most, since };
-    marks.set(keyOf(standing), { least: Math.min(least, work), ...peak });
+    const hasFallen = work < least && blocksLeft > 0 && blocksLeft < most;
+    marks.set(keyOf(standing), {
+      least: Math.min(least, work),
+      ...(blocksLeft > most ? { most: blocksLeft, since: now } : { most, since }),
+      pace: hasFallen ? (1000 * (most - blocksLeft)) / Math.max(1, now - since) : pace,
+      size: blocks ? bytes / blocks : size,
+    });
   }
   return { marks, hasAdvanced };
 }
 
 /** Only an active NameNode has blocks copied, so its count is the one to show. */
-function tally(marks: Marks, standings: readonly Standing[], now: number) {
+function tally(marks: Marks, standings: readonly Standing[], isStalled = false) {
   const parts = standings
     .filter(({ nameNode, isTaken }) => nameNode.state === "active" && isTaken)
     .map((standing) => {
-      const { most, since } = marks.get(keyOf(standing))!;
-      const { blocksLeft: left = 0, blocks = 0, bytes = 0 } = standing.node;
-      const pace = left > 0 && left < most ? (1000 * (most - left)) / (now - since) : 0;
-      return { most, left, pace, size: blocks && bytes / blocks };
+      const { most, pace, size } = marks.get(keyOf(standing))!;
+      const { blocksLeft: left = 0 } = standing.node;
+      return {
+        most,
+        left,
+        pace: left > 0 && !isStalled ? pace : 0,
+        size,
+      };
     });
   const total = (of: (part: (typeof parts)[number]) => number) => sum(parts.map(of));
   const blocks = total(({ left }) => left);
@@ -77,11 +96,11 @@ export function progressOf(
   stage: number,
   marks: Marks,
   standings: readonly Standing[],
-  now: number,
+  isStalled: boolean,
 ): HdfsProgress {
-  const { remaining, most } = tally(marks, standings, now);
+  const { remaining, most } = tally(marks, standings, isStalled);
   const hosts = [...groupBy(standings, ({ host }) => host)]
-    .map(([{ label }, own]) => ({ name: label, ...tally(marks, own, now).remaining }))
+    .map(([{ label }, own]) => ({ name: label, ...tally(marks, own, isStalled).remaining }))
     .filter(({ blocks }) => blocks > 0);
   return { stage, ...remaining, share: most && 1 - remaining.blocks / most, hosts };
 }
@@ -104,9 +123,9 @@ function ceilingsOf(nameNode: Answer) {
 }
 
 /** Names the settings that hold the pace down, where it is near what they allow. */
-export function paceLimits(marks: Marks, standings: readonly Standing[], now: number): Problem[] {
+export function paceLimits(marks: Marks, standings: readonly Standing[]): Problem[] {
   return [...groupBy(standings, ({ nameNode }) => nameNode)].flatMap(([nameNode, own]) => {
-    const { pace, remaining } = tally(marks, own, now);
+    const { pace, remaining } = tally(marks, own);
     const limits = ceilingsOf(nameNode).filter(({ ceiling }) => pace >= 0.7 * ceiling);
     if (limits.length === 0 || remaining.blocks < LONG * pace) return [];
     const settings = limits.map(({ key, value }) => `${key} (now ${value})`).join(" and ");

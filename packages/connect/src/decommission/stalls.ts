@@ -1,5 +1,5 @@
 import type { Problem } from "@topo/audit";
-import { counted, someOf, sum } from "topo-internal";
+import { counted, someOf } from "topo-internal";
 import { fileOf } from "./hosts-file";
 import { problem } from "./problems";
 import { type Answer, hostsOf, isLeaving, nameNodesOf, numberIn, type Standing } from "./standing";
@@ -65,19 +65,14 @@ function trackingLimit(nameNode: Answer, uncounted: readonly Standing[]): Proble
 
 /** What JMX alone tells of why these hosts, which are leaving, make no headway. */
 export function causesOf(leaving: readonly Standing[]): Problem[] {
-  const active = leaving.filter(({ nameNode }) => nameNode.state === "active");
   const uncounted = leaving.filter(({ node }) => !node.blocksLeft);
-  const causes = [
-    ...downHosts(leaving, "A host that dies while it leaves may never finish. Start its DataNode."),
-    ...nameNodesOf(uncounted).flatMap((nameNode) => trackingLimit(nameNode, uncounted)),
-  ];
-  const open = active.filter(isOnlyOpen);
+  const causes = nameNodesOf(uncounted).flatMap((nameNode) => trackingLimit(nameNode, uncounted));
+  const open = leaving.filter(isOnlyOpen);
   if (open.length > 0) {
-    const blocks = counted(sum(open.map(({ node }) => node.inOpenFiles!)), "block");
-    const message = `Files that are open for writing hold up ${hostsOf(open)}, with ${blocks}.`;
+    const message = `Files that are open for writing hold up ${hostsOf(open)}.`;
     causes.push(problem("open-blocks", message));
   }
-  if (active.length === 0 && causes.length === 0) {
+  if (causes.length === 0 && leaving.every(({ nameNode }) => nameNode.state !== "active")) {
     const message = `Only a standby, ${leaving[0]!.nameNode.name}, has not finished with ${hostsOf(leaving)}. It hears late of files that were closed or deleted: run hdfs dfsadmin -rollEdits.`;
     causes.push(problem("standby-lags", message));
   }
@@ -97,4 +92,13 @@ export function causesFound(leaving: readonly Standing[], found: readonly Proble
   }
   const message = `No headway on ${hostsOf(leaving)}, though fsck shows nothing in the way. The NameNode tries a failed copy again after 5 minutes; its log names the blocks, under BlockStateChange.`;
   return causes.length > 0 ? causes : [problem("no-headway", message)];
+}
+
+/** The NameNode does not count a new block that is being written, and lets its only host go. */
+export function withCure(obstacle: Problem): Problem {
+  if (obstacle.code !== "data-loss") return obstacle;
+  const { lasting: _, message, ...details } = obstacle;
+  const cure =
+    "If a file is open for writing, close it. The NameNode then copies it, while the hosts run.";
+  return { ...details, message: `${message} ${cure}` };
 }
