@@ -157,6 +157,7 @@ export function reportHtml(report: AuditReport, options: HtmlOptions = {}): stri
     worstDirectories(report),
     section("Repair and upkeep", [
       repairCost(report),
+      ...wording.disks.slice(0, 1).map((disk) => `The fullest disk is ${disk}.`),
       ...wording.advice,
       ...(restart ? [`${restart}. See topo restart.`] : []),
     ]),

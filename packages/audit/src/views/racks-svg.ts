@@ -1,4 +1,4 @@
-import { counted, groupBy, grouped } from "topo-internal";
+import { counted, groupBy, grouped, sum } from "topo-internal";
 import type { AuditReport, DomainReport } from "../model/report";
 import { type Markup, markup } from "./markup";
 import { fullnessOf, racksOf } from "./phrases";
@@ -61,8 +61,11 @@ function drawRack(report: AuditReport, rack: DomainReport, name: string, tile: T
 }
 
 function drawLegend(top: number): Markup[] {
-  return Object.values(RISKS).map(({ fill, label }, index, { length }) => {
-    const x = Math.floor((index * WIDTH) / length);
+  const risks = Object.values(RISKS);
+  // Each gets a share of the width by its letters; its square and the gap take the room of four.
+  const lettersOf = (some: typeof risks) => sum(some.map(({ label }) => label.length + 4));
+  return risks.map(({ fill, label }, index) => {
+    const x = Math.floor((WIDTH * lettersOf(risks.slice(0, index))) / lettersOf(risks));
     return markup`<rect x="${x}" y="${top + 10}" width="12" height="12" rx="2" fill="${fill}" stroke="#182133" stroke-opacity=".18"/><text x="${x + 17}" y="${top + 20}" font-size="10" fill="currentColor">${label}</text>`;
   });
 }
