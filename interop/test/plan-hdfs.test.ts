@@ -103,7 +103,7 @@ describe("a decommission", () => {
 
   afterAll(() => hdfs?.stop());
 
-  test("that topo allows finishes, copies the predicted bytes and leaves everything readable", async () => {
+  async function allowed() {
     const found = await plan("--drain", addressOf(11), "--drain", addressOf(21));
     expect(found).toMatchObject({ exit: 0, feasible: true, spaceJudged: true });
     const others = HOSTS.filter((host) => host !== 11 && host !== 21);
@@ -124,9 +124,9 @@ describe("a decommission", () => {
     await hdfs.waitUntilDead(addressOf(11), addressOf(21));
     expect((await hdfs.run("dfs", "-cat", "/*")).stdout).toHaveLength(300 * KiB + 12 * MiB);
     expect(topoJson(["audit", "-"], await listingOf(hdfs)).exit).toBe(0);
-  });
+  }
 
-  test("that topo refuses for too few hosts hangs on the file that it names", async () => {
+  async function refusedOnTheHostsLeft() {
     await hdfs.writeFile("/wide", { bytes: 3 * MiB, erasureCoding: "RS-3-2-1024k" });
     const listing = await listingOf(hdfs, "/wide");
     const leaving = [12, 13, 22, 23, 31, 32].filter((host) =>
@@ -143,6 +143,11 @@ describe("a decommission", () => {
 
     await exclude(hosts.map((host) => `${addressOf(host)}\n`).join(""));
     await hangsOn(hosts[0], ["/wide"]);
+  }
+
+  test("copies the predicted bytes if topo allows it, and hangs on the file that a refusal names", async () => {
+    await allowed();
+    await refusedOnTheHostsLeft();
   });
 });
 
@@ -167,7 +172,7 @@ describe("on two racks, with a new and small host", () => {
 
   afterAll(() => hdfs?.stop());
 
-  test("the balancer's script brings the new host what topo predicts", async () => {
+  test("the balancer brings it what topo predicts, and a decommission refused for its space hangs", async () => {
     const found = await plan("--tolerance", "10", "--throttle", "100MB");
     expect(found).toMatchObject({ exit: 0, spaceJudged: true });
     expect(found.bytes).toBeGreaterThan(MiB);
@@ -181,11 +186,10 @@ describe("on two racks, with a new and small host", () => {
       async () => expect((await plan("--tolerance", "10")).bytes).toBe(0),
       PATIENTLY,
     );
-  });
 
-  test("a decommission that topo refuses for one rack's space hangs, though the other has plenty", async () => {
-    const found = await plan("--drain", addressOf(11));
-    expect(found).toMatchObject({ exit: 1, obstacles: [{ code: "no-room", files: ["/data"] }] });
+    // The other rack has plenty of room.
+    const refused = await plan("--drain", addressOf(11));
+    expect(refused).toMatchObject({ exit: 1, obstacles: [{ code: "no-room", files: ["/data"] }] });
     await exclude(addressOf(11));
     await vi.waitFor(() => expect(bytesOn(12)).toBeGreaterThan(7 * MiB), PATIENTLY);
     await hangsOn(11, ["/data"]);
@@ -241,9 +245,8 @@ describe("on one rack, with a disk that holds more than blocks", () => {
     );
     await exclude(readFileSync(join(out(), "exclude-1.txt"), "utf8"));
     await waitFor("the decommission", async () => (await adminStateOf(11)) === "Decommissioned");
-  });
 
-  test("a host that has died since its decommission stays in the next exclude file", async () => {
+    // A host that has died since its decommission stays in the next exclude file.
     await hdfs.stopDataNodes(addressOf(11));
     await hdfs.waitUntilDead(addressOf(11));
     const { excluded } = await plan("--drain", addressOf(12));

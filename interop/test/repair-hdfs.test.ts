@@ -115,11 +115,18 @@ test("an erasure-coded file is spread by writing it again, and not by the NameNo
   await hdfs.run("fsck", "/coded", "-replicate");
   // fsck is content once each rack has a part. The first rack then usually keeps more than the two
   // that the group can lose, but a NameNode that has had to try again may have moved more.
-  const listing = await spread("/coded");
-  const elsewhere = new Set(listing.match(/blk_-\d+(?=:\/rack[23]\/)/g));
-  expect(elsewhere.size).toBeGreaterThanOrEqual(2);
-  const { rewrite } = topoJson(["repair", "-", "--report", await savedReport(hdfs)], listing);
-  if (elsewhere.size === 2) expect(rewrite).toEqual(["/coded/group"]);
+  const racksIn = (listing) => listing.match(/(?<=blk_-\d+:)\/rack\d/g);
+  const listing = await waitFor("the group to settle on three racks", async () => {
+    const found = await spread("/coded");
+    return racksIn(found).length === 5 && found;
+  });
+  const racks = racksIn(listing);
+  const fullest = Math.max(...racks.map((rack) => racks.filter((other) => other === rack).length));
+  const again = topoJson(["repair", "-", "--report", await savedReport(hdfs)], listing);
+  expect([fullest, again.rewrite, again.exit]).toBeOneOf([
+    [3, ["/coded/group"], 1],
+    [2, [], 0],
+  ]);
 
   for (const command of [
     "ec -setPolicy -path /coded -policy RS-3-2-1024k",

@@ -1,9 +1,10 @@
-// The runbook, step by step, on a real NameNode. Each test goes on from the one before it.
+// The runbook, step by step, on a real NameNode.
 import { appendFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
-import { afterAll, beforeAll, expect, it, onTestFinished, vi } from "vitest";
+import { afterAll, beforeAll, expect, it, vi } from "vitest";
 import { topo } from "../../packages/cli/test/run-topo";
+import { readDataNodes, setAdminState } from "../../packages/inventory/src/index";
 import { startHdfs, waitFor } from "../support/hdfs-cluster.mjs";
 
 const cwd = mkdtempSync(join(tmpdir(), "topo-runbook-"));
@@ -13,6 +14,18 @@ const address = (node) => `127.0.0.${node}`;
 const row = (node, location) => `${address(node)} dn${node}.test ${location}\n`;
 
 let hdfs;
+
+/** Each goes on from the one before it, so together they are one test. */
+const steps = [];
+const step = (name, work) => steps.push({ name, work });
+
+it("follows the runbook", async () => {
+  for (const { name, work } of steps) {
+    await work().catch((cause) => {
+      throw new Error(`The NameNode fails the step "${name}"`, { cause });
+    });
+  }
+});
 
 async function writeScript(...flags) {
   const { exit, stdout, stderr } = await topo(
@@ -59,7 +72,7 @@ afterAll(async () => {
   rmSync(cwd, { recursive: true, force: true });
 });
 
-it("refuses an unlisted DataNode, which locks nobody out even though it came first", async () => {
+step("refuses an unlisted DataNode, which locks nobody out even though it came first", async () => {
   const { refusal } = await hdfs.startDataNode({ address: address(15) });
   expect(refusal).toContain("not in the include-list");
   const listed = await Promise.all(
@@ -69,7 +82,7 @@ it("refuses an unlisted DataNode, which locks nobody out even though it came fir
   expect(await rackOf(15)).toBeUndefined();
 });
 
-it("prints the topology that topo print does", async () => {
+step("prints the topology that topo print does", async () => {
   const theirs = await printTopology();
   const print = async (source, stdin) =>
     (await topo(`print --table ${source} --format hadoop`, { cwd, stdin })).stdout;
@@ -85,7 +98,7 @@ it("prints the topology that topo print does", async () => {
   ]);
 });
 
-it("runs the script for a client, whose read works", async () => {
+step("runs the script for a client, whose read works", async () => {
   await hdfs.writeFile("/file", { bytes: 2048, replication: 3 });
   expect(await hdfs.run("dfs", "-cat", "/file")).toMatchObject({
     status: 0,
@@ -97,21 +110,21 @@ it("runs the script for a client, whose read works", async () => {
   );
 });
 
-it("takes a DataNode that is added to the table, with no restart", async () => {
+step("takes a DataNode that is added to the table, with no restart", async () => {
   appendFileSync(table, row(14, "/west/r1"));
   await deploy();
   expect((await hdfs.startDataNode({ address: address(14) })).refusal).toBeUndefined();
   expect(await rackOf(14)).toBe("/west/r1");
 });
 
-it("puts the refused DataNode on its right rack once it is listed", async () => {
+step("puts the refused DataNode on its right rack once it is listed", async () => {
   appendFileSync(table, row(15, "/west/r2"));
   await deploy();
   await hdfs.waitUntilLive(address(15));
   expect(await rackOf(15)).toBe("/west/r2");
 });
 
-it("agrees with topo resolve on the cluster's own configuration", async () => {
+step("agrees with topo resolve on the cluster's own configuration", async () => {
   const result = await topo(["resolve", "--conf", hdfs.confFolder, address(15), address(11)]);
   expect(result).toMatchObject({ stdout: "/west/r2\n/east/r1\n", stderr: "" });
 });
@@ -128,16 +141,17 @@ async function expectAllLiveAfterRefresh() {
   await hdfs.run("dfs", "-rm", "/everywhere");
 }
 
-it.each([
+const SLIPS = [
   ["a deleted row", (text) => text.replace(row(12, "/east/r10"), "")],
   ["a blank address", (text) => text.replace(`${address(12)} `, "")],
   [
     "rows replaced by a CIDR row",
     (text) => text.replace(/^.*\/west.*\n/gm, "127.0.0.14/31 /west/r1\n"),
   ],
-])("shuts no DataNode out after %s", async (_, slip) => {
+];
+
+async function expectRefused(slip) {
   const good = readFileSync(table, "utf8");
-  onTestFinished(() => writeFileSync(table, good));
   writeFileSync(table, slip(good));
   const { exit, stderr } = await topo("script --table racks --out topology.sh --force", { cwd });
   expect({ exit, stderr }).toMatchObject({
@@ -145,9 +159,13 @@ it.each([
     stderr: expect.stringContaining("would leave"),
   });
   await expectAllLiveAfterRefresh();
-});
+  writeFileSync(table, good);
+}
 
-it("shuts no DataNode out after half a table under --watch", async () => {
+for (const [name, slip] of SLIPS)
+  step(`shuts no DataNode out after ${name}`, () => expectRefused(slip));
+
+step("shuts no DataNode out after half a table under --watch", async () => {
   const good = readFileSync(table, "utf8");
   const stop = new AbortController();
   let said = "";
@@ -162,7 +180,7 @@ it("shuts no DataNode out after half a table under --watch", async () => {
   writeFileSync(table, good);
 });
 
-it("keeps a moved host, and a former client, on the old answer until it restarts", async () => {
+step("keeps a moved host, and a former client, on the old answer until it restarts", async () => {
   await hdfs.writeFile("/from-16", { writer: address(16) });
   await hdfs.stopDataNodes(address(14));
   const moved = readFileSync(table, "utf8").replace("/west/r1", "/west/r9");
@@ -177,9 +195,80 @@ it("keeps a moved host, and a former client, on the old answer until it restarts
   expect(await racks()).toEqual(["/west/r9", "/west/r3"]);
 });
 
-it("shuts out the one DataNode that --remove names", async () => {
+step("shuts out the one DataNode that --remove names", async () => {
   writeFileSync(table, readFileSync(table, "utf8").replace(row(13, "/east/r2"), ""));
+  const asking = ["script", "--table", "racks", "--out", "topology.sh", "--namenode", hdfs.url];
+  expect(await topo([...asking, "--remove", "dn13"], { cwd })).toMatchObject({
+    exit: 2,
+    stderr: expect.stringContaining("dn13.test (live)"),
+  });
   await deploy("--remove", "dn13");
   await waitFor("dn13 to go", async () => !(await hdfs.liveDataNodes()).includes(address(13)));
   expect((await hdfs.liveDataNodes()).sort()).toEqual([11, 12, 14, 15, 16].map(address));
+});
+
+const JSON_FLAGS = ["--include-file", "dfs.hosts.json"];
+const reported = async () => readDataNodes(await hdfs.jmx("NameNodeInfo"));
+const statusOf = async (node) =>
+  (await reported()).find((one) => one.address.startsWith(`${address(node)}:`));
+const maintain = async (node) => {
+  const args = ["--namenode", hdfs.url, "--maintain", address(node), "--for", "1h", "--json"];
+  return JSON.parse((await topo(["plan", ...args], { cwd })).stdout);
+};
+
+async function putInto(state, node) {
+  const file = join(cwd, "dfs.hosts.json");
+  const change = { hosts: [await statusOf(node)], state, cluster: await reported() };
+  writeFileSync(
+    file,
+    setAdminState(readFileSync(file), { ...change, until: Date.now() + 3_600_000 }),
+  );
+}
+
+step("reads the JSON hosts file, with the table's upgrade domains", async () => {
+  expect((await maintain(11)).obstacles).toMatchObject([{ code: "plain-hosts-file" }]);
+  const rows = readFileSync(table, "utf8")
+    .replaceAll(" ", ",")
+    .replace(/(dn\d+)\..*/g, "$&,of-$1");
+  writeFileSync(table, `ip,host,location,upgrade domain\n${rows}`);
+  await hdfs.stopDataNodes(address(13));
+  const settings = await writeScript(...JSON_FLAGS);
+  await hdfs.restartNameNode({ ...settings, "dfs.namenode.decommission.interval": 1 });
+  await printTopology();
+  expect((await reported()).map(({ upgradeDomain }) => upgradeDomain).sort()).toEqual(
+    [11, 12, 14, 15, 16].map((node) => `of-dn${node}`),
+  );
+});
+
+step(
+  "copies for maintenance what topo predicts, and keeps the state when the file is rewritten",
+  async () => {
+    const single = { bytes: 3072, blockSize: 1024, replication: 1, favored: [address(11)] };
+    await hdfs.writeFile("/single", single);
+    expect(await maintain(11)).toMatchObject({ feasible: true, replicas: 3, bytes: 3072 });
+    await putInto("IN_MAINTENANCE", 11);
+    await deploy(...JSON_FLAGS);
+    await waitFor(
+      "dn11 to be in maintenance",
+      async () => (await statusOf(11)).state === "maintenance",
+    );
+    const { stdout } = await hdfs.run("fsck", "/single", "-files", "-blocks", "-locations");
+    expect(stdout.match(/Live_repl=1 /g)).toHaveLength(3);
+    await putInto("NORMAL", 11);
+    await deploy(...JSON_FLAGS);
+    expect((await statusOf(11)).state).toBe("live");
+  },
+);
+
+step("lets a decommissioned host leave the JSON hosts file", async () => {
+  await putInto("DECOMMISSIONED", 16);
+  await deploy(...JSON_FLAGS);
+  await waitFor(
+    "dn16 to be decommissioned",
+    async () => (await statusOf(16)).state === "decommissioned",
+  );
+  writeFileSync(table, readFileSync(table, "utf8").replace(/.*dn16.*\n/, ""));
+  await deploy(...JSON_FLAGS, "--remove", "dn16", "--namenode", hdfs.url);
+  await waitFor("dn16 to go", async () => !(await hdfs.liveDataNodes()).includes(address(16)));
+  expect((await hdfs.liveDataNodes()).sort()).toEqual([11, 12, 14, 15].map(address));
 });
