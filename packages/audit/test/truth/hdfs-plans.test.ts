@@ -191,3 +191,28 @@ test("in a clean cluster, a host may go if the replicated blocks have hosts and 
   });
   expect(allowed).toBeGreaterThan(SEEDS.length / 5);
 });
+
+test.each([false, true])(
+  "maintenance that is allowed copies all that would be unreadable, and if clean (%s) no more",
+  { timeout: TIMEOUT },
+  async (clean) => {
+    let allowed = 0;
+    await forEachCase("hdfs", { clean }, async (cluster) => {
+      const maintain = someNames(cluster);
+      const plan = await drain(cluster.text, {
+        ...cluster.options,
+        maintain,
+        maintenanceSeconds: 60,
+      });
+      if (!plan.feasible) return;
+      allowed++;
+      const { left, held } = outcomeOf(cluster, maintain);
+      const lacking = held.reduce((total, { replicas, needed }) => {
+        const kept = replicas.filter((replica) => isLive(replica) && left.includes(replica.host));
+        return total + Math.max(0, needed - copiesIn(kept));
+      }, 0);
+      expect(clean ? plan.replicas : Math.min(plan.replicas, lacking)).toBe(lacking);
+    });
+    expect(allowed).toBeGreaterThan(SEEDS.length / 10);
+  },
+);

@@ -1,5 +1,6 @@
 import { remembered } from "topo-internal";
 import type { FailureDomain, Host } from "../../../model/host";
+import { outlastsAny } from "./leaving";
 import type { Shortage } from "./name-node";
 
 export type CentreExposure = "fault-tolerance" | "left-to-chance" | "fewer-data-centres";
@@ -42,7 +43,7 @@ export class DataCentres {
       const outside = (hosts: readonly Host[]) =>
         hosts.filter(({ rack }) => rack && !centre.contains(rack)).length;
       const lacking = needed - outside(keepers);
-      if (lacking <= 0 || outside(before) < needed) continue;
+      if (lacking <= 0 || !outlastsAny(centre.depth, before, needed)) continue;
       const taken = holders.filter((host) => this.#targets.has(host));
       const placesOutside = this.#targets.size - inside - outside(taken);
       if (Math.min(placesOutside, copies) < lacking) return "fault-tolerance";

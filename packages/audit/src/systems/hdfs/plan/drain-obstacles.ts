@@ -16,7 +16,7 @@ const CAUSES = {
   "fault-tolerance":
     "can survive the loss of any one rack or data centre now, but could not afterwards. Keep more racks and data centres, or more hosts in the smallest one.",
   "left-to-chance":
-    "can survive the loss of any one data centre now, as the whole cluster can, but the NameNode knows only racks and may copy them all into one. If its policy does spread over data centres, say so with `spreadDepth`. Otherwise first raise their replication, until the hosts that stay hold them in two.",
+    "can survive the loss of any one data centre now, but the NameNode knows only racks, and may gather the replicas in one whose loss costs no block today. If its policy does spread over data centres, say so with `spreadDepth`. Otherwise first raise their replication, until the hosts that stay hold them in two.",
   "fewer-data-centres":
     "may end up in one data centre, as other blocks are already. The NameNode knows only racks, unless it is given a placement policy for data centres.",
   missing:
@@ -48,7 +48,7 @@ const MAINTENANCE_CAUSES = {
   "storage-type":
     "must be copied first, but no host that is left has the storage type. Name fewer at a time.",
   missing:
-    "cannot be read, so the NameNode would wait for ever. Restore or delete the files first.",
+    "cannot be read. If these hosts hold what is left, the NameNode waits for ever. Restore or delete the files first.",
   "no-live-replica":
     "would be unreadable meanwhile, as dfs.namenode.maintenance.replication.min is 0 and nothing is copied. Raise it, or name fewer hosts at a time.",
   "undependable-hosts": CAUSES["undependable-hosts"],

@@ -14,7 +14,7 @@ import type { Scan } from "../../../scan/scan";
 import type { FsckSummary } from "../fsck/summary";
 import { DataCentres } from "./data-centres";
 import type { DrainObstacle } from "./drain-obstacles";
-import { fatalDomains, hostsOf, isOnAny, unknownBad } from "./leaving";
+import { hidesRemains, hostsOf, isOnAny, outlastsAny, unknownBad } from "./leaving";
 import { NameNode } from "./name-node";
 import type { HdfsOptions } from "./plan";
 
@@ -82,9 +82,7 @@ export class DrainedBlocks implements BlockSink {
 
   #follow(block: Block, isTouched: boolean): DrainObstacle | undefined {
     const isConcerned = isTouched || this.#deadHost !== undefined;
-    // fsck does not say where the remains of a corrupt block or of a broken group are.
-    if (block.isMissing())
-      return isConcerned || block.corrupt || block.striped ? "missing" : undefined;
+    if (block.isMissing()) return isConcerned || hidesRemains(block) ? "missing" : undefined;
     // At worst, the bad replicas are among those that stay.
     const bad = unknownBad(block, this.#hosts);
     const lacking = block.target - Math.max(0, block.countOn(COPY, this.#stays) - bad);
@@ -144,10 +142,8 @@ export class DrainedBlocks implements BlockSink {
   }
 
   #exposure(needed: number, before: Host[], after: Host[]): DrainObstacle | undefined {
-    const survives = (depth: number, hosts: Host[]) =>
-      hosts.length >= needed && fatalDomains(depth, hosts, needed).length === 0;
     const isExposed = this.#depths.some(
-      (depth) => !survives(depth, after) && survives(depth, before),
+      (depth) => !outlastsAny(depth, after, needed) && outlastsAny(depth, before, needed),
     );
     return isExposed ? "fault-tolerance" : undefined;
   }

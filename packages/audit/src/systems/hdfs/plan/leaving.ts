@@ -87,6 +87,10 @@ export function unknownBad(block: Block, hosts: readonly Host[]): number {
   return Math.max(0, notLive - block.countOn(COPY, (id) => isRetiring(hosts[id]!)));
 }
 
+/** fsck does not say where the remains of a corrupt block or of a broken group are. */
+export const hidesRemains = (block: Block) =>
+  (block.corrupt || block.striped) && !block.open && block.isMissing();
+
 export function isOnAny({ count, hostIds }: Block, marked: Uint8Array): boolean {
   for (let index = 0; index < count; index++) if (marked[hostIds[index]!]) return true;
   return false;
@@ -104,3 +108,6 @@ export function fatalDomains(depth: number, hosts: readonly Host[], needed: numb
       domains.filter((other) => other && other !== lost).length < needed,
   );
 }
+
+export const outlastsAny = (depth: number, hosts: readonly Host[], needed: number) =>
+  hosts.length >= needed && fatalDomains(depth, hosts, needed).length === 0;

@@ -2,6 +2,7 @@ import { textIn } from "../../../bytes/bytes";
 import {
   type Block,
   type BlockSink,
+  DEPENDABLE,
   type FileName,
   READABLE,
   STORAGE_TYPES,
@@ -10,7 +11,7 @@ import { type FailureDomain, type Host, isRetiring, isSilent } from "../../../mo
 import { Problems } from "../../../model/problem";
 import type { Scan } from "../../../scan/scan";
 import type { MaintenanceObstacle } from "./drain-obstacles";
-import { fatalDomains, hostsOf, isOnAny, unknownBad } from "./leaving";
+import { fatalDomains, hidesRemains, hostsOf, isOnAny, unknownBad } from "./leaving";
 import { NameNode } from "./name-node";
 import type { HdfsOptions } from "./plan";
 import { settingsOf } from "./settings";
@@ -52,7 +53,8 @@ export class MaintainedBlocks implements BlockSink {
   }
 
   block(block: Block): void {
-    const obstacle = isOnAny(block, this.#isMaintained) && this.#follow(block);
+    const obstacle =
+      (isOnAny(block, this.#isMaintained) || hidesRemains(block)) && this.#follow(block);
     if (!obstacle) return;
     const file = this.#file;
     this.obstacles.add(obstacle, () => ({ file, block: block.name() })).addFile(file);
@@ -63,7 +65,10 @@ export class MaintainedBlocks implements BlockSink {
     const least = striped ? needed : Math.min(Math.max(...this.#leastLive), target);
     const live = hostsOf(block, this.#hosts, READABLE, this.#stays);
     const bad = unknownBad(block, this.#hosts);
-    if (block.open) return live.length < Math.max(least, needed) ? "open-files" : undefined;
+    if (block.open) {
+      const kept = block.countOn(DEPENDABLE, this.#stays);
+      return kept < Math.max(least, needed) ? "open-files" : undefined;
+    }
     if (block.isMissing()) return "missing";
     const readable = hostsOf(block, this.#hosts, READABLE);
     const after = [...live];
