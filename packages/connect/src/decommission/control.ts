@@ -1,16 +1,7 @@
-import { type FileHandle, open, unlink, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import {
-  type Listing,
-  mayStop,
-  type Problem,
-  planChange,
-  type StoredHdfsPlan,
-  stageChange,
-} from "@topo/audit";
+import { mayStop, type Problem, planChange, type StoredHdfsPlan, stageChange } from "@topo/audit";
 import { TopoError } from "@topo/core";
 import type { HdfsCluster, HdfsState, NameNodeView } from "../hdfs/index";
+import { type Spool, spool } from "../spool";
 import type { Answer } from "./standing";
 
 /** All that a decommission asks of a cluster. Hosts are given by address and port. */
@@ -49,35 +40,6 @@ function listingsOf({ listings }: HdfsState, signal: AbortSignal | undefined) {
   return listings().map((listing) => ({ ...listing, chunks: untilStopped(listing.chunks) }));
 }
 
-/** A plan reads its listings twice, so they are kept meanwhile, in files that have no name. */
-async function withListings<Result>(
-  listings: ReturnType<typeof listingsOf>,
-  work: (input: () => Listing[]) => Promise<Result>,
-) {
-  const kept: { listing: Listing; handle: FileHandle }[] = [];
-  try {
-    for (const listing of listings) {
-      const path = join(tmpdir(), `topo-${crypto.randomUUID()}`);
-      const handle = await open(path, "wx+", 0o600);
-      kept.push({ listing, handle });
-      await unlink(path);
-      await writeFile(handle, listing.chunks);
-    }
-    return await work(() =>
-      kept.map(({ listing, handle }) => ({
-        ...listing,
-        chunks: handle.createReadStream({ start: 0, autoClose: false }),
-      })),
-    );
-  } catch (cause) {
-    if (!(cause as NodeJS.ErrnoException).syscall) throw cause;
-    const message = `fsck's listing cannot be kept in ${tmpdir()}: ${(cause as Error).message}. Set TMPDIR.`;
-    throw new TopoError("cannot-write", message, { cause });
-  } finally {
-    await Promise.all(kept.map(({ handle }) => handle.close()));
-  }
-}
-
 export function controlHdfs(cluster: HdfsCluster, plan: StoredHdfsPlan): HdfsControl {
   return {
     everyNameNode: () => cluster.everyNameNode(),
@@ -91,7 +53,16 @@ export function controlHdfs(cluster: HdfsCluster, plan: StoredHdfsPlan): HdfsCon
         status: state.status,
         nameNodes: await state.facts(),
       };
-      return withListings(listingsOf(state, signal), (input) => planChange(input, options));
+      // A plan reads its listings twice.
+      const listings = listingsOf(state, signal);
+      const kept: Spool[] = [];
+      try {
+        for (const listing of listings) kept.push(await spool(listing));
+        const input = () => listings.map((one, at) => ({ ...one, chunks: kept[at]!.chunks() }));
+        return await planChange(input, options);
+      } finally {
+        for (const one of kept) one.close();
+      }
     },
     async mayStop(hosts, signal) {
       const state = await cluster.read();
