@@ -1,9 +1,7 @@
-import { closeSync, openSync, readSync, unlinkSync, writeFileSync } from "node:fs";
+import { readSync } from "node:fs";
 import { open } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import type { Listing } from "@topo/audit";
-import { isTopoError, TopoError } from "@topo/core";
+import type { Spool } from "@topo/connect";
 import type { Context } from "../context";
 import { fileLabel, fileSize, readChunks } from "../files";
 
@@ -30,26 +28,17 @@ async function* readInPlace(context: Context, file: string): AsyncGenerator<Uint
   }
 }
 
-const spools = new FinalizationRegistry(closeSync);
+const spools = new FinalizationRegistry((kept: Spool) => kept.close());
 
-/** Copies a pipe to a file that has no name, so that nothing is left behind however topo ends. */
+/** Keeps a pipe or a live listing for as long as the command runs. */
 export async function spooled(
   context: Context,
-  { chunks, file }: { chunks: AsyncIterable<Uint8Array>; file?: string },
+  listing: { chunks: AsyncIterable<Uint8Array>; file?: string },
 ): Promise<() => Iterable<Uint8Array>> {
-  const folder = context.env.TMPDIR || tmpdir();
-  try {
-    const path = join(folder, `topo-${crypto.randomUUID()}`);
-    const descriptor = openSync(path, "wx+", 0o600);
-    spools.register(context, descriptor);
-    unlinkSync(path);
-    for await (const chunk of chunks) writeFileSync(descriptor, chunk);
-    return () => chunksOf(descriptor);
-  } catch (cause) {
-    if (isTopoError(cause)) throw cause;
-    const message = `The listing is read twice, and cannot be kept in ${folder} meanwhile: ${(cause as Error).message}. Save it to a file, or set TMPDIR.`;
-    throw new TopoError("cannot-write", message, { file, cause });
-  }
+  const { spool } = await import("@topo/connect");
+  const kept = await spool(listing, context.env.TMPDIR || undefined);
+  spools.register(context, kept);
+  return kept.chunks;
 }
 
 /** Opens the listings that the operands name. A pipe can be read again only with `rereads`. */
