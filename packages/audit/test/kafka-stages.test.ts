@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { planStages } from "../src/systems/kafka/plan/stages";
-import { arrivalsOf, split } from "../src/systems/kafka/plan/transfer";
+import { planStages } from "../src/systems/kafka/stages/stages";
+import { arrivalsOf, split } from "../src/systems/kafka/stages/transfer";
 import { dice } from "./random-cluster";
 
 const NO_LIMITS = { moves: 1000, size: Infinity, freeSteps: 1000, headroom: 0.01 };

@@ -17,7 +17,9 @@ import { Amounts } from "./search/goal";
 import type { Replicas } from "./search/replicas";
 import { search } from "./search/search";
 
-type Copied = "replicas" | "bytes";
+/** The measures that it takes copies to even. */
+const COPIED = ["replicas", "bytes", "traffic"] as const;
+type Copied = (typeof COPIED)[number];
 
 /** Moves replicas until the hosts are even, and gives what any plan must move for that. */
 export function balanceReplicas(
@@ -26,22 +28,22 @@ export function balanceReplicas(
   before: Record<keyof HostLoad, Float64Array>,
 ) {
   const { fleet, hosts, specs } = replicas;
-  const { tolerances, ones, sizes, groupOf } = measures;
+  const { tolerances, ones, sizes, rates, groupOf } = measures;
   const bound = { replicas: 0, bytes: 0 };
   const obstacles: Obstacle[] = [];
   const sparesLeaders = keepLeaders(specs);
-  if (tolerances.replicas === undefined && tolerances.bytes === undefined)
-    return { bound, obstacles };
+  if (COPIED.every((measure) => tolerances[measure] === undefined)) return { bound, obstacles };
 
   /** The lower bound applies only to a plan that does reach the balance. */
   function report(measure: Copied, { loads, ranges }: EvenLoad, shares: Float64Array): void {
     const uneven = hosts.filter((host) => distanceFrom(ranges, host, loads[host]!) > 0);
     const total = sum(hosts.map((host) => loads[host]!));
-    if (uneven.length === 0)
-      bound[measure] ||= leastArrivals(hosts, before[measure], ranges, total);
     // The chosen hosts get all that they can, and the rest is not for them to even.
-    else if (measure !== "replicas" || !fleet.hasChosenHosts || fleet.hasLackedRoom)
+    const isExcused = measure === "replicas" && fleet.hasChosenHosts && !fleet.hasLackedRoom;
+    if (uneven.length > 0 && !isExcused)
       obstacles.push(unbalanced(fleet, measure, uneven, loads, shares));
+    if (uneven.length === 0 && measure !== "traffic")
+      bound[measure] ||= leastArrivals(hosts, before[measure], ranges, total);
   }
 
   /** Sets larger than any host's share stay put, and the shares are those of the rest. */
@@ -56,14 +58,8 @@ export function balanceReplicas(
       );
       huge.push(...found);
       if (found.length > 0) continue;
-      if (huge.length > 0)
-        obstacles.push(
-          oversized(
-            fleet,
-            huge.map((set) => specs[set]!),
-            [...holders],
-          ),
-        );
+      const named = huge.map((set) => specs[set]!);
+      if (huge.length > 0) obstacles.push(oversized(fleet, measure, named, [...holders]));
       return shares;
     }
   }
@@ -89,20 +85,27 @@ export function balanceReplicas(
   }
 
   const kept = tolerances.replicas === undefined ? [] : [count];
-  if (tolerances.bytes !== undefined) {
-    const shares = sharesOf("bytes", sizes);
-    const range = amountRanges(shares, tolerances.bytes);
-    const bytes = new EvenLoad(replicas, sizes, range, prices, kept.length > 0);
-    search(replicas, [bytes, sparesLeaders, groups], kept);
-    // Even bytes may leave room where the flow found none.
-    if (fleet.hasLackedRoom) search(replicas, kept, [bytes]);
-    report("bytes", bytes, shares);
-  } else if (sizes.total > 0) {
+  const evens = tolerances.bytes !== undefined;
+  const asked = Object.entries({ bytes: sizes, traffic: rates }).flatMap(([name, amounts]) => {
+    const measure = name as Copied;
+    if (tolerances[measure] === undefined) return [];
+    const shares = sharesOf(measure, amounts);
+    const ranges = amountRanges(shares, tolerances[measure]);
+    // Even bytes settle how much is copied, so that only the number of moves is left to save.
+    const goal = new EvenLoad(replicas, amounts, ranges, prices, evens && kept.length > 0);
+    return { measure, shares, goal };
+  });
+  if (!evens && kept.length > 0 && sizes.total > 0) {
     // Where copies would overfill a host, the largest stay put and smaller ones go.
     const high = replicas.shares(sizes).map((share, host) => Math.max(share, before.bytes[host]!));
     const light = new EvenLoad(replicas, sizes, { low: high.map(() => 0), high });
     search(replicas, [light], [...kept, sparesLeaders, groups]);
   }
+  const goals = asked.map(({ goal }) => goal);
+  if (goals.length > 0) search(replicas, [...goals, sparesLeaders, groups], kept);
+  // Even bytes may leave room where the flow found none.
+  if (evens && fleet.hasLackedRoom) search(replicas, kept, goals);
+  for (const { measure, goal, shares } of asked) report(measure, goal, shares);
   if (kept.length > 0) report("replicas", count, counts);
   return { bound, obstacles };
 }

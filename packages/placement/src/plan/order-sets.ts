@@ -7,7 +7,7 @@ import { type Fleet, NONE } from "./model/fleet";
 import { mayLead, type SetSpec } from "./model/set-spec";
 import { amountRanges, partsOf } from "./model/shares";
 import { packed } from "./search/board";
-import type { Amounts, Goal } from "./search/goal";
+import type { Amounts } from "./search/goal";
 import { Roles } from "./search/roles";
 import { search } from "./search/search";
 
@@ -18,7 +18,7 @@ const PILE = 1.5;
 
 /**
  * Each set's hosts in their final order: who leads, and who is second, since Kafka hands a stopped
- * leader's partition to the next replica listed. Unless leaders are balanced, only the sets that
+ * leader's partition to the next replica listed. Unless leaders or traffic are balanced, only the sets that
  * change anyway are reordered.
  */
 export function orderSets(
@@ -27,7 +27,7 @@ export function orderSets(
   lines: readonly (readonly number[])[],
   measures: Measures,
 ): (readonly number[])[] {
-  const isBalanced = measures.tolerances.leaders !== undefined;
+  const isBalanced = (measures.tolerances.leaders ?? measures.tolerances.traffic) !== undefined;
   const firsts = new Int32Array(specs.map((spec, set) => leaderOf(fleet, spec, lines[set]!)));
   const choices = packed(lines);
   const { items, starts } = choices;
@@ -59,10 +59,16 @@ export function orderSets(
   });
 }
 
-/** Evens the totals, then each group, then the bytes led. */
+/** Evens the totals, then the traffic led, then each group, then the bytes led. */
 function chooseLeaders(leaders: Roles, measures: Measures, hasFixed: boolean): void {
-  const { tolerances, ones, sizes, groupOf } = measures;
-  const shareOf = ({ total }: Amounts) => partsOf(leaders.fleet.weight, leaders.hosts, total);
+  const { tolerances, ones, sizes, rates, groupOf } = measures;
+  const evenLed = (amounts: Amounts, tolerance: number) =>
+    new EvenLoad(leaders, amounts, amountRanges(ledShares(leaders, amounts), tolerance), ones);
+  const traffic = tolerances.traffic === undefined ? [] : [evenLed(rates, tolerances.traffic)];
+  if (traffic.length > 0 && tolerances.leaders === undefined) {
+    search(leaders, traffic);
+    return;
+  }
   const spread = {
     groupOf,
     parts: partsOf(leaders.fleet.weight, leaders.hosts, 1),
@@ -75,10 +81,16 @@ function chooseLeaders(leaders: Roles, measures: Measures, hasFixed: boolean): v
   if (roughly) search(leaders, [roughly]);
   evenLeaders(leaders, ones, tolerances.leaders ?? 0, groups, roughly);
   const count = new Spread(leaders, { ...spread, groupOf: groupOf.map(() => 0) });
-  const goals: Goal[] = [groups];
-  if (sizes.total > 0)
-    goals.push(new EvenLoad(leaders, sizes, amountRanges(shareOf(sizes), BYTES_LED), ones));
-  search(leaders, goals, [count]);
+  const bytes = sizes.total > 0 ? [evenLed(sizes, BYTES_LED)] : [];
+  search(leaders, [...traffic, groups, ...bytes], [count]);
+}
+
+/** A set that is more than a share takes up a host, and the shares are those of the rest. */
+function ledShares({ fleet, hosts }: Roles, { of, total, descending }: Amounts): Float64Array {
+  let [rest, others] = [total, hosts.length];
+  for (let at = 0; others > 1 && of[descending[at]!]! > rest / others; at++, others--)
+    rest -= of[descending[at]!]!;
+  return partsOf(fleet.weight, hosts, (rest * hosts.length) / others);
 }
 
 /** Breaks up the piles, and evens the rest where that changes no further set. */

@@ -16,7 +16,7 @@ import type { HostLoad, Measure, MovePlan, PlanRequest } from "./model/types";
 import { orderSets } from "./order-sets";
 import { Replicas } from "./search/replicas";
 
-export const MEASURES: readonly Measure[] = ["replicas", "leaders", "bytes"];
+export const MEASURES: readonly Measure[] = ["replicas", "leaders", "bytes", "traffic"];
 
 type Loads = Record<keyof HostLoad, Float64Array>;
 
@@ -32,7 +32,7 @@ const OPTIONS = {
 
 /**
  * The fewest moves that make a change and keep the policy. Each set is first mended on its own;
- * then replicas, bytes and leaders are evened, as far as `balance` asks. The topology is not
+ * then replicas, bytes, traffic and leaders are evened, as far as `balance` asks. The topology is not
  * changed, and the same request always gives the same plan.
  */
 export function planMoves<Data>(

@@ -1,3 +1,4 @@
+import { TopoError } from "@topo/core";
 import { planMoves, type ReplicaSet, type Move as SetMove } from "@topo/placement";
 import { byteSize, counted, sum } from "topo-internal";
 import { textIn } from "../../bytes/bytes";
@@ -66,7 +67,11 @@ async function setsOf(scan: Scan) {
 
 /** With no change in `options`, it only restores the policy. */
 export async function changeRecords(source: Source, options: RecordsOptions): Promise<RecordsPlan> {
-  const { drain = [], replication, balance, tolerance } = options;
+  const { drain = [], replication, tolerance } = options;
+  const balance = options.balance?.map((measure) => {
+    if (measure === "replicas" || measure === "leaders" || measure === "bytes") return measure;
+    throw new TopoError("invalid-option", `Records do not tell enough to \`balance\` ${measure}.`);
+  });
   const scan = await scanCluster(source, options);
   const { cluster, rules, system } = scan;
   if (drain.length === 0 && !replication && !balance) requireRacks(scan);

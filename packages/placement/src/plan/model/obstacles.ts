@@ -30,9 +30,12 @@ const CAUSES: Readonly<Record<SetCode, string>> = {
 
 const NO_FIT = "No way was found to fit the replicas into the free space. Add space or drain less.";
 
+const NO_MOVE = "No further move was found that helps.";
+
 const UNEVEN: Readonly<Record<Uneven, string>> = {
   replicas: "The policy, free space or replica sets that may not move are in the way.",
-  bytes: "No further move was found that helps.",
+  bytes: NO_MOVE,
+  traffic: NO_MOVE,
 };
 
 /** Sets that one cause stops: how many, the first few, and the hosts concerned. */
@@ -48,7 +51,7 @@ export function stoppedSet(fleet: Fleet, code: SetCode, spec: SetSpec, now: read
     if (code === "unknown-rack") return fleet.isUnknown(host);
     if (code === "no-leader") return fleet.demoted[host] === 1;
     if (code === "no-source" || code === "lagging") return spec.lagging.includes(host);
-    return fleet.drained[host] === 1;
+    return fleet.drained[host] === 1 || spec.evicted.includes(host);
   };
   return { code, count: 1, sets: [spec], hosts: now.filter(isConcerned) };
 }
@@ -104,14 +107,21 @@ export function unbalanced(
   const hosts = furthestFirst.map((host) => fleet.nameOf(host));
   const off = offOf(furthestFirst[0]!);
   const furthest = `The furthest ends ${percent(Math.abs(off))} ${off > 0 ? "over" : "under"} its share.`;
-  const message = `The ${measure} stay uneven on ${counted(hosts.length, "host")} (${someOf(hosts)}). ${furthest} ${UNEVEN[measure]} A higher \`tolerance\` accepts this.`;
+  const message = `The ${measure} ${measure === "traffic" ? "stays" : "stay"} uneven on ${counted(hosts.length, "host")} (${someOf(hosts)}). ${furthest} ${UNEVEN[measure]} A higher \`tolerance\` accepts this.`;
   return { code: "unbalanced", message, count: 0, sets: [], hosts, unproven: true };
 }
 
-export function oversized(fleet: Fleet, specs: readonly SetSpec[], holders: number[]): Obstacle {
+export function oversized(
+  fleet: Fleet,
+  measure: Uneven,
+  specs: readonly SetSpec[],
+  holders: number[],
+): Obstacle {
   const hosts = holders.map((host) => fleet.nameOf(host));
-  const named = someOf(specs.map((spec) => `${nameOf(spec)} (${byteSize(spec.size)})`));
-  const message = `The bytes cannot be even, since one replica of ${named} is more than a host's share. The hosts that do not hold one are balanced among themselves.`;
+  const amountOf = ({ size, rate }: SetSpec) =>
+    measure === "traffic" ? `${byteSize(rate)}/s` : byteSize(size);
+  const named = someOf(specs.map((spec) => `${nameOf(spec)} (${amountOf(spec)})`));
+  const message = `The ${measure} cannot be even, since one replica of ${named} is more than a host's share. The hosts that do not hold one are balanced among themselves.`;
   return {
     code: "unbalanced",
     message,

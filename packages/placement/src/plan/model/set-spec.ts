@@ -16,6 +16,7 @@ export interface SetSpec {
   /** The host whose replica should stay if it can, or `NONE`. */
   readonly leader: number;
   readonly size: number;
+  readonly rate: number;
   readonly needed: number;
   /** The live replicas that it takes to read it and to write it, where that is more than one. */
   readonly needs: readonly number[];
@@ -24,13 +25,14 @@ export interface SetSpec {
   readonly home: readonly number[] | undefined;
   fixed: boolean;
   readonly lagging: readonly number[];
+  readonly evicted: readonly number[];
   readonly excluded: readonly number[];
   /** Empty when any storage will do. */
   readonly types: readonly TypeSet[];
 }
 
 const FIELDS =
-  "id group hosts size replication needed quorum fixed lagging exclude policy key storageTypes".split(
+  "id group hosts size rate replication needed quorum fixed lagging evict exclude policy key storageTypes".split(
     " ",
   );
 
@@ -40,10 +42,11 @@ export function specOf(
   book: RuleBook,
   options: PlannerOptions,
 ): SetSpec {
-  const { id, group, size = 0, needed = 1, quorum = 0, fixed = false } = set;
+  const { id, group, size = 0, rate = 0, needed = 1, quorum = 0, fixed = false } = set;
   try {
     refuse(unknownOption(set, FIELDS));
-    check("size", size, SIZE);
+    if (size !== 0) check("size", size, SIZE);
+    if (rate !== 0) check("rate", rate, SIZE);
     if (needed !== 1) check("needed", needed, COUNT);
     if (set.quorum !== undefined) check("quorum", set.quorum, COUNT);
     if (set.replication !== undefined) check("replication", set.replication, REPLICAS);
@@ -60,24 +63,28 @@ export function specOf(
     was,
     leader: options.leaders === false ? NONE : (was[0] ?? NONE),
     size,
+    rate,
     needed,
     needs: needed > 1 || quorum > 1 ? [needed, quorum].filter((need) => need > 1) : NOTHING,
     rules,
     home: key === undefined ? undefined : book.homeOf(set.policy, rules.replication, key),
     fixed,
     lagging: set.lagging ? numbersOf(set.lagging, fleet) : NOTHING,
+    evicted: set.evict ? numbersOf(set.evict, fleet) : NOTHING,
     excluded: set.exclude ? numbersOf(set.exclude, fleet) : NOTHING,
     types: set.storageTypes?.map((type) => setOf([type])) ?? NOTHING,
   };
 }
 
-export function mustLeave(fleet: Fleet, { home }: SetSpec, host: number): boolean {
+export function mustLeave(fleet: Fleet, { home, evicted }: SetSpec, host: number): boolean {
+  if (evicted.length > 0 && evicted.includes(host)) return true;
   return fleet.drained[host] === 1 || (home !== undefined && !home.includes(host));
 }
 
 /** The copies that the change itself asks for, whatever the racks. */
-export function copiesOwed({ drained }: Fleet, { was, rules }: SetSpec): number {
-  return Math.max(0, rules.replication - was.filter((host) => !drained[host]).length);
+export function copiesOwed({ drained }: Fleet, { was, evicted, rules }: SetSpec): number {
+  const staying = was.filter((host) => !drained[host] && !evicted.includes(host));
+  return Math.max(0, rules.replication - staying.length);
 }
 
 export function mayLead(fleet: Fleet, { fixed, lagging }: SetSpec, host: number): boolean {

@@ -9,6 +9,8 @@ export interface ReplicaSet {
   readonly hosts: readonly HostRef[];
   /** The bytes of one replica. Default 0. */
   readonly size?: number;
+  /** The bytes a second that are written to it, which every replica takes in. Default 0. */
+  readonly rate?: number;
   /** How many replicas it should have. Default what it has. The request's `replication` wins. */
   readonly replication?: number;
   /**
@@ -29,6 +31,8 @@ export interface ReplicaSet {
   readonly fixed?: boolean;
   /** Those of `hosts` that are out of sync or dead. They are dropped first and never made leader. */
   readonly lagging?: readonly HostRef[];
+  /** Those of `hosts` that it must leave, as if they were drained for this set alone. */
+  readonly evict?: readonly HostRef[];
   /** Other hosts that cannot take a replica of this set, such as one with a corrupt copy. */
   readonly exclude?: readonly HostRef[];
   /** A policy other than the request's, such as `rack-fault-tolerant` for an erasure-coded group. */
@@ -67,15 +71,15 @@ export interface MenderOptions<Data = unknown> extends Omit<PlannerOptions<Data>
   readonly load?: (host: Host<Data>) => number;
 }
 
-export type Measure = "replicas" | "leaders" | "bytes";
+export type Measure = "replicas" | "leaders" | "bytes" | "traffic";
 
 export interface PlanRequest<Data = unknown> extends PlannerOptions<Data> {
   readonly sets: readonly ReplicaSet[];
   /** What to even out. Without it, only what the policy and the change need is moved. */
   readonly balance?: readonly Measure[];
   /**
-   * How far a host may end from its fair share, in percent. When bytes are balanced it applies
-   * to them alone, and the default is 1. Otherwise it applies to the counts, with a default of 0.
+   * How far a host may end from its fair share, in percent. When bytes or traffic are balanced it
+   * applies to them alone, by default 1 and 2. Otherwise it applies to the counts, by default 0.
    */
   readonly tolerance?: number;
   /**

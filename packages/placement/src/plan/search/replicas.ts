@@ -164,12 +164,13 @@ export class Replicas extends Board {
   #countOthers(slot: number, step: 1 | -1): void {
     const tally = this.#tally;
     const set = this.setOf[slot]!;
-    const { rules, lagging, excluded } = this.specs[set]!;
+    const { rules, lagging, evicted, excluded } = this.specs[set]!;
     tally.rules = rules;
     for (let other = this.#start[set]!; other < this.#start[set + 1]!; other++) {
       if (other !== slot) tally.count(this.hostOf[other]!, false, step);
     }
     for (let at = 0; at < lagging.length; at++) tally.bar(lagging[at]!, step);
+    for (let at = 0; at < evicted.length; at++) tally.bar(evicted[at]!, step);
     for (let at = 0; at < excluded.length; at++) tally.bar(excluded[at]!, step);
   }
 }

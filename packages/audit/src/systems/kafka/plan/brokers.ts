@@ -27,11 +27,12 @@ export function brokersOf(
       )
       .flatMap(({ outOfSync }) => outOfSync),
   );
-  const failed = logDirs.filter(({ failed }) => failed.length > 0).map(({ broker }) => `${broker}`);
+  const failed = new Set(logDirs.flatMap(({ broker, failed }) => (failed[0] ? `${broker}` : [])));
+  for (const { lost } of partitions) for (const name of lost) failed.add(name);
   const faultOf = (broker: Host) => {
     if (isDown(broker)) return "down or not answering";
     if (!targets.includes(broker)) return broker.rack ? "out of service" : "rack unknown";
-    if (failed.includes(broker.name)) return "a log directory has failed";
+    if (failed.has(broker.name)) return "a log directory has failed";
     // It may have died since the broker list was saved.
     return behind.has(broker.name) && !broker.serves ? "in sync for no partition" : undefined;
   };

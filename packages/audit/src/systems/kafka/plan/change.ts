@@ -1,23 +1,25 @@
 import { TopoError } from "@topo/core";
 import type { MovePlan } from "@topo/placement";
-import { byteSize, counted, sum } from "topo-internal";
+import { byteSize, counted, remembered, sum } from "topo-internal";
 import { namesOf } from "../../../model/host";
 import { total } from "../../../model/listing";
 import { problemsThatApply } from "../../../model/problem";
 import { loadChanges } from "../../../plan/loads";
 import type { Scan } from "../../../scan/scan";
 import { type Brokers, brokersOf } from "./brokers";
-import type { Partition } from "./partitions";
+import { Disks } from "./disks";
+import { markLost, type Partition } from "./partitions";
 import type { KafkaPlan } from "./plan";
-import { movesOf, reassign, reassignmentOf } from "./reassign";
-import { type ChangeRequest, checkReplication } from "./request";
+import { entryOf, movesOf, reassign, reassignmentOf } from "./reassign";
+import { type ChangeRequest, checkReplication, chooseTopics } from "./request";
 import { assignSizes, diskLimits } from "./sizes";
 import { stagesOf } from "./staging";
-import { chooseTopics } from "./topics";
+import { assignRates, hotLeaders, trafficOf } from "./traffic";
 import { changeProblems } from "./warnings";
 
 export function planKafka(scan: Scan, partitions: Partition[], request: ChangeRequest): KafkaPlan {
-  const { logDirs, drained, replication, balance, tolerance, throttle, destinations } = request;
+  const { logDirs, drained, replication, rates, tolerance, throttle, destinations } = request;
+  for (const report of logDirs ?? []) markLost(partitions, report);
   const brokers = brokersOf(scan, partitions, request);
   if (destinations?.every(({ name }) => brokers.unusable.has(name))) {
     const message =
@@ -27,18 +29,31 @@ export function planKafka(scan: Scan, partitions: Partition[], request: ChangeRe
   const guessed = logDirs ? assignSizes(partitions, logDirs) : [];
   chooseTopics(partitions, request);
   checkReplication(scan, partitions, request);
-  const plan = reassign(scan, partitions, brokers, {
+  const unrated = rates ? assignRates(partitions, rates) : [];
+  evictLost(partitions, request);
+  const disks = new Disks(partitions, request);
+  const balance = request.balance.filter((measure) => measure !== "disks");
+  const hasAmounts = balance.includes("bytes") || balance.includes("traffic");
+  const change = {
     drain: namesOf(drained),
     replication,
     balance,
-    tolerance,
+    tolerance: request.balance.includes("disks") && !hasAmounts ? undefined : tolerance,
     to: destinations && namesOf(destinations),
     demote: namesOf(request.demoted),
-    ...diskLimits(brokers, request),
-    ...(request.onlyDemotes && { policy: "rack-blind", upgradeDomains: 0 }),
-  });
-  const { obstacles, warnings } = changeProblems(scan, request, brokers, partitions, plan, guessed);
-  const stages = stagesOf(plan, partitions, brokers, request);
+    onlyEvicts: request.onlyDisks,
+    ...diskLimits(brokers, request, (broker) => disks.roomOf(broker)),
+    ...(request.onlyDemotes && ({ policy: "rack-blind", upgradeDomains: 0 } as const)),
+  };
+  let plan: MovePlan;
+  do plan = reassign(scan, partitions, brokers, change);
+  while (!disks.arrange(plan));
+  const problems = changeProblems(scan, request, brokers, partitions, plan, guessed);
+  const obstacles = [...problems.obstacles, ...disks.obstacles()];
+  const traffic = rates && trafficOf(plan, partitions, brokers, rates);
+  const hot = traffic ? hotLeaders(traffic, partitions, request) : [];
+  const warnings = [...problems.warnings, ...unrated, ...hot];
+  const stages = stagesOf(plan, partitions, brokers, disks, request);
   const oversized = stages.filter(({ bytes }) => bytes > (request.batchSize ?? Infinity));
   const loads = new Map(plan.hosts.map((host) => [host.name, host]));
   const { changes } = plan;
@@ -56,6 +71,9 @@ export function planKafka(scan: Scan, partitions: Partition[], request: ChangeRe
     crossRack: crossRackOf(plan, partitions, brokers),
     drained: namesOf(drained).sort((a, b) => Number(a) - Number(b)),
     retired: namesOf(request.retired),
+    drainedDisks: request.drainedDisks,
+    ...disks.summary(),
+    traffic,
     replication,
     throttle,
     seconds: logDirs && throttle ? sum(stages.map(({ seconds }) => seconds!)) : undefined,
@@ -71,7 +89,7 @@ export function planKafka(scan: Scan, partitions: Partition[], request: ChangeRe
     ),
     ...loadChanges(scan, ({ name }) => loads.get(name)!),
     moves: movesOf(changes, partitions, brokers),
-    ...reassignmentOf(changes, partitions),
+    ...reassignmentOf(entriesOf(plan, partitions, disks)),
     stages,
     listed: {
       clusterId: request.clusterId,
@@ -84,6 +102,33 @@ export function planKafka(scan: Scan, partitions: Partition[], request: ChangeRe
       partitions: partitions.map(({ name, replicas, lagging }) => ({ name, replicas, lagging })),
     },
   };
+}
+
+/** A plan that copies between brokers restores what failed disks held; others only those named. */
+function evictLost(partitions: readonly Partition[], request: ChangeRequest): void {
+  const { onlyDemotes, onlyDisks, drainedDisks, logDirs = [] } = request;
+  const isNamed = (name: string) =>
+    drainedDisks.some(
+      ({ broker, path }) =>
+        broker === name &&
+        logDirs.some((its) => `${its.broker}` === name && its.failed.includes(path)),
+    );
+  for (const partition of partitions) {
+    if (partition.lost.length === 0 || onlyDemotes) continue;
+    partition.evicted = onlyDisks ? partition.lost.filter(isNamed) : partition.lost;
+  }
+}
+
+/** The whole change at once: between brokers, and between their disks. */
+function entriesOf({ changes }: MovePlan, partitions: readonly Partition[], disks: Disks) {
+  const planned = new Map<number, readonly string[]>(
+    changes.map(({ index, hosts }) => [index, hosts]),
+  );
+  for (const { index } of disks.moves)
+    remembered(planned, index, () => partitions[index]!.replicas);
+  return Array.from(planned, ([index, hosts]) =>
+    entryOf(partitions[index]!, hosts, (broker) => disks.targetOf(broker, partitions[index]!)),
+  );
 }
 
 function topicIdsOf(partitions: readonly Partition[]): Map<string, string> {

@@ -4,7 +4,8 @@ import { type BlockSink, type FileName, READABLE } from "../../../model/block";
 import type { ScannedCluster } from "../../../model/cluster";
 import { type Host, namesOf } from "../../../model/host";
 import { type Layout, Layouts } from "../../../scan/layouts";
-import { IN_SYNC, OBSERVER, type PartitionBlock } from "../topics/feed";
+import { IN_SYNC, OBSERVER, OFFLINE, type PartitionBlock } from "../topics/feed";
+import type { BrokerLogs } from "./log-dirs";
 import type { PartitionObstacle } from "./reasons";
 
 /** Brokers are named by their ids, as text. */
@@ -15,14 +16,20 @@ export interface Partition {
   readonly topicId: string | undefined;
   readonly partition: number;
   readonly replicas: readonly string[];
-  readonly outOfSync: readonly string[];
+  outOfSync: readonly string[];
   /** Those, and the replicas on brokers that are down, which may or may not still be in sync. */
   lagging: readonly string[];
   readonly leader: string | undefined;
   /** `min.insync.replicas`, if it is known. */
   readonly minIsr: number | undefined;
   readonly layout: Layout;
+  /** The brokers that are up and have it on a disk that has failed. */
+  lost: readonly string[];
+  /** The brokers that it must leave, for the sake of a disk. */
+  evicted: readonly string[];
   size: number;
+  /** The bytes a second that are written to it. */
+  rate: number;
   obstacle: PartitionObstacle | undefined;
 }
 
@@ -49,13 +56,15 @@ export class Partitions implements BlockSink {
     const { hosts } = this.#cluster;
     const replicas = new Array<string>(block.count);
     let outOfSync: readonly string[] = NOTHING;
+    let lost: readonly string[] = NOTHING;
     let hasObservers = false;
     for (let index = 0; index < block.count; index++) {
       const { name } = hosts[block.hostIds[index]!]!;
       const role = block.roles[index]!;
       replicas[index] = name;
       hasObservers ||= (role & OBSERVER) !== 0;
-      if ((role & IN_SYNC) === 0) outOfSync = [...outOfSync, name];
+      if ((role & (IN_SYNC | OFFLINE)) !== IN_SYNC) outOfSync = [...outOfSync, name];
+      if (role & OFFLINE) lost = [...lost, name];
     }
     this.#partitions.push({
       name: partitionName(this.#topic, block.partition),
@@ -68,7 +77,10 @@ export class Partitions implements BlockSink {
       leader: hosts[block.leader]?.name,
       minIsr: block.writeQuorum,
       layout: this.#layouts.tallyOf(block).layout,
+      lost,
+      evicted: NOTHING,
       size: 0,
+      rate: 0,
       obstacle: obstacleTo(block, hasObservers),
     });
   }
@@ -76,12 +88,24 @@ export class Partitions implements BlockSink {
   /** Call it after the scan: only then is it known which brokers are down. */
   finish(): Partition[] {
     const down = new Set(namesOf(this.#cluster.hosts.filter(isDown)));
-    if (down.size === 0) return this.#partitions;
     for (const partition of this.#partitions) {
-      const { replicas, outOfSync } = partition;
+      const { replicas, outOfSync, lost } = partition;
+      if (down.size + lost.length === 0) continue;
       partition.lagging = replicas.filter((name) => down.has(name) || outOfSync.includes(name));
+      partition.lost = lost.filter((name) => !down.has(name));
     }
     return this.#partitions;
+  }
+}
+
+/** A directory that has failed lists nothing, so it had the replicas that the broker's others lack. */
+export function markLost(partitions: readonly Partition[], { broker, failed, logs }: BrokerLogs) {
+  if (failed.length === 0) return;
+  const [name, kept] = [`${broker}`, new Set(logs.map(({ partition }) => partition))];
+  for (const partition of partitions) {
+    if (!partition.replicas.includes(name) || kept.has(partition.name)) continue;
+    for (const list of ["lost", "outOfSync", "lagging"] as const)
+      partition[list] = [...new Set([...partition[list], name])];
   }
 }
 

@@ -1,8 +1,28 @@
+import type { Measure } from "@topo/placement";
+import { kind } from "topo-internal";
+import * as v from "valibot";
 import type { Problem } from "../../../model/problem";
-import type { ChangePlan, Move, PlanOptions, RepairPlan, StageOptions } from "../../../plan/plan";
+import type {
+  ChangePlan,
+  LoadChange,
+  Move,
+  PlanOptions,
+  RepairPlan,
+  StageOptions,
+} from "../../../plan/plan";
 import type { KafkaInputs } from "../hosts";
+import type { WriteRates } from "../rates/rates";
 import type { BrokerLogs } from "./log-dirs";
 import type { BrokerFacts } from "./safe-move";
+
+export type KafkaMeasure = Measure | "disks";
+
+const RATE = v.object({
+  topic: v.string(),
+  bytesPerSecond: v.pipe(v.number(), v.finite(), v.minValue(0)),
+});
+
+export const RATES = kind("the result of readRates", v.object({ rates: v.array(RATE) }));
 
 /** The input of `kafka-reassign-partitions --execute`. */
 export interface Reassignment {
@@ -21,8 +41,13 @@ export interface KafkaRepairPlan extends RepairPlan {
   readonly reassignment?: Reassignment;
 }
 
-/** With no `drain`, `demote` or `replication`, the default `balance` is replicas and leaders. */
+/**
+ * With no `drain`, `demote` or `replication`, the default `balance` is replicas and leaders.
+ * `drain` takes disks too, as `4:/data2`.
+ */
 export interface KafkaOptions extends PlanOptions, StageOptions, KafkaInputs {
+  /** From `readRates`, or measured: how fast each partition is written. */
+  readonly rates?: WriteRates;
   /** The replication factor that the chosen topics should have. */
   readonly replication?: number;
   /** The only brokers and racks that get new replicas. */
@@ -41,12 +66,35 @@ export interface KafkaOptions extends PlanOptions, StageOptions, KafkaInputs {
   readonly capacity?: number;
 }
 
+export interface DrainedDisk {
+  readonly broker: string;
+  readonly path: string;
+}
+
+interface Change<Value> {
+  readonly before: Value;
+  readonly after: Value;
+}
+
+/** In bytes a second, with each partition led by its preferred leader. */
+export interface Traffic {
+  /** When the rates were measured. */
+  readonly period?: string;
+  /** `in` is all that a broker takes in, from producers and from leaders; `led` is from producers. */
+  readonly hosts: readonly ({ readonly name: string } & Change<{ in: number; led: number }>)[];
+  /** What followers fetch from a leader in another rack, and in another data centre. */
+  readonly crossRack: Change<number>;
+  readonly crossCentre?: Change<number>;
+}
+
 /** One run of `kafka-reassign-partitions --execute`. */
 export interface Stage {
   /** New replicas. 0 in a stage that only drops replicas or changes leaders. */
   readonly moves: number;
+  /** Replicas that go to another disk of their broker. Such a stage does nothing else. */
+  readonly diskMoves?: number;
   readonly bytes: number;
-  /** With `throttle` and `logDirs`: how long its busiest broker takes. */
+  /** With `throttle` and `logDirs`: how long its busiest broker takes, with the writes in `rates`. */
   readonly seconds?: number;
   readonly reassignment: Reassignment;
   /** Puts the same partitions back as they were before this stage. */
@@ -74,6 +122,17 @@ export interface KafkaPlan extends ChangePlan {
   readonly drained: readonly string[];
   /** Those of them that were named by their rack. */
   readonly retired: readonly string[];
+  readonly drainedDisks: readonly DrainedDisk[];
+  /** The moves between the disks of one broker, which `moves` and `bytes` leave out. */
+  readonly diskMoves: {
+    readonly count: number;
+    readonly bytes: number;
+    readonly lowerBoundBytes: number;
+  };
+  /** The log directories of the brokers that have several. */
+  readonly disks: readonly (DrainedDisk & LoadChange)[];
+  /** With `rates`. */
+  readonly traffic?: Traffic;
   /** The replication factor that was asked for, if any was. */
   readonly replication?: number;
   /** Absent for no limit. */

@@ -14,30 +14,37 @@ export function reassign(
   scan: Scan,
   partitions: readonly Partition[],
   brokers: Brokers,
-  change: Omit<PlanRequest, "sets"> = {},
+  { onlyEvicts, ...change }: Omit<PlanRequest, "sets"> & { onlyEvicts?: boolean } = {},
 ): MovePlan {
   const { name: policy, options } = scan.rules.policyFor(false);
   const tree = treeOf(
     scan,
     scan.targets.filter(({ name }) => !brokers.unusable.has(name)),
   );
-  const sets = partitions.map(({ name, replicas, size, topic, obstacle, lagging, minIsr }) => ({
-    id: name,
-    hosts: replicas,
-    size,
-    group: topic,
-    fixed: obstacle !== undefined,
-    lagging,
-    quorum: change.policy ? undefined : minIsr,
+  const sets = partitions.map((partition) => ({
+    id: partition.name,
+    hosts: partition.replicas,
+    size: partition.size,
+    rate: partition.rate,
+    group: partition.topic,
+    fixed: partition.obstacle !== undefined || (onlyEvicts && partition.evicted.length === 0),
+    lagging: partition.lagging,
+    evict: partition.evicted,
+    quorum: change.policy ? undefined : partition.minIsr,
   }));
+  const reorders = change.balance?.some(
+    (measure) => measure === "leaders" || measure === "traffic",
+  );
   const demoted = new Set(change.demote);
   function allows(index: number, hosts: readonly string[]): boolean {
     const partition = partitions[index]!;
-    const { replicas } = partition;
+    const { replicas, evicted, lost } = partition;
     const stays = hosts.length === replicas.length && hosts.every((id, at) => id === replicas[at]);
-    const mayReorder = change.balance?.includes("leaders") || demoted.has(replicas[0]!);
-    if (stays && !mayReorder) return true;
-    partition.obstacle = brokers.harmIn(partition, hosts);
+    if (stays && evicted.length === 0 && !reorders && !demoted.has(replicas[0]!)) return true;
+    const harm = brokers.harmIn(partition, hosts);
+    const isStuck = evicted.length > 0 && (harm || evicted.some((id) => hosts.includes(id)));
+    const isUnwell = harm === "broker-down" || harm === "lagging";
+    partition.obstacle = isStuck && !isUnwell ? (lost[0] ? "failed-disk" : "disk-full") : harm;
     return partition.obstacle === undefined;
   }
   return planMoves(tree, { ...options, policy, ...change, sets, allows });
@@ -58,13 +65,19 @@ export function movesOf(
   });
 }
 
-export function reassignmentOf(
-  changes: readonly PartitionChange[],
-  partitions: readonly Partition[],
-): { reassignment?: Reassignment } {
-  const entries = changes.map(({ index, hosts }) => {
-    const { topic, partition } = partitions[index]!;
-    return { topic, partition, replicas: hosts.map(Number) };
-  });
+export type Entry = Reassignment["partitions"][number];
+
+/** `dirOf` gives the disk for a broker's replica, if the entry is to name one. */
+export function entryOf(
+  { topic, partition }: Partition,
+  brokers: readonly string[],
+  dirOf?: (broker: string) => string | undefined,
+): Entry {
+  const replicas = brokers.map(Number);
+  if (!dirOf || !brokers.some(dirOf)) return { topic, partition, replicas };
+  return { topic, partition, replicas, log_dirs: brokers.map((id) => dirOf(id) ?? "any") };
+}
+
+export function reassignmentOf(entries: readonly Entry[]): { reassignment?: Reassignment } {
   return entries.length === 0 ? {} : { reassignment: { version: 1, partitions: entries } };
 }

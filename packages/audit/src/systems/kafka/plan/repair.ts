@@ -6,7 +6,7 @@ import { type Brokers, brokersOf } from "./brokers";
 import { exampleOf, obstaclesOf } from "./obstacles";
 import { isDown, type Partition } from "./partitions";
 import type { KafkaRepairPlan } from "./plan";
-import { movesOf, reassign, reassignmentOf } from "./reassign";
+import { entryOf, movesOf, reassign, reassignmentOf } from "./reassign";
 import { clusterWarnings, engineObstacles, heldPartitions } from "./warnings";
 
 /** Partitions in which no move is known to be due, but which are not known to be well placed either. */
@@ -33,7 +33,9 @@ function unsettled(
 
 export function repairKafka(scan: Scan, partitions: Partition[], limit: number): KafkaRepairPlan {
   const brokers = brokersOf(scan, partitions);
-  const isMisplaced = ({ layout }: Partition) => scan.rules.isMisReplicated(layout);
+  const isMisplaced = ({ layout, lost }: Partition) =>
+    lost.length > 0 || scan.rules.isMisReplicated(layout);
+  for (const partition of partitions) partition.evicted = partition.lost;
   // The engine would also even out a partition that the audit finds no fault with.
   for (const partition of partitions)
     if (!isMisplaced(partition)) partition.obstacle ??= "excluded";
@@ -79,7 +81,7 @@ export function repairKafka(scan: Scan, partitions: Partition[], limit: number):
     bytes: 0,
     moves: movesOf(changes, partitions, brokers),
     files: [...new Set(changes.map(({ index }) => partitions[index]!.topic))],
-    ...reassignmentOf(changes, partitions),
+    ...reassignmentOf(changes.map(({ index, hosts }) => entryOf(partitions[index]!, hosts))),
     leftovers,
     warnings: [
       ...clusterWarnings(scan, brokers, plan),

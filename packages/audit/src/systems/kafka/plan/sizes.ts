@@ -44,6 +44,7 @@ export function limitsRoom({ capacity, logDirs = [] }: ChangeRequest): boolean {
 export function diskLimits(
   { byName, unusable }: Brokers,
   request: ChangeRequest,
+  roomOf: (broker: string) => number | undefined,
 ): Pick<PlannerOptions, "room" | "weight"> {
   const { logDirs = [], capacity, drained } = request;
   const disks = new Map(logDirs.map((report) => [`${report.broker}`, report]));
@@ -61,7 +62,7 @@ export function diskLimits(
       if (!disk) return limitsRoom(request) ? 0 : undefined;
       const belowCapacity = (capacity ?? Infinity) - sum(disk.logs.map(({ size }) => size));
       const space = { total: disk.capacity ?? 0, usable: disk.free ?? Infinity };
-      return Math.min(belowCapacity, roomOn(space));
+      return Math.min(belowCapacity, roomOf(name) ?? roomOn(space));
     },
   };
 }

@@ -1,11 +1,14 @@
+import { TopoError } from "@topo/core";
 import type { MovePlan } from "@topo/placement";
-import { sum } from "topo-internal";
+import { byteSize, groupBy, sum } from "topo-internal";
+import { planStages } from "../stages/stages";
+import { arrivalsOf, split, type Transfer, writesSent } from "../stages/transfer";
 import type { Brokers } from "./brokers";
+import type { Disks } from "./disks";
 import { isDown, type Partition } from "./partitions";
-import type { Reassignment, Stage } from "./plan";
+import type { Stage } from "./plan";
+import { entryOf } from "./reassign";
 import type { ChangeRequest } from "./request";
-import { planStages } from "./stages";
-import { arrivalsOf, split, type Transfer } from "./transfer";
 
 const MOVES_FOR_EACH_BROKER = 10;
 /** Kafka's controller refuses an operation that writes more than 10,000 records. */
@@ -16,17 +19,20 @@ const USUAL_REORDERS = 1000;
 const LONGEST_SETTING = 32_767;
 const TRIAL_MOVES = 10;
 const HEADROOM = 0.01;
+/** The part of a throttle that a stage leaves for its copies, where new writes would use it up. */
+const FOR_COPIES = 0.5;
 
 /** Cuts the engine's plan into runs of `kafka-reassign-partitions`. */
 export function stagesOf(
   { changes, hosts }: MovePlan,
   partitions: readonly Partition[],
   { byName, harmIn }: Brokers,
+  disks: Disks,
   { batchMoves, batchSize, logDirs, throttle }: ChangeRequest,
 ): Stage[] {
   const numbers = new Map(hosts.map(({ name }, index) => [name, index]));
   const numberOf = (name: string) => numbers.get(name)!;
-  const ids = hosts.map(({ name }) => Number(name));
+  const namesOf = (some: readonly number[]) => some.map((broker) => hosts[broker]!.name);
   const brokers = hosts.map(({ name }) => byName.get(name)!);
   const usualMoves = batchSize ? MOST_PARTITIONS : MOVES_FOR_EACH_BROKER * hosts.length;
   const limits = {
@@ -34,6 +40,7 @@ export function stagesOf(
     size: batchSize ?? Infinity,
     freeSteps: Math.min(batchMoves ?? USUAL_REORDERS, MOST_PARTITIONS),
     headroom: HEADROOM,
+    writes: throttle && throttle * (1 - FOR_COPIES),
     trial: TRIAL_MOVES,
   };
   const steps = changes.map(({ index, hosts: after }) => {
@@ -42,13 +49,13 @@ export function stagesOf(
     const step = {
       subject: index,
       size,
+      rate: partition.rate,
       sender: numberOf(partition.leader!),
       before: partition.replicas.map(numberOf),
       after: after.map(numberOf),
     };
     const most = Math.max(1, Math.min(limits.moves, Math.floor(limits.size / size)));
     if (after.length <= most) return [step];
-    const namesOf = (some: readonly number[]) => some.map((broker) => brokers[broker]!.name);
     return split(step, most, {
       lags: (broker) => partition.outOfSync.includes(brokers[broker]!.name),
       isDown: (broker) => isDown(brokers[broker]!),
@@ -57,25 +64,80 @@ export function stagesOf(
     });
   });
   const loads = hosts.map(({ before }) => (logDirs ? before.bytes : before.replicas));
-  const reassignment = (stage: readonly Transfer[], side: "before" | "after"): Reassignment => ({
-    version: 1,
-    partitions: stage.map((step) => ({
-      topic: partitions[step.subject]!.topic,
-      partition: partitions[step.subject]!.partition,
-      replicas: step[side].map((number) => ids[number]!),
-    })),
+  const diskMoves = disks.moves;
+  // To a throttle, a move between disks is a broker that copies from itself.
+  const diskSteps = diskMoves.map((move, subject) => {
+    const [sender, { rate }] = [numberOf(move.broker), partitions[move.index]!];
+    return [{ subject, size: disks.sizeOf(move), rate, sender, before: [], after: [sender] }];
   });
-  return planStages(steps, loads, limits).map((stage) => {
-    const { moves, sent, received } = trafficOf(stage, hosts.length);
+  if (throttle) {
+    checkThrottle(steps, throttle, (subject) => partitions[subject]!);
+    checkThrottle(diskSteps, throttle, (subject) => partitions[diskMoves[subject]!.index]!);
+  }
+  const timed = (stage: readonly Transfer[]) => {
+    const { moves, bytes, seconds } = workOf(stage, hosts.length, throttle);
     return {
       moves,
-      bytes: logDirs ? sum(sent) : 0,
-      // The throttle limits what each broker sends, and apart from that what it receives.
-      seconds: logDirs && throttle ? Math.max(...sent, ...received) / throttle : undefined,
-      reassignment: reassignment(stage, "after"),
-      rollback: reassignment(stage, "before"),
+      bytes: logDirs ? bytes : 0,
+      seconds: logDirs && throttle ? seconds : undefined,
     };
+  };
+
+  const withinBrokers = planStages(diskSteps, loads, limits).map((stage): Stage => {
+    const moved = groupBy(stage, ({ subject }) => diskMoves[subject]!.index);
+    const side = (dirOf: "targetOf" | "sourceOf") => ({
+      version: 1 as const,
+      partitions: Array.from(moved, ([index, own]) => {
+        const [partition, movers] = [partitions[index]!, namesOf(own.map(({ sender }) => sender))];
+        const dirFor = (id: string) =>
+          movers.includes(id) ? disks[dirOf](id, partition) : undefined;
+        return entryOf(partition, partition.replicas, dirFor);
+      }),
+    });
+    const work = { ...timed(stage), moves: 0, diskMoves: stage.length };
+    return { ...work, reassignment: side("targetOf"), rollback: side("sourceOf") };
   });
+  const betweenBrokers = planStages(steps, loads, limits).map((stage): Stage => {
+    const side = (
+      to: "before" | "after",
+      from: "before" | "after",
+      dirOf: "targetOf" | "sourceOf",
+    ) => ({
+      version: 1 as const,
+      partitions: stage.map((step) => {
+        const partition = partitions[step.subject]!;
+        const dirFor = (id: string) =>
+          disks[dirOf](id, partition) && !step[from].includes(numberOf(id))
+            ? disks[dirOf](id, partition)
+            : undefined;
+        return entryOf(partition, namesOf(step[to]), dirFor);
+      }),
+    });
+    const reassignment = side("after", "before", "targetOf");
+    return { ...timed(stage), reassignment, rollback: side("before", "after", "sourceOf") };
+  });
+  return [...withinBrokers, ...betweenBrokers];
+}
+
+/** A copy ends only if the throttle is above the new writes that count against it. */
+function checkThrottle(
+  changes: readonly (readonly Transfer[])[],
+  throttle: number,
+  partitionOf: (subject: number) => Partition,
+): void {
+  let worst = { subject: 0, writes: 0 };
+  for (const parts of changes) {
+    for (const step of parts) {
+      const copies = step.rate > 0 ? arrivalsOf(step).length : 0;
+      const writes = copies > 0 ? writesSent(step, copies) : 0;
+      if (writes > worst.writes) worst = { subject: step.subject, writes };
+    }
+  }
+  if (worst.writes < throttle) return;
+  const { name, rate } = partitionOf(worst.subject);
+  const enough = Math.ceil(worst.writes / (1 - FOR_COPIES) / 1e6);
+  const message = `With a \`throttle\` of ${byteSize(throttle)}/s, the move of ${name} would never end. It is written at ${byteSize(rate)}/s, and sending that to its replicas takes ${byteSize(worst.writes)}/s of the throttle. Set \`throttle\` higher, such as ${enough}MB.`;
+  throw new TopoError("invalid-option", message);
 }
 
 /** The most partitions to copy in one stage, so that each topic's `partition:broker,` list fits. */
@@ -94,16 +156,22 @@ function mostThrottled(changes: MovePlan["changes"], partitions: readonly Partit
   return isTooLong ? Math.floor(LONGEST_SETTING / longest) : Infinity;
 }
 
-function trafficOf(stage: readonly Transfer[], brokers: number) {
-  const sent = new Float64Array(brokers);
-  const received = new Float64Array(brokers);
+/** The throttle limits what each broker sends, and apart from that what it receives. */
+function workOf(stage: readonly Transfer[], brokers: number, throttle = Infinity) {
+  const bytes = new Float64Array(2 * brokers);
+  const writes = new Float64Array(2 * brokers);
   let moves = 0;
   for (const step of stage) {
-    for (const receiver of arrivalsOf(step)) {
-      sent[step.sender]! += step.size;
-      received[receiver]! += step.size;
-      moves++;
+    const arrivals = arrivalsOf(step);
+    if (arrivals.length === 0) continue;
+    moves += arrivals.length;
+    bytes[step.sender]! += step.size * arrivals.length;
+    writes[step.sender]! += writesSent(step, arrivals.length);
+    for (const receiver of arrivals) {
+      bytes[brokers + receiver]! += step.size;
+      writes[brokers + receiver]! += step.rate;
     }
   }
-  return { moves, sent, received };
+  const seconds = Math.max(...bytes.map((size, at) => size / (throttle - writes[at]!)));
+  return { moves, bytes: sum(bytes.subarray(brokers)), seconds };
 }

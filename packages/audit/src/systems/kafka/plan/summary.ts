@@ -1,5 +1,5 @@
 import { byteSize, counted, duration, grouped, someOf, sum } from "topo-internal";
-import type { KafkaPlan } from "./plan";
+import type { KafkaPlan, Traffic } from "./plan";
 
 function verdict({
   feasible,
@@ -49,11 +49,40 @@ function copying(plan: KafkaPlan): string[] {
   ];
 }
 
-function timing({ stages, seconds, throttle, moves }: KafkaPlan): string {
+function withinBrokers({ diskMoves, drainedDisks, feasible }: KafkaPlan): string[] {
+  const { count, bytes, lowerBoundBytes } = diskMoves;
+  const least = feasible ? ` The lower bound is ${byteSize(lowerBoundBytes)}.` : "";
+  const emptied = someOf(
+    drainedDisks.map(({ broker, path }) => `${broker}:${path}`),
+    10,
+  );
+  return [
+    ...(feasible && emptied ? [`The plan leaves no replica on ${emptied}.`] : []),
+    ...(count > 0
+      ? [`${counted(count, "replica")} to move between disks (${byteSize(bytes)}).${least}`]
+      : []),
+  ];
+}
+
+function replication({ traffic, racks }: KafkaPlan): string[] {
+  if (!traffic) return [];
+  const line = (between: string, { before, after }: Traffic["crossRack"]) =>
+    `Replication between ${between}: ${byteSize(before)}/s now, ${byteSize(after)}/s afterwards.`;
+  return [
+    ...(traffic.period ? [`Write rates are those of ${traffic.period}.`] : []),
+    ...(racks.length > 1 ? [line("racks", traffic.crossRack)] : []),
+    ...(traffic.crossCentre ? [line("data centres", traffic.crossCentre)] : []),
+  ];
+}
+
+function timing({ stages, seconds, throttle, moves, diskMoves, traffic }: KafkaPlan): string {
   const count = counted(stages.length, "stage");
-  if (moves.length === 0) return `${count}, with nothing to copy.`;
+  if (moves.length + diskMoves.count === 0) return `${count}, with nothing to copy.`;
   if (throttle === undefined) return `${count}, at full speed.`;
-  const time = seconds === undefined ? "" : ` That takes at least ${duration(seconds)}.`;
+  const time =
+    seconds === undefined
+      ? ""
+      : ` That takes at least ${duration(seconds)}${traffic ? ", new writes included" : ""}.`;
   return `${count}, at ${byteSize(throttle)}/s for each broker.${time}`;
 }
 
@@ -73,13 +102,16 @@ function stageSizes({ stages, hasSizes }: KafkaPlan): string[] {
 export function kafkaSummary(plan: KafkaPlan): string[] {
   const { feasible, reassignment, obstacles, dropped, leaderChanges } = plan;
   const reasons = obstacles.map(({ message }) => message);
-  if (!reassignment) return [...verdict(plan), ...(feasible ? ["Nothing to move."] : reasons)];
+  const nothing = feasible ? [...withinBrokers(plan), "Nothing to move."] : reasons;
+  if (!reassignment) return [...verdict(plan), ...nothing, ...replication(plan)];
   return [
     ...verdict(plan),
     ...reasons,
+    ...withinBrokers(plan),
     ...copying(plan),
     ...(dropped > 0 ? [`${counted(dropped, "replica")} to delete.`] : []),
     ...(leaderChanges > 0 ? [`${counted(leaderChanges, "preferred leader")} to change.`] : []),
+    ...replication(plan),
     timing(plan),
     ...stageSizes(plan),
   ];

@@ -83,7 +83,11 @@ export function changeProblems(
 ): { obstacles: Problem[]; warnings: Problem[] } {
   const drained = new Set(namesOf(request.drained));
   const demoted = new Set(namesOf(request.demoted));
-  const isNeeded = ({ replicas, obstacle }: Partition) =>
+  // A failed disk stops no change that is about other brokers.
+  const restores = drained.size + demoted.size === 0 && request.replication === undefined;
+  const isNeeded = ({ replicas, obstacle, evicted }: Partition) =>
+    (evicted.length > 0 &&
+      (request.drainedDisks.length > 0 || (restores && obstacle !== "excluded"))) ||
     replicas.some((name) => drained.has(name)) ||
     demoted.has(replicas[0]!) ||
     (obstacle !== "excluded" && replicas.length !== (request.replication ?? replicas.length));
@@ -107,6 +111,7 @@ export function changeProblems(
   const stillLed = partitions.filter(
     (each) => demoted.has(each.leader!) && each.leader !== each.replicas[0] && !changed.has(each),
   );
+  const unrestored = partitions.filter(({ lost, evicted }) => lost.length > evicted.length);
   const isRoomLimited = limitsRoom(request);
   const reported = new Set(request.logDirs?.map(({ broker }) => `${broker}`));
   const unreported = namesOf(request.destinations ?? scan.targets).filter(
@@ -144,6 +149,11 @@ export function changeProblems(
       ...(needsEverySize ? [] : guessed),
       ...(isSaid ? [] : [unknownUse]),
       ...problemsThatApply([
+        [
+          "failed-disk",
+          unrestored.length > 0,
+          `A disk that has failed held replicas of ${somePartitions(unrestored.map(({ name }) => name))}. This plan copies nothing between brokers; topo plan with no change asked, or topo repair, restores them.`,
+        ],
         [
           "fewer-racks",
           plan.narrowed > 0,

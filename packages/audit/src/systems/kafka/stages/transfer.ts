@@ -4,6 +4,8 @@ export interface Transfer {
   readonly subject: number;
   /** What one replica adds to a broker's load: its bytes, or 1 when sizes are unknown. */
   readonly size: number;
+  /** The bytes a second that are written to the partition meanwhile. */
+  readonly rate: number;
   /** New replicas copy from the leader, whichever replica they replace. */
   readonly sender: number;
   readonly before: readonly number[];
@@ -14,6 +16,10 @@ type Ends = Pick<Transfer, "before" | "after">;
 
 export const arrivalsOf = ({ before, after }: Ends) => after.filter((id) => !before.includes(id));
 export const departuresOf = ({ before, after }: Ends) => before.filter((id) => !after.includes(id));
+
+/** A leader's throttle counts all that it sends of a moving partition, to followers in sync too. */
+export const writesSent = (step: Transfer, arrivals: number) =>
+  step.rate * (Math.max(0, step.before.length - 1) + arrivals);
 
 /** What decides the order in which a partition's replicas are replaced. */
 export interface Standing {

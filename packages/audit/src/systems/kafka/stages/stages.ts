@@ -1,5 +1,5 @@
 import { countLeading, remembered } from "topo-internal";
-import { arrivalsOf, departuresOf, type Transfer } from "./transfer";
+import { arrivalsOf, departuresOf, type Transfer, writesSent } from "./transfer";
 
 export interface StageLimits {
   /** The most new replicas in a stage. */
@@ -10,6 +10,8 @@ export interface StageLimits {
   readonly freeSteps: number;
   /** The share by which a broker that both gains and loses replicas may be overfull for a while. */
   readonly headroom: number;
+  /** The most of a broker's throttle that new writes may take up, unless one partition needs more. */
+  readonly writes?: number;
   /** The most new replicas in the first of several stages, which is a trial. */
   readonly trial?: number;
 }
@@ -28,9 +30,9 @@ function queue(parts: readonly Transfer[], at: number): Queued {
   const step = parts[at]!;
   const next = at + 1 < parts.length ? queue(parts, at + 1) : undefined;
   // Field by field, as a spread is slow for the steps of a large plan.
-  const { subject, size, sender, before, after } = step;
+  const { subject, size, rate, sender, before, after } = step;
   const [arrivals, departures] = [arrivalsOf(step), departuresOf(step)];
-  return { subject, size, sender, before, after, arrivals, departures, next };
+  return { subject, size, rate, sender, before, after, arrivals, departures, next };
 }
 
 function* inBatches<Item>(items: readonly Item[], size: number): Generator<Item[]> {
@@ -74,6 +76,8 @@ class CopyStages {
   #moves = 0;
   #size = 0;
   #sent: number[] = [];
+  /** The new writes that each broker sends and receives under its throttle. */
+  #writes = { sent: this.#sent, received: this.#sent };
   /** What is still to be copied, and this stage's part of it. */
   readonly #left = { moves: 0, size: 0 };
   #aim = { moves: 0, size: 0 };
@@ -122,6 +126,7 @@ class CopyStages {
       this.#stage = [];
       this.#moves = this.#size = 0;
       this.#sent = this.#loads.map(() => 0);
+      this.#writes = { sent: this.#sent.slice(), received: this.#sent.slice() };
       this.#fill(this.#ceilings);
       if (this.#moves < this.#aim.moves / 2 && this.#size < limits.size / 2)
         this.#fill(this.#hardCeilings);
@@ -176,7 +181,14 @@ class CopyStages {
     return best;
   }
 
-  #hasRoom({ size, arrivals: { length } }: Queued): boolean {
+  #hasRoom(queued: Queued): boolean {
+    const { size, rate, sender, arrivals } = queued;
+    const { length } = arrivals;
+    const { writes = Infinity } = this.#limits;
+    const isSwamped = (held: number, more: number) => held > 0 && held + more > writes;
+    if (rate > 0 && isSwamped(this.#writes.sent[sender]!, writesSent(queued, length))) return false;
+    if (rate > 0 && arrivals.some((id) => isSwamped(this.#writes.received[id]!, rate)))
+      return false;
     // A single replica larger than the limit gets a stage to itself.
     if (this.#stage.length === 0) return true;
     return (
@@ -208,6 +220,8 @@ class CopyStages {
     if (queue.length === 0) this.#queues.delete(receiver);
     const { size, sender, arrivals } = queued;
     for (const id of arrivals) this.#loads[id]! += size;
+    for (const id of arrivals) this.#writes.received[id]! += queued.rate;
+    this.#writes.sent[sender]! += writesSent(queued, arrivals.length);
     this.#stage.push(queued);
     this.#moves += arrivals.length;
     this.#size += arrivals.length * size;
