@@ -31,6 +31,7 @@ export type {
   PlanOptions,
   RackChange,
 } from "./plan/plan";
+export { BALANCES } from "./plan/plan";
 export type { PlanView } from "./plan/planner";
 export { repairSummary } from "./plan/repair-summary";
 export type { Quorum, RestartPlan, RestartReport } from "./restart/plan";
@@ -58,6 +59,8 @@ export {
   type MoveRule,
   moveRule,
 } from "./systems/kafka/plan/safe-move";
+export type { WriteRates } from "./systems/kafka/rates/rates";
+export { readRates } from "./systems/kafka/rates/read";
 export type { RecordsOptions, RecordsPlan } from "./systems/records/plan";
 export type { ReplicaRecord } from "./systems/records/read";
 export { recordsSource, type Store } from "./systems/records/system";

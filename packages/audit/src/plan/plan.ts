@@ -1,4 +1,4 @@
-import { MEASURES, type Measure } from "@topo/placement";
+import { MEASURES } from "@topo/placement";
 import { AMOUNT, COUNT, kind, NAMES, type OptionKinds, PERCENTAGE } from "topo-internal";
 import * as v from "valibot";
 import type { BlockName, Problem, ProblemWith } from "../model/problem";
@@ -48,6 +48,9 @@ export interface RepairPlan {
 
 export const REPAIR_OPTIONS = { limit: COUNT };
 
+/** What a plan can even out. Each system refuses those that it lacks. */
+export const BALANCES = [...MEASURES, "disks"] as const;
+
 /** The part of a change that every system understands. */
 export interface PlanOptions extends ScanOptions {
   /** Hosts and domains to empty: names, addresses, broker ids or paths. Each must match something. */
@@ -55,13 +58,13 @@ export interface PlanOptions extends ScanOptions {
   /** How far from even a host's bytes may end, in percent. */
   readonly tolerance?: number;
   /** What to even out. */
-  readonly balance?: readonly Measure[];
+  readonly balance?: readonly (typeof BALANCES)[number][];
 }
 
 export const PLAN_OPTIONS = {
   drain: NAMES,
   tolerance: PERCENTAGE,
-  balance: kind("a list of replicas, leaders and bytes", v.array(v.picklist(MEASURES))),
+  balance: kind(`a list of ${BALANCES.join(", ")}`, v.array(v.picklist(BALANCES))),
 };
 
 /** For a system whose plans are carried out in stages. */

@@ -1,13 +1,14 @@
 import { join } from "node:path";
 import {
+  BALANCES,
   HDFS_PLAN_FILE,
   PLAN_FILE,
   planChange,
   planFiles,
   planView,
   readLogDirs,
+  readRates,
 } from "@topo/audit";
-import { MEASURES } from "@topo/placement";
 import { counted, printable } from "topo-internal";
 import { choiceOption, durationOption, hostsOption, numberOption, usageError } from "../arguments";
 import { defineCommand, jsonOption } from "../command";
@@ -47,7 +48,7 @@ export const command = defineCommand({
     drain: {
       value: "HOST|PATH…",
       multiple: true,
-      help: "Decommission: move everything off these hosts, broker ids or racks",
+      help: "Decommission: move everything off these hosts, broker ids or racks, or a disk, as 4:/data2",
     },
     maintain: { ...hostList, help: "HDFS: stop these hosts or racks for a while" },
     for: { value: "DURATION", help: "How long their maintenance lasts, such as 2h" },
@@ -57,9 +58,13 @@ export const command = defineCommand({
     balance: {
       value: "LIST",
       multiple: true,
-      help: "What to rebalance: any of replicas,leaders,bytes. For HDFS, only bytes",
+      help: "What to rebalance: any of replicas,leaders,bytes,disks,traffic. For HDFS, only bytes",
     },
     "log-dirs": { value: "FILE", help: "Kafka: partition sizes, from kafka-log-dirs --describe" },
+    rates: {
+      value: "FILE",
+      help: "Kafka: write rates, as a CSV of topic,partition,bytes_per_second",
+    },
     topics: {
       value: "LIST",
       multiple: true,
@@ -76,7 +81,7 @@ export const command = defineCommand({
     },
     tolerance: {
       value: "PERCENT",
-      help: "How far from its fair share a host may end. Default 1 for bytes",
+      help: "How far from its fair share a host may end. Default 1 for bytes and disks, 2 for traffic",
     },
     throttle: {
       value: "RATE",
@@ -99,7 +104,7 @@ export const command = defineCommand({
     "topo plan --namenode prod --maintain dn4 dn5 --for 2h --out patch",
   ],
   async run(context, values, operands) {
-    const { out, "log-dirs": logDirs } = values;
+    const { out, rates, "log-dirs": logDirs } = values;
     // In `--to 7 8 LISTING`, the flag has gathered the listing too.
     const gathered = [values.to, values.demote, values.maintain].flatMap((words = []) =>
       words.slice(1),
@@ -127,11 +132,14 @@ export const command = defineCommand({
       batchMoves: numberOption("batch-moves", values["batch-moves"], { min: 1 }),
       batchSize: byteOption("batch-size", values["batch-size"]),
       replication: numberOption("replication", values.replication, { min: 1, max: 32_767 }),
-      balance: itemsOf(values.balance)?.map((item) => choiceOption("balance", item, MEASURES)!),
+      balance: itemsOf(values.balance)?.map((item) => choiceOption("balance", item, BALANCES)!),
       topics: itemsOf(values.topics),
       except: itemsOf(values.except),
       capacity: byteOption("capacity", values.capacity),
       batchHosts: numberOption("batch-hosts", values["batch-hosts"], { min: 1 }),
+      ...(rates !== undefined && {
+        rates: await readRates(await readBytes(context, rates), { file: fileLabel(rates) }),
+      }),
       ...(logDirs !== undefined && {
         logDirs: readLogDirs(await readBytes(context, logDirs), { file: fileLabel(logDirs) }),
       }),
@@ -153,7 +161,7 @@ export const command = defineCommand({
     if (values.json) await context.printJson({ ...plan, listed: undefined });
     else {
       const { table, lines, data } = planView(plan);
-      const rows = table.length > 0 ? [...columns(table, { right: [1, 2, 3, 4] }), ""] : [];
+      const rows = table.length > 0 ? [...columns(table, { right: [1, 2, 3, 4, 5] }), ""] : [];
       const text = [...rows, ...lines.map((line) => printable(withFlags(line)))];
       // Someone who has the stages in a folder does not want them on the screen too.
       if (data && (out === undefined || !context.isTerminal)) await context.write(data);

@@ -117,8 +117,8 @@ async function openFiles(context: Context, values: ListingValues, files: readonl
 }
 
 async function openKafka(context: Context, values: ListingValues, { command }: Task) {
-  const { input, options, logDirs, snapshot, quorums } = await liveKafka(context, values);
-  const forPlan = command === "plan" && { logDirs, clusterId: snapshot.clusterId };
+  const { input, options, logDirs, rates, snapshot, quorums } = await liveKafka(context, values);
+  const forPlan = command === "plan" && { logDirs, rates, clusterId: snapshot.clusterId };
   return { options: { ...options, ...forPlan }, quorums, input: async () => input };
 }
 

@@ -9,7 +9,7 @@ import { kafkaFiles } from "./folder/files";
 import { brokerIdentities } from "./hosts";
 import { planKafka } from "./plan/change";
 import { Partitions } from "./plan/partitions";
-import type { KafkaOptions, KafkaPlan, KafkaRepairPlan } from "./plan/plan";
+import { type KafkaOptions, type KafkaPlan, type KafkaRepairPlan, RATES } from "./plan/plan";
 import { reassignmentText } from "./plan/reassignment-text";
 import { repairKafka } from "./plan/repair";
 import { requestOf } from "./plan/request";
@@ -60,6 +60,7 @@ export const kafka: PlanningSystem<
       topics: NAMES,
       except: NAMES,
       capacity: AMOUNT,
+      rates: RATES,
       logDirs: kind("the result of readLogDirs", v.array(v.object({ logs: v.instance(Array) }))),
     },
     repair: {},
