@@ -40,3 +40,24 @@ test("a flag for Kafka is answered by its name", async () => {
     stderr: expect.stringContaining("--replication is for Kafka"),
   });
 });
+
+test("maintenance is stored for topo apply, with how long it lasts", async () => {
+  const { exit, stderr, cwd } = await plan("--report report --maintain dn4 dn5 --for 2h --out x");
+  expect([exit, stderr]).toEqual([0, expect.stringContaining("topo apply x --namenode")]);
+  expect(JSON.parse(readFileSync(join(cwd, "x/hdfs-plan.json"), "utf8"))).toMatchObject({
+    maintenanceSeconds: 7200,
+    stages: [{ hosts: ["192.0.2.21:9866", "192.0.2.22:9866"] }],
+  });
+});
+
+test.each([
+  ["--maintain dn4", "--maintain needs --for"],
+  ["--maintain dn4 --for 2", "a duration with a unit"],
+  ["--for 2h", "--for says how long maintenance lasts, so it needs --maintain"],
+  ["--drain dn4 --capacity 4TB", "it needs --table and --report"],
+])("%s is answered with what it lacks", async (args, cause) => {
+  expect(await plan(`--report report ${args}`)).toMatchObject({
+    exit: 2,
+    stderr: expect.stringContaining(cause),
+  });
+});
