@@ -241,3 +241,10 @@ test("a quorum that a script fails to read is not taken for ZooKeeper", async ()
   expect(await controllersWith("DescribeQuorum(55): 0 [usable: 0]")).toBeUndefined();
   expect(await controllersWith("DescribeQuorum(55): UNSUPPORTED")).toEqual({ voters: [] });
 });
+
+test("a script with no Kerberos ticket points to kinit", async () => {
+  const said =
+    "Caused by: LoginException: Could not login: the client is being asked for a password";
+  script("kafka-broker-api-versions", `echo '${said}' >&2; exit 1`);
+  await expect((await connectKafka(scripts)).brokers()).rejects.toThrow(/Run kinit/);
+});

@@ -14,6 +14,7 @@ const PATIENCE = 3 * DEFAULT_TIMEOUT;
 const FAILURE = /^(?:Error|Exception|Failed)\b|^[\w.$]+(?:Exception|Error): /;
 const REFUSAL =
   /(?:Cluster|Topic) ?Authorization(?:Exception| failed)|needs \w+ permission|not authorized/i;
+const NO_TICKET = /client is being asked for a password|Krb5LoginModule\.\w+\(/;
 const HIDDEN_SETTING = /All sensitive broker config entries must be specified/;
 
 /** Runs Kafka's scripts with the cluster's address and the login, and says why one failed. */
@@ -50,8 +51,11 @@ export function scriptRunner(options: ConnectOptions, properties?: Properties) {
     const lines = output.split("\n");
     const cause = lines.findLast((line) => line.startsWith("Caused by: "));
     const said = cause ?? lines.find((line) => FAILURE.test(line)) ?? lines.at(-1)!;
+    const cure = NO_TICKET.test(output)
+      ? "Run kinit, or check the keytab and the principal in `commandConfig`."
+      : "Check the cluster, `bootstrapServer` and `commandConfig`.";
     const shown = properties?.conceal(said) ?? said;
-    const message = `${script} failed: "${shown.slice(0, 300)}". Check the cluster, \`bootstrapServer\` and \`commandConfig\`.`;
+    const message = `${script} failed: "${shown.slice(0, 300)}". ${cure}`;
     const isLasting = /(?:InvalidConfiguration|PolicyViolation|LogDirNotFound)Exception/.test(said);
     throw new TopoError(isLasting ? "invalid-setting" : "script-failed", message);
   }
