@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { strFromU8, unzipSync } from "fflate";
+import { byteSize } from "topo-internal";
 import { expect, test } from "vitest";
 import { findOnMap } from "./browser.mjs";
 import { asOnThePage, commandWith } from "./command";
@@ -279,4 +280,43 @@ test("hosts are stopped for a while", async () => {
   await demo.shows("YES");
   const args = "plan fsck.txt --report report.txt --maintain dn4 --for 2h";
   await expectSamePlan(demo, commandWith(HDFS), args);
+});
+
+test("disks are evened out and emptied", async () => {
+  // Each broker gains a second log directory, with nothing in it.
+  const sizes = JSON.parse(KAFKA["log-dirs.txt"].slice(KAFKA["log-dirs.txt"].indexOf("{")));
+  for (const { logDirs } of sizes.brokers) {
+    logDirs[0].logDir = "/data1";
+    logDirs.push({ logDir: "/data2", error: null, partitions: [] });
+  }
+  const files = { ...KAFKA, "log-dirs.txt": JSON.stringify(sizes) };
+  const topo = commandWith(files);
+  const demo = await openPage();
+  await demo.step("Plan");
+  await demo.dropAll(files);
+  await demo.panel.getByLabel("disks", { exact: true }).check();
+  await expectSamePlan(demo, topo, `${KAFKA_PLAN} --balance disks`);
+  expect((await demo.chart("Each disk"))["1:/data2"]).toMatch(/^0 B → .* GiB$/);
+
+  await demo.panel.getByLabel("disks", { exact: true }).uncheck();
+  await demo.page.getByLabel("Disks to empty").fill("4:/data1");
+  await expect.poll(async () => (await demo.chart("Each disk"))["4:/data1"]).toMatch(/GiB → 0 B$/);
+  await expectSamePlan(demo, topo, `${KAFKA_PLAN} --drain 4:/data1`);
+});
+
+test("traffic is shown and evened out, once a file gives the rates", async () => {
+  const rates = "\uFEFFTopic;Partition;Bytes per second\r\norders;;9000000\r\nclicks;;24000000\r\n";
+  const demo = await openPage();
+  await demo.step("Plan");
+  await demo.dropAll(KAFKA);
+  await demo.panel.getByLabel("traffic", { exact: true }).check();
+  await demo.shows("bytes_per_second (“Open a file”)");
+  await demo.drop("rates.csv", rates);
+  await demo.shows("Rates: rates.csv", demo.map);
+  const args = `${KAFKA_PLAN} --rates rates.csv --balance traffic`;
+  const plan = await expectSamePlan(demo, commandWith({ ...KAFKA, "rates.csv": rates }), args);
+  await demo.choose("Load shown", "traffic in");
+  const taken = plan.traffic.hosts.find(({ name }) => name === "7").after.in;
+  expect((await demo.chart("Each broker"))["broker 7"]).toBe(`0 B/s → ${byteSize(taken)}/s`);
+  await demo.expectAccessible();
 });

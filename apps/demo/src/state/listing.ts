@@ -20,6 +20,8 @@ export const racksFromTable = signal(false);
 export const statusFile = signal<File | undefined>(undefined);
 /** From `kafka-log-dirs.sh --describe`. */
 export const logDirsFile = signal<File | undefined>(undefined);
+/** How fast each topic or partition is written. */
+export const ratesFile = signal<File | undefined>(undefined);
 /** Kafka's broker list. It still links ids to hosts when a rack table has replaced it in the editor. */
 export const brokerList = signal<Table | undefined>(undefined);
 

@@ -13,6 +13,7 @@ import {
   listing,
   logDirsFile,
   racksFromTable,
+  ratesFile,
   statusFile,
 } from "./listing";
 import { forgetPicks, type StepName, step } from "./picks";
@@ -141,6 +142,7 @@ export function closeListing(): void {
     listing.value = undefined;
     statusFile.value = undefined;
     logDirsFile.value = undefined;
+    ratesFile.value = undefined;
     if (brokerList.value !== table.value) brokerList.value = undefined;
   });
 }
@@ -162,6 +164,7 @@ function show({ opened, kinship }: { opened: readonly OpenedFile[]; kinship: Kin
   for (const { kind, file } of opened) {
     if (kind === "status") statusFile.value = file;
     if (kind === "log-dirs") logDirsFile.value = file;
+    if (kind === "rates") ratesFile.value = file;
   }
   // With no listing to go with, a report is drawn as a table. The last one stays in the editor.
   const kinds = listing.value ? ["brokers", "table"] : ["status", "brokers", "table"];

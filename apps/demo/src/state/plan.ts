@@ -1,7 +1,7 @@
 import { computed, signal } from "@preact/signals";
 import { Job } from "../work/job";
 import type { PlanSettings } from "../work/plan-jobs";
-import { auditedRequest, auditing, logDirsFile } from "./listing";
+import { auditedRequest, auditing, logDirsFile, ratesFile } from "./listing";
 import { demoted, type Marked, maintained, retiring, step, targets } from "./picks";
 
 export const planSettings = signal<PlanSettings>({});
@@ -25,6 +25,7 @@ export const planning = new Job("plan", () => {
     },
     drain: retiring.names.value,
     logDirs: logDirsFile.value,
+    rates: ratesFile.value,
   };
 });
 

@@ -8,6 +8,7 @@ import {
   listing,
   logDirsFile,
   racksFromTable,
+  ratesFile,
   statusFile,
 } from "./listing";
 import { putInEditor, tableLabel } from "./shelf";
@@ -56,6 +57,7 @@ export const sideFiles = computed(() => [
   ...held("Report", "status", statusFile),
   ...(brokersBesideTable.value ? held("Brokers", "brokers", brokerList) : []),
   ...held("Sizes", "logDirs", logDirsFile),
+  ...held("Rates", "rates", ratesFile),
   ...(listing.value && racksFromTable.value ? [inEditor(table.value)] : []),
 ]);
 

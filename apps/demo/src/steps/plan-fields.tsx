@@ -1,7 +1,7 @@
-import { MEASURES } from "@topo/placement";
+import { BALANCES } from "@topo/audit";
 import { Checkbox } from "../parts/controls";
 import { change, TextField, type TextSetting } from "../parts/settings";
-import { audited, listing } from "../state/listing";
+import { audited, listing, logDirsFile } from "../state/listing";
 import { maintained } from "../state/picks";
 import { planSettings } from "../state/plan";
 import type { PlanSettings } from "../work/plan-jobs";
@@ -33,6 +33,13 @@ const MAINTENANCE: TextSetting<PlanSettings> = {
   ...inUnitsOf(3600),
 };
 
+const DISKS: TextSetting<PlanSettings> = {
+  label: "Disks to empty",
+  option: "drainDisks",
+  sample: "4:/data2",
+  parse: (text) => text.split(/[\s,]+/).filter(Boolean),
+};
+
 const capacityOf = (host: string): TextSetting<PlanSettings> => ({
   label: `Capacity, GiB per ${host}`,
   option: "capacity",
@@ -62,6 +69,9 @@ export function PlanFields() {
           options={planSettings}
           setting={capacityOf(hasLeaders ? "broker" : "added host")}
         />
+        {(logDirsFile.value || planSettings.value.drainDisks) && (
+          <TextField options={planSettings} setting={DISKS} />
+        )}
       </div>
     </>
   );
@@ -69,14 +79,14 @@ export function PlanFields() {
 
 function Balance() {
   const { balance = [] } = planSettings.value;
-  function set(measure: (typeof MEASURES)[number], checked: boolean) {
-    const next = MEASURES.filter((one) => (one === measure ? checked : balance.includes(one)));
+  function set(measure: (typeof BALANCES)[number], checked: boolean) {
+    const next = BALANCES.filter((one) => (one === measure ? checked : balance.includes(one)));
     change(planSettings, { balance: next.length > 0 ? next : undefined });
   }
   return (
     <fieldset class="fields">
       <legend>Rebalance</legend>
-      {MEASURES.map((measure) => (
+      {BALANCES.map((measure) => (
         <Checkbox
           key={measure}
           checked={balance.includes(measure)}

@@ -1,6 +1,5 @@
 // Each host's and rack's load before and after a plan: as marks on the map, and as tables.
 import { computed, signal } from "@preact/signals";
-import type { Load } from "@topo/audit";
 import { byteSize, counted, grouped } from "topo-internal";
 import { labelOf } from "../items/describe";
 import { type Item, itemAt } from "../items/item";
@@ -11,14 +10,19 @@ import { tree } from "../state/drawn";
 import { audited } from "../state/listing";
 import { type Planned, planned } from "../state/plan";
 import { percent } from "../text";
+import type { ShownLoad as Load } from "../work/plan-jobs";
 
 const ROWS_SHOWN = 12;
+
+const rate = (bytes: number) => `${byteSize(bytes)}/s`;
 
 const FORMATS: Record<keyof Load, (value: number) => string> = {
   replicas: grouped,
   leaders: grouped,
   bytes: byteSize,
   fullness: percent,
+  "traffic in": rate,
+  "traffic led": rate,
 };
 
 interface Change {
@@ -29,12 +33,12 @@ interface Change {
 /** Those that this plan has figures for. */
 const measures = computed(() =>
   (Object.keys(FORMATS) as (keyof Load)[]).filter((name) =>
-    planned.value?.hosts.some(({ before }) => before[name]),
+    planned.value?.hosts.some(({ before }: Change) => before[name]),
   ),
 );
 const chosenMeasure = signal<keyof Load | undefined>(undefined);
 const isChanged = (name: keyof Load) =>
-  planned.value?.hosts.some(({ before, after }) => before[name] !== after[name]);
+  planned.value?.hosts.some(({ before, after }: Change) => before[name] !== after[name]);
 /** Until the user chooses, the first that the plan changes: a demotion moves leaders alone. */
 const measure = computed(
   () =>
@@ -43,15 +47,32 @@ const measure = computed(
     "replicas",
 );
 
+/** `1.5 → 2.0 GiB`: a unit that both have stands once, so that the text fits a host on the map. */
+function arrow(from: string, to: string): string {
+  const [figure, unit] = from.split(" ");
+  return `${unit === to.split(" ")[1] ? figure : from} → ${to}`;
+}
+
 function rowOf(reference: string, { before, after }: Change) {
   const [from = 0, to = 0] = [before[measure.value], after[measure.value]];
   const format = FORMATS[measure.value];
   const item = itemAt(tree.value!, reference);
-  return item ? { item, from, to, text: `${format(from)} → ${format(to)}` } : [];
+  return item
+    ? { item, label: labelOf(item), from, to, text: arrow(format(from), format(to)) }
+    : [];
 }
 
 const hostRows = ({ hosts }: Planned) => hosts.flatMap((host) => rowOf(host.name, host));
 const rackRows = ({ racks }: Planned) => racks.flatMap((rack) => rowOf(rack.path, rack));
+
+/** Saved files tell what a disk holds, and not how large it is. */
+const diskRows = ({ disks }: Planned) =>
+  disks.map(({ broker, path, before: { bytes: from }, after: { bytes: to } }) => ({
+    label: `${broker}:${path}`,
+    from,
+    to,
+    text: arrow(byteSize(from), byteSize(to)),
+  }));
 
 export function loadMarks(plan: Planned): Marks {
   const hosts = hostRows(plan);
@@ -85,11 +106,12 @@ export function PlanLoads({ plan }: { plan: Planned }) {
       </div>
       <LoadTable noun={audited.value!.report.words.host} rows={hostRows(plan)} />
       <LoadTable noun="rack" rows={rackRows(plan)} />
+      <LoadTable noun="disk" rows={diskRows(plan)} />
     </div>
   );
 }
 
-function LoadTable({ noun, rows }: { noun: string; rows: ReturnType<typeof hostRows> }) {
+function LoadTable({ noun, rows }: { noun: string; rows: ReturnType<typeof diskRows> }) {
   if (rows.length === 0) return null;
   const isCut = rows.length > ROWS_SHOWN;
   const sorted = isCut
@@ -101,8 +123,8 @@ function LoadTable({ noun, rows }: { noun: string; rows: ReturnType<typeof hostR
       note={
         isCut ? `The ${ROWS_SHOWN} that change most, of ${counted(rows.length, noun)}` : undefined
       }
-      bars={sorted.slice(0, ROWS_SHOWN).map(({ item, from, to, text }) => ({
-        label: labelOf(item),
+      bars={sorted.slice(0, ROWS_SHOWN).map(({ label, from, to, text }) => ({
+        label,
         before: from,
         value: to,
         text,

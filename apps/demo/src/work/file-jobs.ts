@@ -10,11 +10,12 @@ import type { ReportProgress } from "./messages";
 
 const MAX_TABLE_MIB = 64;
 const HEAD_BYTES = 2 ** 16;
+const RATES_HEADER = /^(?=.*\btopic\b).*\bbytes[\W_]?per[\W_]?second\b/im;
 
 /** Only a table is read into memory here. The others may be far too large, and stay in their files. */
 export type OpenedFile = { readonly file: File } & (
   | { readonly kind: "listing"; readonly options: readonly string[] }
-  | { readonly kind: "log-dirs" }
+  | { readonly kind: "log-dirs" | "rates" }
   | { readonly kind: "table" | "brokers" | "status"; readonly content: Content }
 );
 
@@ -28,7 +29,12 @@ export interface KnownCluster {
 export type Kinship = "same" | "other" | "unknown";
 
 /** A cluster has one of each of these, so a second would push the first out unseen. */
-const SINGLE = { status: "reports", brokers: "broker lists", "log-dirs": "lists of sizes" };
+const SINGLE = {
+  status: "reports",
+  brokers: "broker lists",
+  "log-dirs": "lists of sizes",
+  rates: "lists of rates",
+};
 
 export async function openFiles(
   { files, known }: { files: readonly File[]; known?: KnownCluster },
@@ -77,6 +83,7 @@ async function openFile(file: File): Promise<OpenedFile> {
   if (head.includes('"logDirs"')) return { file, kind: "log-dirs" };
   const system = await listingSystem(chunksOf(file));
   if (system) return { file, kind: "listing", options: optionsOfSystem(system) };
+  if (RATES_HEADER.test(head)) return { file, kind: "rates" };
   if (file.size > MAX_TABLE_MIB * 2 ** 20) {
     throw new Error(
       `${file.name} is not a listing, and a table here may have ${MAX_TABLE_MIB} MiB at most. Check a larger one with topo check.`,
