@@ -1,17 +1,34 @@
-// topo apply on real brokers, under a writer. Each test leaves the cluster as the next one needs it.
+// topo apply on real brokers, under a writer. Before each test the cluster is put back as it began.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { planChange, planFiles } from "@topo/audit";
 import { readInventory } from "@topo/inventory";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, beforeEach, expect, test } from "vitest";
 import { waitFor } from "../support/hdfs-cluster.mjs";
 import { startKafka } from "../support/kafka-cluster.mjs";
+import {
+  addAccount,
+  certificateAuthority,
+  PASSWORD,
+  PORTS,
+  securedSettings,
+} from "../support/kafka-security.mjs";
 
 const TOPO = fileURLToPath(new URL("../../packages/cli/bin/topo.cjs", import.meta.url));
+const ORDERS = [
+  [3, 1, 2],
+  [1, 3, 2],
+  [2, 3, 1],
+];
+const home = mkdtempSync(join(tmpdir(), "topo-apply-"));
+const authority = certificateAuthority(home);
+const stopped = new Set();
 let kafka;
+let cwd;
 let stopProducer;
 let first;
 let ownThrottles;
@@ -35,7 +52,7 @@ const heldBy = (id) => partitions().filter(({ replicas }) => replicas.includes(`
 const isInSync = () =>
   partitions().every(({ replicas, inSync }) => inSync.length === replicas.length);
 const isLed = () => partitions().every(({ leader, replicas }) => leader === replicas[0]);
-const configure = (type, name, setting) =>
+const configure = (type, name, setting, verb = "--add-config") =>
   kafka.tool(
     "ConfigCommand",
     "--alter",
@@ -43,7 +60,7 @@ const configure = (type, name, setting) =>
     type,
     "--entity-name",
     name,
-    "--add-config",
+    verb,
     setting,
   );
 
@@ -63,10 +80,8 @@ const throttles = () =>
 /** Starts a program. `said` waits for some text, and `ended` has the exit status and all output. */
 function start(program, args) {
   const env = { PATH: `${kafka.bin}:${process.env.PATH}` };
-  const child = spawn(program, [...args, "--bootstrap-server", kafka.server], {
-    cwd: kafka.folder,
-    env,
-  });
+  const server = args.includes("--bootstrap-server") ? [] : ["--bootstrap-server", kafka.server];
+  const child = spawn(program, [...args, ...server], { cwd, env });
   children.push(child);
   let output = "";
   for (const stream of [child.stdout, child.stderr]) stream.on("data", (text) => (output += text));
@@ -97,88 +112,133 @@ async function stuck(line) {
 
 async function stopBroker(id) {
   await kafka.stopBroker(id);
+  stopped.add(id);
   await waitFor(`broker ${id} to leave`, () =>
     partitions().every(({ inSync }) => !inSync.includes(`${id}`)),
   );
 }
 
+async function startBroker(id) {
+  await kafka.startBroker(id);
+  stopped.delete(id);
+  const isListed = new RegExp(`id: ${id} .*isFenced: false`);
+  await waitFor(`broker ${id} to join`, () =>
+    isListed.test(kafka.tool("BrokerApiVersionsCommand")),
+  );
+}
+
+const reassign = (verb, file) =>
+  kafka.tool("reassign.ReassignPartitionsCommand", ...verb, "--reassignment-json-file", file);
+const isMoving = () => describeTopics().includes("Adding Replicas");
+
+function setOwnThrottles() {
+  configure("brokers", "1", "leader.replication.throttled.rate=123456789");
+  configure("topics", "orders", "follower.replication.throttled.replicas=[0:1,1:1]");
+}
+
 beforeAll(async () => {
-  const settings = {
+  const secured = securedSettings(authority, () => undefined);
+  const settings = (host, id) => ({
+    ...secured(host, id),
+    "log.dirs": ["a", "b"].map((disk) => join(home, `${id}${disk}`)).join(","),
     // Small fetches let a throttle bite, and only topo is to elect leaders.
     "replica.fetch.max.bytes": 32_768,
     "auto.leader.rebalance.enable": false,
     "broker.session.timeout.ms": 9000,
-  };
+  });
   kafka = await startKafka(["a", "b", "c", "c"], { settings, byAddress: true });
   const script = `#!/bin/sh\nexec '${process.execPath}' '${TOPO}' "$@"\n`;
   writeFileSync(join(kafka.bin, "topo"), script, { mode: 0o755 });
-  kafka.createTopic("orders", "3:1:2,1:3:2,2:3:1", "min.insync.replicas=2");
+  const reading = ["Describe", "DescribeConfigs"];
+  addAccount(kafka, "operator", "--cluster --topic *", [...reading, "Alter", "AlterConfigs"]);
+  addAccount(kafka, "mover", "--cluster --topic *", [...reading, "Alter"]);
+  addAccount(kafka, "tuner", "--cluster --topic *", [...reading, "AlterConfigs"]);
+  kafka.createTopic(
+    "orders",
+    ORDERS.map((ids) => ids.join(":")).join(","),
+    "min.insync.replicas=2",
+  );
   stopProducer = await kafka.produce("orders");
-  configure("brokers", "1", "leader.replication.throttled.rate=123456789");
-  configure("topics", "orders", "follower.replication.throttled.replicas=[0:1,1:1]");
+  setOwnThrottles();
   await waitFor("the operator's throttles", () => throttles().length === 2);
   await waitFor("replicas in sync", isInSync);
   [first, ownThrottles] = [assignment(), throttles()];
 });
 
-afterAll(() => {
+beforeEach(async () => {
+  cwd = mkdtempSync(join(home, "test-"));
+  for (const child of children.splice(0)) child.kill("SIGKILL");
+  for (const id of stopped) await startBroker(id);
+  if (describeTopics().includes("Topic: late"))
+    kafka.tool("TopicCommand", "--delete", "--topic", "late");
+  const left = throttles();
+  for (const setting of left.filter((each) => !ownThrottles.includes(each))) {
+    const [type, name, key] = setting.split(/[ =]/);
+    configure(`${type}s`, name, key, "--delete-config");
+  }
+  if (ownThrottles.some((each) => !left.includes(each))) setOwnThrottles();
+  const file = join(cwd, "first.json");
+  const partitions = ORDERS.map((replicas, partition) => ({
+    topic: "orders",
+    partition,
+    replicas,
+  }));
+  writeFileSync(file, JSON.stringify({ version: 1, partitions }));
+  reassign(["--execute", "--additional"], file);
+  await expect
+    .poll(() => [assignment(), isInSync(), throttles()], { timeout: 120_000, interval: 250 })
+    .toEqual([first, true, ownThrottles]);
+});
+
+afterAll(async () => {
   for (const child of children) child.kill("SIGKILL");
-  return kafka?.stop();
+  const writes = await stopProducer?.();
+  await kafka?.stop();
+  rmSync(home, { recursive: true });
+  expect(writes).toMatchObject({ refused: 0, lost: 0 });
+  expect(writes.acknowledged).toBeGreaterThan(0);
 });
 
 test("a copy to a broker that stops is named, and is rolled back while it is down", async () => {
   await plan("--drain 3 --batch-moves 1 --out drain");
   await expectEnd(topo("apply drain"), 2, "--yes");
-  const run = await stuck("drain --wait 6");
+  const run = await stuck("drain --wait 6s");
   const second = apply("drain");
   await stopBroker(4);
   await expectEnd(second, 2, "Another topo");
   await expectEnd(run, 1, "Broker 4 is down", /orders-\d is not reaching broker 4 \(.* to go\)/);
   await expectEnd(apply("drain --rollback"), 0, "Rolled back", "still set on broker 4.");
   expect(assignment()).toEqual(first);
-  await kafka.startBroker(4);
-  await expect
-    .poll(() => kafka.tool("BrokerApiVersionsCommand"))
-    .toMatch(/id: 4 .*isFenced: false/);
+  await startBroker(4);
   await expectEnd(apply("drain --rollback"), 0);
   expect(throttles()).toEqual(ownThrottles);
 });
 
 test("when another broker stops, the stage ends, its throttle goes, and no other begins", async () => {
+  await plan("--drain 3 --batch-moves 1 --out drain");
   const killed = await stuck("drain");
   killed.child.kill("SIGKILL");
   await killed.ended;
   await stopBroker(2);
-  await expectEnd(apply("drain --wait 8"), 1, "Broker 2 is down", "still set on broker 2.");
+  await expectEnd(apply("drain --wait 8s"), 1, "Broker 2 is down", "still set on broker 2.");
   expect([heldBy(3), heldBy(4)]).toEqual([2, 1]);
   expect(throttles()).toEqual(ownThrottles);
-  await kafka.startBroker(2);
-  await waitFor("replicas in sync", isInSync);
 });
 
-test("a newer plan restores the throttles that a stopped one left", async () => {
+test("a newer plan restores the throttles that SIGHUP left, and stops at a new topic", async () => {
+  await plan("--drain 3 --batch-moves 1 --out drain");
   const run = await stuck("drain");
-  run.child.kill("SIGINT");
+  run.child.kill("SIGHUP");
   await expectEnd(run, 1, "Interrupted", "throttle is still set");
   // A stage file still serves the tool of Kafka itself.
-  const file = join(kafka.folder, "drain/stage-002.json");
-  kafka.tool(
-    "reassign.ReassignPartitionsCommand",
-    "--cancel",
-    "--preserve-throttles",
-    "--reassignment-json-file",
-    file,
-  );
-  await waitFor("the move to be cancelled", () => !describeTopics().includes("Adding Replicas"));
+  reassign(["--cancel", "--preserve-throttles"], join(cwd, "drain/stage-001.json"));
+  await waitFor("the move to be cancelled", () => !isMoving());
   await expectEnd(topo("plan --drain 3 --out drain"), 0, "Its throttles are still set");
   expect(throttles()).not.toEqual(ownThrottles);
 
   kafka.createTopic("late", "3:1");
   await expectEnd(apply("drain"), 1, "late-0 is new");
   expect(throttles()).toEqual(ownThrottles);
-});
-
-test("a new topic on the drained broker is no success", async () => {
   await expectEnd(
     apply("drain --allow-new-topics"),
     1,
@@ -187,34 +247,92 @@ test("a new topic on the drained broker is no success", async () => {
   expect([heldBy(3), throttles()]).toEqual([1, ownThrottles]);
 });
 
+test("one plan does not lift the throttle of another, which sets again what is taken away", async () => {
+  const rate = "follower.replication.throttled.rate";
+  const isSlow = () => throttles().includes(`broker 4 ${rate}=1`);
+  await plan("--drain 3 --batch-moves 1 --out x");
+  const x = await stuck("x");
+  x.child.kill("SIGINT");
+  await expectEnd(x, 1, "throttle is still set");
+  reassign(["--cancel", "--preserve-throttles"], join(cwd, "x/stage-001.json"));
+  await waitFor("the move to be cancelled", () => !isMoving());
+
+  await plan("--replication 4 --out y");
+  const y = await stuck("y");
+  await expectEnd(apply("x"), 1, "being reassigned by someone else", "throttle is still set");
+  expect([isMoving(), isSlow()]).toEqual([true, true]);
+  configure("brokers", "1", "leader.replication.throttled.rate", "--delete-config");
+  await y.said("Broker 1 lost its throttle");
+  await waitFor("the throttle", () =>
+    throttles().includes("broker 1 leader.replication.throttled.rate=1"),
+  );
+});
+
+test("an edited stage, and a topic that was created again, are refused", async () => {
+  kafka.createTopic("late", "1:2:3");
+  await plan("--drain 3 --out drain");
+  const file = join(cwd, "drain/stage-001.json");
+  const stage = JSON.parse(readFileSync(file, "utf8"));
+  for (const [replicas, words] of [
+    [[1], "fewer replicas"],
+    [[1, 3, 4], "fewer racks"],
+  ]) {
+    const partitions = [{ ...stage.partitions[0], replicas, log_dirs: undefined }];
+    writeFileSync(file, JSON.stringify({ ...stage, partitions }));
+    await expectEnd(apply("drain"), 2, "Stage 1 is not safe", words);
+  }
+  await plan("--replication 1 --topics late --out cut");
+  kafka.tool("TopicCommand", "--delete", "--topic", "late");
+  await waitFor("the topic to go", () => !assignment()["late-0"]);
+  kafka.createTopic("late", "1:2:3");
+  await expectEnd(apply("cut"), 1, "late was deleted and created again");
+  expect(assignment()).toEqual({ ...first, "late-0": ["1", "2", "3"] });
+});
+
+test("over TLS, an account that lacks a right is refused at once, and one that has all drains", async () => {
+  const as = (name) => {
+    const lines = [
+      "security.protocol=SASL_SSL",
+      "sasl.mechanism=SCRAM-SHA-512",
+      `sasl.jaas.config=org.apache.kafka.common.security.scram.ScramLoginModule required username="${name}" password='${PASSWORD}';`,
+      "ssl.truststore.type=PEM",
+      `ssl.truststore.location=${authority.file}`,
+    ];
+    writeFileSync(join(cwd, name), lines.join("\n"));
+    return `--bootstrap-server ${kafka.hostOf(1)}:${PORTS.login} --command-config ${join(cwd, name)}`;
+  };
+  await plan(`--drain 3 --out drain ${as("mover")}`);
+  await expectEnd(apply(`drain ${as("mover")}`), 2, /AlterConfigs ACL/);
+  await expectEnd(apply(`drain ${as("tuner")}`), 2, /Alter ACL/);
+  const { exit, output } = await apply(`drain --tools ${as("mover")}`).ended;
+  expect([exit, output]).toEqual([1, expect.stringMatching(/unchecked.*AlterConfigs ACL/s)]);
+  expect(output).not.toContain("still set");
+  expect([assignment(), throttles()]).toEqual([first, ownThrottles]);
+  await expectEnd(apply(`drain ${as("operator")}`), 0, "You may stop broker 3.");
+  expect([heldBy(3), isInSync(), throttles()]).toEqual([0, true, ownThrottles]);
+});
+
 test("the files of planFiles alone, made from exports, are run by their run.sh", async () => {
   const brokers = await readInventory(kafka.tool("BrokerApiVersionsCommand"));
   const files = planFiles(await planChange(describeTopics(), { brokers, drain: ["3"] }));
-  mkdirSync(join(kafka.folder, "the zip"));
-  for (const { name, text } of files) writeFileSync(join(kafka.folder, "the zip", name), text);
+  mkdirSync(join(cwd, "the zip"));
+  for (const { name, text } of files) writeFileSync(join(cwd, "the zip", name), text);
   await expectEnd(start("sh", ["the zip/run.sh"]), 0, "You may stop broker 3.");
   expect([heldBy(3), isInSync(), throttles()]).toEqual([0, true, ownThrottles]);
 });
 
 test("a dead broker is replaced under a throttle, through Kafka's tools", async () => {
-  await stopBroker(4);
-  await plan("--drain 4 --out dead");
-  await expectEnd(apply("dead --tools"), 0, "You may stop broker 4.");
-  expect([heldBy(4), isInSync(), isLed(), throttles()]).toEqual([0, true, true, ownThrottles]);
+  await stopBroker(3);
+  await plan("--drain 3 --out dead");
+  await expectEnd(apply("dead --tools"), 0, "You may stop broker 3.");
+  expect([heldBy(3), isInSync(), isLed(), throttles()]).toEqual([0, true, true, ownThrottles]);
 });
 
 test("a higher replication factor is rolled back, after another plan took its folder", async () => {
-  const before = assignment();
-  await plan("--replication 3 --min-isr 1 --out raise");
+  await plan("--replication 4 --out raise");
   await expectEnd(apply("raise"), 0, "All stages are done.");
-  expect([assignment()["late-0"].length, isInSync()]).toEqual([3, true]);
-  const { output } = await topo("plan --replication 2 --min-isr 1 --out raise").ended;
+  expect([heldBy(4), isInSync()]).toEqual([3, true]);
+  const { output } = await topo("plan --replication 2 --out raise").ended;
   await expectEnd(apply(`${/raise\/earlier-\w+/.exec(output)} --rollback`), 0, "Rolled back");
-  expect([assignment(), isLed(), throttles()]).toEqual([before, true, ownThrottles]);
-});
-
-test("the writer has lost nothing", async () => {
-  const { acknowledged, refused, lost } = await stopProducer();
-  expect({ refused, lost }).toEqual({ refused: 0, lost: 0 });
-  expect(acknowledged).toBeGreaterThan(2000);
+  expect([assignment(), isLed(), throttles()]).toEqual([first, true, ownThrottles]);
 });

@@ -61,3 +61,15 @@ test.each([
 ])("it is refused with: %s", async (words, edits) => {
   await expect(read(edits)).rejects.toThrow(words);
 });
+
+test("version 2 gives the disks that a stage chooses, and those of its rollback", async () => {
+  const withDirs = (name, dirs) => edited(name, /\](?=\})/, `],"log_dirs":${dirs}`);
+  const edits = {
+    ...edited("plan.json", '"version":1', '"version":2'),
+    ...withDirs("stage-001.json", '["/b","any","any"]'),
+    ...withDirs("rollback-001.json", '["/a","any","any"]'),
+  };
+  const [[move]] = (await read(edits)).stages;
+  expect(move).toMatchObject({ logDirs: [[4, "/b"]], oldLogDirs: [[3, "/a"]] });
+  await expect(read(withDirs("stage-001.json", '["/b"]'))).rejects.toThrow("for each replica");
+});

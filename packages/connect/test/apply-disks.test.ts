@@ -1,0 +1,70 @@
+import { expect, test } from "vitest";
+import { DIRS, planFor, SimulatedKafka } from "./simulated-kafka";
+
+const LAYOUT = {
+  racks: ["a", "b", "c", "c"],
+  topics: {
+    t: [
+      [3, 1, 2],
+      [1, 3, 2],
+    ],
+  },
+};
+const RATE = "broker 1 replica.alter.log.dirs.io.max.bytes.per.second";
+const DISK = { broker: 1, path: "/d1" };
+
+/** A plan that empties the first disk of broker 1, one partition in each stage. */
+async function emptying() {
+  const kafka = Object.assign(new SimulatedKafka(LAYOUT), { dirs: DIRS });
+  const stages = LAYOUT.topics.t.map((replicas, partition) => [
+    { topic: "t", partition, replicas, logDirs: [[1, "/d2"]], oldLogDirs: [[1, "/d1"]] },
+  ]);
+  const listed = await planFor(LAYOUT, { drain: ["3"] });
+  const plan = { ...listed, drained: [], drainedDisks: [DISK], stages };
+  const dirs = () => ["t-0", "t-1"].map((name) => kafka.dirOf(name, 1));
+  return { kafka, plan, dirs };
+}
+
+test("a disk is emptied under its own throttle, and filled again by a rollback", async () => {
+  const { kafka, plan, dirs } = await emptying();
+  kafka.speed = 2 ** 18;
+  expect(await kafka.preview(plan)).toMatchObject({ diskMoves: 2, copies: 0, bytes: 3 * 2 ** 20 });
+  const seen = [];
+  const onProgress = ({ stage, copied }) => seen.push([stage, copied, [...kafka.configs]]);
+  expect(await kafka.apply(plan, { onProgress })).toMatchObject({ done: true, mayPull: [DISK] });
+  expect(seen[1]).toEqual([1, 2 ** 19, [[RATE, "1048576"]]]);
+  expect([dirs(), kafka.configs.size]).toEqual([["/d2", "/d2"], 0]);
+  expect(await kafka.apply(plan, { rollback: true })).toMatchObject({ done: true, mayPull: [] });
+  expect([dirs(), kafka.configs.size]).toEqual([["/d1", "/d1"], 0]);
+});
+
+test("a stopped run leaves a move under its throttle, and a rollback cancels it", async () => {
+  const { kafka, plan, dirs } = await emptying();
+  kafka.speed = 0;
+  const { warnings } = await kafka.apply(plan);
+  expect(warnings).toMatchObject([{ code: "copying" }, { hosts: ["broker 1"] }]);
+  expect((await kafka.apply(plan, { rollback: true })).done).toBe(true);
+  const { futures } = kafka.partitions.get("t-0");
+  expect([dirs(), futures.size, kafka.configs.size]).toEqual([["/d1", "/d1"], 0, 0]);
+});
+
+test.each([
+  ["free in /d2", (kafka) => kafka.free.set("1/d2", 1e10)],
+  ["has no log directory /d2", (kafka) => (kafka.dirs = ["/d1"])],
+  ["new-0 is still in /d1 of broker 1", (kafka) => kafka.createTopic("new", [[1]], true)],
+])("no disk may be pulled after: %s", async (reason, event) => {
+  const { kafka, plan } = await emptying();
+  event(kafka);
+  const { done, mayPull, obstacles } = await kafka.apply(plan);
+  expect([done, mayPull, obstacles[0].message]).toEqual([
+    false,
+    [],
+    expect.stringContaining(reason),
+  ]);
+});
+
+test("a full disk holds up no move off it", async () => {
+  const { kafka, plan } = await emptying();
+  kafka.free.set("1/d1", 0);
+  expect((await kafka.apply(plan)).done).toBe(true);
+});
