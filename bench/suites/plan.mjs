@@ -6,7 +6,8 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { compileJava, runJava } from "../../interop/support/java.mjs";
 import { generateChange, writeChange } from "../support/kafka-changes.mjs";
-import { flowProblem, scorePlan } from "../support/kafka-score.mjs";
+import { greedyPlan } from "../support/kafka-greedy.mjs";
+import { flowProblem, scoreDisks, scorePlan } from "../support/kafka-score.mjs";
 import { median, scratchFolder, timeCommand, topoBin } from "../support/measure.mjs";
 import { count, duration, printTable, ratio } from "../support/report.mjs";
 
@@ -55,7 +56,8 @@ function plan(change, args) {
   );
   const time = (performance.now() - start) * 1e6;
   if (status !== 0) throw new Error(`topo plan ${args.join(" ")} failed: ${stderr}`);
-  const score = scorePlan(change, stdout ? JSON.parse(stdout) : { partitions: [] });
+  const reassignment = stdout ? JSON.parse(stdout) : { partitions: [] };
+  const score = { ...scorePlan(change, reassignment), reassignment };
   if (score.unsound > 0) throw new Error(`topo plan ${args.join(" ")} breaks the rack rule.`);
   return { ...score, time, megabytes: Math.round(Number(readFileSync(peak, "utf8")) / 1024) };
 }
@@ -141,7 +143,8 @@ const solveTime = median(
   [usual.exact, solveExactly(usual.change), solveExactly(usual.change)].map(({ time }) => time),
 );
 const large = generateChange({ ...USUAL, partitions: 200_000 }, SEED);
-const { args, sizes } = writeChange(large, join(folder, "large"));
+const largeFiles = writeChange(large, join(folder, "large"));
+const { args, sizes } = largeFiles;
 const largeCounts = plan(large, args);
 const largeAll = plan(large, [...args, ...sizes, ...ALL_THREE]);
 const balanceOf = ({ offQuota, leaderSpread }) =>
@@ -184,6 +187,63 @@ printTable(
     against,
     target,
     `${count(run.moves)} moves, ${balanceOf(run)}`,
+  ]),
+);
+
+const loaded = [
+  { change: usual.change, files: writeChange(usual.change, join(folder, "usual")), time: usualTime },
+  { change: large, files: largeFiles, time: largeCounts.time },
+].map(({ change, files: { args, sizes, disks, rates }, time }) => {
+  const balanced = (measures, ...more) => plan(change, [...args, ...more, "--balance", measures]);
+  const every = balanced("replicas,leaders,bytes,disks,traffic", ...disks, ...rates);
+  return {
+    name: count(change.partitions.length),
+    time,
+    traffic: balanced("replicas,bytes,traffic", ...sizes, ...rates, "--tolerance", "2"),
+    greedy: scorePlan(change, greedyPlan(change, 0.02)),
+    disks: scoreDisks(change, balanced("disks", ...disks).reassignment),
+    every: { ...every, ...scoreDisks(change, every.reassignment) },
+  };
+});
+const worstOf = (score) =>
+  percent(Math.max(score.countImbalance, score.byteImbalance, score.trafficImbalance));
+
+printTable(
+  "Replicas, bytes and traffic within 2%, growing from 60 brokers to 72, against a greedy search",
+  [
+    "Partitions",
+    "Worst broker (target 2%)",
+    "Traffic led",
+    "Greedy's worst broker",
+    "Bytes copied, over greedy's (target 1×)",
+    "Moves, over greedy's",
+  ],
+  loaded.map(({ name, traffic, greedy }) => [
+    name,
+    worstOf(traffic),
+    percent(traffic.ledImbalance),
+    worstOf(greedy),
+    ...["bytes", "moves"].map((field) => `${(traffic[field] / greedy[field]).toFixed(3)}×`),
+  ]),
+);
+
+printTable(
+  "The same clusters with four disks in each broker",
+  [
+    "Partitions",
+    "Disks alone: worst disk (target 1%)",
+    "Bytes over the bound (target 1.02×)",
+    "All five measures: worst broker, worst disk",
+    "Time and memory",
+    "Over the plan for counts (target 3×)",
+  ],
+  loaded.map(({ name, time, disks, every }) => [
+    name,
+    percent(disks.diskImbalance),
+    `${disks.movedOverBound.toFixed(3)}×`,
+    `${worstOf(every)}, ${percent(every.diskImbalance)}`,
+    `${duration(every.time)}, ${count(every.megabytes)} MB`,
+    ratio(every.time / time),
   ]),
 );
 

@@ -5,6 +5,7 @@ import { seededRandom } from "@topo/placement";
 
 const TOPIC_SIZES = [1, 3, 6, 6, 12, 12, 24, 50, 100];
 export const FACTOR = 3;
+export const DISKS = 4;
 
 const times = (length, make) => Array.from({ length }, (_, at) => make(at));
 
@@ -51,13 +52,20 @@ export function generateChange(
       });
       if (layout === "skewed" && random() < 0.7) replicas.sort((a, b) => a - b);
       const size = Math.ceil(Math.min(2 ** 38, usualSize * Math.exp(0.4 * normal())));
-      partitions.push({ topic: `topic-${topic}`, number, count, replicas, size });
+      partitions.push({ topic: `topic-${topic}`, number, count, replicas, size, rate: 0, disks: [0] });
     }
+  }
+  // A topic's size is its rate times its retention, which differs widely between topics.
+  let retention = 0;
+  for (const partition of partitions) {
+    if (partition.number === 0) retention = 86_400 * Math.exp(normal());
+    partition.rate = Math.ceil((partition.size / retention) * Math.exp(0.2 * normal()));
+    partition.disks = times(FACTOR, () => Math.floor(DISKS * random() ** 1.5));
   }
   return { brokers, staying: brokers.filter(({ stays }) => stays), partitions };
 }
 
-/** Writes the three listings, and gives the arguments of `topo plan` that ask for the change. */
+/** Writes the listings and the rates, and gives the arguments of `topo plan` that ask for the change. */
 export function writeChange({ brokers, partitions }, folder) {
   mkdirSync(folder, { recursive: true });
   const write = (name, lines) => {
@@ -80,18 +88,23 @@ export function writeChange({ brokers, partitions }, folder) {
   const args = [write("topics.txt", described), "--brokers", write("brokers.txt", listed)];
   if (drained.length > 0) args.push("--drain", drained.join());
   if (partitions[0].replicas.length !== FACTOR) args.push("--replication", `${FACTOR}`);
-  const logs = brokers.map(() => []);
-  for (const { topic, number, replicas, size } of partitions) {
-    const log = { partition: `${topic}-${number}`, size, offsetLag: 0, isFuture: false };
-    for (const id of replicas) logs[id].push(log);
+  function logDirs(name, disksEach) {
+    const logs = brokers.map(() => times(disksEach, () => []));
+    for (const { topic, number, replicas, size, disks } of partitions) {
+      const log = { partition: `${topic}-${number}`, size, offsetLag: 0, isFuture: false };
+      for (const [at, id] of replicas.entries()) logs[id][disks[at] % disksEach].push(log);
+    }
+    const dirs = logs.map((disks, broker) => ({
+      broker,
+      logDirs: disks.map((held, at) => ({ partitions: held, error: null, logDir: `/data${at}` })),
+    }));
+    return ["--log-dirs", write(name, [JSON.stringify({ brokers: dirs, version: 1 })])];
   }
-  const dirs = logs.map((held, broker) => ({
-    broker,
-    logDirs: [{ partitions: held, error: null, logDir: "/data" }],
-  }));
-  const sizes = [
-    "--log-dirs",
-    write("log-dirs.txt", [JSON.stringify({ brokers: dirs, version: 1 })]),
-  ];
-  return { args, sizes };
+  const rows = partitions.map(({ topic, number, rate }) => `${topic},${number},${rate}`);
+  return {
+    args,
+    sizes: logDirs("log-dirs.txt", 1),
+    disks: logDirs("disks.txt", DISKS),
+    rates: ["--rates", write("rates.csv", ["topic,partition,bytes_per_second", ...rows])],
+  };
 }

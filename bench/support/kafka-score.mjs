@@ -1,15 +1,15 @@
 // Scores a plan for a change of kafka-changes.mjs. It shares no code with the planner, and assumes
 // no more replicas than racks.
-import { FACTOR } from "./kafka-changes.mjs";
+import { DISKS, FACTOR } from "./kafka-changes.mjs";
 
 const BYTE_TOLERANCE = 0.01;
 
 const total = (values) => values.reduce((a, b) => a + b, 0);
 
-const leaderOnly = ({ replicas, size }) => ({ replicas: [replicas[0]], size });
+const leaderOnly = ({ replicas, size, rate }) => ({ replicas: [replicas[0]], size, rate });
 
 /** Each staying broker's fair part of one copy of everything. A rack holds one copy at most. */
-function fairParts(staying) {
+export function fairParts(staying) {
   const sizeOf = (rack) => staying.filter((broker) => broker.rack === rack).length;
   const isFull = new Set();
   for (;;) {
@@ -119,8 +119,19 @@ export function scorePlan(change, reassignment) {
     replicas.length === FACTOR &&
     replicas.every((id) => brokers[id].stays) &&
     new Set(replicas.map((id) => brokers[id].rack)).size === FACTOR;
-  const bytes = loadsOf(change, after, ({ size }) => size);
+  const furthest = (loads, weigh) => {
+    const copy = total(partitions.map(weigh));
+    return Math.max(...loads.map((held, at) => Math.abs(held / (parts[at] * copy) - 1)));
+  };
+  const imbalance = (weigh) => furthest(loadsOf(change, after, weigh), weigh);
+  const ratesLed = loadsOf(change, after.map(leaderOnly), ({ rate }) => rate);
   return {
+    bytes: total(after.map(({ moves, size }) => moves * size)),
+    countImbalance: imbalance(() => 1),
+    trafficImbalance: imbalance(({ rate }) => rate),
+    ledImbalance: Math.max(
+      ...ratesLed.map((led) => Math.abs((led * ratesLed.length) / total(ratesLed) - 1)),
+    ),
     moves: total(after.map(({ moves }) => moves)),
     unsound: after.filter((partition) => !isSound(partition)).length,
     offQuota: loadsOf(change, after).filter(
@@ -133,6 +144,33 @@ export function scorePlan(change, reassignment) {
     overTopicQuota: total(overTopicQuota),
     bytesOverBound:
       total(after.map(({ moves, size }) => moves * size)) / leastBytes(change, byteQuotas),
-    byteImbalance: Math.max(...bytes.map((held, at) => Math.abs(held / byteQuotas[at] - 1))),
+    byteImbalance: imbalance(({ size }) => size),
   };
+}
+
+/** Measures each broker's disks after a reassignment that names the disk of every new replica. */
+export function scoreDisks({ brokers, partitions }, reassignment) {
+  const planned = new Map(
+    reassignment.partitions.map((entry) => [`${entry.topic}-${entry.partition}`, entry]),
+  );
+  const [before, after] = [0, 1].map(() => brokers.map(() => Array(DISKS).fill(0)));
+  let moved = 0;
+  for (const { topic, number, replicas, size, disks } of partitions) {
+    for (const [at, id] of replicas.entries()) before[id][disks[at]] += size;
+    const entry = planned.get(`${topic}-${number}`) ?? { replicas };
+    for (const [at, id] of entry.replicas.entries()) {
+      const was = disks[replicas.indexOf(id)];
+      const dir = entry.log_dirs?.[at] ?? "any";
+      after[id][dir === "any" ? was : Number(dir.at(-1))] += size;
+      if (dir !== "any" && was !== undefined) moved += size;
+    }
+  }
+  const least = before.map((held) => {
+    const share = total(held) / DISKS;
+    const beyond = (sign) =>
+      total(held.map((bytes) => Math.max(0, sign * (bytes - share) - BYTE_TOLERANCE * share)));
+    return Math.max(beyond(1), beyond(-1));
+  });
+  const off = after.flatMap((held) => held.map((bytes) => (DISKS * bytes) / total(held) - 1 || 0));
+  return { diskImbalance: Math.max(...off.map(Math.abs)), movedOverBound: moved / total(least) };
 }
