@@ -105,7 +105,6 @@ export interface ListingChecks<Inputs, Summary> {
   unlisted(
     hosts: readonly Host[],
     listings: readonly Summary[],
-    missing: number,
   ): ProblemWith<"hosts">[];
   /** Says so if they cover only a part of the cluster. */
   scopeWarnings(listings: readonly Summary[]): Problem[];

@@ -76,9 +76,7 @@ export async function scanCluster<Watcher extends BlockSink | undefined = undefi
     hidingGaps: gaps.filter(({ code }) => code !== "unlisted-open-blocks"),
     scopeWarnings: system.checks?.scopeWarnings(listings) ?? [],
     listedAt: times.sort()[0],
-    unlistedOn: (hosts) =>
-      system.checks?.unlisted(hosts, listings, tallies.count(({ missing }) => missing).blocks) ??
-      [],
+    unlistedOn: (hosts) => system.checks?.unlisted(hosts, listings) ?? [],
     watcher,
     async reread(sink) {
       if (total(await readInto(sink), "blocks") === total(listings, "blocks")) return;

@@ -32,7 +32,7 @@ const CURES = [
   ],
   [/catches up by itself/, (cluster) => bringBack(cluster, cluster.hosts)],
   [/bring the table up to date/, ({ hosts }) => giveRacks(hosts)],
-  [/[Aa]dd `status`|as `status`/, ({ view }) => Object.assign(view, { report: true })],
+  [/([Aa]dd|as|or) `status`/, ({ view }) => Object.assign(view, { report: true })],
   [/Wait until they are back|They are leaving service/, bringBack],
   [/Start those that are down/, (cluster) => bringBack(cluster, cluster.hosts)],
   [
@@ -84,6 +84,14 @@ async function follow(cluster, spreadDepth) {
   const options = { ...cluster.options, spreadDepth };
   const { verdict, doubts, warnings } = await auditListing(cluster.text, options);
   if (verdict === "healthy") return "healthy";
+  // Only the hosts that held a lost block can bring it back, and a repair says so.
+  if (verdict === "data-missing") {
+    const { leftovers } = await planRepair(cluster.text, options);
+    expect(leftovers.map(({ code }) => code).join()).toMatch(/missing|maintenance/);
+    if (cluster.hosts.every(({ isUp }) => isUp)) return "reason";
+    bringBack(cluster, cluster.hosts);
+    return undefined;
+  }
   const advice = [...doubts, ...warnings.filter(({ code }) => code === "out-of-sync")];
   for (const { message, hosts = [] } of advice) {
     const cures = CURES.filter(([words]) => words.test(message));
