@@ -20,6 +20,8 @@ export interface Problem<Code extends string = string> {
   readonly examples?: readonly BlockName[];
   readonly files?: readonly string[];
   readonly hosts?: readonly string[];
+  /** The quorum that needs their machines, where that is the problem and no block is. */
+  readonly quorum?: string;
   /** For each host: how many of its blocks are concerned, and one of them. */
   readonly byHost?: readonly { name: string; blocks: number; example: BlockName }[];
   /** The first line of a listing that raised it. */

@@ -102,10 +102,7 @@ export interface ListingChecks<Inputs, Summary> {
   /** What they are known not to show, besides their own doubts. */
   gaps(hosts: readonly Host[], listings: readonly Summary[], inputs: Inputs): Problem[];
   /** Why some of these hosts may hold blocks that they lack. */
-  unlisted(
-    hosts: readonly Host[],
-    listings: readonly Summary[],
-  ): ProblemWith<"hosts">[];
+  unlisted(hosts: readonly Host[], listings: readonly Summary[]): ProblemWith<"hosts">[];
   /** Says so if they cover only a part of the cluster. */
   scopeWarnings(listings: readonly Summary[]): Problem[];
   warnings(findings: Findings<Summary>): Problem[];

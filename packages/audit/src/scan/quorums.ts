@@ -151,7 +151,7 @@ export class PlacedQuorum {
           ? `Nothing shows that the rest of ${name} are up. ${unsure}`
           : `Nothing shows which machines run ${name}. ${unread}`,
     };
-    const made = problem(code, `${subject} ${reasons[code]}`, { hosts });
+    const made = problem(code, `${subject} ${reasons[code]}`, { hosts, quorum: name });
     return code === "unread-quorum" && lasting ? { ...made, lasting } : made;
   }
 }

@@ -43,13 +43,13 @@ describe.each(Object.keys(CASES))("%s", { timeout: TIMEOUT }, (system) => {
       seen.batches += batches.length;
       seen.blocked += blocked.length;
       for (const names of [...batches, ...questionsOn(cluster)]) {
-        const { obstacles, ...answer } = await mayStop(input, names, options);
+        const { obstacles: _all, quorums, ...answer } = await mayStop(input, names, options);
         const { failure } = await auditListing(input, { ...options, fail: names });
         expect(failure).toEqual(answer);
         const harm = harmOf(cluster, names);
         expect(answer.safe ? harm : NO_HARM, `yes to ${names}`).toEqual(NO_HARM);
         const { warnings } = await planChange(input, { ...options, drain: names });
-        expect(aboutQuorums(warnings), `drain ${names}`).toEqual(aboutQuorums(obstacles));
+        expect(aboutQuorums(warnings), `drain ${names}`).toEqual(quorums);
         seen.yes += Number(answer.safe);
         seen.quorums += harm.quorums;
       }

@@ -17,10 +17,7 @@ function showsMore(host: Host): boolean {
 }
 
 /** Without -includeSnapshots, only a report can show that a host holds more than is listed. */
-export function unlistedReplicas(
-  hosts: readonly Host[],
-  listings: readonly FsckSummary[],
-) {
+export function unlistedReplicas(hosts: readonly Host[], listings: readonly FsckSummary[]) {
   const mayLackSome = listings.some(
     ({ path, snapshots, unlistedFiles }) => path === "/" && !snapshots && !unlistedFiles,
   );
