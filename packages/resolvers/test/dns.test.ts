@@ -101,7 +101,8 @@ describe("templateResolver", () => {
       }
       const expected = ["dc", "rack", "x"].filter((level) => pattern.includes(`{${level}}`));
       const [location] = await resolver.resolve([pattern.replace(/\{(\w+)\}/g, "$1")]);
-      if (!pattern.includes("{a")) expect(location, pattern).toBe(`/${expected.join("/")}`);
+      if (pattern.includes("{a")) continue;
+      expect(location, pattern).toBe(`/${expected.join("/")}`);
       accepted++;
     }
     expect(accepted).toBeGreaterThan(1000);

@@ -1,6 +1,5 @@
 import { mkdirSync, renameSync, rmSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { openTable } from "../src/index";
 import { settledChanges } from "../src/table/watch-file";
@@ -16,6 +15,15 @@ import {
 const answers = (table, location) =>
   eventually(async () => expect(await table.resolve(["dn1"])).toEqual([location]));
 
+/** Returns when a watcher of the same pace has had time to take two edits. */
+async function severalLooks() {
+  const { file, table } = await watchedTable("dn1 /r1\n");
+  for (const location of ["/r2", "/r3"]) {
+    renameIntoPlace(file, `dn1 ${location}\n`);
+    await answers(table, location);
+  }
+}
+
 describe("a watched table", () => {
   it("follows edits in place, renames into place, and a file that comes back", async () => {
     const { file, table } = await watchedTable("dn1 /r1\n");
@@ -24,7 +32,7 @@ describe("a watched table", () => {
     renameIntoPlace(file, "dn1 /r3\n");
     await answers(table, "/r3");
     rmSync(file);
-    await sleep(30);
+    await severalLooks();
     writeFileSync(file, "dn1 /d1/r4\n");
     await answers(table, "/d1/r4");
     expect(table.fallback).toBe("/default-dc/default-rack");
@@ -51,7 +59,7 @@ describe("a watched table", () => {
     const { file, table, errors } = await watchedTable("dn1 /r1\n");
     spoil(file);
     await eventually(() => expect(errors).not.toEqual([]));
-    await sleep(30);
+    await severalLooks();
     expect(await table.resolve(["dn1"])).toEqual(["/r1"]);
     renameIntoPlace(file, "dn1 /r5\n");
     await answers(table, "/r5");
@@ -95,7 +103,7 @@ describe("a watched table", () => {
     const { file, table } = await watchedTable("dn1 /r1\n");
     table.close();
     renameIntoPlace(file, "dn1 /r2\n");
-    await sleep(100);
+    await severalLooks();
     expect(await table.resolve(["dn1"])).toEqual(["/r1"]);
   });
 });
