@@ -57,8 +57,9 @@ async function send(
   cookie: string | undefined,
 ): Promise<IncomingMessage> {
   const client = await (origin.startsWith("https:") ? import("node:https") : import("node:http"));
-  // Older releases refuse a user's name that is not the login's.
-  const query = new URLSearchParams({ ...parameters, ...(!cookie && { "user.name": user }) });
+  // The fsck of older releases refuses a user's name that is not the login's.
+  const identity = cookie && page === "fsck" ? undefined : { "user.name": user };
+  const query = new URLSearchParams({ ...parameters, ...identity });
   const headers = { accept: "application/json, */*", ...(cookie && { cookie }) };
   const options = { method, agent: false, headers, signal, timeout };
   const request = client.request(`${origin}/${page}?${query}`, options);
