@@ -28,7 +28,7 @@ const CAUSES = {
   "open-files":
     "would lose data that is still being written: its only replicas, or an erasure-coded part. Close the files first.",
   "open-blocks":
-    "would still be open for writing on the hosts to drain. The NameNode copies such a block only when it is complete, so the decommission may wait. Close the files, and check with: hdfs dfsadmin -listOpenFiles -blockingDecommission",
+    "would still be open for writing on the hosts to drain. The NameNode copies such a block only when it is complete, so it may lack a replica until then. To avoid that, close the files first.",
 };
 
 export type DrainObstacle = keyof typeof CAUSES;
