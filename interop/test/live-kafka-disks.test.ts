@@ -51,7 +51,13 @@ afterAll(async () => {
 
 async function open(options, opener = controlKafka) {
   const env = { PATH: [kafka.bin, process.env.PATH].join(delimiter) };
-  const cluster = await opener({ bootstrapServer: kafka.server, cwd, env, ...options });
+  const cluster = await opener({
+    timeout: 90_000,
+    bootstrapServer: kafka.server,
+    cwd,
+    env,
+    ...options,
+  });
   onTestFinished(() => cluster.close());
   return cluster;
 }
@@ -80,9 +86,8 @@ test("an account that may only describe measures writers to within 10%", async (
   );
   // A writer on a busy machine falls behind its pace and catches up, so it may take several tries.
   async function measure() {
-    const { rates, period } = (await readKafka(reader, { rates: true })).rates;
+    const { rates } = (await readKafka(reader, { rates: true })).rates;
     const found = Object.fromEntries(rates.map((row) => [row.topic, row.bytesPerSecond]));
-    console.log(found, period);
     for (const [topic, rate] of Object.entries(WRITERS)) {
       expect(Math.abs(found[topic] / rate - 1), topic).toBeLessThan(0.1);
     }

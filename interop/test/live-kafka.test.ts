@@ -126,7 +126,7 @@ test("only the live cluster shows that broker 1 is its one controller", async ()
 });
 
 test("the request that Kafka 3.3 to 3.8 get names the same controllers", async () => {
-  const links = new Links([kafka.server], {}, 30_000);
+  const links = new Links([kafka.server], {}, 90_000, 90_000);
   onTestFinished(() => links.close());
   const asked = [{ topicName: "__cluster_metadata", partitions: [{ partitionIndex: 0 }] }];
   const { topics } = await (await links.any()).exchange((send) => send(describeQuorumV1, asked));
@@ -155,7 +155,7 @@ describe.each([
   ["Kafka's scripts", true],
 ])("through %s", (_, tools) => {
   const open = async (opener) => {
-    const cluster = await opener({ bootstrapServer: kafka.server, tools, env });
+    const cluster = await opener({ timeout: 90_000, bootstrapServer: kafka.server, tools, env });
     onTestFinished(() => cluster.close());
     return cluster;
   };
@@ -285,7 +285,13 @@ describe("with TLS and a login", () => {
     const commandConfig = join(cwd, `${name}.properties`);
     writeFileSync(commandConfig, [...trust, ...login(name)].join("\n"));
     const bootstrapServer = `${kafka.hostOf(1)}:${PORTS.login}`;
-    const cluster = await controlKafka({ bootstrapServer, commandConfig, tools, env });
+    const cluster = await controlKafka({
+      timeout: 90_000,
+      bootstrapServer,
+      commandConfig,
+      tools,
+      env,
+    });
     onTestFinished(() => cluster.close());
     return cluster;
   }
@@ -363,6 +369,7 @@ test("a silent broker and a name that does not resolve are named, and spoil the 
 
 test("with a broker down and a reassignment stuck, the answers are still those of the exports", async () => {
   const cluster = await controlKafka({
+    timeout: 90_000,
     bootstrapServer: `${kafka.hostOf(6)}:9092,${kafka.server}`,
   });
   onTestFinished(() => cluster.close());
@@ -375,7 +382,12 @@ test("with a broker down and a reassignment stuck, the answers are still those o
   await eventually(async () => expect(await cluster.brokers()).toHaveLength(5));
   await expectSameAsExports("audit", "audit --fail 2", "repair");
 
-  const scripts = await controlKafka({ bootstrapServer: kafka.server, tools: true, env });
+  const scripts = await controlKafka({
+    timeout: 90_000,
+    bootstrapServer: kafka.server,
+    tools: true,
+    env,
+  });
   const inOrder = (key, value) => (key === "isr" ? value.toSorted() : value);
   const seenBy = async (route) => JSON.parse(JSON.stringify(await route.snapshot(), inOrder));
   expect(await seenBy(scripts)).toEqual(await seenBy(cluster));
