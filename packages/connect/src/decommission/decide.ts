@@ -193,7 +193,8 @@ function watch(position: Position, memory: Memory, isSure: boolean, wait: number
   const pending = told.filter(({ isDone }) => !isDone);
   const untaken = pending.filter(({ isTaken }) => !isTaken);
   const leaving = pending.filter(({ isTaken, node }) => isTaken && isLeaving(node));
-  const overdue = now - memory.advancedAt - Math.min(patienceFor(pending), wait / 2);
+  const patience = Math.min(patienceFor(pending), wait / 2);
+  const overdue = now - memory.advancedAt - patience;
   const isStalled = overdue >= 0;
   // An operator who makes the change by hand needs some time for it.
   const isDue = seen.file !== undefined || isStalled;
@@ -221,16 +222,19 @@ function watch(position: Position, memory: Memory, isSure: boolean, wait: number
     type: "progress",
     progress: progressOf(stage, memory.marks, current, isStalled),
   } as const;
+  // A large cluster's JMX page is megabytes long, and its counts seldom change.
+  const pause = patience >= 60_000 ? 5000 : undefined;
   if (isStalled && isSure && leaving.every(({ isUp }) => isUp)) {
     const step = explain(position, memory, leaving, overdue);
     const actions = [progress, ...(step.actions ?? [])];
-    return { ...step, actions, problems: [...problems, ...(step.problems ?? [])] };
+    return { ...step, actions, pause, problems: [...problems, ...(step.problems ?? [])] };
   }
   const [advice] = memory.hasNamedPace ? [] : paceLimits(memory.marks, leaving);
   return {
     memory: { ...memory, hasNamedPace: memory.hasNamedPace || advice !== undefined },
     actions: advice ? [progress, { type: "advise", advice }] : [progress],
     problems,
+    pause,
   };
 }
 
