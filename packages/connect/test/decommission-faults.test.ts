@@ -101,7 +101,9 @@ class Trial {
   #around(name, args, call) {
     const { hdfs, below } = this;
     if (++this.calls > MOST_CALLS) throw new Error("It waits without end");
-    const strikes = () => !this.isCalm && below(this.odds) === 0;
+    // A run that would wait for ever must not be ended by a fault.
+    const isStormy = !this.isCalm && this.calls < MOST_CALLS / 10;
+    const strikes = () => isStormy && below(this.odds) === 0;
     // No program can guard against an edit between its own reading and writing of a file.
     this.isBetweenSteps = name !== "write" && this.previous !== "read";
     this.previous = name;
@@ -115,7 +117,7 @@ class Trial {
     if (name === "read") this.shownFile = hdfs.file;
     if (name === "mayLeave" && result.obstacles.length === 0) this.cleared.push(...args[0]);
     // fsck takes time, and the cluster does not stand still for it.
-    if (/may(Leave|Stop)/.test(name) && !this.isCalm && below(3) === 0) {
+    if (/may(Leave|Stop)/.test(name) && isStormy && below(3) === 0) {
       this.#disturb();
       hdfs.pass(this.one([1000, 2 * WAIT]));
     }

@@ -24,7 +24,8 @@ export function intent(
   const leave = maintenanceSeconds
     ? `put in maintenance for ${duration(maintenanceSeconds)}`
     : "decommissioned";
-  const copy = `About ${byteSize(sum(stages.map(({ bytes }) => bytes)))} to copy.`;
+  const bytes = sum(stages.map((stage) => stage.bytes));
+  const copy = bytes > 0 ? `About ${byteSize(bytes)} to copy.` : "Nothing to copy.";
   return [
     rollback ? `To be returned to service: ${subject}.` : `To be ${leave}: ${subject}. ${copy}`,
     hostsFile

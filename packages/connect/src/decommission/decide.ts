@@ -70,7 +70,7 @@ export function decide(goal: Goal, wait: number, seen: Seen, before: Memory, tim
   const faults = [...(seen.failure ? [seen.failure] : []), ...otherChanges(goal, standings)];
   if (seen.file && seen.time >= (memory.until ?? Infinity)) {
     const message =
-      "The time for the maintenance has run out, so the NameNodes end it. Make a plan with a longer `for`.";
+      "The time for the maintenance has run out, so the NameNodes end it. Make a plan with a longer `maintenanceSeconds`.";
     faults.push(problem("maintenance-expired", message));
   }
   // A rollback is for an unwell cluster too, so it does what it can.

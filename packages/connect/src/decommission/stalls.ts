@@ -76,6 +76,10 @@ export function causesOf(leaving: readonly Standing[]): Problem[] {
     const message = `Only a standby, ${leaving[0]!.nameNode.name}, has not finished with ${hostsOf(leaving)}. It hears late of files that were closed or deleted: run hdfs dfsadmin -rollEdits.`;
     causes.push(problem("standby-lags", message));
   }
+  if (causes.length === 0 && uncounted.length === leaving.length) {
+    const message = `The NameNode has yet to count the blocks of ${hostsOf(leaving)}. It may be busy with other hosts, or wait for a first block report; its log says which.`;
+    causes.push(problem("no-headway", message));
+  }
   return causes;
 }
 
