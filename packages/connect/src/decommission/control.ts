@@ -27,8 +27,6 @@ export interface HdfsControl {
   }>;
 }
 
-const QUORUM_CODES = ["quorum-too-small", "quorum-degraded", "unplaced-quorum", "unread-quorum"];
-
 /** On a large cluster fsck takes minutes, which a signal need not wait for. */
 function listingsOf({ listings }: HdfsState, signal: AbortSignal | undefined) {
   async function* untilStopped(chunks: AsyncIterable<Uint8Array>) {
@@ -67,14 +65,17 @@ export function controlHdfs(cluster: HdfsCluster, plan: StoredHdfsPlan): HdfsCon
     async mayStop(hosts, signal) {
       const state = await cluster.read();
       const options = { ...plan.rules, status: state.status };
-      const { obstacles, keepOn } = await mayStop(() => listingsOf(state, signal), hosts, options);
+      const { obstacles, keepOn, quorums } = await mayStop(
+        () => listingsOf(state, signal),
+        hosts,
+        options,
+      );
       // A decommission is worth having though a machine stays on. Maintenance is for switching off.
-      const isAdvice = ({ code }: Problem) =>
-        plan.change === "decommission" && QUORUM_CODES.includes(code);
+      const advice = plan.change === "decommission" ? quorums : [];
       return {
-        obstacles: obstacles.filter((one) => !isAdvice(one)),
+        obstacles: obstacles.filter((one) => !advice.includes(one)),
         keepOn,
-        quorums: obstacles.filter(isAdvice),
+        quorums: advice,
       };
     },
   };
