@@ -312,6 +312,45 @@ test("over TLS, an account that lacks a right is refused at once, and one that h
   expect([heldBy(3), isInSync(), throttles()]).toEqual([0, true, ownThrottles]);
 });
 
+test("a disk is emptied, after a move was cancelled, and the disks are then evened", async () => {
+  const [a, b] = ["1a", "1b"].map((name) => join(home, name));
+  /** The partitions in each directory of broker 1, with a + for one that is on its way there. */
+  const held = () => {
+    const report = kafka.tool("LogDirsCommand", "--describe", "--broker-list", "1");
+    const { logDirs } = JSON.parse(/^\{.*/m.exec(report)[0]).brokers[0];
+    return [a, b].map((dir) =>
+      logDirs
+        .find(({ logDir }) => logDir === dir)
+        .partitions.map(({ partition, isFuture }) => `${partition}${isFuture ? "+" : ""}`)
+        .sort(),
+    );
+  };
+  const before = held();
+  const [full, other] = before[0].length > before[1].length ? [a, b] : [b, a];
+  await plan(`--drain 1:${full} --out empty`);
+  const run = await stuck("empty");
+  run.child.kill("SIGINT");
+  await expectEnd(run, 1, "to move to another disk", "throttle is still set on broker 1.");
+  expect(throttles()).toContain("broker 1 replica.alter.log.dirs.io.max.bytes.per.second=1");
+  expect(held().join()).toContain("+");
+  await expectEnd(apply("empty --rollback"), 0, "Rolled back");
+  expect([held(), throttles()]).toEqual([before, ownThrottles]);
+
+  await expectEnd(apply("empty"), 0, `${full} of broker 1 holds no replica`);
+  expect(held()[[a, b].indexOf(other)]).toEqual(Object.keys(first));
+  expect([held().flat().length, assignment(), throttles()]).toEqual([3, first, ownThrottles]);
+
+  // Three partitions of one size are at best two and one.
+  await plan("--balance disks --tolerance 40 --out even");
+  await expectEnd(apply("even"), 0, "All stages are done.");
+  expect(
+    held()
+      .map(({ length }) => length)
+      .sort(),
+  ).toEqual([1, 2]);
+  expect([assignment(), isInSync(), throttles()]).toEqual([first, true, ownThrottles]);
+});
+
 test("the files of planFiles alone, made from exports, are run by their run.sh", async () => {
   const brokers = await readInventory(kafka.tool("BrokerApiVersionsCommand"));
   const files = planFiles(await planChange(describeTopics(), { brokers, drain: ["3"] }));

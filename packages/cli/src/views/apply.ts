@@ -33,7 +33,7 @@ const brokerIds = (ids: readonly number[]) =>
 /** What the operator is asked to agree to. */
 export function previewLines(
   { stages, copies, diskMoves, bytes, dropped, leaderChanges, seconds }: PlanPreview,
-  { feasible, drained, throttle: planned = Infinity }: StoredPlan,
+  { feasible, drained, drainedDisks = [], throttle: planned = Infinity }: StoredPlan,
   {
     server,
     rollback,
@@ -52,8 +52,12 @@ export function previewLines(
   const time = seconds >= 1 ? `, which takes at least ${duration(seconds)}` : "";
   const pace =
     throttle === Infinity ? "with no throttle" : `at ${byteSize(throttle)}/s for each broker`;
+  const emptied = [
+    ...(drained.length > 0 ? [brokerIds(drained)] : []),
+    ...drainedDisks.map(({ broker, path }) => `${path} of broker ${broker}`),
+  ];
   return [
-    !rollback && drained.length > 0 && `The plan drains ${brokerIds(drained)}.`,
+    !rollback && emptied.length > 0 && `The plan drains ${emptied.join(" and ")}.`,
     !rollback && !feasible && "NOT FEASIBLE: it makes only part of the change. See summary.txt.",
     `${counted(stages, "stage")} left${work.length > 0 ? `: ${work.join(", ")}` : ""}.`,
     bytes > 0 && `That is ${byteSize(bytes)}${time}.`,
@@ -62,7 +66,7 @@ export function previewLines(
 }
 
 export function applyVerdict({ done, mayStop, mayPull }: ApplyResult, rollback: boolean): string[] {
-  if (!done) return ["NOT DONE: it stopped short. Do not remove any broker."];
+  if (!done) return ["NOT DONE: it stopped short. Do not remove any broker or disk."];
   if (rollback) return ["Rolled back: every partition of the plan is on the brokers it began on."];
   return [
     `All stages are done.${mayStop.length > 0 ? ` You may stop ${brokerIds(mayStop)}.` : ""}`,

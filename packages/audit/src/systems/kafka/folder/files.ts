@@ -13,15 +13,16 @@ exec topo apply --yes "$@" -- "$(dirname -- "$0")"
 `;
 
 function planText(plan: KafkaPlan, stages: string[]): string {
-  const { listed, feasible, drained, retired, replication, throttle } = plan;
+  const { listed, feasible, drained, drainedDisks, retired, replication, throttle } = plan;
   const choosesDisks = plan.stages.some(({ reassignment }) =>
     reassignment.partitions.some(({ log_dirs }) => log_dirs),
   );
   const stored: v.InferInput<typeof PLAN> = {
-    version: choosesDisks ? VERSION : 1,
+    version: choosesDisks || drainedDisks.length > 0 ? VERSION : 1,
     clusterId: listed.clusterId,
     feasible,
     drained: drained.map(Number),
+    drainedDisks: drainedDisks.map(({ broker, path }) => ({ broker: Number(broker), path })),
     racks: listed.facts.map(({ id, rack, isUsable = true }) => ({
       id: Number(id),
       rack,
