@@ -71,7 +71,7 @@ const throttles = () =>
       kafka.tool("ConfigCommand", "--describe", "--entity-type", type).split("configs for "),
     )
     .flatMap((part) =>
-      (part.match(/(?<=^ +)\S+throttled\S+/gm) ?? []).map(
+      (part.match(/(?<=^ +)\S+(?:throttled|log\.dirs\.io)\S+/gm) ?? []).map(
         (setting) => `${part.split(" are")[0]} ${setting}`,
       ),
     )

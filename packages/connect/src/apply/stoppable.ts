@@ -33,8 +33,10 @@ export async function stoppable(
         (id) => `broker ${id} is down, but its machine may run a controller`,
       ),
     ];
+    const again = `To ask again, with a table if need be: topo audit --fail ${listed.join(" ")}`;
+    const objections = obstacles.map((each) => ({ ...each, message: `${each.message} ${again}` }));
     const advice = "Before you remove a controller for good, replace it in its quorum.";
-    return { ids, reasons: [...obstacles, ...problemOf("controller", roles, advice)] };
+    return { ids, reasons: [...objections, ...problemOf("controller", roles, advice)] };
   } catch (error) {
     const { code, message } = problemFrom(error);
     const unread = `Whether the drained brokers may stop could not be read; run this again. ${message}`;
