@@ -69,6 +69,9 @@ export async function previewPlan(
     const log = view.partitions.get(name)?.replicas.includes(broker) && logOf(broker, name);
     return log && log.dir !== dir;
   });
+  const underWay = [...request.route.diskMoves.values()].filter(({ name, broker }) =>
+    logOf(broker, name, true),
+  );
   const copies = left.flatMap(({ name, stage, from, replicas }) => {
     const { leader } = view.partitions.get(name)!;
     const size = logOf(leader, name)?.size ?? 0;
@@ -92,7 +95,7 @@ export async function previewPlan(
   const unchecked = uncheckedBrokers(copiesOf({ steps: left, diskMoves }, seen), seen).map(String);
   const message = `Free space is unchecked on broker ${someOf(unchecked, 10)}: neither Kafka's scripts nor releases before 3.3 tell it. See that the copies fit.`;
   return {
-    stages: new Set([...left, ...diskMoves].map(({ stage }) => stage)).size,
+    stages: new Set([...left, ...diskMoves, ...underWay].map(({ stage }) => stage)).size,
     copies: copies.length,
     diskMoves: moves.length,
     bytes: sum([...copies, ...moves].map(({ size }) => size)),
