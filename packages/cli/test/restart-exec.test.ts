@@ -75,7 +75,6 @@ test("gives the host in the environment, and adds it to --done", { timeout: 30_0
 test.each([
   ["exit 3", /failed for dn7, which may be down. It ended with status 3/],
   ["true", /Gave up.*dn7 has sent no new block report/],
-  ["sleep 15", /Gave up.*dn7 is still running its command/],
 ])("stops short after the command %s", { timeout: 30_000 }, async (command, reason) => {
   const { exit, stdout, read } = await restart([
     "--exec",
@@ -91,6 +90,20 @@ test.each([
     restarted: [],
     reason: expect.stringMatching(reason),
   });
+});
+
+test("a command that outlasts --wait goes on, and no new run begins beside it", async () => {
+  const { line, cwd, env } = await prepare();
+  const waiting = "until [ -e go ] || [ ! -e done.txt ]; do sleep 0.1; done";
+  const run = (command) =>
+    topo([...line, "--exec", command, "--yes", "--wait", "4s", "--trust-exec"], { cwd, env });
+  expect((await run(waiting)).stderr).toMatch(/Gave up.*dn7 is still running its command/);
+  expect(await run("true")).toMatchObject({
+    exit: 2,
+    stderr: expect.stringContaining("dn7 is still running, as process"),
+  });
+  writeFileSync(join(cwd, "go"), "");
+  await expect.poll(async () => (await run("true")).exit, { timeout: 60_000 }).toBe(0);
 });
 
 test.each([
@@ -114,7 +127,7 @@ test.for([
   ],
 ])("a command runs to its end after %s", async ([, disturb, words]) => {
   const { line, cwd, env, read } = await prepare();
-  const command = `echo >> stopped; until [ -e go ]; do sleep 0.1; done; echo patching; sleep 1; echo more; echo >> started`;
+  const command = `echo >> stopped; until [ -e go ] || [ ! -e done.txt ]; do sleep 0.1; done; echo patching; sleep 1; echo more; echo >> started`;
   const flags = ["--exec", command, "--yes", "--trust-exec"];
   const child = spawn(process.execPath, [TOPO, ...line, ...flags], { cwd, env });
   const closed = once(child, "close");

@@ -7,7 +7,7 @@ const LOCK = /^topo-lock-(\d+)@(.*)$/;
 /** Those that this process holds. Any other with its id was left by an earlier one. */
 const held = new Set<string>();
 
-function isRunning(pid: number): boolean {
+export function isRunning(pid: number): boolean {
   try {
     return pid !== process.pid && process.kill(pid, 0);
   } catch (error) {

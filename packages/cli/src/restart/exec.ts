@@ -74,7 +74,9 @@ export async function runRestart(
   const { rollingRestart, shellCommand } = await import("@topo/connect");
   const { cwd, env } = context;
   const onLine = (line: string) => context.note(line);
-  const run = shellCommand(values.exec!, { cwd, env, onLine });
+  const warn = ({ message }: Error) => context.warn(message);
+  const onStart = (host: string, pid: number) => done.begin(host, pid).catch(warn);
+  const run = shellCommand(values.exec!, { cwd, env, onLine, onStart });
   const result = await rollingRestart(cluster, {
     batching,
     restarted: done.restarted,
@@ -87,7 +89,7 @@ export async function runRestart(
     },
     onDone(host) {
       inFlight.delete(host.name);
-      return done.add(host);
+      return done.add(host).then(done.save);
     },
     onNews: onLine,
     wait,
@@ -95,7 +97,8 @@ export async function runRestart(
     signal,
   });
   const { complete, restarted, reason } = result;
-  if (complete) await done.finish().catch(({ message }) => context.warn(message));
+  await done.save().catch(warn);
+  if (complete) await done.finish().catch(warn);
   if (reason) context.error(reason);
   if (inFlight.size > 0) context.error(unwatched(inFlight));
   const work = `Restarted ${counted(restarted.flat().length, plan.words.host)} in ${counted(restarted.length, "batch", "batches")}.`;

@@ -11,6 +11,7 @@ export interface CommandOptions {
   readonly env?: Readonly<Record<string, string | undefined>>;
   /** Gets each line of output with its host in front, and once where the output is kept. */
   onLine(line: string): void;
+  onStart?(host: string, pid: number): void;
 }
 
 /** Settles when the command has ended. The signal ends the waiting, but never the command. */
@@ -29,7 +30,7 @@ const FOLLOW_MS = 200;
  */
 export function hostCommand(
   command: string,
-  { cwd, env = process.env, onLine }: CommandOptions,
+  { cwd, env = process.env, onLine, onStart }: CommandOptions,
 ): HostCommand {
   let folder: string | undefined;
   let runs = 0;
@@ -59,6 +60,7 @@ export function hostCommand(
       env: { ...env, ...variables, TOPO_HOST: host },
       stdio: ["ignore", descriptor, descriptor],
     });
+    if (child.pid !== undefined) onStart?.(host, child.pid);
     const follow = follower(descriptor, (line) => onLine(`${host}: ${line}`));
     const timer = setInterval(follow, FOLLOW_MS);
     try {
