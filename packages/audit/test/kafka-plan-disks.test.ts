@@ -103,6 +103,21 @@ test("new replicas pass over a disk that is nearly full", async () => {
   ]);
 });
 
+test("an empty replica passes over the disks and brokers that are too full, as apply demands", async () => {
+  const full = { total: 1000, foreign: 990 };
+  const [source, roomless] = [
+    { "1:/a": { total: 1000 } },
+    { "2:/a": full, "3:/a": full, "3:/b": full },
+  ];
+  const partitions = times(8, () => ({ size: 0, on: ["1:/a"] }));
+  const disks = { ...source, ...roomless, "4:/full": full, "4:/free": { total: 1000 } };
+  const { topics, logDirs, after } = clusterOf(partitions, disks);
+  const result = await plan([..."aaaa"], topics, { logDirs, drain: ["1"] });
+  expect(after(result).flatMap(({ on }) => on)).toEqual(times(8, () => "4:/free"));
+  const stuck = await plan([..."aaa"], topics, { logDirs: logDirs.slice(0, 3), drain: ["1"] });
+  expect([stuck.moves, codes(stuck.obstacles)]).toEqual([[], ["no-room"]]);
+});
+
 test("a replica that fits a broker but none of its disks goes to another, or nowhere", async () => {
   const half = { total: 1000, foreign: 890 };
   const disks = { "1:/a": { total: 1000 }, "2:/a": half, "2:/b": half };

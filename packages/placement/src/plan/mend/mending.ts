@@ -84,7 +84,7 @@ export class Mending {
       return outcome.isHarmful ? exposed : { ...outcome, obstacle: "stops-writes" };
     let { obstacle } = outcome;
     const dropsLagging = spec.lagging.length > 0 && spec.was.length > spec.rules.replication;
-    if (spec.size > 0 && attempt(true, 0).obstacle === undefined) obstacle = "no-room";
+    if (attempt(true, -Infinity).obstacle === undefined) obstacle = "no-room";
     else if (obstacle === "policy" && outcome.isHarmful && dropsLagging) obstacle = "lagging";
     // A set that cannot leave a drained host may still get back its copies and its spread.
     const fallback = outcome.isHarmful && isLeaving ? attempt(false) : outcome;

@@ -11,7 +11,7 @@ export function mayFit(fleet: Fleet, specs: readonly SetSpec[], room: Float64Arr
       open.some((host) => room[host]! >= size && !was.includes(host));
     const owing = movable.filter((spec) => copiesOf(spec) > 0);
     const bytes = sum(owing.map((spec) => copiesOf(spec) * spec.size));
-    return bytes <= sum(open.map((host) => room[host]!)) && owing.every(hasHost);
+    return bytes <= sum(open.map((host) => Math.max(0, room[host]!))) && owing.every(hasHost);
   }
   const racks = fleet.racks();
   const needsCopyIn =

@@ -83,7 +83,7 @@ export class Fleet {
       check(`The weight of ${host.name}`, share, SIZE);
       return share;
     });
-    this.room = Float64Array.from(hosts, (host) => Math.max(0, room?.(host) ?? Infinity));
+    this.room = Float64Array.from(hosts, (host) => room?.(host) ?? Infinity);
     const open = to === undefined ? undefined : HostSet.ofPresent(topology, to);
     this.types = Int32Array.from(hosts, (host) => (open?.has(host) === false ? 0 : typesOf(host)));
     this.hasChosenHosts = open !== undefined;

@@ -60,7 +60,10 @@ export interface PlannerOptions<Data = unknown> {
   readonly replication?: number;
   /** False for a store such as HDFS, whose first replica is like any other. Default true. */
   readonly leaders?: boolean;
-  /** The bytes that a host can still take. A replica that leaves frees none. Default no limit. */
+  /**
+   * The bytes that a host can still take; below 0, not even an empty replica. A replica that leaves
+   * frees none. Default no limit.
+   */
   readonly room?: (host: Host<Data>) => number | undefined;
   /** A host's share of the load, such as its disk capacity. Default the host's `weight`. */
   readonly weight?: (host: Host<Data>) => number;

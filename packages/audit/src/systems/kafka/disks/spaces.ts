@@ -8,7 +8,7 @@ export interface Space {
   readonly capacity: number | undefined;
   /** The bytes in use that are no partition's. */
   readonly foreign: number;
-  /** The bytes that it can still take. */
+  /** The bytes that it can still take. Below 0, it takes not even an empty replica. */
   readonly room: number;
 }
 
@@ -31,7 +31,7 @@ export function spacesOf(disks: readonly Directory[], heldIn: (path: string) => 
       ? {
           capacity: total / sharing.length,
           foreign: Math.max(0, total - usable - held) / sharing.length,
-          room: Math.max(0, roomOn({ total, usable })) / sharing.length,
+          room: roomOn({ total, usable }) / sharing.length,
         }
       : unmeasured;
     return sharing.map(({ path }) => ({ path, ...space }));

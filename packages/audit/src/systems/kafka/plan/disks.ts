@@ -39,7 +39,8 @@ class BrokerDisks {
     this.logs = new Map(report.logs.flatMap((log) => (log.isFuture ? [] : [[log.partition, log]])));
     const rooms = this.spaces.flatMap(({ path, room }) => (drain.includes(path) ? [] : room));
     const leaving = sum(drain.map(heldIn));
-    this.room = Math.max(0, sum(rooms) - leaving);
+    const open = rooms.filter((room) => room >= 0);
+    this.room = open.length > 0 ? Math.max(0, sum(open) - leaving) : -1;
     this.sureRoom = Math.max(0, Math.max(...rooms) - leaving);
   }
 }

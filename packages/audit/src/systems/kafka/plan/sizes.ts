@@ -59,7 +59,7 @@ export function diskLimits(
     room({ name }) {
       const disk = disks.get(name);
       // A broker that did not report its disks is not known to have any.
-      if (!disk) return limitsRoom(request) ? 0 : undefined;
+      if (!disk) return limitsRoom(request) ? -1 : undefined;
       const belowCapacity = (capacity ?? Infinity) - sum(disk.logs.map(({ size }) => size));
       const space = { total: disk.capacity ?? 0, usable: disk.free ?? Infinity };
       return Math.min(belowCapacity, roomOf(name) ?? roomOn(space));
