@@ -144,6 +144,16 @@ test("a drained broker that is dead may stop", async () => {
   expect(await apply()).toMatchObject({ done: true, mayStop: [3] });
 });
 
+test.each([
+  ["that its quorum needs", [1, 3], [], "controller-quorum"],
+  ["that its quorum can spare", [1, 2, 3], [3], "controller"],
+])("a drained broker is fenced, and still a controller %s", async (_, voters, mayStop, code) => {
+  const { kafka, apply } = await planned({ drain: ["3"] }, { ...LAYOUT, down: [3] });
+  kafka.voters = voters;
+  kafka.around = (name, _args, call) => (name === "snapshot" ? { ...call(), fenced: [3] } : call());
+  expect(await apply()).toMatchObject({ done: true, mayStop, warnings: [{ code }] });
+});
+
 test("a throttle that is taken away during a copy is named, and set again", async () => {
   const { kafka, apply, meanwhile } = await planned();
   kafka.speed = 2 ** 18;

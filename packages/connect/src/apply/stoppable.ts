@@ -1,4 +1,4 @@
-import { mayStop, type Problem } from "@topo/audit";
+import { brokerList, mayStop, type Problem } from "@topo/audit";
 import type { KafkaReader } from "../kafka/cluster";
 import { readKafka } from "../kafka/read";
 import { problemFrom } from "../loop/index";
@@ -13,27 +13,33 @@ export async function stoppable(
   if (drained.length === 0) return { ids: [], reasons: [] };
   try {
     const { input, options, snapshot, quorums } = await readKafka(cluster);
-    const ask = async (ids: readonly number[]) =>
-      ids.length > 0 ? mayStop(input, ids.map(String), options) : undefined;
     const listed = drained.filter((id) => snapshot.brokers.some((broker) => broker.id === id));
-    const { safe = true, obstacles = [], keepOn = [] } = (await ask(listed)) ?? {};
-    const rest = without(listed, keepOn.map(Number));
-    const spared = safe ? listed : (await ask(rest))?.safe ? rest : [];
-
+    const dead = without(drained, listed);
     // Kafka does not tell the host of a dead broker, so a controller could share its machine.
     const members = quorums.flatMap(({ hosts }) => hosts);
     const areBrokers = members.every((name) => /^\d+$/.test(name)) && !quorums[0]?.unread;
-    const dead = without(drained, listed);
-    const ids = drained.filter((id) => spared.includes(id) || (areBrokers && dead.includes(id)));
+    const asked = areBrokers ? drained : listed;
+    // A fenced broker's own controller may still vote.
+    const standIns = dead.map((id) => ({ id, host: `broker-${id}`, port: 9092, fault: "fenced" }));
+    const brokers = brokerList([...snapshot.brokers, ...standIns]);
+    const ask = async (ids: readonly number[]) =>
+      ids.length > 0 ? mayStop(input, ids.map(String), { ...options, brokers }) : undefined;
+    const { safe = true, obstacles = [], keepOn = [] } = (await ask(asked)) ?? {};
+    const rest = without(asked, keepOn.map(Number));
+    const ids = safe ? [...asked] : (await ask(rest))?.safe ? rest : [];
+
     const roles = [
       ...ids.flatMap((id) =>
         members.includes(`${id}`) ? `broker ${id} is also a controller` : [],
       ),
-      ...without(dead, ids).map(
+      ...without(dead, asked).map(
         (id) => `broker ${id} is down, but its machine may run a controller`,
       ),
     ];
-    const again = `To ask again, with a table if need be: topo audit --fail ${listed.join(" ")}`;
+    const again =
+      dead.length > 0
+        ? "To ask again, run topo apply on this folder again."
+        : `To ask again, with a table if need be: topo audit --fail ${listed.join(" ")}`;
     const objections = obstacles.map((each) => ({ ...each, message: `${each.message} ${again}` }));
     const advice = "Before you remove a controller for good, replace it in its quorum.";
     return { ids, reasons: [...objections, ...problemOf("controller", roles, advice)] };
