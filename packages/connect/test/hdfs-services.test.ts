@@ -1,4 +1,5 @@
 // What topo learns beside the blocks: name services, NameNodes, JournalNodes and snapshots.
+import { mayStop } from "@topo/audit";
 import { expect, test } from "vitest";
 import { dataNodeInventory, openHdfs } from "../src/index";
 import { audit, codes, confWith, folderWith, HOSTS, nameNode, read } from "./hdfs-stand-ins";
@@ -64,6 +65,19 @@ test("every way to name a name service gets the same answer", async () => {
   await expect(read("viewfs://all", { conf, paths: ["/data"] })).rejects.toThrow(
     /not a mount table/,
   );
+});
+
+test("a NameNode that goes by an alias is known by its address too", async () => {
+  const byName = (address) => address.replace("127.0.0.1", "localhost");
+  const hosts = [...HOSTS, { ...HOSTS[0], xferaddr: "127.0.0.1:9866" }];
+  const { listings, status } = await read(byName((await nameNode({ hosts })).url));
+  expect(await mayStop(listings, ["127.0.0.1"], { status })).toMatchObject({
+    safe: false,
+    keepOn: ["127.0.0.1:9866"],
+  });
+  const { b, settings } = await federation();
+  const conf = confWith({ ...settings, "dfs.namenode.http-address.prod.b": byName(b.address) });
+  expect((await read("prod", { conf })).quorums[1].aliases.nn2).toContain("127.0.0.1");
 });
 
 test("the old key gives the web port", async () => {

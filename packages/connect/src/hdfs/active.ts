@@ -10,12 +10,15 @@ import { firstActive, nameNodeOnWeb } from "./web";
 
 const STATE = v.object({ FSState: v.string() });
 
+/** A NameNode often goes by an alias, which the DataNode on its machine does not. */
+const addressOf = (origin: string, { addresses }: Access) => [addresses.get(origin) ?? []].flat();
+
 /** With `isSure` false, topo has another route, so a web port that is closed says nothing. */
 async function peerAt({ origin, rpc }: Member, access: Access, isSure: boolean): Promise<Peer> {
   const hosts = [new URL(origin).host, ...(rpc ? [rpc] : [])].map((one) => splitPort(one).host);
   try {
     const { State, HostAndPort: name } = await readStatus(origin, brief(access));
-    const peer = { name, hosts: [splitPort(name).host, ...hosts] };
+    const peer = { name, hosts: [splitPort(name).host, ...hosts, ...addressOf(origin, access)] };
     if (State === "active") return { ...peer, state: "active" };
     const { FSState } = await readBean(origin, "FSNamesystemState", STATE, brief(access));
     return {
@@ -69,6 +72,8 @@ async function byEitherRoute(service: NameService, access: Access, tools: boolea
 /** With what only the configuration knows: its peers, and the JournalNodes' names. */
 export interface ActiveNameNode extends NameNode {
   readonly service: NameService;
+  /** The IP addresses at which the name service's web ports have answered. */
+  readonly addresses: readonly string[];
   peers(): Promise<Peer[]>;
 }
 
@@ -84,6 +89,7 @@ export async function activeOf(
   return {
     ...active,
     service,
+    addresses: members.flatMap(({ origin }) => addressOf(origin, access)),
     journalNodes: active.journalNodes.map((one, at) => ({ ...one, alias: aliases[at] })),
     async peers() {
       const asked = members.length > 1 ? members : [];

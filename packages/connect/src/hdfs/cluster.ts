@@ -13,7 +13,7 @@ import { dfsadmin } from "./tools";
 import { type NameNodeView, nameNodeViewer } from "./views";
 import { RouterFound } from "./web";
 
-export interface HdfsOptions extends Partial<Omit<Access, "user" | "cookies">> {
+export interface HdfsOptions extends Partial<Omit<Access, "user" | "cookies" | "addresses">> {
   /** Hadoop's configuration folder, which defines name services. Default `HADOOP_CONF_DIR`. */
   readonly conf?: string;
   /** The directories to list. Default `/`, in every name service of a federation. */
@@ -141,7 +141,14 @@ export async function openHdfs(
   }
   const conf = options.conf ?? env.HADOOP_CONF_DIR;
   const user = env.HADOOP_USER_NAME || env.USER || userInfo().username;
-  const access = { cwd, env: { ...env, HADOOP_CONF_DIR: conf }, timeout, user, cookies: new Map() };
+  const access = {
+    cwd,
+    env: { ...env, HADOOP_CONF_DIR: conf },
+    timeout,
+    user,
+    cookies: new Map(),
+    addresses: new Map(),
+  };
   const find = async () =>
     (await Promise.all(targets.map((target) => findServices(target, conf, access)))).flat();
   const view = nameNodeViewer(access);

@@ -53,7 +53,7 @@ async function refusal(origin: string, response: IncomingMessage): Promise<TopoE
 /** Parameters are encoded here, so that no value can add another. */
 async function send(
   { origin, page, parameters, method }: Page,
-  { timeout, user, signal }: WebAccess,
+  { timeout, user, signal, addresses }: WebAccess,
   cookie: string | undefined,
 ): Promise<IncomingMessage> {
   const client = await (origin.startsWith("https:") ? import("node:https") : import("node:http"));
@@ -72,6 +72,8 @@ async function send(
     response = await new Promise<IncomingMessage>((done, fail) => {
       request.on("response", done).on("error", fail).end();
     });
+    const { remoteAddress } = response.socket;
+    if (remoteAddress) addresses.set(origin, remoteAddress);
     return response;
   } catch (error) {
     throw isTopoError(error) ? error : unreadable(origin, reasonFor(error as Error));

@@ -58,4 +58,6 @@ export interface Access extends ToolOptions {
   readonly user: string;
   /** What Kerberos logins have earned, by origin. They are secrets. */
   readonly cookies: Map<string, Promise<string>>;
+  /** The IP address at which each origin last answered. */
+  readonly addresses: Map<string, string>;
 }

@@ -40,14 +40,14 @@ function journalQuorum({ name: of, host, journalNodes, service }: ActiveNameNode
 
 /** A name service needs a majority of its JournalNodes, and one NameNode that can serve. */
 export async function quorumsOf(nameNode: ActiveNameNode): Promise<Quorum[]> {
-  const { name, host, service } = nameNode;
+  const { name, host, service, addresses } = nameNode;
   const peers = await nameNode.peers();
   const configured = service.members.flatMap(({ origin, rpc }) => [
     rpc ?? [],
     new URL(origin).host,
   ]);
   const own = [host ?? [], ...configured, authorityOf(name)!].flat().map(hostOf);
-  const all = peers.length > 0 ? peers : [{ hosts: own, state: "active" }];
+  const all = peers.length > 0 ? peers : [{ hosts: [...own, ...addresses], state: "active" }];
   const servers = all.map(({ hosts, state }) => ({
     hosts,
     isUp: state === undefined ? undefined : state !== "unready",
