@@ -83,6 +83,18 @@ test.for([
   expect(hdfs.calls).toEqual([]);
 });
 
+test("no file is delivered to NameNodes that read different forms", async () => {
+  const hdfs = new SimulatedHdfs();
+  const { everyNameNode } = hdfs.control;
+  const { settings } = new SimulatedHdfs({ isJson: true });
+  hdfs.control.everyNameNode = async () => {
+    const [active, standby] = await everyNameNode();
+    return [active, { ...standby, setting: (key) => settings[key] }];
+  };
+  await expect(hdfs.apply(hdfs.plan([[1]]))).rejects.toThrow(/no one file serves both/);
+  expect(hdfs.calls).toEqual([]);
+});
+
 test("a misspelt rollback does not run the plan", async () => {
   const hdfs = new SimulatedHdfs();
   await expect(hdfs.apply(hdfs.plan([[1]]), { rollBack: true })).rejects.toThrow(/rollBack/);

@@ -31,6 +31,12 @@ export function edited(goal: Goal, answers: readonly Answer[], edit: Edit) {
   const nodes = (actives.length > 0 ? actives : answers).flatMap(({ dataNodes }) => dataNodes);
   const cluster = [...new Map(nodes.map((node) => [node.address, node])).values()];
   const { form } = fileOf(answers[0]!);
+  // Delivered there, the file would replace one that the NameNode could then no longer read.
+  const odd = answers.find((one) => fileOf(one).form !== form);
+  if (odd) {
+    const message = `Of ${answers[0]!.name} and ${odd.name}, one reads plain lists and the other JSON, so no one file serves both. Give them the same dfs.namenode.hosts.provider.classname, or leave out \`hostsFile\` and change each file by hand.`;
+    return { text: Buffer.from(content).toString(), problems: [problem("file-differs", message)] };
+  }
   const text = setAdminState(content, { hosts, state: goal.state, until, cluster, file, form });
   const parsed = readHostsFile(text, { file, form });
   const ours = new Set(goal.stages.flat().map(({ address }) => address));
