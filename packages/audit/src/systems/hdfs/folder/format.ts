@@ -21,6 +21,8 @@ export const PLAN = v.object({
     v.object({
       address: ADDRESS,
       hostname: v.optional(v.string()),
+      /** For a host of the stages: what else the table calls its machine. */
+      aliases: v.optional(v.array(v.string())),
       location: v.string(),
       /** It was out of service, or on its way, before the plan. */
       leftBefore: v.optional(v.literal(true)),

@@ -79,7 +79,13 @@ export interface Maintenance {
 /** The cluster that a plan was made for, and the options that it was judged by. */
 export interface ListedCluster {
   blockPools: string[];
-  hosts: { address: string; hostname?: string; location: string; leftBefore?: true }[];
+  hosts: {
+    address: string;
+    hostname?: string;
+    aliases?: string[];
+    location: string;
+    leftBefore?: true;
+  }[];
   rules: { policy?: PolicyName; spreadDepth?: number; nodeGroups?: boolean; default?: string };
 }
 
