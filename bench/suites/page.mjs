@@ -1,6 +1,7 @@
 // The web page in headless Chromium, with no GPU: from an event to the frame that shows its answer.
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { seededRandom } from "@topo/placement";
 import { findOnMap, startBrowser } from "../../apps/demo/browser-test/browser.mjs";
 import { writeListing } from "../support/fsck-listing.mjs";
 import { writeKafkaListing } from "../support/kafka-listing.mjs";
@@ -113,6 +114,44 @@ async function measureListing(title, files, rack) {
   return [title, ...[audit, fail, rebalance, retire].map(duration)];
 }
 
+/** Sizes and rates from 1 to 100 times the least. Each broker's first disk has three replicas in four. */
+function writeSizesAndRates(topics, brokers) {
+  const random = seededRandom(2);
+  const disks = Array.from({ length: brokers }, () => [[], []]);
+  const rates = ["topic,partition,bytes_per_second"];
+  const rows = /Topic: (\S+)\tPartition: (\d+).*Replicas: (\S+)/g;
+  for (const [, topic, number, ids] of readFileSync(topics, "utf8").matchAll(rows)) {
+    const size = Math.round(1e7 * 100 ** random());
+    const log = { partition: `${topic}-${number}`, size, offsetLag: 0, isFuture: false };
+    for (const id of ids.split(",")) disks[id - 1][Number(random() > 0.75)].push(log);
+    rates.push(`${topic},${number},${Math.round(100 * 100 ** random())}`);
+  }
+  const listed = disks.map((own, at) => ({
+    broker: at + 1,
+    logDirs: own.map((partitions, disk) => ({ logDir: `/data${disk}`, error: null, partitions })),
+  }));
+  const files = [join(folder, "log-dirs.json"), join(folder, "rates.csv")];
+  writeFileSync(files[0], JSON.stringify({ brokers: listed, version: 1 }));
+  writeFileSync(files[1], rates.join("\n"));
+  return files;
+}
+
+async function measureAllMeasures(partitions) {
+  const listing = writeKafkaListing(folder, { partitions, brokers: 72 });
+  const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+  await page.goto(url);
+  await page.getByRole("tab", { name: "Plan" }).click();
+  const files = [...Object.values(listing), ...writeSizesAndRates(listing.topics, 72)];
+  const open = () => page.getByLabel("Open a file").setInputFiles(files);
+  const times = [await time(page, "change", `[aria-label="The plan"] .figure.good`, open)];
+  for (const measure of ["disks", "replicas", "leaders", "bytes", "traffic"]) {
+    const add = () => page.getByRole("checkbox", { name: measure }).check();
+    times.push(await time(page, "click", `[aria-label="The plan"]`, add));
+  }
+  await page.close();
+  return [count(partitions), ...[times[0], times[1], times.at(-1)].map(duration)];
+}
+
 async function measureListings() {
   const rows = [];
   for (const scale of [1, 10]) {
@@ -137,6 +176,13 @@ try {
 
   const jobs = ["File to audit", "Fail a rack", "Plan a rebalance", "Plan to retire a rack"];
   printTable("Listings in the web page", ["Listing", ...jobs], await measureListings());
+
+  const plans = ["Files to first plan", "Even out disks", "All five measures"];
+  printTable(
+    "Kafka with sizes and rates in the web page",
+    ["Partitions", ...plans],
+    [await measureAllMeasures(20_000), await measureAllMeasures(200_000)],
+  );
 } finally {
   await stop();
 }
