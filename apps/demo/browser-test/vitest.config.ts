@@ -4,7 +4,8 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   test: {
     include: ["browser-test/*.test.ts"],
-    fileParallelism: false,
+    // Each file has a browser and a server of its own, and a test mostly waits on one thread.
+    maxWorkers: 2,
     testTimeout: 180_000,
     hookTimeout: 120_000,
     expect: { poll: { timeout: 60_000 } },
