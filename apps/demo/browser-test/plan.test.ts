@@ -231,6 +231,8 @@ test("a broker is added beside a rack table, with its rack in any spelling", asy
     await demo.addHost(host, rack, { "Its id": id });
     await demo.shows(` ${10 + index} hosts in`, demo.map);
   }
+  await demo.addHost("k14.example:port", "a");
+  await demo.shows("Write the host as");
   await demo.addHost("k14.example", "a", { "Its id": "4" });
   await demo.shows("There is a broker 4 already");
 

@@ -50,6 +50,8 @@ export function forgetChoices(): void {
 export function carryChoicesOver(kinship: Kinship): void {
   const options = chosen.value;
   if (kinship === "other") forgetChoices();
+  // Until this listing has been audited, the one before must not vouch for the next.
+  if (kinship === "unknown") knownCluster.value = undefined;
   inherited.value = kinship === "unknown" ? options : [];
   clearedChoices.value = kinship === "other" ? options.map(controlOf) : [];
 }

@@ -1,6 +1,6 @@
 // What the user means by the fields of "Add a host".
 import type { HostReport } from "@topo/audit";
-import { locationDepth, locationSegments, normalizeLocation } from "@topo/core";
+import { isUnknownRack, locationDepth, locationSegments, normalizeLocation } from "@topo/core";
 import { type Inventory, javaAddress } from "@topo/inventory";
 import { someOf, splitPort } from "topo-internal";
 
@@ -22,6 +22,7 @@ export interface NewHost {
 }
 
 const KAFKA_PORT = 9092;
+const MAX_PORT = 65_535;
 
 export const nextBrokerId = (hosts: readonly ListedHost[]): number =>
   1 + hosts.reduce((most, { name }) => Math.max(most, Number(name)), 0);
@@ -68,6 +69,9 @@ export function newBroker(
   brokers: Inventory,
 ): NewHost {
   const { host: name, port = brokers.hosts[0]?.port ?? KAFKA_PORT } = splitPort(fields.host);
+  if (port > MAX_PORT || (name.includes(":") && javaAddress(name) === undefined)) {
+    throw new Error(`Write the host as k10.example or k10.example:9092, not ${fields.host}.`);
+  }
   const brokerId = fields.id === "" ? nextBrokerId(hosts) : Number(fields.id);
   if (hosts.some((host) => host.name === String(brokerId))) {
     throw new Error(`There is a broker ${brokerId} already. Give another id.`);
@@ -82,5 +86,6 @@ export function brokerRack(location: string, hosts: readonly ListedHost[], broke
   const depth = brokers.depth || segments.length;
   const above = locationSegments(brokers.hosts[0]?.location ?? location).slice(0, -1);
   const own = [...above, ...segments].slice(-depth);
+  if (isUnknownRack(pathOf(own))) return "null";
   return depth === 1 ? own[0]! : pathOf(own);
 }
