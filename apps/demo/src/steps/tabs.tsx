@@ -5,7 +5,7 @@ import { type StepName, step } from "../state/picks";
 import { compare } from "./compare";
 import { distance } from "./distance";
 import { fail } from "./fail";
-import { plan } from "./plan";
+import { plan } from "./plan/plan";
 import { read } from "./read";
 import type { Step } from "./step";
 import { write } from "./write";

@@ -1,12 +1,12 @@
 import { batch, effect, signal, untracked } from "@preact/signals";
-import { JobStatus } from "../parts/status";
-import { tree } from "../state/drawn";
-import { audited, brokersBesideTable, listing, racksFromTable } from "../state/listing";
-import { openTable } from "../state/opening";
-import { Table, table } from "../state/table";
-import type { HostsRequest } from "../work/host-jobs";
-import { Job } from "../work/job";
-import { type HostFields, nextBrokerId } from "../work/new-host";
+import { JobStatus } from "../../parts/status";
+import { tree } from "../../state/drawn";
+import { audited, brokersBesideTable, listing, racksFromTable } from "../../state/listing";
+import { openTable } from "../../state/opening";
+import { Table, table } from "../../state/table";
+import type { HostsRequest } from "../../work/host-jobs";
+import { Job } from "../../work/job";
+import { type HostFields, nextBrokerId } from "../../work/new-host";
 
 const RACKS_SUGGESTED = 200;
 

@@ -1,6 +1,6 @@
 import type { PlanFile } from "@topo/audit";
 import { strToU8, zipSync } from "fflate";
-import { download } from "../parts/download";
+import { download } from "../../parts/download";
 
 const UNIX = 3;
 

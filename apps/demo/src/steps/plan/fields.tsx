@@ -1,10 +1,10 @@
 import { BALANCES } from "@topo/audit";
-import { Checkbox } from "../parts/controls";
-import { change, TextField, type TextSetting } from "../parts/settings";
-import { audited, listing, logDirsFile } from "../state/listing";
-import { maintained } from "../state/picks";
-import { planSettings } from "../state/plan";
-import type { PlanSettings } from "../work/plan-jobs";
+import { Checkbox } from "../../parts/controls";
+import { change, TextField, type TextSetting } from "../../parts/settings";
+import { audited, listing, logDirsFile } from "../../state/listing";
+import { maintained } from "../../state/picks";
+import { planSettings } from "../../state/plan";
+import type { PlanSettings } from "../../work/plan-jobs";
 
 const REPLICATION: TextSetting<PlanSettings> = {
   label: "New replication factor",

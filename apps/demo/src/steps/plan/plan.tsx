@@ -1,19 +1,19 @@
 import { computed } from "@preact/signals";
-import { UNEVEN_KAFKA } from "../examples";
-import { type Answer, Figure, WORKING } from "../parts/answer";
-import { FileButton } from "../parts/controls";
-import { JobStatus, Notices } from "../parts/status";
-import { audited, listing } from "../state/listing";
-import { openExample, openFiles } from "../state/opening";
-import { retiring } from "../state/picks";
-import { planned, planning } from "../state/plan";
-import { withControls } from "../text";
+import { UNEVEN_KAFKA } from "../../examples";
+import { type Answer, Figure, WORKING } from "../../parts/answer";
+import { FileButton } from "../../parts/controls";
+import { JobStatus, Notices } from "../../parts/status";
+import { audited, listing } from "../../state/listing";
+import { openExample, openFiles } from "../../state/opening";
+import { retiring } from "../../state/picks";
+import { planned, planning } from "../../state/plan";
+import { withControls } from "../../text";
+import type { Step } from "../step";
 import { AddHost } from "./add-host";
-import { PlanFields } from "./plan-fields";
-import { PlanFiles } from "./plan-files";
-import { loadMarks, PlanLoads } from "./plan-loads";
-import { clickRole, PlanMarks, roleBadges } from "./plan-marks";
-import type { Step } from "./step";
+import { PlanFields } from "./fields";
+import { PlanFiles } from "./files";
+import { loadMarks, PlanLoads } from "./loads";
+import { clickRole, PlanMarks, roleBadges } from "./marks";
 
 const answer = computed((): Answer | undefined => {
   if (!planned.value) return planning.busy.value ? WORKING : undefined;

@@ -1,16 +1,16 @@
 // Each host's and rack's load before and after a plan: as marks on the map, and as tables.
 import { computed, signal } from "@preact/signals";
 import { byteSize, counted, grouped } from "topo-internal";
-import { labelOf } from "../items/describe";
-import { type Item, itemAt } from "../items/item";
-import type { Marks } from "../map/marks";
-import { BarChart } from "../parts/bar-chart";
-import { Choice } from "../parts/controls";
-import { tree } from "../state/drawn";
-import { audited } from "../state/listing";
-import { type Planned, planned } from "../state/plan";
-import { percent } from "../text";
-import type { ShownLoad as Load } from "../work/plan-jobs";
+import { labelOf } from "../../items/describe";
+import { type Item, itemAt } from "../../items/item";
+import type { Marks } from "../../map/marks";
+import { BarChart } from "../../parts/bar-chart";
+import { Choice } from "../../parts/controls";
+import { tree } from "../../state/drawn";
+import { audited } from "../../state/listing";
+import { type Planned, planned } from "../../state/plan";
+import { percent } from "../../text";
+import type { ShownLoad as Load } from "../../work/plan-jobs";
 
 const ROWS_SHOWN = 12;
 

@@ -1,10 +1,10 @@
 // What a click on the map asks of a plan. A system offers the roles whose options it takes.
 import { computed, signal } from "@preact/signals";
-import { type Item, isHost } from "../items/item";
-import { Choice } from "../parts/controls";
-import { audited, listing } from "../state/listing";
-import { demoted, maintained, retiring, targets } from "../state/picks";
-import { MarkedChips } from "./marked-chips";
+import { type Item, isHost } from "../../items/item";
+import { Choice } from "../../parts/controls";
+import { audited, listing } from "../../state/listing";
+import { demoted, maintained, retiring, targets } from "../../state/picks";
+import { MarkedChips } from "../marked-chips";
 
 const ROLES = [
   { action: "retire it", marked: retiring, title: "To retire", mark: "Retire", unmark: "Keep" },
