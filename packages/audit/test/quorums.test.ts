@@ -102,6 +102,25 @@ describe("the quorums that a source states", () => {
     expect((await mayStop(input, ["/r1"], { inventory })).safe).toBe(false);
   });
 
+  test("may be on the machine that has their first name on another network", async () => {
+    const status = [1, 2, 3, 4, 5, 6].map((n) => ({
+      address: dn(n),
+      hostname: `dn${n}.data.example`,
+      location: `/r${n % 3}`,
+      state: "live",
+    }));
+    const stop = (names, hosts, options) =>
+      mayStop(listed(journal(names)), hosts.map(dn), { status, ...options });
+    const names = [1, 4, 2].map((n) => `dn${n}.admin.example`);
+    expect((await stop(names, [1, 4])).obstacles).toMatchObject([{ code: "unplaced-quorum" }]);
+    expect((await stop(names, [1, 5])).safe).toBe(true);
+    const apart = names.map((name) => name.replace("dn", "jn"));
+    expect((await stop(apart, [1, 4])).safe).toBe(true);
+    const rows = status.map(({ address, location }) => `${address} ${location}\n`).join("");
+    const inventory = await readInventory(rows + names.map((name) => `${name} /m\n`).join(""));
+    expect((await stop(names, [1, 4], { inventory })).safe).toBe(true);
+  });
+
   test("find a member by an alias", async () => {
     const lone = journal(["nn"], { needs: 1, aliases: { nn: ["192.0.2.2"] } });
     expect((await mayStop(listed(lone), [dn(2)])).keepOn).toEqual([dn(2)]);

@@ -15,7 +15,7 @@ export { javaAddress } from "./hosts/address";
 export { fallbackLocation } from "./hosts/fallback";
 export { describeFinding, isFatal, refuseErrors } from "./hosts/findings";
 export type { HostRow } from "./hosts/record";
-export { hostKey, isSameName } from "./hosts/spelling";
+export { hostKey, isSameName, stemOf } from "./hosts/spelling";
 export { buildTopology, distinctHosts } from "./hosts/topology";
 export {
   type Finding,

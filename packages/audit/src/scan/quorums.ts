@@ -1,5 +1,5 @@
 import { isUnknownRack } from "@topo/core";
-import { hostKey } from "@topo/inventory";
+import { hostKey, stemOf } from "@topo/inventory";
 import { groupBy, someOf, splitPort } from "topo-internal";
 import type { ScannedCluster } from "../model/cluster";
 import {
@@ -50,8 +50,15 @@ export interface Member {
   readonly machines: readonly Machine[];
   /** Undefined when its rack is unknown. */
   readonly location: string | undefined;
-  /** It may be on any machine that holds no other member. */
+  /** It may be on any of `candidates` that holds no other member. */
   readonly isUnplaced: boolean;
+  readonly candidates: readonly Host[];
+}
+
+/** A machine on two networks usually has one first name on both: `dn1.data` and `dn1.admin`. */
+function namesakesOf(names: readonly string[], hosts: readonly Host[]): Host[] {
+  const stems = new Set(names.map(stemOf));
+  return hosts.filter((host) => machineNames(host).some((name) => stems.has(stemOf(name))));
 }
 
 /** With `eachServer`, a member stops only if it is a part of a server's own process. */
@@ -69,12 +76,16 @@ function memberOf(cluster: ScannedCluster, quorum: Quorum, name: string, eachSer
   const given = names.map((one) => options.inventory?.locate(one)).find(Boolean);
   const isKnown = given && !isUnknownRack(given, { nodeGroups: outline.hasNodeGroups });
   const hasRow = names.some((one) => options.inventory?.find(one));
+  const isPlaced = eachServer || servers.length > 0 || hasRow;
+  const mayBeAny = quorum.unplaced?.includes(name) === true;
+  const candidates = isPlaced ? [] : mayBeAny ? hosts : namesakesOf(names, hosts);
   return {
     name,
     isUp: !quorum.down?.includes(name) && !(servers.length > 0 && servers.every(isAway)),
     machines: machinesOf(servers),
     location: isKnown ? given : options.default,
-    isUnplaced: !eachServer && !servers[0] && !hasRow && quorum.unplaced?.includes(name) === true,
+    isUnplaced: candidates.length > 0,
+    candidates,
   };
 }
 
@@ -94,8 +105,8 @@ export class PlacedQuorum {
     this.members = stated.hosts.map((name) => memberOf(cluster, stated, name, eachServer));
     this.needs = stated.needs ?? Math.floor(stated.hosts.length / 2) + 1;
     const taken = new Set(this.members.flatMap(serversOf));
-    const others = cluster.hosts.filter((host) => !taken.has(host));
-    this.suspects = this.members.some((one) => one.isUnplaced) ? machinesOf(others) : [];
+    const candidates = new Set(this.members.flatMap((one) => one.candidates));
+    this.suspects = machinesOf([...candidates].filter((host) => !taken.has(host)));
     this.#suspectOf = new Map(
       this.suspects.flatMap((machine) => machine.servers.map((host) => [host, machine])),
     );

@@ -1,7 +1,7 @@
 import { TopoError } from "@topo/core";
 import { groupBy, splitPort } from "topo-internal";
 import { checkOptions } from "../hosts/options";
-import { hostKey, isSameName, shortName } from "../hosts/spelling";
+import { hostKey, isSameName, stemOf } from "../hosts/spelling";
 import { LIMITS, overLimit } from "../syntax/limits";
 import { decodeText, lineCounter } from "../syntax/text";
 import { isHostsJson, jsonEntries } from "./json";
@@ -65,8 +65,6 @@ export function covers({ host, port }: HostsEntry, { address, hostname }: DataNo
   if (port && port !== splitPort(address).port) return false;
   return hostKey(host) === hostKey(address) || (!!hostname && isSameName(host, hostname));
 }
-
-const stemOf = (name: string) => shortName(hostKey(name)) ?? hostKey(name);
 
 /** Finds the entries that cover a DataNode, without a pass over all for each. */
 export function entryFinder<Entry extends HostsEntry>(entries: readonly Entry[]) {

@@ -56,6 +56,9 @@ export function shortName(key: string): string | undefined {
   return dot <= 0 || resemblesAddress(key) ? undefined : key.slice(0, dot);
 }
 
+/** A name without its domain, or a whole address. */
+export const stemOf = (name: string) => shortName(hostKey(name)) ?? hostKey(name);
+
 /** True when two names differ at most in that one is the short form of the other. */
 export function isSameName(a: string, b: string): boolean {
   const [first, second] = [hostKey(a), hostKey(b)];
