@@ -75,8 +75,7 @@ export async function writeScriptFiles(
 /** By each name service apart, since a host is retired only when all of them say so. */
 async function reportedNodes(context: Context, values: ScriptValues) {
   const { nameNodes, doubts } = (await openNameNode(context, values)).state;
-  const silent = doubts.find(({ code }) => code === "silent-name-service");
-  if (silent) throw new TopoError("cannot-read", silent.message);
+  if (doubts[0]) throw new TopoError("cannot-read", doubts[0].message);
   return nameNodes.flatMap(({ report, name }) => readDataNodes(report, { file: name }));
 }
 
