@@ -74,8 +74,8 @@ export function refuseInService(
   const stays = new Set(admitted);
   const entries = new Map(leaving.map((host) => [hostKey(host.entry), host]));
   const nameOf = ({ address }: DataNodeStatus) => entries.get(hostKey(address))?.name;
-  const isRetired = ({ state, excluded }: DataNodeStatus) =>
-    state === "decommissioned" || (state === "dead" && excluded);
+  const isRetired = ({ state, excluded, decommissioning }: DataNodeStatus) =>
+    state === "decommissioned" || (state === "dead" && excluded && !decommissioning);
   const retired = new Set(status.filter(isRetired).flatMap((node) => nameOf(node) ?? []));
   const unready = status.filter((node) => {
     const key = hostKey(node.address);

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { checkInventory, readInventory, updateHadoopScript } from "../../src/index";
+import { checkInventory, readDataNodes, readInventory, updateHadoopScript } from "../../src/index";
 
 const HEADER = "host,ip,rack,upgrade domain\n";
 const ROWS = ["dn1,192.0.2.1,/r1,a\n", "dn2,192.0.2.2,/r2,\n", "dn3,192.0.2.3 192.0.2.4,/r2,c\n"];
@@ -71,6 +71,12 @@ describe("with the NameNode's word", () => {
     await expect(removeThird(...status)).rejects.toThrow(
       "does not call these hosts decommissioned",
     );
+  });
+
+  it("a host that died halfway through its decommission stays", async () => {
+    const dead = { xferaddr: "192.0.2.3:9866", adminState: "Decommission In Progress" };
+    const bean = { LiveNodes: "{}", DeadNodes: JSON.stringify({ "dn3:9866": dead }) };
+    await expect(removeThird(...readDataNodes(JSON.stringify(bean)))).rejects.toThrow("dn3 (dead)");
   });
 
   it.each([

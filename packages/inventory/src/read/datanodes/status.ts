@@ -15,6 +15,8 @@ export interface DataNodeStatus {
   readonly state: DataNodeState;
   /** It is decommissioning or decommissioned, so the exclude file names it. `state` hides that of a dead host. */
   readonly excluded?: boolean;
+  /** Its decommission is not complete. If it is dead, it may hold the last copy of a block. */
+  readonly decommissioning?: boolean;
   /** It is entering maintenance, which `state` does not tell from a decommission. */
   readonly entersMaintenance?: boolean;
   /** In bytes. */
@@ -63,6 +65,7 @@ export function stateOf(
 /** Which way a host leaves service, if it does. */
 export const leavingBy = (adminState = "") => ({
   ...(/^decommission/i.test(adminState) && { excluded: true }),
+  ...(/^decommission in progress/i.test(adminState) && { decommissioning: true }),
   ...(/^entering/i.test(adminState) && { entersMaintenance: true }),
 });
 
