@@ -26,3 +26,10 @@ test("only hosts that may stop are named, with the time that maintenance allows"
     /You may stop dn4, dn5\.\n.* before 2027-01-04T12:00:00Z,/,
   );
 });
+
+test("a rollback that spared hosts does not call them in service", () => {
+  const words = (...warnings) =>
+    lastWords({ change: "decommission" }, { done: true, mayStop: [], warnings }, true)[0];
+  expect(words()).toMatch(/has the hosts in service/);
+  expect(words({ code: "other-change" })).toMatch(/have not returned/);
+});

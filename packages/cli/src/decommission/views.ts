@@ -106,7 +106,7 @@ export function decommissionViews(context: Context, hostsFile: string | undefine
 /** The verdict, and the steps that remain. */
 export function lastWords(
   { change }: StoredHdfsPlan,
-  { done, mayStop, until }: HdfsApplyResult,
+  { done, mayStop, until, warnings }: HdfsApplyResult,
   rollback: boolean,
 ): string[] {
   if (!done) {
@@ -116,6 +116,8 @@ export function lastWords(
       `The NameNodes keep what they have taken. ${next}`,
     ];
   }
+  if (rollback && warnings.some(({ code }) => code === "other-change"))
+    return ["Rolled back, but the hosts that had left service before this plan have not returned."];
   if (rollback) return ["Rolled back: every NameNode has the hosts in service."];
   const isMaintenance = change === "maintenance";
   const state = `Every NameNode has the hosts ${isMaintenance ? "in maintenance" : "decommissioned"}.`;
