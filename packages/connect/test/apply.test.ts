@@ -203,6 +203,14 @@ test.each([
   expect(kafka.requests).toEqual([]);
 });
 
+test("an edited stage is refused where one data centre's failure would stop writes", async () => {
+  const racks = ["/x/a", "/x/b", "/y/a", "/y/b", "/x/c", "/y/c"];
+  const layout = { racks, topics: { t: [[1, 2, 3, 4]] }, minIsr: 2 };
+  const edit = (text) => text.replace(/\[[\d,]+\]/, "[1,2,3,5]");
+  const plan = await planFor(layout, { drain: ["4"] }, { "stage-001.json": edit });
+  await expect(new SimulatedKafka(layout).apply(plan)).rejects.toThrow(/not safe.*stop writes/);
+});
+
 test("the preview is of what is left, and names the space that it could not check", async () => {
   const { kafka, plan, apply } = await planned();
   const whole = { stages: 2, copies: 2, bytes: 3 * 2 ** 20, seconds: 3, warnings: [] };

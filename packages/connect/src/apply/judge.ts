@@ -7,18 +7,21 @@ import type { View } from "./view";
 
 type Judge = (step: Step) => Harm | undefined;
 
-/** Whether a replica is in sync, and its min.insync.replicas, are checked when its turn comes. */
-const atRest = (replicas: readonly number[]) => ({
+/** Whether a replica is in sync, and has enough for min.insync.replicas, is checked when its turn comes. */
+const atRest = (replicas: readonly number[], minIsr = 1) => ({
   replicas,
   outOfSync: [],
   leader: replicas[0],
-  minIsr: 1,
+  minIsr,
 });
 
-function asPlanned({ racks, drained, retired, replication }: StoredPlan): Judge {
+function asPlanned({ racks, drained, retired, replication }: StoredPlan, view: View): Judge {
   const brokers = new Map(racks!.map(({ id, ...facts }) => [id, facts]));
   const harmIn = moveRule({ brokers, drained, retired, replication });
-  return ({ from, replicas }) => harmIn(atRest(from), replicas);
+  return ({ name, from, replicas }) => {
+    const minIsr = Math.min(view.partitions.get(name)?.minIsr ?? 1, replicas.length);
+    return harmIn(atRest(from, minIsr), replicas);
+  };
 }
 
 /** A folder that names no racks is from a planner that minded no level above them. */
@@ -46,7 +49,7 @@ function byLiveRacks({ plan, listed, paths }: Route, view: View): Judge {
 /** Throws if some of the steps would do harm. A rollback only returns to what was. */
 export function refuseHarm(route: Route, steps: readonly Step[], view: View): void {
   if (route.rollback) return;
-  const judge = route.plan.racks ? asPlanned(route.plan) : byLiveRacks(route, view);
+  const judge = route.plan.racks ? asPlanned(route.plan, view) : byLiveRacks(route, view);
   const first = steps.find(judge);
   if (!first) return;
   const harm = judge(first)!;
