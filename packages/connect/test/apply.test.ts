@@ -154,6 +154,12 @@ test.each([
   expect(await apply()).toMatchObject({ done: true, mayStop, warnings: [{ code }] });
 });
 
+test("but not if it may be the only holder of a topic that the account cannot see", async () => {
+  const { kafka, apply } = await planned({ drain: ["3"] }, { ...LAYOUT, down: [3] });
+  kafka.createTopic("hidden", [[3]], true);
+  expect(await apply()).toMatchObject({ done: false, obstacles: [{ code: "not-empty" }, {}] });
+});
+
 test("a throttle that is taken away during a copy is named, and set again", async () => {
   const { kafka, apply, meanwhile } = await planned();
   kafka.speed = 2 ** 18;

@@ -220,7 +220,11 @@ export class SimulatedKafka {
           }));
           return { broker, logs, failed: [], disks };
         }),
-    forbidden: (topics) => topics.filter((name) => this.partitions.get(`${name}-0`)?.isHidden),
+    forbidden: (topics) => {
+      // An account that is given some topics by name is forbidden all other names.
+      const isRestricted = [...this.partitions.values()].some(({ isHidden }) => isHidden);
+      return topics.filter((name) => this.partitions.get(`${name}-0`)?.isHidden ?? isRestricted);
+    },
     controllers: () => ({
       leader: this.voters[0],
       voters: this.voters.map((id) => ({ id, lag: 0 })),
@@ -274,7 +278,7 @@ export class SimulatedKafka {
       name,
       async (...args) => this.around(name, args, (given = args) => call(...given)),
     ]);
-    return Object.fromEntries(calls);
+    return { ...Object.fromEntries(calls), checkRights: async () => {} };
   }
 
   preview(plan, options) {

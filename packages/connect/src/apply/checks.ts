@@ -109,7 +109,8 @@ export function shortfalls(steps: readonly Step[], { listed }: Route, view: View
 }
 
 /** The disks are asked too, since they show the topics that the account may not describe. */
-export function leftovers(drained: readonly number[], { view, dirs: reports }: Seen) {
+export function leftovers(drained: readonly number[], seen: Seen) {
+  const { view, dirs: reports, isRestricted } = seen;
   const logsOf = (id: number) => reports.get(id)?.logs.map(({ partition }) => partition) ?? [];
   const holding = (id: number, what: string, names: readonly string[]) =>
     names.length > 0
@@ -138,9 +139,11 @@ export function leftovers(drained: readonly number[], { view, dirs: reports }: S
           logsOf(id).filter((name) => !view.partitions.has(name)),
         );
   });
+  // No disk that answers shows a topic that is on dead brokers alone.
+  const dead = drained.filter((id) => isRestricted && !view.brokers.has(id));
   return problemOf(
     "not-empty",
-    stored,
+    [...stored, ...dead.map((id) => `broker ${id} is down, and may hold unlisted topics`)],
     "Check that this account may describe the cluster and every topic.",
   );
 }

@@ -13,6 +13,8 @@ import type { Setting } from "./throttle-record";
 import { idOf, isReachable, ownerOf, throttlesFor, type Write } from "./throttles";
 import { type Seen, type View, viewOf } from "./view";
 
+const NO_TOPIC = "topo.no-such-topic";
+
 /** One run's reads of a cluster, and its writes of throttles. */
 export class Session {
   #clusterId: string | undefined;
@@ -53,7 +55,12 @@ export class Session {
       ...[...diskMoves, ...drainedDisks].map(({ broker }) => broker),
       ...(left.length === 0 && drained.length > 0 ? view.brokers.keys() : []),
     ];
-    return this.read(view, throttles.settings, brokers, throttlesFor({ steps, diskMoves }, rate));
+    const wanted = throttlesFor({ steps, diskMoves }, rate);
+    const seen = await this.read(view, throttles.settings, brokers, wanted);
+    const isBlind = left.length === 0 && drained.some((id) => !view.brokers.has(id));
+    // Kafka's scripts cannot ask for rights: to them a forbidden topic is one that does not exist.
+    if (!isBlind || !this.cluster.checkRights) return seen;
+    return { ...seen, isRestricted: (await this.cluster.forbidden([NO_TOPIC])).length > 0 };
   }
 
   /** Adds the throttles of `settings` and `more` to a view, and the disks of `brokers`. */

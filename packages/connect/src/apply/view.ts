@@ -27,6 +27,8 @@ export interface Seen {
   readonly throttles: ReadonlyMap<string, Throttles>;
   /** The topics with a throttle to restore that the account may not describe. */
   readonly hiddenTopics: readonly string[];
+  /** Some topic names are forbidden to the account. Asked only when a drained broker is down. */
+  readonly isRestricted?: boolean;
 }
 
 export async function viewOf(cluster: KafkaReader): Promise<View> {
