@@ -104,8 +104,10 @@ export class SimulatedCluster {
 
   command(name) {
     const server = this.servers.find((one) => one.name === name);
-    // A crashed DataNode that runs again serves its blocks, whether or not it has reported them.
-    const end = ({ isCrash, until, ready }) => (isCrash && this.system === "hdfs" ? until : ready);
+    // A DataNode that runs again serves its blocks, whether or not it has reported them. topo waits
+    // for the report of one that it restarts, but not after a crash or a command that failed.
+    const end = ({ isCrash, hasFailed, until, ready }) =>
+      (isCrash || hasFailed) && this.system === "hdfs" ? until : ready;
     const isLost = (other) =>
       other.outages.some(
         (one) => this.now < end(one) && !(one.isCrash && this.now - one.from < this.excused),
@@ -135,6 +137,7 @@ export class SimulatedCluster {
     // It may hand the leaderships over at once, long before the stop.
     if (isReboot && this.below(2) === 0) server.demotedAt = this.now;
     const fails = this.faults && this.below(20) === 0;
+    outage.hasFailed = fails;
     // A command that fails has stopped its server by then.
     const takes = fails ? outage.from - this.now + 15_000 : isReboot ? 0 : outage.until - this.now;
     return new Promise((done, fail) =>
