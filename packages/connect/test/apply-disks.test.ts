@@ -63,6 +63,20 @@ test.each([
   ]);
 });
 
+test("a broker that does not answer holds up no rollback for the disk of a replica that never left it", async () => {
+  const kafka = Object.assign(new SimulatedKafka(LAYOUT), { dirs: DIRS });
+  const stages = [
+    [{ topic: "t", partition: 0, replicas: [4, 1, 2], oldLogDirs: [[3, "/d1"]] }],
+    [{ topic: "t", partition: 1, replicas: [1, 3, 4], oldLogDirs: [[2, "/d1"]] }],
+  ];
+  const plan = { ...(await planFor(LAYOUT, { drain: ["3"] })), stages };
+  kafka.move("t-0", [4, 1, 2]);
+  kafka.pass(10_000);
+  kafka.mute.add(2);
+  expect((await kafka.apply(plan, { rollback: true })).obstacles).toEqual([]);
+  expect(kafka.assignment()["t-0"]).toEqual([3, 1, 2]);
+});
+
 test("a full disk holds up no move off it", async () => {
   const { kafka, plan } = await emptying();
   kafka.free.set("1/d1", 0);

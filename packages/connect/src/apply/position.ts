@@ -114,6 +114,9 @@ export function locate(
   for (const [replica, move] of logOf ? route.diskMoves : []) {
     const { name, broker, dir } = move;
     if (strayed.has(name) || !view.partitions.get(name)!.replicas.includes(broker)) continue;
+    // The disk that a rollback names for a copy is no reason to wait for a replica that is not found.
+    const isCopy = ({ stage, from }: Step) => stage === move.stage && !from.includes(broker);
+    if (route.rollback && !logOf!(broker, name) && route.paths.get(name)!.some(isCopy)) continue;
     const future = logOf!(broker, name, true);
     const isMade = !future && logOf!(broker, name)?.dir === dir;
     const isMoving = future?.dir === dir;
