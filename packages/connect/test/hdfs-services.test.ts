@@ -67,6 +67,17 @@ test("every way to name a name service gets the same answer", async () => {
   );
 });
 
+test("what a client's configuration leaves out is taken from the NameNode's own", async () => {
+  const { a, b, logs } = await federation();
+  const conf = confWith({
+    "fs.defaultFS": "hdfs://nn1:8020",
+    "dfs.namenode.http-address": a.address,
+  });
+  const cluster = await openHdfs(["hdfs://nn1:8020"], { conf, env: { USER: "me" } });
+  expect((await cluster.read()).listings()).toHaveLength(2);
+  expect((await cluster.everyNameNode()).map(({ name }) => name)).toEqual([a.url, b.url, logs.url]);
+});
+
 test("a NameNode that goes by an alias is known by its address too", async () => {
   const byName = (address) => address.replace("127.0.0.1", "localhost");
   const hosts = [...HOSTS, { ...HOSTS[0], xferaddr: "127.0.0.1:9866" }];

@@ -27,6 +27,23 @@ async function askedAt(origin: string, access: Access): Promise<Found> {
   return { service, others: besides(get, id) };
 }
 
+/** A client's configuration often leaves out a standby, or the rest of a federation. */
+async function completed({ service, others }: Found, access: Access): Promise<Found> {
+  const asking = new AbortController();
+  const briefly = { ...brief(access), signal: asking.signal };
+  const told = await Promise.any(service.members.map(({ origin }) => askedAt(origin, briefly)))
+    .catch(() => undefined)
+    .finally(() => asking.abort());
+  if (!told) return { service, others };
+  const { members, journalNodes } = told.service;
+  const isNew = ({ name }: NameService) => [service, ...others].every((one) => one.name !== name);
+  return {
+    service:
+      members.length > service.members.length ? { ...service, members, journalNodes } : service,
+    others: [...others, ...told.others.filter(isNew)],
+  };
+}
+
 function originOf(address: string): string {
   const url = URL.parse(address.includes("://") ? address : `http://${address}`);
   if (url && /^https?:$/.test(url.protocol) && !url.username && !url.password) return url.origin;
@@ -98,7 +115,7 @@ export async function findServices(
     const hasIt = ({ members }: NameService) =>
       isUri && members.some(({ rpc }) => rpc && rpcKey(rpc) === rpcKey(name));
     const service = defined.find((one) => one.name === name) ?? defined.find(hasIt);
-    if (service) return { service, others: besides(get, service.name) };
+    if (service) return completed({ service, others: besides(get, service.name) }, access);
     if (isUri) return byRpcAddress(name, defined, access);
     const known = conf
       ? `${conf} defines ${defined.map((one) => one.name).join(", ")}`
