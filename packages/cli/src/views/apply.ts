@@ -5,6 +5,9 @@ import type { Context } from "../context";
 
 const BAR = 16;
 const LOG_INTERVAL_MS = 15_000;
+/** Kafka lists neither KRaft's log nor the disk of a directory, and fills its emptiest directory first. */
+const BEFORE_PULLING =
+  "First look at the disk: it must hold no other log directory, and no __cluster_metadata-0. That is KRaft's log, which a controller must not lose; move it, and set metadata.log.dir. New partitions may still go there, so run this again just before the restart.";
 
 /** A bar on a terminal, and a line now and then in a log. */
 export function applyViews(context: Context, { stages }: StoredPlan, rollback: boolean) {
@@ -74,5 +77,6 @@ export function applyVerdict({ done, mayStop, mayPull }: ApplyResult, rollback: 
       ({ broker, path }) =>
         `${path} of broker ${broker} holds no replica. Take it out of log.dirs and restart the broker; then you may pull the disk.`,
     ),
+    ...(mayPull.length > 0 ? [BEFORE_PULLING] : []),
   ];
 }
