@@ -191,7 +191,11 @@ printTable(
 );
 
 const loaded = [
-  { change: usual.change, files: writeChange(usual.change, join(folder, "usual")), time: usualTime },
+  {
+    change: usual.change,
+    files: writeChange(usual.change, join(folder, "usual")),
+    time: usualTime,
+  },
   { change: large, files: largeFiles, time: largeCounts.time },
 ].map(({ change, files: { args, sizes, disks, rates }, time }) => {
   const balanced = (measures, ...more) => plan(change, [...args, ...more, "--balance", measures]);

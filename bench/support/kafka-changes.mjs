@@ -52,7 +52,15 @@ export function generateChange(
       });
       if (layout === "skewed" && random() < 0.7) replicas.sort((a, b) => a - b);
       const size = Math.ceil(Math.min(2 ** 38, usualSize * Math.exp(0.4 * normal())));
-      partitions.push({ topic: `topic-${topic}`, number, count, replicas, size, rate: 0, disks: [0] });
+      partitions.push({
+        topic: `topic-${topic}`,
+        number,
+        count,
+        replicas,
+        size,
+        rate: 0,
+        disks: [0],
+      });
     }
   }
   // A topic's size is its rate times its retention, which differs widely between topics.

@@ -42,7 +42,8 @@ export function greedyPlan({ brokers, partitions }, tolerance) {
   }
 
   const ids = brokers.map(({ id }) => id);
-  const worstOf = (id) => MEASURES.reduce((a, b) => (errors[id][a] ** 2 >= errors[id][b] ** 2 ? a : b));
+  const worstOf = (id) =>
+    MEASURES.reduce((a, b) => (errors[id][a] ** 2 >= errors[id][b] ** 2 ? a : b));
   const distanceOf = (id) => Math.abs(errors[id][worstOf(id)]);
   function relieve(id) {
     const at = worstOf(id);
@@ -57,6 +58,10 @@ export function greedyPlan({ brokers, partitions }, tolerance) {
     ids.filter((id) => distanceOf(id) > tolerance).sort((a, b) => distanceOf(b) - distanceOf(a));
   while (uneven().some(relieve));
   return {
-    partitions: partitions.map(({ topic, number }, at) => ({ topic, partition: number, replicas: now[at] })),
+    partitions: partitions.map(({ topic, number }, at) => ({
+      topic,
+      partition: number,
+      replicas: now[at],
+    })),
   };
 }

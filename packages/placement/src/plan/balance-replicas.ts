@@ -2,6 +2,7 @@ import { sum } from "topo-internal";
 import { evenReplicas, fillChosen } from "./flow/even-replicas";
 import { EvenLoad } from "./goals/even-load";
 import { keepLeaders } from "./goals/followers";
+import { partHotSets } from "./goals/hot-sets";
 import type { Measures } from "./goals/measures";
 import { Spread } from "./goals/spread";
 import { oversized, unbalanced } from "./model/obstacles";
@@ -20,6 +21,8 @@ import { search } from "./search/search";
 /** The measures that it takes copies to even. */
 const COPIED = ["replicas", "bytes", "traffic"] as const;
 type Copied = (typeof COPIED)[number];
+
+const TRADING_ROUNDS = 3;
 
 /** Moves replicas until the hosts are even, and gives what any plan must move for that. */
 export function balanceReplicas(
@@ -68,13 +71,13 @@ export function balanceReplicas(
   const parts = counts.map((share) => share / (replicas.hostOf.length || 1));
   const groups = new Spread(replicas, { groupOf, parts, isCeiling: true, amounts: sizes });
   // Mending knows nothing of groups, and the flow only chooses among the moves that it makes.
-  if (replicas.isNew.includes(1)) search(replicas, [sparesLeaders, groups]);
+  if (replicas.isNew.includes(1)) search(replicas, [groups], { kept: [sparesLeaders] });
 
   // Where the number of replicas matters, a move is a cost in itself.
   const overhead = sizes.mean * (tolerances.replicas === undefined ? 0.001 : 1) || 1;
   const prices = new Amounts(sizes.of.map((size) => size + overhead));
   const ranges = countRanges(counts, tolerances.replicas ?? 0);
-  const count = new EvenLoad(replicas, ones, ranges, prices);
+  const count = new EvenLoad(replicas, ones, ranges, { prices });
   if (tolerances.replicas !== undefined) {
     const even = (ranges: Ranges) =>
       evenReplicas(replicas, ones, ranges, groups, tolerances.leaders !== undefined);
@@ -85,26 +88,39 @@ export function balanceReplicas(
   }
 
   const kept = tolerances.replicas === undefined ? [] : [count];
+  const spared = [sparesLeaders, groups];
   const evens = tolerances.bytes !== undefined;
+  // Even bytes settle how much is copied, so that only the number of moves is left to save.
+  const paid = { prices, countsMoves: evens && kept.length > 0 };
   const asked = Object.entries({ bytes: sizes, traffic: rates }).flatMap(([name, amounts]) => {
     const measure = name as Copied;
     if (tolerances[measure] === undefined) return [];
     const shares = sharesOf(measure, amounts);
     const ranges = amountRanges(shares, tolerances[measure]);
-    // Even bytes settle how much is copied, so that only the number of moves is left to save.
-    const goal = new EvenLoad(replicas, amounts, ranges, prices, evens && kept.length > 0);
+    const goal = new EvenLoad(replicas, amounts, ranges, paid);
     return { measure, shares, goal };
   });
   if (!evens && kept.length > 0 && sizes.total > 0) {
     // Where copies would overfill a host, the largest stay put and smaller ones go.
     const high = replicas.shares(sizes).map((share, host) => Math.max(share, before.bytes[host]!));
     const light = new EvenLoad(replicas, sizes, { low: high.map(() => 0), high });
-    search(replicas, [light], [...kept, sparesLeaders, groups]);
+    search(replicas, [light], { kept: [...kept, ...spared] });
   }
   const goals = asked.map(({ goal }) => goal);
-  if (goals.length > 0) search(replicas, [...goals, sparesLeaders, groups], kept);
+  if (tolerances.traffic !== undefined)
+    search(replicas, [partHotSets(replicas, goals.at(-1)!)], { kept, spared });
+  if (goals.length > 1 && sizes.total > 0 && rates.total > 0) {
+    // Hosts end at the edges of their ranges, where one goal would bar most moves for the other.
+    const traded = goals.map(
+      ({ amounts, ranges }, at) =>
+        new EvenLoad(replicas, amounts, ranges, { ...paid, rival: goals[1 - at] }),
+    );
+    for (let round = 0; round < TRADING_ROUNDS; round++)
+      for (const goal of traded) search(replicas, [goal], { kept, spared });
+  }
+  search(replicas, goals, { kept, spared });
   // Even bytes may leave room where the flow found none.
-  if (evens && fleet.hasLackedRoom) search(replicas, kept, goals);
+  if (evens && fleet.hasLackedRoom) search(replicas, kept, { kept: goals });
   for (const { measure, goal, shares } of asked) report(measure, goal, shares);
   if (kept.length > 0) report("replicas", count, counts);
   return { bound, obstacles };

@@ -1,6 +1,7 @@
 import { leaderOf, orderOf } from "./change";
 import { evenLeaders } from "./flow/even-leaders";
 import { EvenLoad } from "./goals/even-load";
+import { partHotSets } from "./goals/hot-sets";
 import type { Measures } from "./goals/measures";
 import { evenPile, Spread } from "./goals/spread";
 import { type Fleet, NONE } from "./model/fleet";
@@ -59,12 +60,15 @@ export function orderSets(
   });
 }
 
-/** Evens the totals, then the traffic led, then each group, then the bytes led. */
+/** Evens the totals, then the traffic led, then each group, and without rates the bytes led. */
 function chooseLeaders(leaders: Roles, measures: Measures, hasFixed: boolean): void {
   const { tolerances, ones, sizes, rates, groupOf } = measures;
   const evenLed = (amounts: Amounts, tolerance: number) =>
-    new EvenLoad(leaders, amounts, amountRanges(ledShares(leaders, amounts), tolerance), ones);
+    new EvenLoad(leaders, amounts, amountRanges(ledShares(leaders, amounts), tolerance), {
+      prices: ones,
+    });
   const traffic = tolerances.traffic === undefined ? [] : [evenLed(rates, tolerances.traffic)];
+  if (traffic[0]) traffic.unshift(partHotSets(leaders, traffic[0]));
   if (traffic.length > 0 && tolerances.leaders === undefined) {
     search(leaders, traffic);
     return;
@@ -81,8 +85,8 @@ function chooseLeaders(leaders: Roles, measures: Measures, hasFixed: boolean): v
   if (roughly) search(leaders, [roughly]);
   evenLeaders(leaders, ones, tolerances.leaders ?? 0, groups, roughly);
   const count = new Spread(leaders, { ...spread, groupOf: groupOf.map(() => 0) });
-  const bytes = sizes.total > 0 ? [evenLed(sizes, BYTES_LED)] : [];
-  search(leaders, [...traffic, groups, ...bytes], [count]);
+  const bytes = sizes.total > 0 && traffic.length === 0 ? [evenLed(sizes, BYTES_LED)] : [];
+  search(leaders, [...traffic, groups, ...bytes], { kept: [count] });
 }
 
 /** A set that is more than a share takes up a host, and the shares are those of the rest. */

@@ -10,23 +10,36 @@ const CURVE = 0.05;
 /** A move that gains less for its price than this part of the usual is not worth making. */
 const LOWEST_BAR = 1 / 500;
 
+interface LoadOptions extends Partial<Pick<Target, "prices" | "countsMoves">> {
+  /** Another load that moves may set back, by less than they gain here, each as a part of its total. */
+  readonly rival?: EvenLoad;
+}
+
 /** Each host's sum of some amount is within its range: its replicas, its bytes, the bytes it leads. */
 export class EvenLoad implements Target {
   readonly loads: Float64Array;
+  readonly prices: Amounts | undefined;
+  readonly countsMoves: boolean | undefined;
+  readonly #rival: EvenLoad | undefined;
   readonly isGraded = true;
   readonly #bonus: number;
   readonly #curve: number;
-  /** As last surveyed: the hosts outside their ranges, and the most that one of them lacks. */
-  #uneven: number[] = [];
+  /** As last surveyed, the furthest from its share first in each. */
+  #hosts: Record<"lightest" | "heaviest" | "lacking" | "uneven", readonly number[]> = {
+    lightest: NOTHING,
+    heaviest: NOTHING,
+    lacking: NOTHING,
+    uneven: NOTHING,
+  };
   #mostLacking = 0;
 
   constructor(
     private readonly board: Board,
     readonly amounts: Amounts,
     readonly ranges: Ranges,
-    readonly prices: Amounts | undefined = undefined,
-    readonly countsMoves = false,
+    { prices, countsMoves, rival }: LoadOptions = {},
   ) {
+    [this.prices, this.countsMoves, this.#rival] = [prices, countsMoves, rival];
     this.loads = board.loadsOf(amounts);
     this.#bonus = prices ? SETTLING * amounts.mean : 0;
     this.#curve = (CURVE * board.hosts.length) / (sum(this.loads) || 1);
@@ -37,7 +50,11 @@ export class EvenLoad implements Target {
     const amount = this.amounts.of[set]!;
     // Each host's part is summed first, so that a move and its reverse cancel exactly.
     const giver = this.#penalty(from, -amount) - this.#penalty(from, 0);
-    return giver + (this.#penalty(to, amount) - this.#penalty(to, 0));
+    const own = giver + (this.#penalty(to, amount) - this.#penalty(to, 0));
+    const rival = this.#rival;
+    return rival
+      ? own + (rival.change(set, from, to) * this.amounts.total) / rival.amounts.total
+      : own;
   }
 
   move(set: number, from: number, to: number): void {
@@ -54,18 +71,22 @@ export class EvenLoad implements Target {
   }
 
   survey(): number {
-    const { loads, ranges } = this;
-    this.#uneven = this.board.hosts.filter((host) => this.#penalty(host, 0) > 0);
-    this.#mostLacking = Math.max(0, ...this.#uneven.map((host) => -this.#excess(host)));
-    return sum(this.#uneven.map((host) => distanceFrom(ranges, host, loads[host]!)));
+    const distance = (host: number) => Math.abs(this.#excess(host));
+    const lightest = this.board.hosts.toSorted((a, b) => this.#surplus(a) - this.#surplus(b));
+    const uneven = lightest.filter(distance).sort((a, b) => distance(b) - distance(a));
+    const lacking = uneven.filter((host) => this.#excess(host) < 0);
+    this.#hosts = { lightest, heaviest: lightest.toReversed(), lacking, uneven };
+    this.#mostLacking = lacking.length > 0 ? distance(lacking[0]!) : 0;
+    return sum(uneven.map(distance));
   }
 
   partners(set: number, from: number, least: number): readonly number[] {
+    const { lightest, heaviest, lacking, uneven } = this.#hosts;
     const excess = this.#excess(from);
-    if (least === 0) return excess === 0 ? this.#uneven : this.board.hosts;
+    if (least === 0) return excess === 0 ? uneven : excess > 0 ? lightest : heaviest;
     const own = this.#relief(set, excess);
-    if (own >= least) return this.board.hosts;
-    return own + this.#relief(set, this.#mostLacking) >= least ? this.#uneven : NOTHING;
+    if (own >= least) return lightest;
+    return own + this.#relief(set, this.#mostLacking) >= least ? lacking : NOTHING;
   }
 
   /** Enough to bring both into their ranges, but no more than would make them level. */

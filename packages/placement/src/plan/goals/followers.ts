@@ -32,5 +32,5 @@ export function spreadFollowers(replicas: Replicas, { ones, sizes }: Measures): 
     const shares = partsOf(fleet.weight, hosts, sum(replicas.loadsOf(amounts)));
     return new EvenLoad(replicas, amounts, { low: shares, high: shares });
   });
-  search(replicas, [piles], [keepLeaders(specs), ...noLessEven]);
+  search(replicas, [piles], { kept: [keepLeaders(specs), ...noLessEven] });
 }

@@ -21,7 +21,7 @@ export interface Target extends Goal {
   bars(): Iterable<number>;
   /** Takes stock, and tells how far the hosts are from the goal. At 0 the search ends. */
   survey(): number;
-  /** The hosts that are worth a try, for a unit that could go to any. */
+  /** The hosts that are worth a try for a unit, the most promising first. */
   partners(set: number, from: number, least: number): readonly number[];
   /** The amount that should pass between two hosts, if any: below 0, the other way. */
   wanted(set: number, from: number, to: number, least: number): number | undefined;

@@ -1,39 +1,47 @@
-import { countLeading, NOTHING } from "topo-internal";
+import { countLeading, NOTHING, sum } from "topo-internal";
 import { type Buckets, bucketed } from "../../buckets";
 import { NONE } from "../model/fleet";
 import type { Board } from "./board";
 import type { Goal, Target } from "./goal";
 
-/**
- * The budget: the swaps that a host may look at in one sweep, for each unit of a usual host and
- * besides. Once they are spent, its other units look at a few each.
- */
-const LOOKS = { each: 16, spare: 2000, few: 2 };
-/** One unit is offered to so many hosts, and looks at so many units of each for a swap. */
-const MOST_PARTNERS = 32;
-const MOST_COUNTERS = 200;
-/** Sweeps are repeated while each takes away this part of the distance, up to a limit. */
+/** The moves that the search may look at for one goal: so many for each unit, and these besides. */
+const BUDGET = { each: 100, spare: 2_000_000 };
+/** One sweep may spend this part of it, shared out among the hosts. */
+const FOR_A_SWEEP = 1 / 16;
+/** The hosts that one unit is offered to, and the units of each that it looks at for a swap. */
+const WIDE = { partners: 24, counters: 200 };
+/** The same, on a host that has spent its share. So the small units get their turn too. */
+const NARROW = { partners: 2, counters: 2 };
+/** A sweep is repeated if it takes away this part of the distance, and a round of them this part. */
+const SWEEP_PROGRESS = 0.15;
 const PROGRESS = 0.04;
 const MOST_SWEEPS = 12;
 /** Short of its goal, a search makes a plan's first moves only if they take away this part. */
 const WORTHWHILE = 0.2;
 const MOST_ROUNDS = 4;
 const FREE = 0;
-
-const isTarget = (goal: Goal): goal is Target => "wanted" in goal;
+const GOLDEN = (Math.sqrt(5) - 1) / 2;
 
 /**
  * The local search. It pursues each goal in turn, by moving one unit or swapping two. No move sets
- * back an earlier goal, or one of `kept`; moves that spare the later ones too are made first.
+ * back an earlier goal, or one of `kept`; moves that spare the later ones and `spared` too are made first.
  *
  * The least copying is as hard to find as a best packing, so this is greedy: first the moves that
  * cost nothing, then those that gain most for their price, the largest first.
  */
-export function search(board: Board, goals: readonly Goal[], kept: readonly Goal[] = []): void {
-  const pursuits = goals.flatMap((goal, at) =>
-    isTarget(goal)
-      ? new Pursuit(board, goal, [...kept, ...goals.slice(0, at)], goals.slice(at + 1))
-      : [],
+export function search(
+  board: Board,
+  goals: readonly Target[],
+  { kept = [], spared = [] }: { kept?: readonly Goal[]; spared?: readonly Goal[] } = {},
+): void {
+  const pursuits = goals.map(
+    (goal, at) =>
+      new Pursuit(
+        board,
+        goal,
+        [...kept, ...goals.slice(0, at)],
+        [...goals.slice(at + 1), ...spared],
+      ),
   );
   // The moves for one goal may open others for an earlier one.
   for (let round = 0, isSettled = false; !isSettled && round < MOST_ROUNDS; round++)
@@ -43,12 +51,16 @@ export function search(board: Board, goals: readonly Goal[], kept: readonly Goal
 class Pursuit {
   /** The movable units, largest first. */
   readonly #units: Int32Array;
-  /** Those of each host, smallest first, as they stood when the sweep first looked for a swap. */
+  /** Those of each host, smallest first, as they stood before this sweep's swaps. */
   #lists: Buckets | undefined;
   #looks!: Int32Array;
   /** The goals that this sweep must not set back, and what its present unit would do to each. */
   #guards: readonly Goal[] = [];
   readonly #setbacks: number[] = [];
+  readonly #cheapest: number;
+  readonly #allowance: number;
+  #budget: number;
+  #isSpent = false;
   #gain = 0;
   #bar = FREE;
   #turn = 0;
@@ -60,24 +72,30 @@ class Pursuit {
     private readonly later: readonly Goal[],
   ) {
     this.#units = board.movable(goal.amounts.descending);
+    this.#budget = BUDGET.each * this.#units.length + BUDGET.spare;
+    this.#allowance = Math.ceil((FOR_A_SWEEP * this.#budget) / board.hosts.length);
+    this.#cheapest = goal.prices?.of.reduce((a, b) => Math.min(a, b), Infinity) ?? 0;
   }
 
   /** Returns whether anything moved. */
   run(): boolean {
     const { board, goal } = this;
+    this.#lists = undefined;
     for (let hasGained = this.#settle(FREE); ; hasGained = true) {
       const distance = goal.survey();
-      if (!goal.prices || distance === 0) return hasGained;
+      if (!goal.prices || distance === 0 || this.#isSpent) return hasGained;
       const start = board.hostOf.slice();
       const enough = this.#units.some((unit) => board.isTouched(unit)) ? PROGRESS : WORTHWHILE;
       let hasMoved = false;
       for (const bar of goal.bars()) {
+        const before = goal.survey();
         if (!this.#settle(bar)) continue;
         if (!goal.isGraded) return true;
         // Each paid move brings new choices that are free, such as which old replica to give up.
-        this.#settle(FREE);
+        if (goal.survey() < before * (1 - PROGRESS)) this.#settle(FREE);
         hasMoved = true;
       }
+      this.#isSpent = this.#budget < 0;
       if (hasMoved && goal.survey() <= distance * (1 - enough)) continue;
       // Or each further plan would copy more, for a gain that nobody would notice.
       for (const unit of this.#units)
@@ -98,7 +116,7 @@ class Pursuit {
         hasMoved = true;
         const before = left;
         left = goal.survey();
-        if (left > before * (1 - PROGRESS)) break;
+        if (left > before * (1 - SWEEP_PROGRESS)) break;
       }
     }
     return hasMoved;
@@ -109,24 +127,32 @@ class Pursuit {
     const { hostOf, setOf } = board;
     const units = this.#units;
     const { items, starts } = board.choices;
-    const allowance = LOOKS.spare + (LOOKS.each * units.length) / board.hosts.length;
+    const allowance = this.#budget > 0 ? this.#allowance : 0;
     const looks = new Int32Array(board.fleet.hosts.length).fill(allowance);
-    [this.#looks, this.#lists] = [looks, undefined];
+    this.#looks = looks;
     let hasMoved = false;
     for (let at = 0; at < units.length; at++) {
       const unit = units[at]!;
       const from = hostOf[unit]!;
       if (this.#bar === FREE && !board.isTouched(unit)) continue;
       const set = setOf[unit]!;
+      const least = this.#least(unit, board.costOf(unit, NONE));
+      const partners = board.isOpen || goal.isGraded ? goal.partners(set, from, least) : NOTHING;
+      if (goal.isGraded && partners.length === 0) continue;
       for (let next = starts[set]!; next < starts[set + 1]! && hostOf[unit] === from; next++)
         if (items[next] !== from && items[next] !== NONE) this.#offer(unit, items[next]!);
-      const least = this.#bar * this.#price(unit, board.costOf(unit, NONE));
-      const partners = board.isOpen ? goal.partners(set, from, least) : NOTHING;
-      const tries = Math.min(partners.length, looks[from]! > 0 ? MOST_PARTNERS : LOOKS.few);
-      for (let tried = 0; tried < tries && hostOf[unit] === from; tried++, looks[from]!--)
-        this.#offer(unit, partners[this.#turn++ % partners.length]!);
+      const most = (looks[from]! > 0 ? WIDE : NARROW).partners;
+      const tries = board.isOpen ? Math.min(partners.length, most) : 0;
+      // A sample that thins out towards the end, and differs from unit to unit.
+      const shift = (++this.#turn * GOLDEN) % 1;
+      for (let tried = 0; tried < tries && hostOf[unit] === from; tried++, looks[from]!--) {
+        const skipped = (partners.length - tries) * ((tried + shift) / tries) ** 2;
+        this.#offer(unit, partners[tried + Math.round(skipped)]!);
+      }
       hasMoved ||= hostOf[unit] !== from;
     }
+    this.#budget -= units.length + sum(looks.map((left) => allowance - left));
+    if (hasMoved) this.#lists = undefined;
     return hasMoved;
   }
 
@@ -138,7 +164,7 @@ class Pursuit {
     const cost = board.costOf(unit, to);
     if (this.#bar === FREE && cost > 0) return;
     const price = this.#price(unit, cost);
-    const wanted = goal.wanted(set, from, to, this.#bar * Math.max(0, price));
+    const wanted = goal.wanted(set, from, to, this.#least(unit, cost));
     if (wanted === undefined || to === from || !board.fits(unit, to)) return;
     this.#gain = -goal.change(set, from, to);
     let isHarmless = true;
@@ -161,7 +187,9 @@ class Pursuit {
     const { items, starts } = this.#lists!;
     const units = items.subarray(starts[to], starts[to + 1]);
     const split = countLeading(units, (unit) => goal.amounts.of[board.setOf[unit]!]! <= amount);
-    const most = this.#looks[from]! > 0 ? MOST_COUNTERS : LOOKS.few;
+    // A count that is off by one gains one on each host. Those further off are few, and matter most.
+    const isPressing = !goal.isGraded && this.#gain > 2;
+    const most = (isPressing || this.#looks[from]! > 0 ? WIDE : NARROW).counters;
     // First on the side where the swap passes all that is wanted.
     const ahead = amount <= goal.amounts.of[set]! ? -1 : 1;
     for (let side = 0, step = ahead; side < 2; side++, step = -step) {
@@ -186,6 +214,11 @@ class Pursuit {
     return this.#guards.every(
       (guard, at) => this.#setbacks[at]! + guard.change(set, from, to) <= 0,
     );
+  }
+
+  /** The gain below which no paid move of a unit is worth it. Some unit of that move is paid for. */
+  #least(unit: number, cost: number): number {
+    return this.#bar * (cost > 0 ? this.#price(unit, cost) : this.#cheapest);
   }
 
   #price(unit: number, cost: number): number {
