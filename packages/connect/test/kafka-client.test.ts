@@ -12,6 +12,8 @@ import { controlKafka, readKafka } from "../src/index";
 const [METADATA, HANDSHAKE, VERSIONS, CONFIGS, LOG_DIRS, LOGIN, ELECT, MOVES] = [
   3, 17, 18, 32, 35, 36, 43, 46,
 ];
+const CLUSTER = 60;
+const MAY_DESCRIBE_AND_ALTER = (1 << 8) | (1 << 7);
 const HOUR = 3_600_000n;
 const ids = (writer, list) => writer.appendArray(list, (w, id) => w.appendInt32(id), true, false);
 
@@ -43,6 +45,10 @@ async function startBrokers({ clusterId = "c", defaults = [1, 1], tags = Buffer.
     [LOGIN]: (out) =>
       out.appendInt16(0).appendString(null).appendBytes(Buffer.of()).appendInt64(HOUR),
     [MOVES]: (out) => ids(out.appendInt32(0).appendInt16(0).appendString(null), []),
+    [CLUSTER]: (out) =>
+      members(
+        out.appendInt32(0).appendInt16(0).appendString(null).appendString(clusterId).appendInt32(1),
+      ).appendInt32(MAY_DESCRIBE_AND_ALTER),
     [METADATA]: (out) =>
       members(out.appendInt32(0))
         .appendString(clusterId)
@@ -128,6 +134,13 @@ test.each([
     "0: 1,2",
     "1: 1,2",
   ]);
+});
+
+test("moves between disks throttle no topic, and still need the right on the cluster", async () => {
+  const cluster = await (await startBrokers()).connect();
+  await expect(cluster.checkRights({ alter: true, throttles: [] })).rejects.toThrow(
+    "AlterConfigs ACL on the cluster",
+  );
 });
 
 test("a topic inherits the highest of the brokers' defaults", async () => {

@@ -150,7 +150,7 @@ class Client implements KafkaCluster {
     );
   }
 
-  async checkRights({ alter, throttles = [] }: Changes): Promise<void> {
+  async checkRights({ alter, throttles }: Changes): Promise<void> {
     const link = await this.#links.any();
     const answer = await link.exchange((send) => send(describeClusterV0.api, true, 1));
     check("describe the cluster", [answer]);
@@ -158,11 +158,11 @@ class Client implements KafkaCluster {
     // An account that may not describe the cluster is told nothing of its other rights.
     if (lacks(granted, "describe the cluster")) throw notAllowed(["describe the cluster", CLUSTER]);
     const needed: Action[] = alter ? ["start a reassignment"] : [];
-    if (throttles.length > 0) needed.push("change the throttles");
+    if (throttles) needed.push("change the throttles");
     const missing = needed.flatMap((action): Right[] =>
       lacks(granted, action) ? [[action, CLUSTER]] : [],
     );
-    const { topics } = await this.#brokers.metadata(throttles, { withRights: true });
+    const { topics } = await this.#brokers.metadata(throttles ?? [], { withRights: true });
     const barred = topics.flatMap(({ name, errorCode, topicAuthorizedOperations }) =>
       errorCode === 0 && lacks(topicAuthorizedOperations, "change the throttles") ? name! : [],
     );
