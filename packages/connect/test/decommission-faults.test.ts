@@ -251,6 +251,7 @@ class Trial {
 
 test("no false yes, no lost line and no endless wait", { timeout: 0 }, async () => {
   const endings = {};
+  const failures = [];
   for (let seed = FROM; seed < FROM + RUNS; seed++) {
     const trial = new Trial(seed);
     const { hdfs, ids, harms, below } = trial;
@@ -273,9 +274,10 @@ test("no false yes, no lost line and no endless wait", { timeout: 0 }, async () 
       if (hdfs.file.replace(/\s/g, "") !== before.replace(/\s/g, ""))
         harms.push("the file is not as it was");
     }
-    if (harms.length > 0) expect({ seed, harms }).toEqual({ seed, harms: [] });
+    if (harms.length > 0) failures.push({ seed, harms });
   }
   if (process.env.DECOMMISSION_RUNS) console.log(endings);
+  expect(failures.slice(0, 20)).toEqual([]);
   // The faults must bite, and leave enough runs that finish.
   expect(endings.done).toBeGreaterThan(RUNS / 2);
   expect(Object.keys(endings)).toEqual(

@@ -248,7 +248,10 @@ export class SimulatedHdfs {
 
   wouldLoseData(addresses) {
     const holdsMore = ({ left }) => left.some((count) => count > 0);
-    const isLastCopyGone = this.lastCopyOn && !this.isLive(this.host(this.lastCopyOn));
+    // An active NameNode that has restarted does not know the replicas of a stopped host.
+    const forgets = ({ state, nodes }) => state === "active" && !nodes.has(this.lastCopyOn);
+    const isLastCopyGone =
+      this.lastCopyOn && (!this.isLive(this.host(this.lastCopyOn)) || this.nameNodes.some(forgets));
     return this.#hostsAt(addresses).some(holdsMore) || isLastCopyGone;
   }
 
