@@ -55,7 +55,9 @@ function plan(change, args) {
     { encoding: "utf8", maxBuffer: Infinity },
   );
   const time = (performance.now() - start) * 1e6;
-  if (status !== 0) throw new Error(`topo plan ${args.join(" ")} failed: ${stderr}`);
+  // One partition can be too hot for even traffic. The table then shows how far off the plan ends.
+  const isUneven = status === 1 && args.includes("--rates");
+  if (status !== 0 && !isUneven) throw new Error(`topo plan ${args.join(" ")} failed: ${stderr}`);
   const reassignment = stdout ? JSON.parse(stdout) : { partitions: [] };
   const score = { ...scorePlan(change, reassignment), reassignment };
   if (score.unsound > 0) throw new Error(`topo plan ${args.join(" ")} breaks the rack rule.`);
@@ -198,7 +200,8 @@ const loaded = [
   },
   { change: large, files: largeFiles, time: largeCounts.time },
 ].map(({ change, files: { args, sizes, disks, rates }, time }) => {
-  const balanced = (measures, ...more) => plan(change, [...args, ...more, "--balance", measures]);
+  const balanced = (measures, ...more) =>
+    plan(change, [...args, ...more, "--throttle", "none", "--balance", measures]);
   const every = balanced("replicas,leaders,bytes,disks,traffic", ...disks, ...rates);
   return {
     name: count(change.partitions.length),

@@ -188,7 +188,7 @@ class Pursuit {
     const units = items.subarray(starts[to], starts[to + 1]);
     const split = countLeading(units, (unit) => goal.amounts.of[board.setOf[unit]!]! <= amount);
     // A count that is off by one gains one on each host. Those further off are few, and matter most.
-    const isPressing = !goal.isGraded && this.#gain > 2;
+    const isPressing = !goal.isGraded && this.#bar > FREE && this.#gain > 2;
     const most = (isPressing || this.#looks[from]! > 0 ? WIDE : NARROW).counters;
     // First on the side where the swap passes all that is wanted.
     const ahead = amount <= goal.amounts.of[set]! ? -1 : 1;
