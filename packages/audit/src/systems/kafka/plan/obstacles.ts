@@ -1,8 +1,7 @@
 import { someOf } from "topo-internal";
 import { type BlockName, Problems } from "../../../model/problem";
 import type { Brokers } from "./brokers";
-import type { Partition } from "./partitions";
-import { type PartitionObstacle, REASONS } from "./reasons";
+import { type Partition, type PartitionObstacle, REASONS } from "./partitions";
 
 /** One problem for each reason why some of the partitions stay as they are. */
 export function obstaclesOf(partitions: readonly Partition[], { byName }: Brokers) {
