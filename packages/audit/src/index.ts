@@ -49,7 +49,7 @@ export type {
 } from "./systems/index";
 export * from "./systems/kafka/folder/index";
 export * from "./systems/kafka/live/index";
-export { type BrokerLogs, type Disk, readLogDirs } from "./systems/kafka/plan/log-dirs";
+export { type BrokerLogs, type Disk, type Log, readLogDirs } from "./systems/kafka/plan/log-dirs";
 export type * from "./systems/kafka/plan/plan";
 export { reassignmentText } from "./systems/kafka/plan/reassignment-text";
 export {

@@ -21,7 +21,7 @@ export interface DataNodeView {
   readonly inOpenFiles?: number;
 }
 
-interface Answer {
+export interface Answer {
   readonly error?: undefined;
   readonly rpc: string;
   /** `active`, `standby`, `observer` or `initializing`. */
