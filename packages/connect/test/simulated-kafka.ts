@@ -106,6 +106,7 @@ export class SimulatedKafka {
     each.adding = without(target, origin);
     each.removing = without(each.replicas, target);
     each.replicas = [...target, ...each.removing];
+    for (const id of each.adding) if (this.up.has(id) && !each.logs.has(id)) each.logs.set(id, 0);
     this.#complete(each);
   }
 
