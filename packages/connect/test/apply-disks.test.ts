@@ -82,3 +82,24 @@ test("a full disk holds up no move off it", async () => {
   kafka.free.set("1/d1", 0);
   expect((await kafka.apply(plan)).done).toBe(true);
 });
+
+test("a rollback puts dropped replicas back on their disks, and says what to do if one is full", async () => {
+  const kafka = Object.assign(new SimulatedKafka(LAYOUT), { dirs: DIRS });
+  for (const each of kafka.partitions.values())
+    for (const id of each.replicas) each.homes.set(id, "/d2");
+  const logDirs = [1, 2, 3].map((broker) => ({
+    broker,
+    failed: [],
+    disks: DIRS.map((path) => ({ path })),
+    logs: ["t-0", "t-1"].map((partition) => ({ partition, size: 1, dir: "/d2" })),
+  }));
+  const plan = await planFor(LAYOUT, { replication: 2, logDirs });
+  await kafka.apply(plan);
+  for (const id of [1, 2, 3]) kafka.free.set(id, 0);
+  const { obstacles } = await kafka.apply(plan, { rollback: true });
+  expect(obstacles[0].message).toContain("Make room there, or make a new plan.");
+  kafka.free.clear();
+  expect((await kafka.apply(plan, { rollback: true })).done).toBe(true);
+  const dirs = ["t-0", "t-1"].flatMap((name) => [1, 2, 3].map((id) => kafka.dirOf(name, id)));
+  expect(dirs).toEqual(Array(6).fill("/d2"));
+});

@@ -85,7 +85,11 @@ function faultOf(copies: readonly Copy[], { disks, failed }: BrokerDisks): strin
   return mayTakeAny && sum(all.map(roomOn)) < needed ? nearlyFull(all, needed) : undefined;
 }
 
-export function diskProblems(copies: readonly Copy[], { view, dirs }: Seen): Problem[] {
+export function diskProblems(
+  copies: readonly Copy[],
+  { view, dirs }: Seen,
+  rollback: boolean,
+): Problem[] {
   const receivers = [...groupBy(copies, ({ to }) => to)].filter(([id]) => view.brokers.has(id));
   const silent = receivers.flatMap(([id]) =>
     dirs.has(id) ? [] : `broker ${id} does not say what room is on its disks`,
@@ -96,16 +100,17 @@ export function diskProblems(copies: readonly Copy[], { view, dirs }: Seen): Pro
     const fault = faultOf(own, dirs.get(id)!);
     return fault ? `broker ${id} ${fault}` : [];
   });
-  return problemOf("disk", cases, "Make room there, or undo the plan with --rollback.");
+  const orElse = rollback ? "make a new plan" : "undo the plan with --rollback";
+  return problemOf("disk", cases, `Make room there, or ${orElse}.`);
 }
 
-export function stalled(copies: readonly Copy[]): Problem[] {
+export function stalled(copies: readonly Copy[], rollback: boolean): Problem[] {
   const cases = copies.map(({ name, to, size, left }) => {
     const bytes = size === undefined ? "" : ` (${byteSize(left)} of ${byteSize(size)} to go)`;
     return `${name} is not reaching broker ${to}${bytes}`;
   });
-  const advice =
-    "If its brokers are well, writes may outrun the copy: raise --throttle. --rollback cancels it.";
+  const cancel = rollback ? "" : " --rollback cancels it.";
+  const advice = `If its brokers are well, writes may outrun the copy: raise --throttle.${cancel}`;
   return problemOf("stalled", cases, advice);
 }
 

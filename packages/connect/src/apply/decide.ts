@@ -94,7 +94,13 @@ function cancel(view: View, memory: Memory, steps: readonly Step[]): Next {
   };
 }
 
-function watch({ rate }: Request, seen: Seen, memory: Memory, work: Work, timing: Timing): Next {
+function watch(
+  { route, rate }: Request,
+  seen: Seen,
+  memory: Memory,
+  work: Work,
+  timing: Timing,
+): Next {
   const { view } = seen;
   const stage = stageOf(work);
   const copies = copiesOf(work, seen);
@@ -135,15 +141,18 @@ function watch({ rate }: Request, seen: Seen, memory: Memory, work: Work, timing
         work.steps.flatMap(({ replicas }) => replicas),
         view,
       ),
-      ...diskProblems(copies, seen),
-      ...stalled(copies.filter(({ to }) => timing.idle > STALL || !view.brokers.has(to))),
+      ...diskProblems(copies, seen, route.rollback),
+      ...stalled(
+        copies.filter(({ to }) => timing.idle > STALL || !view.brokers.has(to)),
+        route.rollback,
+      ),
     ],
     hasAdvanced: reading?.hasAdvanced,
   };
 }
 
 function begin(
-  { rate }: Request,
+  { route, rate }: Request,
   seen: Seen,
   memory: Memory,
   { next, made }: Position,
@@ -160,7 +169,7 @@ function begin(
       work.diskMoves.map(({ broker }) => broker),
       view,
     ),
-    ...diskProblems(copiesOf(work, seen), seen),
+    ...diskProblems(copiesOf(work, seen), seen, route.rollback),
   ];
   // While it waits, a broker that comes back must not catch up under the last stage's throttle.
   const mustWait = isUpset || problems.length > 0;

@@ -14,8 +14,8 @@ exec topo apply --yes "$@" -- "$(dirname -- "$0")"
 
 function planText(plan: KafkaPlan, stages: string[]): string {
   const { listed, feasible, drained, drainedDisks, retired, replication, throttle } = plan;
-  const choosesDisks = plan.stages.some(({ reassignment }) =>
-    reassignment.partitions.some(({ log_dirs }) => log_dirs),
+  const choosesDisks = plan.stages.some(({ reassignment, rollback }) =>
+    [...reassignment.partitions, ...rollback.partitions].some(({ log_dirs }) => log_dirs),
   );
   const stored: v.InferInput<typeof PLAN> = {
     version: choosesDisks || drainedDisks.length > 0 ? VERSION : 1,
