@@ -117,13 +117,13 @@ async function measureListing(title, files, rack) {
 /** Sizes and rates from 1 to 100 times the least. Each broker's first disk has three replicas in four. */
 function writeSizesAndRates(topics, brokers) {
   const random = seededRandom(2);
-  const disks = Array.from({ length: brokers }, () => [[], []]);
+  const disks = Array.from({ length: brokers }, () => /** @type {object[][]} */ ([[], []]));
   const rates = ["topic,partition,bytes_per_second"];
   const rows = /Topic: (\S+)\tPartition: (\d+).*Replicas: (\S+)/g;
   for (const [, topic, number, ids] of readFileSync(topics, "utf8").matchAll(rows)) {
     const size = Math.round(1e7 * 100 ** random());
     const log = { partition: `${topic}-${number}`, size, offsetLag: 0, isFuture: false };
-    for (const id of ids.split(",")) disks[id - 1][Number(random() > 0.75)].push(log);
+    for (const id of ids.split(",")) disks[Number(id) - 1][Number(random() > 0.75)].push(log);
     rates.push(`${topic},${number},${Math.round(100 * 100 ** random())}`);
   }
   const listed = disks.map((own, at) => ({

@@ -29,7 +29,12 @@ export function timeOperations(round, { warmUpMs = WARM_UP_MS, measureMs = MEASU
   return median(times);
 }
 
-/** Median nanoseconds for a whole process, which must end with one of `statuses`. */
+/**
+ * Median nanoseconds for a whole process, which must end with one of `statuses`.
+ * @param {string} command
+ * @param {string[]} args
+ * @param {{ runs?: number, statuses?: number[] } & import("node:child_process").SpawnSyncOptions} settings
+ */
 export function timeCommand(command, args, { runs = 9, statuses = [0], ...options } = {}) {
   const times = Array.from({ length: runs }, () => {
     const start = performance.now();

@@ -44,7 +44,7 @@ export async function startJvm({
   binFolder,
   hostsFile,
   logFile,
-  javaFlags = [],
+  javaFlags = /** @type {string[]} */ ([]),
 }) {
   const socketPath = join(folder, "control");
   const classpath = [confFolder, emptyWebApps(join(folder, "web")), compileServer()];
