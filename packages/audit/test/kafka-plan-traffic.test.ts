@@ -117,6 +117,14 @@ test("the time allows for new writes, and a throttle that they would outrun is r
   );
 });
 
+test("the summary claims nothing for writes of unknown rate", async () => {
+  const t = [[2, 1, 3]];
+  const options = { logDirs: logDirsOf(t, [7000]), rates: ratesOf([10]), drain: ["1"] };
+  const summary = planSummary(await plan([..."abca"], { t, u: t }, options)).join("\n");
+  expect(summary).toContain("Some rates are unknown");
+  expect(summary).toMatch(/plus the writes of unknown rate\.$/m);
+});
+
 test("no stage's writes use up the throttle of a broker", async () => {
   for (let seed = 0; seed < 20; seed++) {
     const { partitions, rates, options } = randomCluster(dice(seed), 100);

@@ -64,25 +64,34 @@ function withinBrokers({ diskMoves, drainedDisks, feasible }: KafkaPlan): string
   ];
 }
 
-function replication({ traffic, racks }: KafkaPlan): string[] {
+function replication(plan: KafkaPlan): string[] {
+  const { traffic, racks } = plan;
   if (!traffic) return [];
   const line = (between: string, { before, after }: Traffic["crossRack"]) =>
     `Replication between ${between}: ${byteSize(before)}/s now, ${byteSize(after)}/s afterwards.`;
   return [
     ...(traffic.period ? [`Write rates are those of ${traffic.period}.`] : []),
+    ...(lacksRates(plan)
+      ? ["Some rates are unknown, so the real traffic may be higher and uneven."]
+      : []),
     ...(racks.length > 1 ? [line("racks", traffic.crossRack)] : []),
     ...(traffic.crossCentre ? [line("data centres", traffic.crossCentre)] : []),
   ];
 }
 
-function timing({ stages, seconds, throttle, moves, diskMoves, traffic }: KafkaPlan): string {
+const lacksRates = ({ warnings }: KafkaPlan) =>
+  warnings.some(({ code }) => code === "unknown-rates");
+
+function timing(plan: KafkaPlan): string {
+  const { stages, seconds, throttle, moves, diskMoves, traffic } = plan;
   const count = counted(stages.length, "stage");
   if (moves.length + diskMoves.count === 0) return `${count}, with nothing to copy.`;
   if (throttle === undefined) return `${count}, at full speed.`;
+  const writes = lacksRates(plan) ? ", plus the writes of unknown rate" : ", new writes included";
   const time =
     seconds === undefined
       ? ""
-      : ` That takes at least ${duration(seconds)}${traffic ? ", new writes included" : ""}.`;
+      : ` That takes at least ${duration(seconds)}${traffic ? writes : ""}.`;
   return `${count}, at ${byteSize(throttle)}/s for each broker.${time}`;
 }
 
