@@ -266,6 +266,21 @@ describe("a disk that has failed", () => {
     expect(moves).toMatchObject([{ from: "1", to: "3" }]);
   });
 
+  test("is restored by a repair only where there is room", async () => {
+    const chunks = listingOf({ t: ["Leader: 2, Replicas: 2,1, Isr: 2, Offline: 1", [1, 2]] });
+    const [full, empty] = [{ total: 1000, foreign: 990 }, { total: 1000 }];
+    const repair = async (second) =>
+      planRepair(() => [{ chunks }], {
+        brokers: await brokersIn([..."aba"]),
+        logDirs: clusterOf(partitions, { ...disks, "3:/a": full, "3:/b": second }).logDirs,
+      });
+    expect(await repair(empty)).toMatchObject({
+      bytes: 10,
+      reassignment: { partitions: [{ replicas: [2, 3], log_dirs: ["any", "/b"] }] },
+    });
+    expect(await repair(full)).toMatchObject({ complete: false, moves: [] });
+  });
+
   test("with no other broker in its rack, the plan says what will restore them", async () => {
     const result = await plan([..."abb"], topics, { logDirs, balance: [] });
     expect([result.moves, codes(result.obstacles)]).toEqual([[], ["failed-disk"]]);

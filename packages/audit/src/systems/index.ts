@@ -23,7 +23,7 @@ export function systemNamed(name: string): PlanningSystem {
 export type ListedSystem = "hdfs" | "kafka";
 export type SystemInputs = HdfsInputs & KafkaInputs;
 export type ChangeOptions = HdfsOptions & KafkaOptions;
-export type AnyRepairOptions = HdfsRepairOptions & KafkaInputs;
+export type AnyRepairOptions = HdfsRepairOptions & KafkaInputs & Pick<KafkaOptions, "logDirs">;
 export type Plan = HdfsPlan | KafkaPlan;
 export type AnyRepairPlan = RepairPlan & Partial<HdfsRepairPlan & KafkaRepairPlan>;
 export type AnySummary = FsckSummary & TopicsSummary;

@@ -161,7 +161,7 @@ function fullDisksOf(report: AuditReport): string[] {
   if (!report.fullDisks) return [];
   const full = disksOf(report).flatMap(({ tooFull, label }) => (tooFull ? label : []));
   return [
-    `${counted(report.fullDisks, "disk")} ${report.fullDisks > 1 ? "are" : "is"} nearly full: ${someOf(full)}. A disk that fills goes offline with its replicas. Move some off it with topo plan, or delete data.`,
+    `${counted(report.fullDisks, "disk")} ${report.fullDisks > 1 ? "are" : "is"} nearly full: ${someOf(full)}. A disk that fills goes offline with its replicas. Move some off it with topo plan --balance bytes,disks, or delete data.`,
   ];
 }
 

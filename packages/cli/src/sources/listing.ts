@@ -119,7 +119,10 @@ async function openFiles(context: Context, values: ListingValues, files: readonl
 async function openKafka(context: Context, values: ListingValues, { command }: Task) {
   const { input, options, logDirs, rates, snapshot, quorums } = await liveKafka(context, values);
   const forPlan = command === "plan" && { logDirs, rates, clusterId: snapshot.clusterId };
-  return { options: { ...options, ...forPlan }, quorums, input: async () => input };
+  // Where no broker lists a log, as under an account that may not look, a repair goes without sizes.
+  const hasLogs = logDirs.some(({ logs }) => logs.length > 0);
+  const forRepair = command === "repair" && hasLogs && { logDirs };
+  return { options: { ...options, ...forPlan, ...forRepair }, quorums, input: async () => input };
 }
 
 async function openHdfs(

@@ -19,6 +19,8 @@ import type { TopicsSummary } from "./topics/feed";
 import { TOPICS_LISTING } from "./topics/reader";
 import { KAFKA_WORDING, kafkaScope } from "./wording";
 
+const LOG_DIRS = kind("the result of readLogDirs", v.array(v.object({ logs: v.instance(Array) })));
+
 /** Partitions are few enough to keep, so a plan needs no second reading. */
 async function scanPartitions(source: Source, options: ScanOptions) {
   const scan = await scanCluster(source, options, (cluster) => new Partitions(cluster));
@@ -61,9 +63,9 @@ export const kafka: PlanningSystem<
       except: NAMES,
       capacity: AMOUNT,
       rates: RATES,
-      logDirs: kind("the result of readLogDirs", v.array(v.object({ logs: v.instance(Array) }))),
+      logDirs: LOG_DIRS,
     },
-    repair: {},
+    repair: { logDirs: LOG_DIRS },
   },
   instead: {
     batchHosts: "is for HDFS. For Kafka, set `batchMoves` or `batchSize`.",
@@ -76,7 +78,7 @@ export const kafka: PlanningSystem<
   async repair(source, options) {
     const { scan, partitions } = await scanPartitions(source, options);
     requireRacks(scan);
-    return repairKafka(scan, partitions, options.limit ?? DEFAULT_LIMIT);
+    return repairKafka(scan, partitions, options.limit ?? DEFAULT_LIMIT, options.logDirs);
   },
   output: {
     summary: kafkaSummary,

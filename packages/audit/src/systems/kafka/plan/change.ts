@@ -10,9 +10,9 @@ import { type Brokers, brokersOf } from "./brokers";
 import { Disks } from "./disks";
 import { markLost, type Partition } from "./partitions";
 import type { KafkaPlan } from "./plan";
-import { entryOf, movesOf, reassign, reassignmentOf } from "./reassign";
+import { entryOf, movesOf, reassignmentOf, reassignWithinDisks } from "./reassign";
 import { type ChangeRequest, checkReplication, chooseTopics } from "./request";
-import { assignSizes, diskLimits } from "./sizes";
+import { assignSizes } from "./sizes";
 import { stagesOf } from "./staging";
 import { assignRates, hotLeaders, trafficOf } from "./traffic";
 import { changeProblems } from "./warnings";
@@ -42,12 +42,9 @@ export function planKafka(scan: Scan, partitions: Partition[], request: ChangeRe
     to: destinations && namesOf(destinations),
     demote: namesOf(request.demoted),
     onlyEvicts: request.onlyDisks,
-    ...diskLimits(brokers, request, (broker) => disks.roomOf(broker)),
     ...(request.onlyDemotes && ({ policy: "rack-blind", upgradeDomains: 0 } as const)),
   };
-  let plan: MovePlan;
-  do plan = reassign(scan, partitions, brokers, change);
-  while (!disks.arrange(plan));
+  const plan = reassignWithinDisks(scan, partitions, brokers, disks, request, change);
   const problems = changeProblems(scan, request, brokers, partitions, plan, guessed);
   const obstacles = [...problems.obstacles, ...disks.obstacles()];
   const traffic = rates && trafficOf(plan, partitions, brokers, rates);

@@ -4,17 +4,22 @@ import type { Move } from "../../../plan/plan";
 import { treeOf } from "../../../plan/tree";
 import type { Scan } from "../../../scan/scan";
 import type { Brokers } from "./brokers";
+import type { Disks } from "./disks";
 import type { Partition } from "./partitions";
 import type { Reassignment } from "./plan";
+import type { ChangeRequest } from "./request";
+import { diskLimits } from "./sizes";
 
 export type PartitionChange = MovePlan["changes"][number];
 
+type Change = Omit<PlanRequest, "sets"> & { onlyEvicts?: boolean };
+
 /** Asks the engine for a plan. A partition whose change Kafka's own rule refuses is put on hold. */
-export function reassign(
+function reassign(
   scan: Scan,
   partitions: readonly Partition[],
   brokers: Brokers,
-  { onlyEvicts, ...change }: Omit<PlanRequest, "sets"> & { onlyEvicts?: boolean } = {},
+  { onlyEvicts, ...change }: Change,
 ): MovePlan {
   const { name: policy, options } = scan.rules.policyFor(false);
   const tree = treeOf(
@@ -48,6 +53,22 @@ export function reassign(
     return partition.obstacle === undefined;
   }
   return planMoves(tree, { ...options, policy, ...change, sets, allows });
+}
+
+/** A plan that keeps within each broker's room, with its new replicas laid out on `disks`. */
+export function reassignWithinDisks(
+  scan: Scan,
+  partitions: readonly Partition[],
+  brokers: Brokers,
+  disks: Disks,
+  request: ChangeRequest,
+  change: Change = {},
+): MovePlan {
+  const limits = diskLimits(brokers, request, (broker) => disks.roomOf(broker));
+  let plan: MovePlan;
+  do plan = reassign(scan, partitions, brokers, { ...change, ...limits });
+  while (!disks.arrange(plan));
+  return plan;
 }
 
 export function movesOf(

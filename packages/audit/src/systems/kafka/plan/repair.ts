@@ -1,12 +1,16 @@
-import { groupBy } from "topo-internal";
+import { groupBy, sum } from "topo-internal";
 import { QUORUM } from "../../../model/problem";
 import { type Leftover, pastLimit } from "../../../plan/plan";
 import type { Scan } from "../../../scan/scan";
 import { type Brokers, brokersOf } from "./brokers";
+import { Disks } from "./disks";
+import type { BrokerLogs } from "./log-dirs";
 import { exampleOf, obstaclesOf } from "./obstacles";
 import { isDown, type Partition } from "./partitions";
 import type { KafkaRepairPlan } from "./plan";
-import { entryOf, movesOf, reassign, reassignmentOf } from "./reassign";
+import { entryOf, movesOf, reassignmentOf, reassignWithinDisks } from "./reassign";
+import { requestOf } from "./request";
+import { assignSizes } from "./sizes";
 import { clusterWarnings, engineObstacles, heldPartitions } from "./warnings";
 
 /** Partitions in which no move is known to be due, but which are not known to be well placed either. */
@@ -31,7 +35,14 @@ function unsettled(
   );
 }
 
-export function repairKafka(scan: Scan, partitions: Partition[], limit: number): KafkaRepairPlan {
+export function repairKafka(
+  scan: Scan,
+  partitions: Partition[],
+  limit: number,
+  logDirs: readonly BrokerLogs[] | undefined,
+): KafkaRepairPlan {
+  const request = requestOf(scan, { logDirs, balance: [] });
+  if (logDirs && partitions.length > 0) assignSizes(partitions, logDirs);
   const brokers = brokersOf(scan, partitions);
   const isMisplaced = ({ layout, lost }: Partition) =>
     lost.length > 0 || scan.rules.isMisReplicated(layout);
@@ -39,7 +50,8 @@ export function repairKafka(scan: Scan, partitions: Partition[], limit: number):
   // The engine would also even out a partition that the audit finds no fault with.
   for (const partition of partitions)
     if (!isMisplaced(partition)) partition.obstacle ??= "excluded";
-  const plan = reassign(scan, partitions, brokers);
+  const disks = new Disks(partitions, request);
+  const plan = reassignWithinDisks(scan, partitions, brokers, disks, request);
   // The engine sees only the brokers that can take replicas, so it may find no fault at all.
   const changed = new Set(plan.changes.map(({ index }) => index));
   const isUnexplained = engineObstacles(plan).length === 0;
@@ -73,15 +85,19 @@ export function repairKafka(scan: Scan, partitions: Partition[], limit: number):
   const unjudged = partitions
     .filter(({ obstacle }) => obstacle === "constrained" || obstacle === "reassigning")
     .filter((partition) => !isMisplaced(partition));
+  const moves = movesOf(changes, partitions, brokers);
+  const entries = changes.map(({ index, hosts }) =>
+    entryOf(partitions[index]!, hosts, (broker) => disks.targetOf(broker, partitions[index]!)),
+  );
   return {
     complete: leftovers.length + scan.hidingGaps.length === 0,
     system: "kafka",
     words: scan.system.words,
     lowerBound: plan.lowerBound,
-    bytes: 0,
-    moves: movesOf(changes, partitions, brokers),
+    bytes: sum(moves.map(({ bytes }) => bytes)),
+    moves,
     files: [...new Set(changes.map(({ index }) => partitions[index]!.topic))],
-    ...reassignmentOf(changes.map(({ index, hosts }) => entryOf(partitions[index]!, hosts))),
+    ...reassignmentOf(entries),
     leftovers,
     warnings: [
       ...clusterWarnings(scan, brokers, plan),
