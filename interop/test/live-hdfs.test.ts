@@ -193,6 +193,12 @@ describe("an HA pair with two of its three JournalNodes on the DataNodes of /rac
     expect((await fail("/rack2")).failure.safe).toBe(true);
   });
 
+  test("a drain of that rack says that its machines must stay on", async () => {
+    const { keepOn, warnings } = await run("plan", prod(), "--drain", "/rack1");
+    expect(keepOn.map((name) => name.split(":")[0])).toEqual([addressOf(11), addressOf(12)]);
+    expect(JSON.stringify(warnings)).toMatch(/must stay on.*JournalNodes of/);
+  });
+
   test("a script tells where NameNodes on machines of their own stand", async () => {
     const script = `#!/bin/sh
 for host; do
