@@ -14,6 +14,8 @@ import { search } from "./search/search";
 
 /** The bytes that a host leads count as even within this part of its share. */
 const BYTES_LED = 0.08;
+/** Nobody asked for them, so a change of leader must gain this part of a mean set's bytes. */
+const WORTH_A_LEADER = 1 / 4;
 /** A host that succeeds one leader this many times more often than is even has a pile. */
 const PILE = 1.5;
 
@@ -63,9 +65,10 @@ export function orderSets(
 /** Evens the totals, then the traffic led, then each group, and without rates the bytes led. */
 function chooseLeaders(leaders: Roles, measures: Measures, hasFixed: boolean): void {
   const { tolerances, ones, sizes, rates, groupOf } = measures;
-  const evenLed = (amounts: Amounts, tolerance: number) =>
+  const evenLed = (amounts: Amounts, tolerance: number, lowestBar?: number) =>
     new EvenLoad(leaders, amounts, amountRanges(ledShares(leaders, amounts), tolerance), {
       prices: ones,
+      lowestBar,
     });
   const traffic = tolerances.traffic === undefined ? [] : [evenLed(rates, tolerances.traffic)];
   if (traffic[0]) traffic.unshift(partHotSets(leaders, traffic[0]));
@@ -85,7 +88,8 @@ function chooseLeaders(leaders: Roles, measures: Measures, hasFixed: boolean): v
   if (roughly) search(leaders, [roughly]);
   evenLeaders(leaders, ones, tolerances.leaders ?? 0, groups, roughly);
   const count = new Spread(leaders, { ...spread, groupOf: groupOf.map(() => 0) });
-  const bytes = sizes.total > 0 && traffic.length === 0 ? [evenLed(sizes, BYTES_LED)] : [];
+  const bytes =
+    sizes.total > 0 && traffic.length === 0 ? [evenLed(sizes, BYTES_LED, WORTH_A_LEADER)] : [];
   search(leaders, [...traffic, groups, ...bytes], { kept: [count] });
 }
 

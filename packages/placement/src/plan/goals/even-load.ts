@@ -13,6 +13,8 @@ const LOWEST_BAR = 1 / 500;
 interface LoadOptions extends Partial<Pick<Target, "prices" | "countsMoves">> {
   /** Another load that moves may set back, by less than they gain here, each as a part of its total. */
   readonly rival?: EvenLoad;
+  /** In place of `LOWEST_BAR`, for a load that need not end in its range. */
+  readonly lowestBar?: number;
 }
 
 /** Each host's sum of some amount is within its range: its replicas, its bytes, the bytes it leads. */
@@ -21,7 +23,10 @@ export class EvenLoad implements Target {
   readonly prices: Amounts | undefined;
   readonly countsMoves: boolean | undefined;
   readonly #rival: EvenLoad | undefined;
+  /** What one of the rival's penalty counts for here. */
+  readonly #exchangeRate: number;
   readonly isGraded = true;
+  readonly #lowestBar: number;
   readonly #bonus: number;
   readonly #curve: number;
   /** As last surveyed, the furthest from its share first in each. */
@@ -37,9 +42,11 @@ export class EvenLoad implements Target {
     private readonly board: Board,
     readonly amounts: Amounts,
     readonly ranges: Ranges,
-    { prices, countsMoves, rival }: LoadOptions = {},
+    { prices, countsMoves, rival, lowestBar = LOWEST_BAR }: LoadOptions = {},
   ) {
     [this.prices, this.countsMoves, this.#rival] = [prices, countsMoves, rival];
+    this.#exchangeRate = rival ? amounts.total / rival.amounts.total : 0;
+    this.#lowestBar = lowestBar;
     this.loads = board.loadsOf(amounts);
     this.#bonus = prices ? SETTLING * amounts.mean : 0;
     this.#curve = (CURVE * board.hosts.length) / (sum(this.loads) || 1);
@@ -47,13 +54,14 @@ export class EvenLoad implements Target {
   }
 
   change(set: number, from: number, to: number): number {
-    const amount = this.amounts.of[set]!;
-    // Each host's part is summed first, so that a move and its reverse cancel exactly.
-    const giver = this.#penalty(from, -amount) - this.#penalty(from, 0);
-    const own = giver + (this.#penalty(to, amount) - this.#penalty(to, 0));
-    const rival = this.#rival;
-    return rival
-      ? own + (rival.change(set, from, to) * this.amounts.total) / rival.amounts.total
+    const own = this.#passing(this.amounts.of[set]!, from, to);
+    return this.#rival ? own + this.#exchangeRate * this.#rival.change(set, from, to) : own;
+  }
+
+  swapChange(set: number, other: number, from: number, to: number): number {
+    const own = this.#passing(this.amounts.of[set]! - this.amounts.of[other]!, from, to);
+    return this.#rival
+      ? own + this.#exchangeRate * this.#rival.swapChange(set, other, from, to)
       : own;
   }
 
@@ -66,7 +74,7 @@ export class EvenLoad implements Target {
   *bars(): Iterable<number> {
     const { amounts, prices = amounts } = this;
     const best = amounts.of.reduce((most, own, set) => Math.max(most, own / prices.of[set]!), 0);
-    const lowest = (LOWEST_BAR * amounts.total) / prices.total;
+    const lowest = (this.#lowestBar * amounts.total) / prices.total;
     for (let bar = 1.98 * best; bar > lowest; bar /= 2) yield bar;
   }
 
@@ -100,6 +108,13 @@ export class EvenLoad implements Target {
         ? Math.min(half, Math.max(0, giver, -taker))
         : Math.max(half, Math.min(0, giver, -taker));
     return wanted || undefined;
+  }
+
+  /** What the penalty would rise by, if an amount went from one host to another. */
+  #passing(amount: number, from: number, to: number): number {
+    // Each host's part is summed first, so that a move and its reverse cancel exactly.
+    const giver = this.#penalty(from, -amount) - this.#penalty(from, 0);
+    return giver + (this.#penalty(to, amount) - this.#penalty(to, 0));
   }
 
   /** How far a host is above its range, or below 0 under it. */

@@ -10,9 +10,12 @@ import { evenPile, Spread } from "./spread";
 
 /** The preferred leader keeps its replica. */
 export function keepLeaders(specs: readonly SetSpec[]): Goal {
+  const leaders = new Int32Array(specs.map(({ leader }) => leader));
+  const change: Goal["change"] = (set, from, to) =>
+    Number(leaders[set] === from) - Number(leaders[set] === to);
   return {
-    change: (set, from, to) =>
-      Number(specs[set]!.leader === from) - Number(specs[set]!.leader === to),
+    change,
+    swapChange: (set, other, from, to) => change(set, from, to) + change(other, to, from),
     move() {},
   };
 }

@@ -80,6 +80,11 @@ export class Spread implements Target {
     return this.#cost(giver - 1) - this.#cost(giver) + this.#cost(taker + 1) - this.#cost(taker);
   }
 
+  swapChange(set: number, other: number, from: number, to: number): number {
+    if (this.#groupOf[set] === this.#groupOf[other]) return 0;
+    return this.change(set, from, to) + this.change(other, to, from);
+  }
+
   move(set: number, from: number, to: number): void {
     const group = this.#groupOf[set]!;
     if (group === NONE) return;

@@ -8,6 +8,8 @@ import type { Amounts, Goal } from "./goal";
  */
 export abstract class Board {
   readonly goals: Goal[] = [];
+  /** By set, a bit for each choice, modulo 32. It rules out most hosts with one look. */
+  readonly #choiceBits: Int32Array;
 
   constructor(
     readonly fleet: Fleet,
@@ -19,7 +21,13 @@ export abstract class Board {
     readonly choices: Buckets,
     /** Whether a unit may go to other hosts too. */
     readonly isOpen: boolean,
-  ) {}
+  ) {
+    const { items, starts } = choices;
+    this.#choiceBits = new Int32Array(starts.length - 1);
+    for (let set = 0; set < starts.length - 1; set++)
+      for (let at = starts[set]!; at < starts[set + 1]!; at++)
+        this.#choiceBits[set]! |= 1 << items[at]!;
+  }
 
   /** The units of these sets that may move, in the same order. */
   abstract movable(sets: readonly number[]): Int32Array;
@@ -27,10 +35,13 @@ export abstract class Board {
   abstract costOf(unit: number, to: number): number;
   /** Whether the plan changes a unit's set already, so that some of its moves cost nothing. */
   abstract isTouched(unit: number): boolean;
-  /** The one rule for whether a move is allowed. */
-  abstract fits(unit: number, to: number): boolean;
+  /** Whether a unit of a set stands on a host now. */
+  abstract holds(set: number, host: number): boolean;
+  /** The one rule for whether a move is allowed. In a swap, `leaving` makes room for it. */
+  abstract fits(unit: number, to: number, leaving?: number): boolean;
 
   isChoice(set: number, host: number): boolean {
+    if ((this.#choiceBits[set]! & (1 << host)) === 0) return false;
     const { items, starts } = this.choices;
     for (let at = starts[set]!; at < starts[set + 1]!; at++) if (items[at] === host) return true;
     return false;

@@ -4,6 +4,8 @@ import { sum } from "topo-internal";
 export interface Goal {
   /** What the penalty would rise by, if a unit of a set went from one host to another. */
   change(set: number, from: number, to: number): number;
+  /** The same, if a unit of another set went the other way too. */
+  swapChange(set: number, other: number, from: number, to: number): number;
   move(set: number, from: number, to: number): void;
 }
 

@@ -106,6 +106,12 @@ export class Replicas extends Board {
     return this.#changes[this.setOf[slot]!]! > 0;
   }
 
+  holds(set: number, host: number): boolean {
+    for (let slot = this.#start[set]!; slot < this.#start[set + 1]!; slot++)
+      if (this.hostOf[slot] === host) return true;
+    return false;
+  }
+
   costOf(slot: number, to: number): number {
     return Number(!this.isChoice(this.setOf[slot]!, to)) - this.isNew[slot]!;
   }
@@ -117,14 +123,16 @@ export class Replicas extends Board {
   }
 
   /** By the policy, the replica's storage and the host's room. */
-  fits(slot: number, host: number): boolean {
+  fits(slot: number, host: number, leaving = NONE): boolean {
     const { fleet } = this;
     if (host === this.hostOf[slot] || !this.admits(slot, host, host)) return false;
     const spec = this.specAt(slot);
-    if (spec.was.includes(host)) return fleet.stays(host) && !fleet.isUnknown(host);
+    if (this.isChoice(this.setOf[slot]!, host)) return fleet.stays(host) && !fleet.isUnknown(host);
     if (fleet.weight[host] === 0 || (fleet.types[host]! & typeAt(spec, 0)) === 0) return false;
-    if (fleet.room[host]! < spec.size) fleet.hasLackedRoom = true;
-    return fleet.room[host]! >= spec.size;
+    const freed = leaving !== NONE && this.isNew[leaving] ? this.specAt(leaving).size : 0;
+    const hasRoom = fleet.room[host]! + freed >= spec.size;
+    if (!hasRoom) fleet.hasLackedRoom = true;
+    return hasRoom;
   }
 
   override move(slot: number, to: number): void {

@@ -29,6 +29,10 @@ export class Roles extends Board {
     return this.hostOf[set] !== this.homeOf[set];
   }
 
+  holds(set: number, host: number): boolean {
+    return this.hostOf[set] === host;
+  }
+
   fits(set: number, to: number): boolean {
     return this.isChoice(set, to);
   }

@@ -12,6 +12,11 @@ const FOR_A_SWEEP = 1 / 16;
 const WIDE = { partners: 24, counters: 200 };
 /** The same, on a host that has spent its share. So the small units get their turn too. */
 const NARROW = { partners: 2, counters: 2 };
+/**
+ * For a free move, a unit tries the same part of its partners as this is of all hosts. Or the last few
+ * uneven hosts of a large cluster would be offered every unit of it, in every sweep.
+ */
+const FREE_REACH = 100;
 /** A sweep is repeated if it takes away this part of the distance, and a round of them this part. */
 const SWEEP_PROGRESS = 0.15;
 const PROGRESS = 0.04;
@@ -53,15 +58,17 @@ class Pursuit {
   readonly #units: Int32Array;
   /** Those of each host, smallest first, as they stood before this sweep's swaps. */
   #lists: Buckets | undefined;
+  /** The same, of the units that are paid for already, and so can go anywhere at no cost. */
+  #paidLists: Buckets | undefined;
   #looks!: Int32Array;
-  /** The goals that this sweep must not set back, and what its present unit would do to each. */
+  /** The goals that this sweep must not set back. */
   #guards: readonly Goal[] = [];
-  readonly #setbacks: number[] = [];
   readonly #cheapest: number;
   readonly #allowance: number;
   #budget: number;
   #isSpent = false;
-  #gain = 0;
+  /** The distance at which paid moves were last found not to be worth it. */
+  #stuckAt = Infinity;
   #bar = FREE;
   #turn = 0;
 
@@ -80,10 +87,11 @@ class Pursuit {
   /** Returns whether anything moved. */
   run(): boolean {
     const { board, goal } = this;
-    this.#lists = undefined;
+    this.#lists = this.#paidLists = undefined;
     for (let hasGained = this.#settle(FREE); ; hasGained = true) {
       const distance = goal.survey();
       if (!goal.prices || distance === 0 || this.#isSpent) return hasGained;
+      if (Math.abs(this.#stuckAt - distance) < PROGRESS * distance) return hasGained;
       const start = board.hostOf.slice();
       const enough = this.#units.some((unit) => board.isTouched(unit)) ? PROGRESS : WORTHWHILE;
       let hasMoved = false;
@@ -100,6 +108,7 @@ class Pursuit {
       // Or each further plan would copy more, for a gain that nobody would notice.
       for (const unit of this.#units)
         if (board.hostOf[unit] !== start[unit]) board.move(unit, start[unit]!);
+      this.#stuckAt = distance;
       return hasGained;
     }
   }
@@ -130,21 +139,25 @@ class Pursuit {
     const allowance = this.#budget > 0 ? this.#allowance : 0;
     const looks = new Int32Array(board.fleet.hosts.length).fill(allowance);
     this.#looks = looks;
+    const reach = this.#bar === FREE ? Math.min(1, FREE_REACH / board.hosts.length) : 1;
     let hasMoved = false;
     for (let at = 0; at < units.length; at++) {
       const unit = units[at]!;
       const from = hostOf[unit]!;
       if (this.#bar === FREE && !board.isTouched(unit)) continue;
       const set = setOf[unit]!;
-      const least = this.#least(unit, board.costOf(unit, NONE));
+      const cost = board.costOf(unit, NONE);
+      const least = this.#least(unit, cost);
       const partners = board.isOpen || goal.isGraded ? goal.partners(set, from, least) : NOTHING;
       if (goal.isGraded && partners.length === 0) continue;
       for (let next = starts[set]!; next < starts[set + 1]! && hostOf[unit] === from; next++)
-        if (items[next] !== from && items[next] !== NONE) this.#offer(unit, items[next]!);
+        if (items[next] !== NONE && !board.holds(set, items[next]!))
+          this.#offer(unit, items[next]!);
       const most = (looks[from]! > 0 ? WIDE : NARROW).partners;
-      const tries = board.isOpen ? Math.min(partners.length, most) : 0;
+      const mayRoam = board.isOpen && (this.#bar > FREE || cost <= 0);
       // A sample that thins out towards the end, and differs from unit to unit.
       const shift = (++this.#turn * GOLDEN) % 1;
+      const tries = mayRoam ? Math.min(Math.floor(partners.length * reach + shift), most) : 0;
       for (let tried = 0; tried < tries && hostOf[unit] === from; tried++, looks[from]!--) {
         const skipped = (partners.length - tries) * ((tried + shift) / tries) ** 2;
         this.#offer(unit, partners[tried + Math.round(skipped)]!);
@@ -152,7 +165,7 @@ class Pursuit {
       hasMoved ||= hostOf[unit] !== from;
     }
     this.#budget -= units.length + sum(looks.map((left) => allowance - left));
-    if (hasMoved) this.#lists = undefined;
+    if (hasMoved) this.#lists = this.#paidLists = undefined;
     return hasMoved;
   }
 
@@ -163,57 +176,75 @@ class Pursuit {
     const set = board.setOf[unit]!;
     const cost = board.costOf(unit, to);
     if (this.#bar === FREE && cost > 0) return;
-    const price = this.#price(unit, cost);
     const wanted = goal.wanted(set, from, to, this.#least(unit, cost));
-    if (wanted === undefined || to === from || !board.fits(unit, to)) return;
-    this.#gain = -goal.change(set, from, to);
-    let isHarmless = true;
-    for (let at = 0; at < this.#guards.length; at++) {
-      this.#setbacks[at] = this.#guards[at]!.change(set, from, to);
-      if (this.#setbacks[at]! > 0) isHarmless = false;
-    }
-    const isEnough = isHarmless && this.#isWorth(this.#gain, cost, price);
-    this.#lists ??= isEnough ? undefined : bucketed(this.#units, board.hostOf, this.#looks.length);
-    board.move(unit, to);
-    if (isEnough) return;
-    const counter = this.#counter(unit, from, cost, goal.amounts.of[set]! - wanted);
-    board.move(counter === NONE ? unit : counter, from);
+    if (wanted === undefined || to === from) return;
+    const gain = -goal.change(set, from, to);
+    const isEnough =
+      this.#isWorth(gain, cost, this.#price(unit, cost)) &&
+      this.#guards.every((guard) => guard.change(set, from, to) <= 0);
+    if (!isEnough) this.#swap(unit, to, gain, goal.amounts.of[set]! - wanted);
+    else if (board.fits(unit, to)) board.move(unit, to);
   }
 
-  /** A good swap for a unit that has just left `from`: the one that is nearest to an amount. */
-  #counter(first: number, from: number, cost: number, amount: number): number {
+  /** Swaps a unit for the one on a host that is nearest to an amount, of those that are worth it. */
+  #swap(first: number, to: number, gain: number, amount: number): void {
     const { board, goal } = this;
-    const [set, to, price] = [board.setOf[first]!, board.hostOf[first]!, this.#price(first, cost)];
-    const { items, starts } = this.#lists!;
-    const units = items.subarray(starts[to], starts[to + 1]);
-    const split = countLeading(units, (unit) => goal.amounts.of[board.setOf[unit]!]! <= amount);
+    const { hostOf, setOf } = board;
+    const from = hostOf[first]!;
+    const set = setOf[first]!;
+    const cost = board.costOf(first, to);
+    const price = this.#price(first, cost);
+    const { items, starts } = this.#countersFor(set, to);
+    const start = starts[to]!;
+    const end = starts[to + 1]!;
+    const { of } = goal.amounts;
+    const split =
+      start + countLeading(items.subarray(start, end), (unit) => of[setOf[unit]!]! <= amount);
     // A count that is off by one gains one on each host. Those further off are few, and matter most.
-    const isPressing = !goal.isGraded && this.#bar > FREE && this.#gain > 2;
+    const isPressing = !goal.isGraded && this.#bar > FREE && gain > 2;
     const most = (isPressing || this.#looks[from]! > 0 ? WIDE : NARROW).counters;
     // First on the side where the swap passes all that is wanted.
-    const ahead = amount <= goal.amounts.of[set]! ? -1 : 1;
+    const ahead = amount <= of[set]! ? -1 : 1;
+    let fits: boolean | undefined;
     for (let side = 0, step = ahead; side < 2; side++, step = -step) {
       let at = step < 0 ? split - 1 : split;
-      for (let left = most; left > 0 && at >= 0 && at < units.length; left--, at += step) {
-        const unit = units[at]!;
-        const other = board.setOf[unit]!;
+      for (let left = most; left > 0 && at >= start && at < end; left--, at += step) {
+        const unit = items[at]!;
+        const other = setOf[unit]!;
         this.#looks[from]!--;
         if (!board.isOpen && !board.isChoice(other, from)) continue;
-        if (board.hostOf[unit] !== to || other === set) continue;
-        const both = this.#gain - goal.change(other, to, from);
+        if (hostOf[unit] !== to || other === set) continue;
+        const both = -goal.swapChange(set, other, from, to);
         if (both <= 0 && goal.isGraded) break;
         const more = board.costOf(unit, from);
         if (!this.#isWorth(both, cost + more, price + this.#price(unit, more))) continue;
-        if (this.#spares(other, to, from) && board.fits(unit, from)) return unit;
+        fits ??= board.fits(first, to);
+        if (!fits) return;
+        if (!this.#guards.every((guard) => guard.swapChange(set, other, from, to) <= 0)) continue;
+        if (!board.fits(unit, from, first)) continue;
+        board.move(first, to);
+        board.move(unit, from);
+        return;
       }
     }
-    return NONE;
   }
 
-  #spares(set: number, from: number, to: number): boolean {
-    return this.#guards.every(
-      (guard, at) => this.#setbacks[at]! + guard.change(set, from, to) <= 0,
-    );
+  /** A free swap in which only one unit goes to a choice of its set is found from that unit's side. */
+  #countersFor(set: number, to: number): Buckets {
+    if (this.#bar > FREE || this.board.isChoice(set, to)) {
+      this.#lists ??= this.#byHost(this.#units);
+      return this.#lists;
+    }
+    this.#paidLists ??= this.#byHost(this.#paidUnits());
+    return this.#paidLists;
+  }
+
+  #paidUnits(): Int32Array {
+    return this.#units.filter((unit) => this.board.costOf(unit, NONE) <= 0);
+  }
+
+  #byHost(units: Int32Array): Buckets {
+    return bucketed(units, this.board.hostOf, this.board.fleet.hosts.length);
   }
 
   /** The gain below which no paid move of a unit is worth it. Some unit of that move is paid for. */
