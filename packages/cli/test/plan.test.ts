@@ -73,7 +73,8 @@ test.each(["run.sh", "stage-900.json"])("it stops at a %s that it did not write"
 
 test.each([
   ["--balance bytes", "add --log-dirs"],
-  ["--balance disks", "replicas, leaders, bytes"],
+  ["--balance cpu", "replicas, leaders, bytes, traffic, disks"],
+  ["--balance disks", "add --log-dirs"],
   ["--topics order", "matches no topic"],
   ["--log-dirs topics.txt", "kafka-log-dirs.sh"],
   ["--out topics.txt", "plan's folder"],

@@ -206,6 +206,7 @@ export class SimulatedCluster {
     const nameNode = {
       name: "hdfs://nn",
       service: { members: [] },
+      addresses: [],
       namespace: "pool",
       // A lone NameNode has a machine to itself, or that machine could never stop.
       host: `192.0.2.${this.nameNodes.length > 0 ? this.leader.id : 9}`,
