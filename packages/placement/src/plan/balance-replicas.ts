@@ -22,7 +22,11 @@ import { search } from "./search/search";
 const COPIED = ["replicas", "bytes", "traffic"] as const;
 type Copied = (typeof COPIED)[number];
 
-const TRADING_ROUNDS = 3;
+/**
+ * How much traffic counts against bytes, in each round of trading. At par, a host with a very hot set
+ * gives up busy sets for its traffic and takes them back for its bytes. This sends it after idle ones.
+ */
+const TRAFFIC_WEIGHTS = [1, 4, 16];
 
 /** Moves replicas until the hosts are even, and gives what any plan must move for that. */
 export function balanceReplicas(
@@ -111,12 +115,13 @@ export function balanceReplicas(
     search(replicas, [partHotSets(replicas, goals.at(-1)!)], { kept, spared });
   if (goals.length > 1 && sizes.total > 0 && rates.total > 0) {
     // Hosts end at the edges of their ranges, where one goal would bar most moves for the other.
-    const traded = goals.map(
-      ({ amounts, ranges }, at) =>
-        new EvenLoad(replicas, amounts, ranges, { ...paid, rival: goals[1 - at] }),
-    );
-    for (let round = 0; round < TRADING_ROUNDS; round++)
-      for (const goal of traded) search(replicas, [goal], { kept, spared });
+    for (const weight of TRAFFIC_WEIGHTS) {
+      goals.forEach(({ amounts, ranges }, at) => {
+        const rival = { load: goals[1 - at]!, weight: at === 0 ? weight : 1 / weight };
+        const traded = new EvenLoad(replicas, amounts, ranges, { ...paid, rival });
+        search(replicas, [traded], { kept, spared });
+      });
+    }
   }
   search(replicas, goals, { kept, spared });
   // Even bytes may leave room where the flow found none.

@@ -11,8 +11,8 @@ const CURVE = 0.05;
 const LOWEST_BAR = 1 / 500;
 
 interface LoadOptions extends Partial<Pick<Target, "prices" | "countsMoves">> {
-  /** Another load that moves may set back, by less than they gain here, each as a part of its total. */
-  readonly rival?: EvenLoad;
+  /** Another load that moves may set back, by less than they gain here, as weighted parts of the totals. */
+  readonly rival?: { readonly load: EvenLoad; readonly weight: number };
   /** In place of `LOWEST_BAR`, for a load that need not end in its range. */
   readonly lowestBar?: number;
 }
@@ -44,8 +44,8 @@ export class EvenLoad implements Target {
     readonly ranges: Ranges,
     { prices, countsMoves, rival, lowestBar = LOWEST_BAR }: LoadOptions = {},
   ) {
-    [this.prices, this.countsMoves, this.#rival] = [prices, countsMoves, rival];
-    this.#exchangeRate = rival ? amounts.total / rival.amounts.total : 0;
+    [this.prices, this.countsMoves, this.#rival] = [prices, countsMoves, rival?.load];
+    this.#exchangeRate = rival ? (rival.weight * amounts.total) / rival.load.amounts.total : 0;
     this.#lowestBar = lowestBar;
     this.loads = board.loadsOf(amounts);
     this.#bonus = prices ? SETTLING * amounts.mean : 0;
