@@ -8,8 +8,6 @@ import type { Amounts, Goal } from "./goal";
  */
 export abstract class Board {
   readonly goals: Goal[] = [];
-  /** By set, a bit for each choice, modulo 32. It rules out most hosts with one look. */
-  readonly #choiceBits: Int32Array;
 
   constructor(
     readonly fleet: Fleet,
@@ -21,13 +19,7 @@ export abstract class Board {
     readonly choices: Buckets,
     /** Whether a unit may go to other hosts too. */
     readonly isOpen: boolean,
-  ) {
-    const { items, starts } = choices;
-    this.#choiceBits = new Int32Array(starts.length - 1);
-    for (let set = 0; set < starts.length - 1; set++)
-      for (let at = starts[set]!; at < starts[set + 1]!; at++)
-        this.#choiceBits[set]! |= 1 << items[at]!;
-  }
+  ) {}
 
   /** The units of these sets that may move, in the same order. */
   abstract movable(sets: readonly number[]): Int32Array;
@@ -41,7 +33,6 @@ export abstract class Board {
   abstract fits(unit: number, to: number, leaving?: number): boolean;
 
   isChoice(set: number, host: number): boolean {
-    if ((this.#choiceBits[set]! & (1 << host)) === 0) return false;
     const { items, starts } = this.choices;
     for (let at = starts[set]!; at < starts[set + 1]!; at++) if (items[at] === host) return true;
     return false;
