@@ -24,15 +24,18 @@ function otherRule({ rules: then }: Baseline, { rules: now }: AuditReport) {
 }
 
 function differenceOf(then: Baseline, now: Baseline, { hasHostIds, words }: AuditReport) {
-  // Any cluster may have a host with the id 1, so such a host is known by its host name.
-  const hostsOf = ({ hosts }: Baseline) =>
-    hosts.flatMap(({ name, hostname }) => (hasHostIds ? (hostname ?? []) : name));
+  const shares = (field: "name" | "hostname") => {
+    const namesIn = ({ hosts }: Baseline) => hosts.flatMap((host) => host[field] ?? []);
+    return overlap(namesIn(then), namesIn(now));
+  };
+  // Any cluster may have a host with the id 1, so host names decide where both sides have them.
+  const sharesHost = (hasHostIds ? shares("hostname") : undefined) ?? shares("name");
   if (then.system !== now.system) return `is of ${then.system}, and the listing of ${now.system}`;
   const ids = overlap(then.clusterIds, now.clusterIds);
   if (ids === false) {
     return `is of another cluster: it has the id ${then.clusterIds[0]}, and the listing ${now.clusterIds[0]}`;
   }
-  if (ids === undefined && overlap(hostsOf(then), hostsOf(now)) === false) {
+  if (ids === undefined && sharesHost === false) {
     return "is of another cluster: it has no host in common with the listing";
   }
   const [before, after] = [pathsOf(then), pathsOf(now)];
