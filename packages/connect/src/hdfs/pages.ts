@@ -9,10 +9,10 @@ const MAX_PAGE_BYTES = 2 ** 27;
 export const jsonText = <Schema extends v.GenericSchema>(schema: Schema) =>
   v.pipe(v.string(), v.parseJson(), schema);
 
-/** For a server that is asked every second, and whose machine may be down. */
+/** For a server that is asked every second, and whose machine may be down: 5 s, or more as `timeout` rises. */
 export const brief = (access: WebAccess): WebAccess => ({
   ...access,
-  timeout: Math.min(access.timeout, 5000),
+  timeout: Math.min(access.timeout, Math.max(5000, access.timeout / 12)),
 });
 
 export function checked<Schema extends v.GenericSchema>(
