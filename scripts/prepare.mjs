@@ -17,6 +17,7 @@ function replaceLinkToClone() {
   mkdirSync(target);
 }
 
+// `pnpm install` would start this script again, without end. The marker and --ignore-scripts prevent it.
 const startedByPnpm = process.env.npm_config_user_agent?.startsWith("pnpm/");
 if (!process.env.TOPO_BOOTSTRAP && !startedByPnpm) {
   if (process.env._PACOTE_NO_PREPARE_) replaceLinkToClone();

@@ -93,7 +93,8 @@ const NO_CHILDREN: ReadonlyMap<string, never> = new Map<string, never>();
 
 /**
  * The tree's side of a `Domain`. Each one lists all hosts below it in a flat array, so a draw from
- * any scope is one index, for the price of one array entry per host and level.
+ * any scope is one index, for the price of one array entry per host and level. The tree records
+ * each host's place in those arrays, so a removal is one swap at each level.
  */
 export class DomainNode<Data> implements Domain<Data> {
   /** The ancestors by depth, from the root to this node itself. */

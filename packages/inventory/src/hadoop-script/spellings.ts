@@ -10,7 +10,7 @@ export function addressesOf(host: HostRecord, found: FoundAddresses): readonly s
   return host.addresses.length > 0 ? host.addresses : (found.get(host.name) ?? []);
 }
 
-/** Every spelling of a host that Hadoop may pass. */
+/** Every spelling of a host that Hadoop may pass, worked out now so that a call only looks one up. */
 export function spellingsOf(host: HostRecord, found: FoundAddresses): Set<string> {
   const keys = hostKeys(host);
   const shortNames = keys.flatMap((key) => shortName(key) ?? []);

@@ -115,15 +115,25 @@ export interface SetChange {
 }
 
 export type ObstacleCode =
+  /** No further host may take a replica. */
   | "too-few-hosts"
+  /** None of them has the room. */
   | "no-room"
+  /** No usable host would spread the set enough. */
   | "policy"
+  /** A further rack would let one data centre's failure stop writes. */
   | "stops-writes"
+  /** No replica is in sync to copy from. */
   | "no-source"
+  /** Dropping the lagging replica would leave too few racks. */
   | "lagging"
+  /** The change might cost the set a rack. */
   | "unknown-rack"
+  /** A fixed set is on a host to drain, or led by one to demote. */
   | "fixed"
+  /** No replica can take over from a demoted host. */
   | "no-leader"
+  /** Hosts stay outside the tolerance, or a set is larger than a share. */
   | "unbalanced";
 
 /** Why part of the change cannot be made. There is one for each cause. */
