@@ -6,6 +6,8 @@ import { levelShares, type Space } from "./spaces";
 /** A replica that a broker holds when the plan is done. */
 export interface Stored {
   readonly id: string;
+  /** Its partition's place in the listing, if that has it. */
+  readonly index: number | undefined;
   readonly size: number;
   /** Absent for one that is yet to come. */
   readonly dir?: string;
@@ -14,7 +16,7 @@ export interface Stored {
 
 export interface Arrangement {
   /** The directory of each replica that comes or moves. */
-  readonly dirs: ReadonlyMap<string, string>;
+  readonly dirs: ReadonlyMap<Stored, string>;
   /** Those that have to come or move, and found no room. */
   readonly unplaced: readonly Stored[];
   readonly isEven: boolean;
@@ -65,11 +67,13 @@ export function arrange(
     room: ({ name }) => byName.get(name)?.room,
     ...(evens && { balance: ["bytes"], tolerance }),
   });
-  const dirs = new Map(plan.moves.map(({ set, to }) => [set, byName.get(to)!.path]));
+  const dirs = new Map(
+    plan.changes.map(({ index, hosts }) => [free[index]!, byName.get(hosts[0]!)!.path]),
+  );
   const coming = sizeOf(free.filter(({ dir }) => dir === undefined));
   return {
     dirs,
-    unplaced: free.filter((replica) => mustMove(replica) && !dirs.has(replica.id)),
+    unplaced: free.filter((replica) => mustMove(replica) && !dirs.has(replica)),
     isEven: plan.obstacles.every(({ code }) => code !== "unbalanced"),
     lowerBoundBytes: Math.max(0, plan.lowerBoundBytes - coming),
   };

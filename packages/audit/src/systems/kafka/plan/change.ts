@@ -124,7 +124,7 @@ function entriesOf({ changes }: MovePlan, partitions: readonly Partition[], disk
   for (const { index } of disks.moves)
     remembered(planned, index, () => partitions[index]!.replicas);
   return Array.from(planned, ([index, hosts]) =>
-    entryOf(partitions[index]!, hosts, (broker) => disks.targetOf(broker, partitions[index]!)),
+    entryOf(partitions[index]!, hosts, (broker) => disks.targetOf(broker, index)),
   );
 }
 

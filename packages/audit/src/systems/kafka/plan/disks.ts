@@ -3,8 +3,8 @@ import { counted, groupBy, NOTHING, remembered, someOf, sum } from "topo-interna
 import { type Problem, problemsThatApply } from "../../../model/problem";
 import { type Arrangement, arrange, type Stored } from "../disks/arrange";
 import { type Space, spacesOf } from "../disks/spaces";
-import type { BrokerLogs, Log } from "./log-dirs";
-import type { Partition } from "./partitions";
+import type { BrokerLogs } from "./log-dirs";
+import { type Partition, partitionFinder } from "./partitions";
 import type { KafkaPlan } from "./plan";
 import type { ChangeRequest } from "./request";
 
@@ -13,6 +13,7 @@ export interface DiskMove {
   /** The partition's place in the listing. */
   readonly index: number;
   readonly broker: string;
+  readonly size: number;
 }
 
 /** When its copies do not pack into its disks, a broker is offered this part of the room. */
@@ -21,13 +22,15 @@ const LESS_ROOM = 0.9;
 /** One broker's log directories, before and after the plan. */
 class BrokerDisks {
   readonly spaces: Space[];
-  readonly logs: ReadonlyMap<string, Log>;
   /** For new replicas from other brokers. */
   room: number;
   /** So much always packs, since one disk can take it all. */
   readonly sureRoom: number;
   stored: readonly Stored[] = NOTHING;
   arranged: Arrangement | undefined;
+  /** By partition, the disks that replicas leave, and those that the plan gives them. */
+  readonly sources = new Map<number, string | undefined>();
+  readonly targets = new Map<number, string>();
 
   constructor(
     readonly report: BrokerLogs,
@@ -36,7 +39,6 @@ class BrokerDisks {
     const byDir = groupBy(report.logs, ({ dir }) => dir);
     const heldIn = (path: string) => sum(byDir.get(path)?.map(({ size }) => size) ?? NOTHING);
     this.spaces = spacesOf(report.disks ?? NOTHING, heldIn);
-    this.logs = new Map(report.logs.flatMap((log) => (log.isFuture ? [] : [[log.partition, log]])));
     const rooms = this.spaces.flatMap(({ path, room }) => (drain.includes(path) ? [] : room));
     const leaving = sum(drain.map(heldIn));
     const open = rooms.filter((room) => room >= 0);
@@ -48,7 +50,6 @@ class BrokerDisks {
 /** Chooses a disk for each new replica, empties disks and evens them, on the brokers that have a choice. */
 export class Disks {
   readonly #brokers = new Map<string, BrokerDisks>();
-  readonly #indexes = new Map<string, number>();
 
   constructor(
     private readonly partitions: readonly Partition[],
@@ -66,8 +67,6 @@ export class Disks {
         this.#brokers.set(name, new BrokerDisks(report, isLeaving ? [] : drain));
       }
     }
-    if (this.#brokers.size > 0)
-      for (const [at, { name }] of partitions.entries()) this.#indexes.set(name, at);
   }
 
   /** Undefined for a broker with one disk, which has its own room. */
@@ -75,14 +74,14 @@ export class Disks {
     return this.#brokers.get(broker)?.room;
   }
 
-  /** The disk that a partition's replica is on now, where the broker has several. */
-  sourceOf(broker: string, { name }: Partition): string | undefined {
-    return this.#brokers.get(broker)?.logs.get(name)?.dir;
+  /** The disk that a partition's replica leaves, where the broker has several. */
+  sourceOf(broker: string, index: number): string | undefined {
+    return this.#brokers.get(broker)?.sources.get(index);
   }
 
   /** The disk that the plan gives it, if the plan chooses one. */
-  targetOf(broker: string, { name }: Partition): string | undefined {
-    return this.#brokers.get(broker)?.arranged?.dirs.get(name);
+  targetOf(broker: string, index: number): string | undefined {
+    return this.#brokers.get(broker)?.targets.get(index);
   }
 
   /**
@@ -92,14 +91,23 @@ export class Disks {
   arrange({ changes }: MovePlan): boolean {
     if (this.#brokers.size === 0) return true;
     const { balance, tolerance } = this.request;
-    const after = new Map(changes.map(({ index, hosts }) => [index, hosts]));
+    const find = partitionFinder(this.partitions);
     const coming = new Map<string, Stored[]>();
-    for (const { id, moves } of changes)
-      for (const { to, bytes } of moves) remembered(coming, to, () => []).push({ id, size: bytes });
+    for (const { sources, targets } of this.#brokers.values()) {
+      sources.clear();
+      targets.clear();
+    }
+    for (const { id, index, moves, dropped } of changes) {
+      for (const { from, to, bytes } of moves) {
+        remembered(coming, to, () => []).push({ id, index, size: bytes });
+        this.#brokers.get(from!)?.sources.set(index, undefined);
+      }
+      for (const from of dropped) this.#brokers.get(from)?.sources.set(index, undefined);
+    }
     let fits = true;
     for (const [name, disks] of this.#brokers) {
       const arrivals = coming.get(name) ?? [];
-      disks.stored = this.#staying(name, disks, after, arrivals).concat(arrivals);
+      disks.stored = this.#staying(name, disks, find, arrivals).concat(arrivals);
       const evens = balance.includes("disks");
       if (!evens && arrivals.length + disks.drain.length === 0) disks.arranged = undefined;
       else
@@ -108,6 +116,10 @@ export class Disks {
           evens,
           tolerance,
         });
+      for (const [{ index, dir }, target] of disks.arranged?.dirs ?? NOTHING) {
+        disks.sources.set(index!, dir);
+        disks.targets.set(index!, target);
+      }
       const unplaced = disks.arranged?.unplaced ?? NOTHING;
       if (unplaced.length === 0) continue;
       fits = false;
@@ -117,8 +129,8 @@ export class Disks {
         disks.room = bytes > disks.sureRoom ? offered : 0;
         continue;
       }
-      for (const { id } of unplaced) {
-        const partition = this.partitions[this.#indexes.get(id)!]!;
+      for (const { index } of unplaced) {
+        const partition = this.partitions[index!]!;
         partition.evicted = [...partition.evicted, name];
       }
     }
@@ -128,21 +140,23 @@ export class Disks {
   /** What a broker holds now and keeps. A log that the listing lacks, or is on its way, stays put. */
   #staying(
     broker: string,
-    { report, spaces }: BrokerDisks,
-    after: ReadonlyMap<number, readonly string[]>,
+    { report, spaces, sources }: BrokerDisks,
+    find: (name: string) => number | undefined,
     arrivals: readonly Stored[],
   ): Stored[] {
-    const busy = new Set(report.logs.flatMap((log) => (log.isFuture ? log.partition : [])));
-    for (const { id } of arrivals) busy.add(id);
+    const futures = report.logs.filter(({ isFuture }) => isFuture);
+    const busy = new Set(futures.map(({ partition }) => find(partition)));
+    for (const { index } of arrivals) busy.add(index);
     const stored: Stored[] = [];
-    for (const { partition: id, size, dir } of report.logs) {
-      const index = this.#indexes.get(id)!;
-      const partition = this.partitions[index];
-      const isHeld = partition?.replicas.includes(broker) ?? false;
-      const leaves = isHeld && after.get(index)?.includes(broker) === false;
-      if (leaves || !spaces.some(({ path }) => path === dir)) continue;
-      const fixed = !isHeld || busy.has(id) || !mayChangeDisks(partition!, broker);
-      stored.push({ id, size, dir, fixed });
+    for (const { partition: id, size, dir, isFuture } of report.logs) {
+      const index = find(id);
+      if (sources.has(index!)) {
+        if (!isFuture) sources.set(index!, dir);
+      } else if (spaces.some(({ path }) => path === dir)) {
+        const partition = this.partitions[index!];
+        const fixed = !partition || busy.has(index) || !mayChangeDisks(partition, broker);
+        stored.push({ id, index, size, dir, fixed });
+      }
     }
     return stored;
   }
@@ -150,23 +164,16 @@ export class Disks {
   get moves(): DiskMove[] {
     return [...this.#brokers].flatMap(([broker, { stored, arranged }]) =>
       stored
-        .filter(({ id, dir, fixed }) => dir !== undefined && !fixed && arranged?.dirs.has(id))
-        .map(({ id }) => ({ index: this.#indexes.get(id)!, broker })),
+        .filter((replica) => replica.dir !== undefined && arranged?.dirs.has(replica))
+        .map(({ index, size }) => ({ index: index!, broker, size })),
     );
-  }
-
-  sizeOf({ index, broker }: DiskMove): number {
-    return this.#brokers.get(broker)!.logs.get(this.partitions[index]!.name)!.size;
   }
 
   summary(): Pick<KafkaPlan, "disks" | "diskMoves"> {
     const all = [...this.#brokers];
     const disks = all.flatMap(([broker, { spaces, report, stored, arranged }]) => {
       const before = groupBy<Pick<Stored, "size" | "dir">, unknown>(report.logs, ({ dir }) => dir);
-      const after = groupBy(
-        stored,
-        ({ id, dir, fixed }) => (!fixed && arranged?.dirs.get(id)) || dir,
-      );
+      const after = groupBy(stored, (replica) => arranged?.dirs.get(replica) ?? replica.dir);
       return spaces.map(({ path, capacity, foreign }) => {
         const loadOf = (logs: readonly { size: number }[] = NOTHING) => {
           const bytes = sum(logs.map(({ size }) => size));
@@ -178,7 +185,7 @@ export class Disks {
     });
     const { moves } = this;
     const lowerBoundBytes = sum(all.map(([, { arranged }]) => arranged?.lowerBoundBytes ?? 0));
-    const bytes = sum(moves.map((move) => this.sizeOf(move)));
+    const bytes = sum(moves.map(({ size }) => size));
     return { disks, diskMoves: { count: moves.length, bytes, lowerBoundBytes } };
   }
 
@@ -206,6 +213,7 @@ export class Disks {
 }
 
 /** Kafka's tool sends a move between disks as a reassignment, so most holds apply to it too. */
-function mayChangeDisks({ obstacle, evicted }: Partition, broker: string): boolean {
-  return (obstacle === undefined || obstacle === "min-isr-capped") && !evicted.includes(broker);
+function mayChangeDisks({ replicas, obstacle, evicted }: Partition, broker: string): boolean {
+  const isHeld = obstacle !== undefined && obstacle !== "min-isr-capped";
+  return replicas.includes(broker) && !isHeld && !evicted.includes(broker);
 }

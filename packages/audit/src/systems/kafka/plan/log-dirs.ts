@@ -1,5 +1,6 @@
 import { TopoError } from "@topo/core";
 import { decodeText } from "@topo/inventory";
+import { flatMap } from "topo-internal";
 import * as v from "valibot";
 import { parseJson, WHOLE } from "../../../model/json";
 
@@ -73,7 +74,7 @@ export function readLogDirs(
     seen.add(broker);
     const failed = logDirs.flatMap(({ logDir, error }) => (error ? String(logDir) : []));
     const disks = logDirs.flatMap(({ logDir: path, error }) => (path && !error ? { path } : []));
-    const logs = logDirs.flatMap(({ logDir: dir, partitions }) =>
+    const logs = flatMap(logDirs, ({ logDir: dir, partitions }) =>
       partitions.map(({ partition, size, isFuture }) => ({ partition, size, dir, isFuture })),
     );
     return { broker, logs, disks, failed };

@@ -1,4 +1,4 @@
-import { NOTHING, partitionName } from "topo-internal";
+import { NOTHING, partitionName, remembered } from "topo-internal";
 import { textIn } from "../../../bytes/bytes";
 import { type BlockSink, type FileName, READABLE } from "../../../model/block";
 import type { ScannedCluster } from "../../../model/cluster";
@@ -96,6 +96,18 @@ export class Partitions implements BlockSink {
     }
     return this.#partitions;
   }
+}
+
+/** From a name such as `orders-3` to its place in the listing. One map of all names is far slower. */
+export function partitionFinder(partitions: readonly Partition[]) {
+  const byTopic = new Map<string, number[]>();
+  partitions.forEach(({ topic, partition }, index) => {
+    remembered(byTopic, topic, () => [])[partition] = index;
+  });
+  return (name: string): number | undefined => {
+    const dash = name.lastIndexOf("-");
+    return byTopic.get(name.slice(0, dash))?.[Number(name.slice(dash + 1))];
+  };
 }
 
 /** A directory that has failed lists nothing, so it had the replicas that the broker's others lack. */

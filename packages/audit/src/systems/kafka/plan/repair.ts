@@ -87,7 +87,7 @@ export function repairKafka(
     .filter((partition) => !isMisplaced(partition));
   const moves = movesOf(changes, partitions, brokers);
   const entries = changes.map(({ index, hosts }) =>
-    entryOf(partitions[index]!, hosts, (broker) => disks.targetOf(broker, partitions[index]!)),
+    entryOf(partitions[index]!, hosts, (broker) => disks.targetOf(broker, index)),
   );
   return {
     complete: leftovers.length + scan.hidingGaps.length === 0,

@@ -4,7 +4,7 @@ import { groupBy, sum } from "topo-internal";
 import { roomOn } from "../../../model/room";
 import type { Brokers } from "./brokers";
 import type { BrokerLogs } from "./log-dirs";
-import type { Partition } from "./partitions";
+import { type Partition, partitionFinder } from "./partitions";
 import type { ChangeRequest } from "./request";
 
 /**
@@ -12,17 +12,15 @@ import type { ChangeRequest } from "./request";
  * Returns those that the report lacks. Each is taken to be as large as its topic's largest.
  */
 export function assignSizes(partitions: readonly Partition[], report: readonly BrokerLogs[]) {
-  const byName = new Map<string, Partition>();
-  for (const partition of partitions) {
-    partition.size = -1;
-    byName.set(partition.name, partition);
-  }
+  const find = partitionFinder(partitions);
+  const sizes = new Float64Array(partitions.length).fill(-1);
   for (const { logs } of report) {
     for (const log of logs) {
-      const partition = byName.get(log.partition);
-      if (partition) partition.size = Math.max(partition.size, log.size);
+      const index = find(log.partition);
+      if (index !== undefined) sizes[index] = Math.max(sizes[index]!, log.size);
     }
   }
+  for (const [index, partition] of partitions.entries()) partition.size = sizes[index]!;
   const guessed = partitions.filter(({ size }) => size < 0);
   if (guessed.length === 0) return guessed;
   if (guessed.length === partitions.length) {

@@ -68,7 +68,7 @@ export function stagesOf(
   // To a throttle, a move between disks is a broker that copies from itself.
   const diskSteps = diskMoves.map((move, subject) => {
     const [sender, { rate }] = [numberOf(move.broker), partitions[move.index]!];
-    return [{ subject, size: disks.sizeOf(move), rate, sender, before: [], after: [sender] }];
+    return [{ subject, size: move.size, rate, sender, before: [], after: [sender] }];
   });
   if (throttle) {
     checkThrottle(steps, throttle, (subject) => partitions[subject]!);
@@ -89,8 +89,7 @@ export function stagesOf(
       version: 1 as const,
       partitions: Array.from(moved, ([index, own]) => {
         const [partition, movers] = [partitions[index]!, namesOf(own.map(({ sender }) => sender))];
-        const dirFor = (id: string) =>
-          movers.includes(id) ? disks[dirOf](id, partition) : undefined;
+        const dirFor = (id: string) => (movers.includes(id) ? disks[dirOf](id, index) : undefined);
         return entryOf(partition, partition.replicas, dirFor);
       }),
     });
@@ -105,12 +104,9 @@ export function stagesOf(
     ) => ({
       version: 1 as const,
       partitions: stage.map((step) => {
-        const partition = partitions[step.subject]!;
         const dirFor = (id: string) =>
-          disks[dirOf](id, partition) && !step[from].includes(numberOf(id))
-            ? disks[dirOf](id, partition)
-            : undefined;
-        return entryOf(partition, namesOf(step[to]), dirFor);
+          step[from].includes(numberOf(id)) ? undefined : disks[dirOf](id, step.subject);
+        return entryOf(partitions[step.subject]!, namesOf(step[to]), dirFor);
       }),
     });
     const reassignment = side("after", "before", "targetOf");
