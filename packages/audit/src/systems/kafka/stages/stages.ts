@@ -1,4 +1,4 @@
-import { countLeading, remembered } from "topo-internal";
+import { countLeading, groupBy } from "topo-internal";
 import { arrivalsOf, departuresOf, type Transfer, writesSent } from "./transfer";
 
 export interface StageLimits {
@@ -54,7 +54,7 @@ export function planStages(
   const reorders = free.filter(({ departures }) => departures.length === 0);
   const copying = new CopyStages(steps, loads, limits);
   for (const queued of drops) copying.release(queued);
-  for (const queued of steps.sort((a, b) => a.size - b.size)) copying.enqueue(queued);
+  copying.enqueue(steps.sort((a, b) => a.size - b.size));
   return [
     ...inBatches(drops, limits.freeSteps),
     ...copying.stages(),
@@ -70,8 +70,9 @@ class CopyStages {
   readonly #ceilings: number[];
   /** With some headroom: without it, two full brokers could never swap replicas. */
   readonly #hardCeilings: number[];
-  /** By the broker that gains a replica; smallest first. */
-  readonly #queues = new Map<number, Queued[]>();
+  readonly #steps: Queued[] = [];
+  /** Places in `#steps`, by the broker that gains a replica; smallest first. Only a typed array closes a gap quickly. */
+  readonly #queues = new Map<number, Int32Array>();
   #stage: Queued[] = [];
   #moves = 0;
   #size = 0;
@@ -104,9 +105,15 @@ class CopyStages {
     );
   }
 
-  enqueue(queued: Queued | undefined): void {
-    const receiver = queued?.arrivals[0];
-    if (receiver !== undefined) remembered(this.#queues, receiver, () => []).push(queued!);
+  enqueue(steps: readonly Queued[]): void {
+    for (const [receiver, own] of groupBy(steps, ({ arrivals }) => arrivals[0])) {
+      if (receiver === undefined) continue;
+      const places = own.map((queued) => this.#steps.push(queued) - 1);
+      this.#queues.set(
+        receiver,
+        new Int32Array([...(this.#queues.get(receiver) ?? []), ...places]),
+      );
+    }
   }
 
   release({ size, departures }: Queued): void {
@@ -131,10 +138,8 @@ class CopyStages {
       if (this.#moves < this.#aim.moves / 2 && this.#size < limits.size / 2)
         this.#fill(this.#hardCeilings);
       if (this.#stage.length === 0) this.#force();
-      for (const queued of this.#stage) {
-        this.release(queued);
-        this.enqueue(queued.next);
-      }
+      for (const queued of this.#stage) this.release(queued);
+      this.enqueue(this.#stage.flatMap(({ next }) => next ?? []));
       left.moves -= this.#moves;
       left.size -= this.#size;
       yield this.#stage;
@@ -162,17 +167,18 @@ class CopyStages {
   #choose(receiver: number, ceilings: readonly number[]): number {
     const queue = this.#queues.get(receiver);
     if (!queue) return -1;
+    const steps = this.#steps;
     // The copies that the stage has yet to take will add to it, however small they are.
     const lacking =
-      this.#aim.size - this.#size - (this.#aim.moves - this.#moves - 1) * queue[0]!.size;
+      this.#aim.size - this.#size - (this.#aim.moves - this.#moves - 1) * steps[queue[0]!]!.size;
     // A step too large for any stage's part opens one.
     const opens = this.#moves === 0 && lacking > 0;
-    const fitting = opens ? queue.length : countLeading(queue, ({ size }) => size <= lacking);
+    const fitting = opens ? queue.length : countLeading(queue, (at) => steps[at]!.size <= lacking);
     const top = Math.max(0, fitting - 1);
     let best = -1;
     let least = Infinity;
     for (let at = top; at >= Math.max(0, top + 1 - LOOKAHEAD); at--) {
-      const queued = queue[at]!;
+      const queued = steps[queue[at]!]!;
       const sent = this.#sent[queued.sender]!;
       if (sent >= least || !this.#hasRoom(queued) || this.#excess(queued, ceilings) > 0) continue;
       best = at;
@@ -206,8 +212,8 @@ class CopyStages {
   #force(): void {
     let best = { receiver: 0, index: 0, excess: Infinity };
     for (const [receiver, queue] of this.#queues) {
-      for (const [index, queued] of queue.entries()) {
-        const excess = this.#excess(queued, this.#hardCeilings);
+      for (const [index, place] of queue.entries()) {
+        const excess = this.#excess(this.#steps[place]!, this.#hardCeilings);
         if (excess < best.excess) best = { receiver, index, excess };
       }
     }
@@ -216,8 +222,9 @@ class CopyStages {
 
   #take(receiver: number, index: number): void {
     const queue = this.#queues.get(receiver)!;
-    const queued = queue.splice(index, 1)[0]!;
-    if (queue.length === 0) this.#queues.delete(receiver);
+    const queued = this.#steps[queue[index]!]!;
+    if (queue.length === 1) this.#queues.delete(receiver);
+    else this.#queues.set(receiver, queue.copyWithin(index, index + 1).subarray(0, -1));
     const { size, sender, arrivals } = queued;
     for (const id of arrivals) this.#loads[id]! += size;
     for (const id of arrivals) this.#writes.received[id]! += queued.rate;
