@@ -14,19 +14,26 @@ import type { ChangeRequest } from "./request";
  * neither is taken to be as busy as the mean of its topic, and is named in a warning.
  */
 export function assignRates(partitions: readonly Partition[], { rates }: WriteRates): Problem[] {
-  const nameOf = ({ topic, partition }: WriteRates["rates"][number]) =>
-    partition === undefined ? `${topic} ` : partitionName(topic, partition);
-  const rows = new Map(rates.map((row) => [nameOf(row), row.bytesPerSecond]));
-  const take = (name: string) => {
-    const rate = rows.get(name);
-    rows.delete(name);
-    return rate;
-  };
+  const rows = new Map(
+    Array.from(
+      groupBy(rates, ({ topic }) => topic),
+      ([topic, own]) => [
+        topic,
+        new Map(own.map(({ partition, bytesPerSecond }) => [partition, bytesPerSecond])),
+      ],
+    ),
+  );
   const unknown: string[] = [];
   for (const [topic, siblings] of groupBy(partitions, ({ topic }) => topic)) {
-    const own = siblings.map(({ name }) => take(name));
+    const given = rows.get(topic);
+    const take = (partition?: number) => {
+      const rate = given?.get(partition);
+      given?.delete(partition);
+      return rate;
+    };
+    const own = siblings.map(({ partition }) => take(partition));
     const known = own.filter((rate) => rate !== undefined);
-    const whole = take(nameOf({ topic, bytesPerSecond: 0 }));
+    const whole = take();
     const rest =
       whole === undefined
         ? sum(known) / (known.length || 1)
@@ -36,7 +43,11 @@ export function assignRates(partitions: readonly Partition[], { rates }: WriteRa
       if ((own[at] ?? whole) === undefined) unknown.push(partition.name);
     }
   }
-  const strays = [...rows.keys()].map((name) => name.trim());
+  const strays = [...rows].flatMap(([topic, left]) =>
+    Array.from(left.keys(), (number) =>
+      number === undefined ? topic : partitionName(topic, number),
+    ),
+  );
   if (rates.length > 0 && unknown.length === partitions.length) {
     const message = `No row of \`rates\`, such as ${strays[0]}, names a topic or partition of the listing. Letter case counts.`;
     throw new TopoError("unrelated-inputs", message);

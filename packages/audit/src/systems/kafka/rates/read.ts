@@ -1,6 +1,6 @@
 import { TopoError } from "@topo/core";
 import { readColumns } from "@topo/inventory";
-import { partitionName, printable } from "topo-internal";
+import { partitionName, printable, remembered } from "topo-internal";
 import type { WriteRates } from "./rates";
 
 const RATE = "bytes_per_second";
@@ -15,7 +15,7 @@ export async function readRates(
 ): Promise<WriteRates> {
   const columns = { required: ["topic", RATE], optional: ["partition"], file } as const;
   const { delimiter, lines, written, value } = await readColumns(input, columns);
-  const firstLines = new Map<string, number>();
+  const firstLines = new Map<string, Map<number | undefined, number>>();
   const rates: WriteRates["rates"][number][] = [];
   lines.forEach((line, row) => {
     const refuse = (cell: string, rest: string) =>
@@ -27,12 +27,12 @@ export async function readRates(
       throw refuse(number, "is not a partition's number. Leave it empty for the whole topic.");
     }
     const partition = number === "" ? undefined : Number.parseInt(number, 10);
-    const key = `${topic} ${partition}`;
-    if (firstLines.has(key)) {
+    const seen = remembered(firstLines, topic, () => new Map());
+    if (seen.has(partition)) {
       const name = partition === undefined ? topic : partitionName(topic, partition);
-      throw refuse(name, `has a rate on line ${firstLines.get(key)} too. Give one row for each.`);
+      throw refuse(name, `has a rate on line ${seen.get(partition)} too. Give one row for each.`);
     }
-    firstLines.set(key, line);
+    seen.set(partition, line);
     // Prometheus's word for a rate that it does not know.
     if (rate === "" || rate === "NaN") return;
     // Where semicolons part the cells, a point may part the thousands.
