@@ -213,7 +213,10 @@ test.concurrent("a restart of Kafka keeps the quorum, elects leaders, and loses 
 
   // This command only leaves a note and returns, as a reboot does. The broker stops later.
   let result;
-  topo([...line, note], env).then((ended) => {
+  let news = "";
+  topo([...line, note], env, (text) => {
+    news += text;
+  }).then((ended) => {
     result = ended;
   });
   for (let restarts = 1; !result; await sleep(200)) {
@@ -225,6 +228,8 @@ test.concurrent("a restart of Kafka keeps the quorum, elects leaders, and loses 
       await sleep(8000);
     }
     await kafka.stopBroker(id);
+    // Unlike a machine, these brokers can be back within one poll, which a controller's failover holds up.
+    await waitFor("topo to find it down", () => news.includes(`${kafka.hostOf(id)} is down`));
     expect(askedSoFar()).toHaveLength(++restarts);
     expect(await kafka.startBroker(id)).toBe("done");
   }
