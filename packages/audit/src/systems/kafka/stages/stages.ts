@@ -108,11 +108,12 @@ class CopyStages {
   enqueue(steps: readonly Queued[]): void {
     for (const [receiver, own] of groupBy(steps, ({ arrivals }) => arrivals[0])) {
       if (receiver === undefined) continue;
-      const places = own.map((queued) => this.#steps.push(queued) - 1);
-      this.#queues.set(
-        receiver,
-        new Int32Array([...(this.#queues.get(receiver) ?? []), ...places]),
-      );
+      const waiting = this.#queues.get(receiver) ?? [];
+      const places = new Int32Array(waiting.length + own.length);
+      places.set(waiting);
+      for (const [at, queued] of own.entries())
+        places[waiting.length + at] = this.#steps.push(queued) - 1;
+      this.#queues.set(receiver, places);
     }
   }
 
