@@ -29,8 +29,8 @@ class BrokerDisks {
   stored: readonly Stored[] = NOTHING;
   arranged: Arrangement | undefined;
   /** By partition, the disks that replicas leave, and those that the plan gives them. */
-  readonly sources = new Map<number, string | undefined>();
-  readonly targets = new Map<number, string>();
+  sources = new Map<number, string | undefined>();
+  targets = new Map<number, string>();
 
   constructor(
     readonly report: BrokerLogs,
@@ -93,21 +93,25 @@ export class Disks {
     const { balance, tolerance } = this.request;
     const find = partitionFinder(this.partitions);
     const coming = new Map<string, Stored[]>();
-    for (const { sources, targets } of this.#brokers.values()) {
-      sources.clear();
-      targets.clear();
-    }
+    const going = new Map<string, number[]>();
     for (const { id, index, moves, dropped } of changes) {
       for (const { from, to, bytes } of moves) {
         remembered(coming, to, () => []).push({ id, index, size: bytes });
-        this.#brokers.get(from!)?.sources.set(index, undefined);
+        if (from !== undefined) remembered(going, from, () => []).push(index);
       }
-      for (const from of dropped) this.#brokers.get(from)?.sources.set(index, undefined);
+      for (const from of dropped) remembered(going, from, () => []).push(index);
     }
     let fits = true;
     for (const [name, disks] of this.#brokers) {
       const arrivals = coming.get(name) ?? [];
-      disks.stored = this.#staying(name, disks, find, arrivals).concat(arrivals);
+      const { staying, left } = this.#sortOut(
+        name,
+        disks,
+        find,
+        arrivals,
+        new Set(going.get(name)),
+      );
+      disks.stored = staying.concat(arrivals);
       const evens = balance.includes("disks");
       if (!evens && arrivals.length + disks.drain.length === 0) disks.arranged = undefined;
       else
@@ -116,6 +120,8 @@ export class Disks {
           evens,
           tolerance,
         });
+      disks.sources = left;
+      disks.targets = new Map();
       for (const [{ index, dir }, target] of disks.arranged?.dirs ?? NOTHING) {
         disks.sources.set(index!, dir);
         disks.targets.set(index!, target);
@@ -137,28 +143,33 @@ export class Disks {
     return fits;
   }
 
-  /** What a broker holds now and keeps. A log that the listing lacks, or is on its way, stays put. */
-  #staying(
+  /**
+   * The logs that a broker keeps, and the disks of those that it gives up. One that the listing
+   * lacks, or that is on its way, stays put.
+   */
+  #sortOut(
     broker: string,
-    { report, spaces, sources }: BrokerDisks,
+    { report, spaces }: BrokerDisks,
     find: (name: string) => number | undefined,
     arrivals: readonly Stored[],
-  ): Stored[] {
+    departures: ReadonlySet<number>,
+  ) {
     const futures = report.logs.filter(({ isFuture }) => isFuture);
     const busy = new Set(futures.map(({ partition }) => find(partition)));
     for (const { index } of arrivals) busy.add(index);
-    const stored: Stored[] = [];
+    const staying: Stored[] = [];
+    const left = new Map<number, string | undefined>();
     for (const { partition: id, size, dir, isFuture } of report.logs) {
       const index = find(id);
-      if (sources.has(index!)) {
-        if (!isFuture) sources.set(index!, dir);
+      if (index !== undefined && departures.has(index)) {
+        if (!isFuture) left.set(index, dir);
       } else if (spaces.some(({ path }) => path === dir)) {
         const partition = this.partitions[index!];
         const fixed = !partition || busy.has(index) || !mayChangeDisks(partition, broker);
-        stored.push({ id, index, size, dir, fixed });
+        staying.push({ id, index, size, dir, fixed });
       }
     }
-    return stored;
+    return { staying, left };
   }
 
   get moves(): DiskMove[] {
