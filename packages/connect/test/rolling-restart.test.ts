@@ -101,6 +101,16 @@ describe.each(["hdfs", "kafka"])("%s", (system) => {
     expect(result.restarted.length).toBeLessThan(2);
   });
 
+  test("by default stops no machine whose two servers a block cannot spare", async () => {
+    const cluster = new SimulatedCluster(system, 1);
+    const [first, , , , fifth, sixth] = cluster.servers;
+    Object.assign(sixth, { machine: "k5", ...(system === "hdfs" && { name: "192.0.2.5:9867" }) });
+    cluster.blocks.fill(system === "hdfs" ? [fifth, sixth] : [fifth, sixth, first]);
+    const { batches, obstacles } = await cluster.restartable().plan({});
+    expect(obstacles).toMatchObject([{ code: "shared-host" }]);
+    expect(batches.flat()).toHaveLength(4);
+  });
+
   test("is not complete while a host is down", async () => {
     const cluster = new SimulatedCluster(system, 1);
     cluster.crash(cluster.servers[5], Infinity);

@@ -28,6 +28,7 @@ export class SimulatedCluster {
     this.servers = [1, 2, 3, 4, 5, 6].map((id) => ({
       id,
       name: system === "hdfs" ? `192.0.2.${id}:9866` : `${id}`,
+      machine: `k${id}`,
       rack: `/r${Math.ceil(id / 2)}`,
       firstReport: this.now - this.below(2) * 3_600_000 - this.below(50_000),
       outages: [],
@@ -287,7 +288,12 @@ export class SimulatedCluster {
         // Now and then the broker that answers is a little behind.
         this.#wasStale = this.faults && !this.#wasStale && this.below(5) === 0;
         const { partitions, live } = this.#partitions(this.now - (this.#wasStale ? 1500 : 0));
-        const brokers = live.map(({ id, rack }) => ({ id, rack, host: `k${id}`, port: 9092 }));
+        const brokers = live.map(({ id, rack, machine }) => ({
+          id,
+          rack,
+          host: machine,
+          port: 9090 + id,
+        }));
         const down = this.servers.filter((server) => !live.includes(server));
         const fenced = this.listsFenced ? down.map(({ id }) => id) : undefined;
         return { brokers, fenced, topics: [{ name: "t", minIsr: 2, partitions }], doubts: [] };

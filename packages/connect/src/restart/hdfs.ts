@@ -62,7 +62,7 @@ export function restartableHdfs(cluster: HdfsCluster, machines = true): Restarta
     pulse: async (watched) => hdfsPulse(await cluster.read(), machines, watched),
     async plan(batching) {
       const state = await cluster.read();
-      const options = { eachServer: !machines, ...batching, status: state.status };
+      const options = { machines, eachServer: !machines, ...batching, status: state.status };
       const plan = await planRestart(state.listings, options);
       return { ...plan, servers: serversOf(state), laggards: laggardsIn(state.quorums) };
     },

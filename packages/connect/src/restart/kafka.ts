@@ -62,7 +62,8 @@ export function restartableKafka(
     pulse: () => kafkaPulse(cluster),
     async plan(batching) {
       const { input, options, snapshot, quorums } = await readKafka(cluster, { prefix });
-      const plan = await planRestart(input, { eachServer: !machines, ...batching, ...options });
+      const units = { machines, eachServer: !machines };
+      const plan = await planRestart(input, { ...units, ...batching, ...options });
       return { ...plan, servers: serversOf(snapshot), laggards: laggardsIn(quorums) };
     },
     async elect(servers) {
