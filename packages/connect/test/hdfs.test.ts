@@ -1,5 +1,5 @@
 // The two routes to a NameNode, and how each can fail.
-import { readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { planRepair } from "@topo/audit";
 import { expect, test } from "vitest";
@@ -153,6 +153,20 @@ echo "Safe mode is ON"; echo "Live datanodes (0):"`,
   await expect(read("hdfs", { ...options, timeout: 300 })).rejects.toThrow(
     /printed nothing for 0.3 s/,
   );
+});
+
+test("hdfs is ended when the first piece of its listing is refused", async () => {
+  const failure = "FSCK ended at now\\nNo.\\n\\nFsck on path '/' FAILED\\n";
+  const bin = folderWith({
+    hdfs: `#!/bin/sh
+case $1 in fsck) echo $$ > pid; printf "${failure}"; exec /bin/sleep 20 ;; esac
+echo "Live datanodes (0):"`,
+  });
+  const conf = confWith({ "fs.defaultFS": "hdfs://127.0.0.1:8020" });
+  const options = { conf, tools: true, cwd: bin, env: { PATH: bin, USER: "me" } };
+  await expect(audit("hdfs://127.0.0.1:8020", options)).rejects.toThrow("fsck failed: No.");
+  const pid = Number(readFileSync(join(bin, "pid"), "utf8"));
+  await expect.poll(() => existsSync(`/proc/${pid}`)).toBe(false);
 });
 
 test("the NameNodes are a quorum, and each JournalNode goes by its name and its address", async () => {

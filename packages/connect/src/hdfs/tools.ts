@@ -24,9 +24,13 @@ async function* fsckByTool(
   const output = streamTool("hdfs", args, options);
   const first = await output.next();
   if (!first.done) {
-    yield first.value;
-    // The status is 1 for a damaged file system too, so the listing's last line tells if it is whole.
-    return void (yield* output);
+    try {
+      yield first.value;
+      // The status is 1 for a damaged file system too, so the listing's last line tells if it is whole.
+      return void (yield* output);
+    } finally {
+      await output.return({ status: 1, stderr: "" });
+    }
   }
   const { stderr } = first.value;
   if (newer.length === 0 || !stderr.includes("Illegal option"))
