@@ -12,7 +12,7 @@ const SUMMARIES = {
   audit: "Show what a failure would cost an HDFS or Kafka cluster",
   repair: "Plan the fewest replica moves that restore the placement policy",
   plan: "Plan a change: add or drain hosts, rebalance, or change replication",
-  apply: "Carry out a Kafka plan, and check that it holds",
+  apply: "Carry out a plan, and check that it holds",
   restart: "Plan a rolling restart in safe batches",
   place: "Choose hosts for the replicas of blocks",
   simulate: "Compare placement policies on a workload",

@@ -17,6 +17,15 @@ test.for([
   });
 });
 
+test.for(["out", "out/earlier-a1b2c3"])("%s is locked before a cluster is asked", async (name) => {
+  const stages = [{ hosts: ["192.0.2.1:9866"], replicas: 0, bytes: 0 }];
+  const hosts = [{ address: "192.0.2.1:9866", location: "/r1" }];
+  const plan = { version: 1, change: "decommission", stages, blockPools: [], hosts, rules: {} };
+  const files = { [`${name}/hdfs-plan.json`]: JSON.stringify(plan), "out/topo-lock-1@other": "" };
+  const { exit, stderr } = await topo(`apply ${name} --namenode hdfs://`, { files });
+  expect([exit, stderr]).toEqual([2, expect.stringContaining("Another topo")]);
+});
+
 test("only hosts that may stop are named, with the time that maintenance allows", () => {
   const words = (change, result) => lastWords({ change }, result, false).join("\n");
   expect(words("decommission", { done: false, mayStop: [] })).toMatch(/^NOT DONE/);

@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import { readHdfsPlanFolder } from "@topo/audit";
 import {
   applyHdfsPlan,
@@ -8,12 +7,10 @@ import {
   hostCommand,
 } from "@topo/connect";
 import { durationOption, usageError } from "../arguments";
-import type { ExitCode } from "../command";
 import { confirm } from "../confirm";
 import type { Context } from "../context";
-import { fileSize, readBytes, replaceFile } from "../files";
-import { STARTED } from "../plan/folder";
-import { withLock } from "../plan/lock";
+import { readBytes, replaceFile } from "../files";
+import { markStarted, withFolderToRun } from "../plan/run-folder";
 import { openNameNode } from "../sources/namenode";
 import { decommissionViews, intent, lastWords } from "./views";
 
@@ -23,7 +20,6 @@ type HdfsApplyValues = Parameters<typeof openNameNode>[1] & {
   readonly wait?: string;
   readonly yes?: boolean;
   readonly rollback?: boolean;
-  readonly json?: boolean;
 };
 
 function hostsFileOf(context: Context, values: HdfsApplyValues): HostsFileAccess | undefined {
@@ -48,32 +44,20 @@ function hostsFileOf(context: Context, values: HdfsApplyValues): HostsFileAccess
 }
 
 /** `topo apply DIR --namenode …` */
-export async function applyToHdfs(
-  context: Context,
-  values: HdfsApplyValues,
-  folder: string,
-): Promise<ExitCode> {
+export function applyToHdfs(context: Context, values: HdfsApplyValues, folder: string) {
   const { rollback = false } = values;
   const wait = durationOption("wait", values.wait, { bare: "s" });
   const hostsFile = hostsFileOf(context, values);
-  async function read(name: string) {
-    const file = join(folder, name);
-    return fileSize(context, file) === undefined ? undefined : readBytes(context, file);
-  }
-  const plan = await readHdfsPlanFolder(read, { folder });
-  const control = controlHdfs((await openNameNode(context, values)).cluster, plan);
-  const result = await withLock(context.path(folder), async () => {
+  return withFolderToRun(context, folder, readHdfsPlanFolder, async (plan) => {
+    const control = controlHdfs((await openNameNode(context, values)).cluster, plan);
     const options = { hostsFile, rollback, wait };
     const hosts = await checkHdfsPlan(control, plan, options);
     for (const line of intent(plan, hosts, options)) context.note(line);
     if (hostsFile) await confirm(context, "Go ahead?", values.yes);
-    await replaceFile(context, join(folder, STARTED), "");
+    await markStarted(context, folder);
     const views = decommissionViews(context, hostsFile?.name);
-    return applyHdfsPlan(control, plan, { ...options, ...views, signal: context.interruption() });
+    const signal = context.interruption();
+    const result = await applyHdfsPlan(control, plan, { ...options, ...views, signal });
+    return { result, lines: lastWords(plan, result, rollback) };
   });
-  for (const { message } of result.warnings) context.warn(message);
-  for (const { message } of result.obstacles) context.error(message);
-  if (values.json) await context.printJson(result);
-  else await context.print(lastWords(plan, result, rollback));
-  return result.done ? 0 : 1;
 }

@@ -1,36 +1,50 @@
 import { rm } from "node:fs/promises";
 import { basename, join } from "node:path";
-import { readPlanFolder } from "@topo/audit";
 import { readThrottleRecord, type ThrottleRecord } from "@topo/connect";
 import type { Context } from "../context";
 import { fileSize, readBytes, replaceFile } from "../files";
 import { EARLIER, STARTED, THROTTLES } from "./folder";
 import { withLock } from "./lock";
 
-/** Reads a plan's folder, and lets `work` run it as the only topo there. */
-export async function withFolderToRun<Result>(
-  context: Context,
-  folder: string,
-  work: (opened: Awaited<ReturnType<typeof open>>) => Promise<Result>,
-): Promise<Result> {
-  // A plan that was set aside shares its lock and its throttles with the one that replaced it.
+type PlanReader<Plan> = (
+  read: (name: string) => Promise<Uint8Array | undefined>,
+  options: { folder: string },
+) => Promise<Plan>;
+
+/** A plan that was set aside shares its lock and its throttles with the one that replaced it. */
+function homeOf(context: Context, folder: string): string {
   const isEarlier = new RegExp(`^${EARLIER}\\w{6}$`).test(basename(context.path(folder)));
-  const home = isEarlier ? join(folder, "..") : folder;
-  // Read first too, so that a folder with no plan is told apart from one that cannot be written.
-  await open(context, folder, home);
-  return withLock(context.path(home), async () => work(await open(context, folder, home)));
+  return isEarlier ? join(folder, "..") : folder;
 }
 
-async function open(context: Context, folder: string, home: string) {
-  const read = async (file: string) =>
-    fileSize(context, file) === undefined ? undefined : Buffer.from(await readBytes(context, file));
-  const file = join(home, THROTTLES);
-  const saved = await read(file);
+async function readIfThere(context: Context, file: string) {
+  return fileSize(context, file) === undefined ? undefined : readBytes(context, file);
+}
+
+/** Reads a plan's folder, and lets `work` run it as the only topo there. */
+export async function withFolderToRun<Plan, Result>(
+  context: Context,
+  folder: string,
+  readPlan: PlanReader<Plan>,
+  work: (plan: Plan) => Promise<Result>,
+): Promise<Result> {
+  const open = () => readPlan((name) => readIfThere(context, join(folder, name)), { folder });
+  // Read first too, so that a folder with no plan is told apart from one that cannot be written.
+  await open();
+  return withLock(context.path(homeOf(context, folder)), async () => work(await open()));
+}
+
+export const markStarted = (context: Context, folder: string) =>
+  replaceFile(context, join(folder, STARTED), "");
+
+/** The throttles that an earlier run has yet to restore, and how this one keeps its own. */
+export async function throttlesIn(context: Context, folder: string) {
+  const file = join(homeOf(context, folder), THROTTLES);
+  const saved = await readIfThere(context, file);
   return {
-    plan: await readPlanFolder((name) => read(join(folder, name)), { folder }),
-    record: saved && readThrottleRecord(`${saved}`, { file }),
+    record: saved && readThrottleRecord(`${Buffer.from(saved)}`, { file }),
     async save(record: ThrottleRecord) {
-      await replaceFile(context, join(folder, STARTED), "");
+      await markStarted(context, folder);
       if (record.settings.length === 0) await rm(context.path(file), { force: true });
       else await replaceFile(context, file, `${JSON.stringify(record, null, 2)}\n`);
     },
