@@ -2,6 +2,7 @@ import { readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { folderWith, topo } from "./run-topo";
+import { scriptSite, tableSite } from "./site-xml";
 
 const files = { t: "192.0.2.1 n01 /east/r1\n192.0.2.2 n02 /east/r1\n", bad: "n01\n", out: "old" };
 
@@ -31,6 +32,20 @@ it.each(["./t", "link"])("does not write %s over the table that it reads", async
   const { exit, stderr } = await topo(`convert --table t --to workers --out ${out}`, { cwd });
   expect([exit, readFileSync(join(cwd, "t"), "utf8")]).toEqual([2, files.t]);
   expect(stderr).toContain("already an input");
+});
+
+it.each([
+  ["convert --conf conf --to table --out racks", tableSite],
+  ["convert --conf conf --hosts workers --no-lookup --to table --out racks.sh", scriptSite],
+  ["convert --table racks --hosts workers --to table --out workers", ""],
+  ["repair fsck --script racks.sh --out racks.sh", ""],
+  ["repair --bootstrap-server 127.0.0.1:0 --command-config workers --out workers", ""],
+])("%s keeps the file that it reads", async (line, site) => {
+  const own = { racks: files.t, "racks.sh": "#!/bin/sh\necho /r1", workers: "192.0.2.1\n" };
+  const { cwd, stderr } = await topo(line, { files: { ...own, "conf/core-site.xml": site } });
+  const out = line.split(" ").at(-1);
+  expect(stderr).toContain("already an input");
+  expect(readFileSync(join(cwd, out), "utf8")).toBe(own[out]);
 });
 
 it("does not let a failed export empty a file", async () => {

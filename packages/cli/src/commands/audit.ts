@@ -14,7 +14,7 @@ import { asksForNagios, durationOption, hostsOption, usageError } from "../argum
 import { defineCommand, jsonOption, type Values } from "../command";
 import type { Context } from "../context";
 import { fileLabel, readBytes } from "../files";
-import { isFile, isSameFile, refuseOverlap, writeOutput } from "../outputs";
+import { inputFiles, isFile, isSameFile, refuseOverlap, writeOutput } from "../outputs";
 import { listingOptions, openListings } from "../sources/listing";
 import { splitOperands } from "../sources/operands";
 import { AUDIT_FORMATS, formatAudit, formatFailure } from "../views/audit-formats";
@@ -102,7 +102,7 @@ export const command = defineCommand({
     const baseline = isRolling && !existsSync(context.path(out!)) ? undefined : values.baseline;
     const { table, report, brokers, script } = values;
     const sideFiles = [table, report, brokers, script].filter(isFile);
-    const inputs = [...split.files, ...sideFiles];
+    const inputs = [...split.files, ...inputFiles(values)];
     refuseOverlap(context, isRolling ? inputs : [...inputs, baseline], [out]);
     const found = await audit(context, { ...values, baseline }, split).catch(async (error) => {
       const system = values.namenode ? "hdfs" : values["bootstrap-server"] && "kafka";

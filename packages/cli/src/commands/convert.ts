@@ -2,7 +2,7 @@ import { TopoError } from "@topo/core";
 import { WRITE_FORMATS, writeInventory } from "@topo/inventory";
 import { choiceOption, usageError } from "../arguments";
 import { defineCommand } from "../command";
-import { refuseOverlap, writeOutput } from "../outputs";
+import { inputFiles, refuseOverlap, writeOutput } from "../outputs";
 import { clusterOptions } from "../sources/cluster";
 import { loadSourceInventory, sourceOptions } from "../sources/source";
 
@@ -31,7 +31,7 @@ export const command = defineCommand({
     if (values.labels !== undefined && format !== "kubernetes") {
       throw usageError(`--labels is for --to kubernetes, and has no effect on ${format}.`);
     }
-    refuseOverlap(context, [values.table, values.script, values.hosts], [values.out]);
+    refuseOverlap(context, inputFiles(values), [values.out]);
     const inventory = await loadSourceInventory(context, values, values.hosts);
     // An export that failed leaves an empty file, which must not replace a good one.
     if (inventory.hosts.length + inventory.networks.length === 0) {

@@ -2,7 +2,7 @@ import { planRepair, REPAIR_METHODS, repairFile, repairSummary, repairView } fro
 import { choiceOption, numberOption, usageError } from "../arguments";
 import { defineCommand, jsonOption } from "../command";
 import { withFlags } from "../flags";
-import { refuseOverlap, writeOutput } from "../outputs";
+import { inputFiles, refuseOverlap, writeOutput } from "../outputs";
 import { listingOptions, openListings } from "../sources/listing";
 
 export const command = defineCommand({
@@ -27,9 +27,9 @@ export const command = defineCommand({
     "topo repair topics.txt --brokers brokers.txt > reassignment.json",
   ],
   async run(context, values, files) {
-    const { out, table, report, brokers } = values;
+    const { out } = values;
     if (out === "-" && values.json) throw usageError("Give --json or --out -, not both.");
-    refuseOverlap(context, [...files, table, report, brokers], [out]);
+    refuseOverlap(context, [...files, ...inputFiles(values)], [out]);
     const options = {
       limit: numberOption("limit", values.limit, { min: 1, max: 2_000_000 }),
       method: choiceOption("method", values.method, REPAIR_METHODS),

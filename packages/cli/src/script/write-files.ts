@@ -11,7 +11,7 @@ import { lookUpAddresses } from "@topo/resolvers";
 import { usageError } from "../arguments";
 import type { Context } from "../context";
 import { readBytes, replaceFile } from "../files";
-import { refuseOverlap } from "../outputs";
+import { inputFiles, refuseOverlap } from "../outputs";
 import { dnsOf } from "../sources/dns";
 import { readHosts } from "../sources/host-list";
 import { openNameNode } from "../sources/namenode";
@@ -32,11 +32,7 @@ export async function writeScriptFiles(
   inventory: Inventory,
   files: ScriptFiles,
 ): Promise<ScriptReport> {
-  refuseOverlap(
-    context,
-    [values.table, values.script, values.hosts],
-    [files.script, files.includeFile],
-  );
+  refuseOverlap(context, inputFiles(values), [files.script, files.includeFile]);
   const dataNodes = values.hosts === undefined ? undefined : await readHosts(context, values.hosts);
   const status = values.namenode && (await reportedNodes(context, values));
   const update = await updateHadoopScript(inventory, {

@@ -10,6 +10,7 @@ import {
 } from "@topo/resolvers";
 import { numberOption, timeoutOf } from "../arguments";
 import type { Context } from "../context";
+import { refuseOverlap } from "../outputs";
 import { clusterInventory } from "./cluster";
 import { dnsOf, hadoopDnsOf } from "./dns";
 import { type SourceValues, sourceFlag } from "./options";
@@ -32,28 +33,25 @@ export async function openMapping(
   };
   const hadoopDns = hadoopDnsOf(context, values);
   const flag = sourceFlag(values);
-  if (flag === "namenode" || flag === "bootstrap-server") {
-    const inventory = await clusterInventory(context, values);
+  if (flag === "table" || flag === "namenode" || flag === "bootstrap-server") {
+    const inventory = await (flag === "table"
+      ? readTable(values.table!)
+      : clusterInventory(context, values));
     return { inventory, resolver: inventoryResolver(inventory, values.lookup ? { dns } : {}) };
   }
   const value = values[flag]!;
   switch (flag) {
-    case "table": {
-      const inventory = await readTable(value);
-      return { inventory, resolver: inventoryResolver(inventory, values.lookup ? { dns } : {}) };
-    }
     case "script": {
       // A name with no slash would be sought on PATH.
       const script = value.includes("/") ? value : `./${value}`;
       return { script, resolver: byAddress(scriptResolver(script, asHadoop), { dns: hadoopDns }) };
     }
-    case "conf":
-      return configuredResolver(value, {
-        ...asHadoop,
-        dns: hadoopDns,
-        readTable,
-        reverseLookup: values.lookup,
-      });
+    case "conf": {
+      const options = { ...asHadoop, dns: hadoopDns, readTable, reverseLookup: values.lookup };
+      const mapping = await configuredResolver(value, options);
+      refuseOverlap(context, [mapping.inventory?.file, mapping.script], [values.out]);
+      return mapping;
+    }
     case "dns-txt":
       return { resolver: txtResolver({ dns, record: value }) };
     case "dns-template": {

@@ -37,6 +37,7 @@ export const sourceOptions = { ...tableOptions, ...mappingOptions } as const;
 
 export type SourceValues = Values<typeof sourceOptions> &
   TableValues & {
+    readonly out?: string;
     readonly namenode?: string[];
     readonly "bootstrap-server"?: string;
   };
