@@ -61,6 +61,16 @@ describe("a Router's report", () => {
     ]);
   });
 
+  it("calls a DataNode excluded if any name service does, in whichever order", () => {
+    const twins = [{}, { excluded: true }].map((own) => ({
+      address: "a:1",
+      state: "dead",
+      ...own,
+    }));
+    for (const nodes of [twins, twins.toReversed()])
+      expect(withoutNameServices(nodes)).toMatchObject([{ excluded: true, decommissioning: true }]);
+  });
+
   it("needs to be told of name services that could be data centres", async () => {
     const text = report([entry(1, "/logs/d/r1"), entry(2, "/web/d/r1")]);
     const told = ["dn1 /d/r1 live", "dn2 /d/r1 live"];

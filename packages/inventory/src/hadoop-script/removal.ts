@@ -4,7 +4,7 @@ import { normalizeLocation, TopoError } from "@topo/core";
 import { counted, someOf } from "topo-internal";
 import { hostKey, isSameName } from "../hosts/spelling";
 import type { Finding, Inventory } from "../hosts/types";
-import type { DataNodeStatus } from "../read/datanodes/status";
+import { type DataNodeStatus, isRetired } from "../read/datanodes/status";
 
 const HOSTS_IN_A_MESSAGE = 50;
 
@@ -74,14 +74,16 @@ export function refuseInService(
   const stays = new Set(admitted);
   const entries = new Map(leaving.map((host) => [hostKey(host.entry), host]));
   const nameOf = ({ address }: DataNodeStatus) => entries.get(hostKey(address))?.name;
-  const isRetired = ({ state, excluded, decommissioning }: DataNodeStatus) =>
-    state === "decommissioned" || (state === "dead" && excluded && !decommissioning);
-  const retired = new Set(status.filter(isRetired).flatMap((node) => nameOf(node) ?? []));
+  const retired = status.filter(isRetired);
+  const retiredNames = new Set(retired.flatMap((node) => nameOf(node) ?? []));
+  const retiredAddresses = new Set(retired.map(({ address }) => address));
   const unready = status.filter((node) => {
     const key = hostKey(node.address);
     if (stays.has(key) || isRetired(node)) return false;
-    // The NameNode reports a host's spare addresses as dead, and hosts that left long ago.
-    return node.state !== "dead" || (entries.has(key) && !retired.has(nameOf(node) ?? ""));
+    // The NameNode reports a host's spare addresses as dead, and hosts that left long ago. But an
+    // address that another name service has retired is no spare: it ran a DataNode.
+    const isSpare = retiredNames.has(nameOf(node) ?? "") && !retiredAddresses.has(node.address);
+    return node.state !== "dead" || (entries.has(key) && !isSpare);
   });
   if (unready.length === 0) return;
   const labels = unready.map(

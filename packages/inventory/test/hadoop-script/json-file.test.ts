@@ -1,5 +1,11 @@
 import { describe, expect, it } from "vitest";
-import { checkInventory, readDataNodes, readInventory, updateHadoopScript } from "../../src/index";
+import {
+  checkInventory,
+  readDataNodes,
+  readInventory,
+  updateHadoopScript,
+  withoutNameServices,
+} from "../../src/index";
 
 const HEADER = "host,ip,rack,upgrade domain\n";
 const ROWS = ["dn1,192.0.2.1,/r1,a\n", "dn2,192.0.2.2,/r2,\n", "dn3,192.0.2.3 192.0.2.4,/r2,c\n"];
@@ -66,6 +72,9 @@ describe("with the NameNode's word", () => {
     [[node(3, "maintenance")]],
     [[node(3, "dead")]],
     [[node(3, "decommissioned"), node(3, "live")]],
+    [[node(3, "dead", { excluded: true }), node(3, "dead")]],
+    [withoutNameServices([node(3, "dead", { excluded: true }), node(3, "dead")])],
+    [withoutNameServices([node(3, "dead", { excluded: true }), node(3, "live")])],
     [[node(3, "decommissioned"), node(9, "live")]],
   ])("no host is shut out of %j", async (status) => {
     await expect(removeThird(...status)).rejects.toThrow(
@@ -82,6 +91,7 @@ describe("with the NameNode's word", () => {
   it.each([
     [[node(3, "decommissioned"), node(4, "dead"), node(9, "dead")]],
     [[node(3, "dead", { excluded: true })]],
+    [withoutNameServices([node(3, "dead", { excluded: true }), node(3, "decommissioned")])],
   ])("a host is removed from %j", async (status) => {
     expect((await removeThird(...status)).changes.removed).toEqual(["192.0.2.3", "192.0.2.4"]);
   });

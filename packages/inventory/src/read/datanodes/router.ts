@@ -2,7 +2,7 @@
 // location: `/ns0/rack1` and `/ns1/rack1` are one rack. Nothing else in the text marks it as a Router's.
 import { isUnknownRack, locationSegments } from "@topo/core";
 import { groupBy } from "topo-internal";
-import type { DataNodeStatus } from "./status";
+import { type DataNodeStatus, isRetired } from "./status";
 
 const USUAL_NAME_SERVICE = /^(?:ns|name-?service|subcluster)[-_]?\d*$/i;
 
@@ -30,11 +30,13 @@ function merged<Node extends DataNodeStatus>(twins: Node[]): Node {
   // It has left only when every name service has let it go.
   const isHeld =
     worst.state === "decommissioned" && twins.some(({ state }) => state !== worst.state);
+  const exit = twins.every(isRetired) ? {} : { excluded: true, decommissioning: true };
   const [rack, other] = new Set(
     twins.map((node) => node.location).filter((at) => !isUnknownRack(at)),
   );
   return {
     ...worst,
+    ...(twins.some(({ excluded }) => excluded) && exit),
     state: isHeld ? "leaving" : worst.state,
     location: other === undefined ? (rack ?? worst.location) : undefined,
   };

@@ -69,6 +69,10 @@ export const leavingBy = (adminState = "") => ({
   ...(/^entering/i.test(adminState) && { entersMaintenance: true }),
 });
 
+/** Its decommission is complete, whether or not it still runs. */
+export const isRetired = ({ state, excluded, decommissioning }: DataNodeStatus) =>
+  state === "decommissioned" || (state === "dead" && excluded === true && !decommissioning);
+
 export function isAddressWithPort(text: unknown): text is string {
   return typeof text === "string" && /^[^\s/]+:\d{1,5}$/.test(text);
 }
