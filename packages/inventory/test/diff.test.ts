@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { diffInventories, readInventory } from "../src/index";
+import { createInventory, diffInventories, readInventory } from "../src/index";
 import { fixture } from "./support";
 
 const diff = async (before, after) =>
@@ -69,4 +69,13 @@ it("sees one of two servers on a machine go", async () => {
     ...CHANGED,
     removed: [{ name: "192.0.2.1:2", location: "/r1" }],
   });
+});
+
+it("finds a default that is added or deleted, unless it changes no answer", async () => {
+  const [plain, change] = ["a1 /r1\n", [{ name: "default", location: "/r9" }]];
+  expect(await diff(plain, `${plain}default /r9`)).toMatchObject({ differs: true, added: change });
+  expect(await diff(`${plain}default /r9`, plain)).toMatchObject({ removed: change });
+  expect(await diff(`${plain}default /default-rack`, plain)).toEqual(SAME);
+  const asked = createInventory([{ name: "a1", location: "/r1" }]);
+  expect(diffInventories(await readInventory(`${plain}default /r9`), asked)).toEqual(SAME);
 });

@@ -115,9 +115,11 @@ export function rangesOf({ networks }: Inventory) {
 function compareRules(before: Inventory, after: Inventory, isSame: IsSame, changes: Changes): void {
   const old: Map<string, { location: string }> = rangesOf(before);
   const current: typeof old = rangesOf(after);
-  if (before.default && after.default) {
-    old.set("default", { location: before.default });
-    current.set("default", { location: after.default });
+  // Only between two files of one format does the lack of a default say that there is none.
+  const isAlike = before.format === after.format && before.input && after.input;
+  if ((before.default && after.default) || (isAlike && before.fallback !== after.fallback)) {
+    if (before.default) old.set("default", { location: before.default });
+    if (after.default) current.set("default", { location: after.default });
   }
   for (const [name, { location: to }] of current) {
     const from = old.get(name)?.location;
