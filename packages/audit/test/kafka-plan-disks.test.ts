@@ -266,6 +266,28 @@ describe("a disk that has failed", () => {
     expect(moves).toMatchObject([{ from: "1", to: "3" }]);
   });
 
+  test.each([[[]], [[{ partition: "t-0", size: 3, dir: "/a", isFuture: true }]]])(
+    "is found by a plan and a repair in the log directories alone, whatever is on its way: %o",
+    async (more) => {
+      const [first, ...others] = logDirs;
+      const shown = [{ ...first, logs: [...first.logs, ...more] }, ...others];
+      const options = { brokers: await brokersIn([..."aba"]), logDirs: shown };
+      const input = () => [
+        {
+          chunks: listingOf({
+            t: [
+              [2, 1],
+              [1, 2],
+            ],
+          }),
+        },
+      ];
+      const moves = [{ block: "0", from: "1", to: "3" }];
+      expect(await planRepair(input, options)).toMatchObject({ moves });
+      expect(await planChange(input, { ...options, balance: [] })).toMatchObject({ moves });
+    },
+  );
+
   test("is restored by a repair only where there is room", async () => {
     const chunks = listingOf({ t: ["Leader: 2, Replicas: 2,1, Isr: 2, Offline: 1", [1, 2]] });
     const [full, empty] = [{ total: 1000, foreign: 990 }, { total: 1000 }];

@@ -4,7 +4,7 @@ import type { Quorum } from "../../../model/quorum";
 import type { Source } from "../../../model/system";
 import type { PlanningSystem } from "../../../plan/planner";
 import { brokerIdentities } from "../hosts";
-import type { BrokerLogs } from "../plan/log-dirs";
+import { type BrokerLogs, survivorsOn } from "../plan/log-dirs";
 import { kafka } from "../system";
 import { ADDING, IN_SYNC, OFFLINE, REMOVING, TopicFeed } from "../topics/feed";
 import type { BrokerState, KafkaSnapshot } from "./snapshot";
@@ -29,14 +29,7 @@ export function kafkaSource(
   const space = new Map(
     logDirs.flatMap((one) => (one.capacity ? [[`${one.broker}`, spaceOf(one)]] : [])),
   );
-  // A directory that has failed lists nothing, so it had the replicas that the others lack.
-  const survivors = new Map(
-    logDirs.flatMap(({ broker, failed, logs }) =>
-      failed[0]
-        ? [[broker, new Set(logs.flatMap((log) => (log.isFuture ? [] : log.partition)))]]
-        : [],
-    ),
-  );
+  const survivors = new Map(logDirs.map((one) => [one.broker, survivorsOn(one)]));
   return {
     system: { ...kafka, identities: (inputs) => brokerIdentities({ ...inputs, space }) },
     async read(reading) {

@@ -19,7 +19,7 @@ import { changeProblems } from "./warnings";
 
 export function planKafka(scan: Scan, partitions: Partition[], request: ChangeRequest): KafkaPlan {
   const { logDirs, drained, replication, rates, tolerance, throttle, destinations } = request;
-  for (const report of logDirs ?? []) markLost(partitions, report);
+  markLost(partitions, logDirs);
   const brokers = brokersOf(scan, partitions, request);
   if (destinations?.every(({ name }) => brokers.unusable.has(name))) {
     const message =

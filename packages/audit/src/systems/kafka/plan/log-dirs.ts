@@ -38,6 +38,15 @@ export interface BrokerLogs {
   readonly free?: number;
 }
 
+/**
+ * The partitions that a broker with a failed directory still has. Such a directory lists nothing, so
+ * it had the others. Undefined for a broker whose directories all work.
+ */
+export function survivorsOn({ failed, logs }: BrokerLogs): Set<string> | undefined {
+  if (failed.length === 0) return undefined;
+  return new Set(logs.flatMap(({ partition, isFuture }) => (isFuture ? [] : partition)));
+}
+
 const REPORT = v.object({
   brokers: v.array(
     v.object({

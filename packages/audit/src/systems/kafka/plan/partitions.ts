@@ -5,7 +5,7 @@ import type { ScannedCluster } from "../../../model/cluster";
 import { type Host, namesOf } from "../../../model/host";
 import { type Layout, Layouts } from "../../../scan/layouts";
 import { IN_SYNC, OBSERVER, OFFLINE, type PartitionBlock } from "../topics/feed";
-import type { BrokerLogs } from "./log-dirs";
+import { type BrokerLogs, survivorsOn } from "./log-dirs";
 import { HARMS } from "./safe-move";
 
 /** Brokers are named by their ids, as text. */
@@ -110,14 +110,14 @@ export function partitionFinder(partitions: readonly Partition[]) {
   };
 }
 
-/** A directory that has failed lists nothing, so it had the replicas that the broker's others lack. */
-export function markLost(partitions: readonly Partition[], { broker, failed, logs }: BrokerLogs) {
-  if (failed.length === 0) return;
-  const [name, kept] = [`${broker}`, new Set(logs.map(({ partition }) => partition))];
-  for (const partition of partitions) {
-    if (!partition.replicas.includes(name) || kept.has(partition.name)) continue;
-    for (const list of ["lost", "outOfSync", "lagging"] as const)
-      partition[list] = [...new Set([...partition[list], name])];
+export function markLost(partitions: readonly Partition[], logDirs: readonly BrokerLogs[] = []) {
+  for (const report of logDirs) {
+    const [name, kept] = [`${report.broker}`, survivorsOn(report)];
+    for (const partition of kept ? partitions : NOTHING) {
+      if (!partition.replicas.includes(name) || kept!.has(partition.name)) continue;
+      for (const list of ["lost", "outOfSync", "lagging"] as const)
+        partition[list] = [...new Set([...partition[list], name])];
+    }
   }
 }
 

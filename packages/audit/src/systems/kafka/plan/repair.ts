@@ -6,7 +6,7 @@ import { type Brokers, brokersOf } from "./brokers";
 import { Disks } from "./disks";
 import type { BrokerLogs } from "./log-dirs";
 import { exampleOf, obstaclesOf } from "./obstacles";
-import { isDown, type Partition } from "./partitions";
+import { isDown, markLost, type Partition } from "./partitions";
 import type { KafkaRepairPlan } from "./plan";
 import { entryOf, movesOf, reassignmentOf, reassignWithinDisks } from "./reassign";
 import { requestOf } from "./request";
@@ -43,7 +43,8 @@ export function repairKafka(
 ): KafkaRepairPlan {
   const request = requestOf(scan, { logDirs, balance: [] });
   if (logDirs && partitions.length > 0) assignSizes(partitions, logDirs);
-  const brokers = brokersOf(scan, partitions);
+  markLost(partitions, logDirs);
+  const brokers = brokersOf(scan, partitions, request);
   const isMisplaced = ({ layout, lost }: Partition) =>
     lost.length > 0 || scan.rules.isMisReplicated(layout);
   for (const partition of partitions) partition.evicted = partition.lost;
