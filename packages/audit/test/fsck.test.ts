@@ -267,6 +267,7 @@ describe("several listings", () => {
   test("of some paths only, answer for those only", async () => {
     const { warnings } = await audit(under("/a"), { fail: ["/r2"] });
     expect(warnings).toMatchObject([{ code: "partial-listing" }]);
+    expect((await repair(under("/a"))).warnings).toMatchObject([{ code: "partial-listing" }]);
   });
 
   test("must not overlap, unless they are of two name services", async () => {
@@ -295,4 +296,13 @@ test("progress counts the bytes taken", async () => {
     onProgress: ({ bytes }) => seen.push(bytes),
   });
   expect(seen).toEqual([100, bytes.length]);
+});
+
+test("`except` cannot leave out every block, though fsck's total omits one being written", async () => {
+  const open = "Under Construction Block:\n1. BP-1-192.0.2.9-1700000000000:blk_9_7 len=1";
+  const text = fsckText([{ path: "/a/f", blocks: [{ replicas: ["/r1/192.0.2.1:9866"] }] }])
+    .replace("block(s):", "block(s), OPENFORWRITE:")
+    .replace("\nStatus:", `\n${open} Expected_repl=1  [/r1/192.0.2.1:9866]\nStatus:`);
+  expect((await audit(text)).blocks).toBe(1);
+  await expect(audit(text, { except: ["/a"] })).rejects.toThrow("leaves out every block");
 });

@@ -55,8 +55,8 @@ export async function scanCluster<Watcher extends BlockSink | undefined = undefi
   cluster.addIdleHosts(listings[0]!.file);
   const racks = countRacks(cluster, listings);
   cluster.complete();
-  const { blocks } = tallies.except;
-  if (blocks > 0 && blocks === total(listings, "blocks")) {
+  // Not by the listing's total, which may or may not count a block that is being written.
+  if (tallies.except.blocks > 0 && tallies.count(() => true).blocks + tallies.open === 0) {
     throw new TopoError("invalid-option", `\`except\` leaves out every ${system.words.block}.`);
   }
   const times = listings.flatMap(({ time = options.listedAt?.toISOString() }) => time ?? []);

@@ -76,8 +76,8 @@ function checkFit(options: HdfsOptions): void {
 export const HDFS_PLANNING = {
   instead: INSTEAD,
   async change(source: Source, options: HdfsOptions) {
-    const scan = await scanCluster(source, options);
     checkFit(options);
+    const scan = await scanCluster(source, options);
     if (options.maintain?.length) return planWithNewcomers(scan, options, planMaintenance);
     if (options.drain?.length) return planWithNewcomers(scan, options, planDecommission);
     return planBalance(scan, options);

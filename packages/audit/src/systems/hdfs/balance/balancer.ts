@@ -116,7 +116,6 @@ export async function planBalance(
   ];
   const warnings = [
     ...warningsFor(scan, options, bytes > 0),
-    ...scan.scopeWarnings,
     ...problemsThatApply([
       [
         "planned-hosts",

@@ -15,6 +15,7 @@ export function warningsFor(
   const isRouted = scan.listings.every(({ nameService }) => nameService !== undefined);
   return [
     ...scan.gaps,
+    ...scan.scopeWarnings,
     ...warningsOf(scan),
     ...problemsThatApply([
       [
