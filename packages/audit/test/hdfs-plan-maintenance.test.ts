@@ -31,6 +31,25 @@ describe("maintenance", () => {
     ]);
   });
 
+  test("warns of replicas that the listing lacks, and refuses if none would be copied", async () => {
+    const codesWith = async (count) => {
+      const found = await maintain([FILES[0]], [11], leastLive(count), { 11: { blocks: 40 } });
+      return [found.warnings, found.obstacles].map(codesOf);
+    };
+    expect(await codesWith(1)).toEqual([["unlisted-replicas"], []]);
+    expect(await codesWith(0)).toEqual([[], ["unlisted-replicas"]]);
+  });
+
+  test("is refused, as by topo apply, for a provider of hosts that is not Hadoop's", async () => {
+    const own = configured({ "dfs.namenode.hosts.provider.classname": "com.example.Hosts" });
+    expect(codesOf((await maintain(FILES, [11], own)).obstacles)).toEqual(["plain-hosts-file"]);
+  });
+
+  test("tells two DataNodes of one host name apart", async () => {
+    const twins = { 11: { hostname: "dn" }, 12: { hostname: "dn" } };
+    expect(planSummary(await maintain(FILES, [11], {}, twins))[0]).toContain(name(11));
+  });
+
   test("keeps as many parts of a coded group as reading takes", async () => {
     const files = [coded("/c", [11, 12, 13, 21, 22, 23, 31, 32, 33])];
     expect(await maintain(files, [11, 12, 13])).toMatchObject({ feasible: true, replicas: 0 });

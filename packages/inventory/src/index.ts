@@ -28,7 +28,7 @@ export {
   type ReadOptions,
 } from "./hosts/types";
 export { type AdminChange, SWITCH_TO_JSON, setAdminState } from "./hosts-file/edit";
-export { adminStateIn, readHostsFile } from "./hosts-file/read";
+export { adminStateIn, formSetBy, readHostsFile } from "./hosts-file/read";
 export type {
   AdminState,
   DataNodeName,

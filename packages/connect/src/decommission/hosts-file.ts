@@ -1,5 +1,5 @@
 import type { Problem } from "@topo/audit";
-import { adminStateIn, readHostsFile, setAdminState } from "@topo/inventory";
+import { adminStateIn, formSetBy, readHostsFile, setAdminState } from "@topo/inventory";
 import { someOf } from "topo-internal";
 import type { Goal, Host } from "./goal";
 import { problem } from "./problems";
@@ -7,8 +7,7 @@ import { type Answer, FILE_STATES } from "./standing";
 
 /** The form of file that a NameNode reads, and where it has it. */
 export function fileOf({ setting }: Answer) {
-  const provider = setting("dfs.namenode.hosts.provider.classname") ?? "";
-  const form = provider.endsWith("CombinedHostFileManager") ? "json" : "plain";
+  const form = formSetBy(setting);
   return { form, path: setting(form === "json" ? "dfs.hosts" : "dfs.hosts.exclude") } as const;
 }
 

@@ -35,6 +35,12 @@ function plainEntries(text: string, file: string | undefined): PlacedEntry[] {
 
 export const formByName = (file = ""): HostsFileForm => (/\.json$/i.test(file) ? "json" : "plain");
 
+/** The form that a NameNode reads, by its settings. */
+export function formSetBy(setting: (key: string) => string | undefined): HostsFileForm {
+  const provider = setting("dfs.namenode.hosts.provider.classname")?.trim();
+  return provider?.endsWith("CombinedHostFileManager") ? "json" : "plain";
+}
+
 export function placedEntries(text: string, { file, form: wanted }: HostsFileOptions) {
   const ofEmpty = wanted ?? formByName(file);
   const form = isHostsJson(text) ? "json" : text.trim() === "" ? ofEmpty : "plain";

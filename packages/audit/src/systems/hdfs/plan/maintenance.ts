@@ -43,9 +43,12 @@ export async function planMaintenance(
   const tracked = cluster.hosts.filter(
     (host) => selection.has(host) || host.state === "maintenance",
   );
+  // The NameNode copies what the listing lacks too, unless it is set to wait for no live replica.
+  const unlisted = scan.unlistedOn(maintained);
   const obstacles = [
     ...blocks.obstacles.list(describeMaintenanceObstacle),
     ...blindSpots(scan, selection),
+    ...(settingsOf(options, "leastLive").includes(0) ? unlisted : []),
     ...problemsThatApply([
       [
         "no-datanodes",
@@ -93,8 +96,8 @@ export async function planMaintenance(
       before: loadWith(host),
       after: loadWith(host, nameNode.received[host.id]),
     })),
-    warnings: [...needed.warnings, ...warningsFor(scan, options, true)].filter(({ code }) =>
-      obstacles.every((obstacle) => obstacle.code !== code),
+    warnings: [...needed.warnings, ...unlisted, ...warningsFor(scan, options, true)].filter(
+      ({ code }) => obstacles.every((obstacle) => obstacle.code !== code),
     ),
     listed: listedCluster(scan, selection, options),
   };

@@ -1,4 +1,4 @@
-import type { DataNodeStatus } from "@topo/inventory";
+import { type DataNodeStatus, formSetBy } from "@topo/inventory";
 import type { Host } from "../../../model/host";
 import type { HdfsOptions } from "./plan";
 
@@ -22,13 +22,7 @@ export const trackedHosts = (options: HdfsOptions) =>
   Math.min(...settingsOf(options, "trackedHosts").map((most) => most || Infinity));
 
 export const readsPlainHosts = ({ nameNodes = [] }: HdfsOptions) =>
-  nameNodes.some(
-    ({ settings }) =>
-      settings &&
-      /(?:^|\.HostFileManager)$/.test(
-        settings["dfs.namenode.hosts.provider.classname"]?.trim() ?? "",
-      ),
-  );
+  nameNodes.some(({ settings }) => settings && formSetBy((key) => settings[key]) === "plain");
 
 const SPARE = "dfs.datanode.round-robin-volume-choosing-policy.additional-available-space";
 /** Its default in Hadoop 3.4 and 3.5. */

@@ -1,9 +1,10 @@
 import { byteSize, counted, duration, grouped, printable, someOf } from "topo-internal";
+import { hostLabels } from "../../../model/host-labels";
 import type { HdfsPlan, Maintenance } from "./plan";
 
 /** Words a list of a plan's hosts as `2 hosts (dn1, dn2)`. */
 export function hostNamer({ hosts }: HdfsPlan): (names: readonly string[]) => string {
-  const labels = new Map(hosts.map(({ name, hostname }) => [name, hostname ?? name]));
+  const labels = hostLabels({ hosts });
   return (names) =>
     `${counted(names.length, "host")} (${someOf(names.map((name) => labels.get(name)!))})`;
 }
@@ -54,9 +55,9 @@ function maintenanceLines(plan: HdfsPlan, { leastLive, worstHost, worstRack }: M
   const { feasible, replicas, bytes } = plan;
   if (!feasible) return [];
   const work = replicas > 0 ? `${counted(replicas, "replica")} (${byteSize(bytes)})` : "Nothing";
-  const { hostname } = plan.hosts.find(({ name }) => name === worstHost?.name) ?? {};
   const costs = [
-    worstHost && `the host ${hostname ?? worstHost.name} (${counted(worstHost.blocks, "block")})`,
+    worstHost &&
+      `the host ${hostLabels(plan).get(worstHost.name)} (${counted(worstHost.blocks, "block")})`,
     worstRack && `the rack ${worstRack.name} (${counted(worstRack.blocks, "block")})`,
   ].filter((cost) => cost !== undefined);
   return [
