@@ -33,6 +33,22 @@ export function flatMap<Item, Result>(
   return all;
 }
 
+/** `includes`, for a set's few hosts. That is a call which the engine cannot inline. */
+export function holds<Item>(items: readonly Item[], item: Item): boolean {
+  for (let at = 0; at < items.length; at++) if (items[at] === item) return true;
+  return false;
+}
+
+/**
+ * `map`, for a set's few hosts. That makes arrays of another kind once it is compiled, and the engine
+ * then throws away all the code that reads them.
+ */
+export function mapFew<Item, Result>(items: readonly Item[], resultOf: (item: Item) => Result) {
+  const results = new Array<Result>(items.length);
+  for (let at = 0; at < items.length; at++) results[at] = resultOf(items[at]!);
+  return results;
+}
+
 /** A stable sort in place, for a set's few hosts. `sort` takes longer than this to start. */
 export function sortFew<Item>(items: Item[], rankOf: (item: Item) => number): Item[] {
   for (let next = 1; next < items.length; next++) {
@@ -58,9 +74,9 @@ export function countLeading<Item>(
   return low;
 }
 
-export function sum(values: Iterable<number>): number {
+export function sum(values: ArrayLike<number>): number {
   let total = 0;
-  for (const value of values) total += value;
+  for (let at = 0; at < values.length; at++) total += values[at]!;
   return total;
 }
 

@@ -46,12 +46,6 @@ export function distinctHosts<Data>(topology: NetworkTopology<Data>, refs: reado
   return withoutRepeats(hosts);
 }
 
-/** `includes`, for a block's few hosts. That is a call which the engine cannot inline. */
-export function holds<Item>(items: readonly Item[], item: Item): boolean {
-  for (let at = 0; at < items.length; at++) if (items[at] === item) return true;
-  return false;
-}
-
 /** For short lists. It gives the list itself when nothing repeats. */
 export function withoutRepeats<Item>(items: Item[]): Item[] {
   for (let at = 1; at < items.length; at++) {

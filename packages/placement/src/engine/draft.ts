@@ -1,7 +1,7 @@
 import { type Domain, type Host, locationSegments } from "@topo/core";
-import { deepestOn, draw, NOTHING } from "topo-internal";
+import { deepestOn, draw, holds, NOTHING } from "topo-internal";
 import { clientPath, domainAt, isInsideAny, upgradeDomainOf } from "../domains";
-import { distinctHosts, HostSet, holds } from "../host-set";
+import { distinctHosts, HostSet } from "../host-set";
 import {
   ANY_TYPE,
   type StoragePolicy,

@@ -31,34 +31,42 @@ export function orderSets(
   measures: Measures,
 ): (readonly number[])[] {
   const isBalanced = (measures.tolerances.leaders ?? measures.tolerances.traffic) !== undefined;
-  const firsts = new Int32Array(specs.map((spec, set) => leaderOf(fleet, spec, lines[set]!)));
   const choices = packed(lines);
   const { items, starts } = choices;
+  const places = () => new Int32Array(specs.length);
+  const [firsts, homes, mayLeave] = [places(), places(), new Uint8Array(specs.length)];
   specs.forEach((spec, set) => {
     for (let at = starts[set]!; at < starts[set + 1]!; at++)
       if (!mayLead(fleet, spec, items[at]!)) items[at] = NONE;
+    const first = leaderOf(fleet, spec, lines[set]!);
+    const isReplaced = spec.leader !== NONE && spec.leader !== first;
+    firsts[set] = first;
+    homes[set] = spec.was[0] ?? NONE;
+    mayLeave[set] = Number((isBalanced || isReplaced) && mayLead(fleet, spec, first));
   });
-  const homes = new Int32Array(specs.map(({ was }) => was[0] ?? NONE));
-  const mayLeave = specs.map(
-    (spec, set) =>
-      (isBalanced || (spec.leader !== NONE && spec.leader !== firsts[set])) &&
-      mayLead(fleet, spec, firsts[set]!),
-  );
-  const leaders = new Roles(fleet, firsts, choices, homes, (set) => mayLeave[set]!);
+  const leaders = new Roles(fleet, firsts, choices, homes, mayLeave);
   chooseLeaders(leaders, measures, isBalanced && specs.some(({ fixed }) => fixed));
 
-  const orders = specs.map((spec, set) => orderOf(fleet, spec, lines[set]!, firsts[set]!));
-  const seconds = new Int32Array(orders.map((order) => order[1] ?? NONE));
-  // The leader is no choice for second place.
-  for (let set = 0; set < specs.length; set++)
-    if (leaders.isChoice(set, firsts[set]!)) items[items.indexOf(firsts[set]!, starts[set])] = NONE;
-  const unchanged = seconds.map((second, set) => (orders[set] === specs[set]!.was ? second : NONE));
-  const hasThird = (set: number) => orders[set]!.length > 2 && specs[set]!.leader !== NONE;
+  const [seconds, unchanged, hasThird] = [places(), places(), new Uint8Array(specs.length)];
+  const orders = specs.map((spec, set) => {
+    const order = orderOf(fleet, spec, lines[set]!, firsts[set]!);
+    seconds[set] = order[1] ?? NONE;
+    unchanged[set] = order === spec.was ? seconds[set]! : NONE;
+    hasThird[set] = Number(order.length > 2 && spec.leader !== NONE);
+    // The leader is no choice for second place.
+    for (let at = starts[set]!; at < starts[set + 1]!; at++)
+      if (items[at] === firsts[set]) items[at] = NONE;
+    return order;
+  });
   const successors = new Roles(fleet, seconds, choices, unchanged, hasThird);
   chooseSuccessors(successors, leaders, measures);
   return orders.map((order, set) => {
-    const at = order.indexOf(seconds[set]!);
-    return at > 1 ? order.with(1, order[at]!).with(at, order[1]!) : order;
+    const second = seconds[set]!;
+    if (!hasThird[set] || order[1] === second) return order;
+    const swapped = order.slice();
+    swapped[order.indexOf(second)] = order[1]!;
+    swapped[1] = second;
+    return swapped;
   });
 }
 
@@ -87,7 +95,7 @@ function chooseLeaders(leaders: Roles, measures: Measures, hasFixed: boolean): v
   const roughly = hasFixed ? new Spread(leaders, { ...spread, slack: 0.5 }) : undefined;
   if (roughly) search(leaders, [roughly]);
   evenLeaders(leaders, ones, tolerances.leaders ?? 0, groups, roughly);
-  const count = new Spread(leaders, { ...spread, groupOf: groupOf.map(() => 0) });
+  const count = new Spread(leaders, { ...spread, groupOf: new Int32Array(groupOf.length) });
   const bytes =
     sizes.total > 0 && traffic.length === 0 ? [evenLed(sizes, BYTES_LED, WORTH_A_LEADER)] : [];
   search(leaders, [...traffic, groups, ...bytes], { kept: [count] });

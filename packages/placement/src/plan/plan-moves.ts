@@ -1,5 +1,5 @@
 import type { NetworkTopology } from "@topo/core";
-import { CALLBACK, flatMap, kind, NOTHING, PERCENTAGE, sum } from "topo-internal";
+import { CALLBACK, kind, PERCENTAGE } from "topo-internal";
 import * as v from "valibot";
 import { checkOptions, HOSTS, LIST, PLANNER_OPTIONS } from "../options";
 import { balanceReplicas } from "./balance-replicas";
@@ -9,11 +9,13 @@ import { measuresOf } from "./goals/measures";
 import { Mending } from "./mend/mending";
 import { mayFit } from "./mend/room";
 import { Fleet, NONE } from "./model/fleet";
-import { obstaclesOf, stoppedSet } from "./model/obstacles";
+import { obstaclesOf, type Stopped, stoppedSet } from "./model/obstacles";
 import { RuleBook } from "./model/rule-book";
 import { copiesOwed, type SetSpec, specOf } from "./model/set-spec";
-import type { HostLoad, Measure, MovePlan, PlanRequest } from "./model/types";
+import type { SetLimits } from "./model/tally";
+import type { HostLoad, Measure, Move, MovePlan, PlanRequest } from "./model/types";
 import { orderSets } from "./order-sets";
+import { Limits } from "./search/limits";
 import { Replicas } from "./search/replicas";
 
 export const MEASURES: readonly Measure[] = ["replicas", "leaders", "bytes", "traffic"];
@@ -51,27 +53,41 @@ export function planMoves<Data>(
   const perByte = Number(measures.tolerances.replicas === undefined);
   const loadOf = (host: number) => perByte * before.bytes[host]! + before.replicas[host]!;
   const mending = new Mending(fleet, loadOf, perByte);
-  const { allows = () => true } = request;
-  const namesOf = (hosts: readonly number[]) => hosts.map((host) => fleet.nameOf(host));
-  const mended = specs.map((spec, set) => mending.mend(spec, (now) => allows(set, namesOf(now))));
-  const stopped = flatMap(mended, ({ obstacle, now }, set) =>
-    obstacle ? [stoppedSet(fleet, obstacle, specs[set]!, now)] : NOTHING,
-  );
-  const replicas = new Replicas(fleet, specs, mended);
+  const { allows } = request;
+  const stopped: Stopped[] = [];
+  const totals = { repairs: 0, lowerBound: 0, lowerBoundBytes: 0, unverified: 0, narrowed: 0 };
+  const kinds = new Limits(fleet);
+  const limits: (SetLimits | undefined)[] = [];
+  const mendedHosts = specs.map((spec, set) => {
+    const mended = mending.mend(spec, allows && ((now) => allows(set, now.map(fleet.nameOf))));
+    const { now, moves, lowerBound, obstacle } = mended;
+    if (obstacle) stopped.push(stoppedSet(fleet, obstacle, spec, now));
+    if (moves > 0) totals.repairs += Math.max(0, moves - copiesOwed(fleet, spec));
+    totals.lowerBound += lowerBound;
+    totals.lowerBoundBytes += lowerBound * spec.size;
+    if (mended.unverified) totals.unverified++;
+    if (mended.narrowed) totals.narrowed++;
+    limits.push(kinds.of(spec, mended));
+    return now;
+  });
+  const replicas = new Replicas(fleet, specs, mendedHosts, limits, kinds.isExact);
   if (request.replication && !request.balance?.length) spreadFollowers(replicas, measures);
   const { bound, obstacles: uneven } = balanceReplicas(replicas, measures, before);
   const lines = specs.map((spec, set) => lineUp(fleet, spec, replicas.hostsOf(set)));
   const orders = orderSets(fleet, specs, lines, measures);
 
-  const changes = flatMap(specs, (spec, index) => {
+  const changes: MovePlan["changes"] = [];
+  const moves: Move[] = [];
+  let bytes = 0;
+  specs.forEach((spec, index) => {
     const order = orders[index]!;
     if (fleet.demoted[order[0]!])
       stopped.push(stoppedSet(fleet, spec.fixed ? "fixed" : "no-leader", spec, order));
-    return order === spec.was
-      ? NOTHING
-      : [{ index, ...describeChange(fleet, spec, lines[index]!, order) }];
+    if (order === spec.was) return;
+    const { id, hosts, moves: own, dropped } = describeChange(fleet, spec, lines[index]!, order);
+    changes.push({ index, id, hosts, moves: own, dropped });
+    for (let at = 0; at < own.length; at++, bytes += spec.size) moves.push(own[at]!);
   });
-  const moves = flatMap(changes, (change) => change.moves);
   const lacksRoom = stopped.some(({ code }) => code === "no-room");
   const obstacles = [
     ...obstaclesOf(fleet, stopped, lacksRoom && mayFit(fleet, specs, room)),
@@ -82,22 +98,15 @@ export function planMoves<Data>(
     feasible: obstacles.length === 0,
     moves,
     changes,
-    bytes: sum(moves.map(({ bytes }) => bytes)),
-    repairs: sum(
-      mended.map(({ moves }, set) => Math.max(0, moves - copiesOwed(fleet, specs[set]!))),
-    ),
-    lowerBound: Math.max(sum(mended.map(({ lowerBound }) => lowerBound)), bound.replicas),
-    lowerBoundBytes: Math.max(
-      sum(mended.map(({ lowerBound }, set) => lowerBound * specs[set]!.size)),
-      bound.bytes,
-    ),
+    bytes,
+    ...totals,
+    lowerBound: Math.max(totals.lowerBound, bound.replicas),
+    lowerBoundBytes: Math.max(totals.lowerBoundBytes, bound.bytes),
     obstacles,
     hosts: topology.hosts().map(({ name }) => {
       const host = fleet.numberOf(name);
       return { name, before: loadOn(host, before), after: loadOn(host, after) };
     }),
-    unverified: mended.filter(({ unverified }) => unverified).length,
-    narrowed: mended.filter(({ narrowed }) => narrowed).length,
   };
 }
 

@@ -1,6 +1,6 @@
 import type { Domain, Host, NetworkTopology } from "@topo/core";
+import { holds } from "topo-internal";
 import { inHashOrder } from "../hash";
-import { holds } from "../host-set";
 import type { Draft, PolicyOptions, Strategy } from "../types";
 import { twoRacks } from "./hdfs";
 import { addNearWriter } from "./writer";

@@ -1,4 +1,4 @@
-import { type Buckets, bucketed } from "../buckets";
+import { type Buckets, bucketed, indexes } from "../buckets";
 import { GOLDEN_RATIO, mix } from "../hash";
 import { replicasOf, type Workload } from "./workload";
 
@@ -16,7 +16,7 @@ function fingerprint({ placements, replicas }: Workload, block: number): number 
 
 /** The distinct replica sets of a workload, each as one block that has it, by their lowest host. */
 export function distinctReplicaSets(workload: Workload): Buckets {
-  const all = new Int32Array(workload.blocks).map((_, block) => block);
+  const all = indexes(workload.blocks);
   const lowest = all.map((block) =>
     Math.min(workload.hosts.length, ...replicasOf(workload, block)),
   );

@@ -17,7 +17,8 @@ export class BlockingFlow {
   readonly #cursor: Int32Array;
   readonly #afterHub: number[];
   #isHubOpen = true;
-  #tries: number;
+  readonly #mostTries: number;
+  #tries = 0;
 
   constructor(
     private readonly flow: FlowState,
@@ -31,7 +32,7 @@ export class BlockingFlow {
     }
     this.#cursor = flow.lists.starts.slice();
     this.#afterHub = layers.get(steps[hub]! + 1) ?? [];
-    this.#tries = tier < units.softTiers ? PATIENCE * flow.totalExcess() : Infinity;
+    this.#mostTries = tier < units.softTiers ? PATIENCE * flow.totalExcess() : Infinity;
   }
 
   /** Each source sends one unit in turn, so that they share the preferred targets. */
@@ -60,7 +61,8 @@ export class BlockingFlow {
     }
     const targets = this.#targets[from]!;
     const cursor = this.#cursor;
-    while (cursor[from]! < lists.starts[from + 1]! && isAnyOpen(targets) && this.#tries-- > 0) {
+    const end = lists.starts[from + 1]!;
+    while (cursor[from]! < end && isAnyOpen(targets) && this.#tries++ < this.#mostTries) {
       const unit = lists.items[cursor[from]!]!;
       const to = units.hostOf[unit] === from ? units.findTarget(unit, targets, this.tier) : NONE;
       if (to === NONE) {

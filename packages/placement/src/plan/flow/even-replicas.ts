@@ -1,10 +1,11 @@
-import { sum } from "topo-internal";
+import { holds, sum } from "topo-internal";
 import type { Spread } from "../goals/spread";
 import { NONE } from "../model/fleet";
 import { countRanges, type Ranges, ROUNDING } from "../model/shares";
 import type { Amounts } from "../search/goal";
 import type { Replicas } from "../search/replicas";
 import { evenOut } from "./even-out";
+import type { HostPool } from "./host-pool";
 import type { Targets } from "./units";
 
 /** Among moves of equal cost, these are made first. Each tier allows those before it too. */
@@ -47,16 +48,19 @@ export function evenReplicas(
     const formerHosts = targets[isNew[slot] ? 0 : 1];
     const mayReturn = !formerHosts.isEmpty && replicas.isTouched(slot);
     if ((strangers.isEmpty && !mayReturn) || !mayLeave(slot, tier)) return NONE;
+    return hostFor(slot, tier, strangers, mayReturn ? formerHosts : undefined);
+  }
+
+  function hostFor(slot: number, tier: number, strangers: HostPool, formerHosts?: HostPool) {
     const { was } = replicas.specAt(slot);
     const suits = (host: number) =>
       !(tier <= TIER.keepsGroup && groups.surplus(setOf[slot]!, host) > -ROUNDING) &&
       replicas.fits(slot, host);
-    const home = mayReturn ? was.find((host) => formerHosts.has(host) && suits(host)) : undefined;
     return (
-      home ??
+      (formerHosts && was.find((host) => formerHosts.has(host) && suits(host))) ??
       strangers.find(
         (first, last) => replicas.admits(slot, first, last),
-        (host) => suits(host) && !was.includes(host),
+        (host) => suits(host) && !holds(was, host),
       )
     );
   }

@@ -1,5 +1,5 @@
 import { groupBy, sum } from "topo-internal";
-import { type Buckets, bucketed } from "../../buckets";
+import { type Buckets, bucketed, gathered } from "../../buckets";
 import { mix } from "../../hash";
 import { type Fleet, NONE } from "../model/fleet";
 import { clamp, type Ranges } from "../model/shares";
@@ -15,9 +15,9 @@ import type { Targets, Units } from "./units";
 export class FlowState {
   readonly hub: number;
   readonly nodes: readonly number[];
-  readonly aim: Float64Array;
+  readonly aim: Int32Array;
   /** What a node holds beyond its aim. Below 0, it is a shortage. */
-  readonly excess: Float64Array;
+  readonly excess: Int32Array;
   /** Each node's steps from an excess, as last explored; `NONE` if it was not reached. */
   readonly steps: Int32Array;
   readonly price: Int32Array;
@@ -37,8 +37,10 @@ export class FlowState {
     const hub = fleet.hosts.length;
     this.hub = hub;
     this.nodes = [...hosts, hub];
-    this.aim = counts.map((count, host) => clamp(count, ranges.low[host]!, ranges.high[host]!));
-    this.excess = new Float64Array(hub + 1);
+    this.aim = Int32Array.from(counts, (count, host) =>
+      clamp(count, ranges.low[host]!, ranges.high[host]!),
+    );
+    this.excess = new Int32Array(hub + 1);
     for (const host of hosts) this.excess[host] = counts[host]! - this.aim[host]!;
     this.excess[hub] = -sum(this.excess);
     this.steps = new Int32Array(hub + 1);
@@ -49,7 +51,7 @@ export class FlowState {
   }
 
   listUnits(): void {
-    this.lists = bucketed(this.#shuffled, this.units.hostOf, this.hub);
+    this.lists = bucketed(this.#shuffled, gathered(this.units.hostOf, this.#shuffled), this.hub);
   }
 
   sources(): number[] {

@@ -3,6 +3,7 @@ import { type Fleet, NONE } from "../model/fleet";
 
 /** Hosts that may still receive, by rack, so that a search can pass over a whole rack at once. */
 export class HostPool {
+  isEmpty: boolean;
   readonly #fleet: Fleet;
   readonly #racks: number[][];
   /** By host, the list that it is in. */
@@ -10,13 +11,10 @@ export class HostPool {
 
   constructor(fleet: Fleet, hosts: readonly number[]) {
     this.#fleet = fleet;
+    this.isEmpty = hosts.length === 0;
     this.#racks = [...groupBy(hosts, (host) => fleet.firstInRack[host]!).values()];
     this.#rackOf = fleet.hosts.map(() => undefined);
     for (const rack of this.#racks) for (const host of rack) this.#rackOf[host] = rack;
-  }
-
-  get isEmpty(): boolean {
-    return this.#racks.length === 0;
   }
 
   has(host: number): boolean {
@@ -28,6 +26,7 @@ export class HostPool {
     this.#rackOf[host] = undefined;
     rack.splice(rack.indexOf(host), 1);
     if (rack.length === 0) this.#racks.splice(this.#racks.indexOf(rack), 1);
+    this.isEmpty = this.#racks.length === 0;
   }
 
   /** A host that passes, in a rack that does. It goes to the back, so that hosts take turns. */
@@ -42,12 +41,16 @@ export class HostPool {
         continue;
       const found = rack.findIndex(passes);
       if (found < 0) continue;
-      const [host] = rack.splice(found, 1) as [number];
-      rack.push(host);
-      racks.splice(at, 1);
-      racks.push(rack);
-      return host;
+      toBack(racks, at);
+      return toBack(rack, found);
     }
     return NONE;
   }
+}
+
+function toBack<Item>(items: Item[], from: number): Item {
+  const item = items[from]!;
+  for (let at = from + 1; at < items.length; at++) items[at - 1] = items[at]!;
+  items[items.length - 1] = item;
+  return item;
 }

@@ -34,6 +34,7 @@ export class Spread implements Target {
   readonly isGraded = false;
   readonly #groupOf: Int32Array;
   readonly #parts: Float64Array;
+  readonly #largestPart: number;
   readonly #totals: Float64Array;
   readonly #slack: number;
   readonly #lowest: number;
@@ -51,19 +52,24 @@ export class Spread implements Target {
       prices,
     }: SpreadOptions,
   ) {
-    const { hostOf, setOf } = board;
+    this.#groupOf = groupOf;
+    this.#parts = parts;
+    this.#largestPart = parts.reduce((a, b) => Math.max(a, b), 0);
+    this.#slack = slack;
+    this.#lowest = isCeiling ? 0 : -Infinity;
+    [this.amounts, this.prices] = [amounts, prices];
     const units = new Float64Array(groupOf.reduce((a, b) => Math.max(a, b), NONE) + 1);
-    this.#counts = new PairCounts(units.length, parts.length, hostOf.length);
+    const counts = new PairCounts(units.length, parts.length, board.hostOf.length);
+    this.#totals = totals ?? units;
+    this.#counts = counts;
+    board.goals.push(this);
+    const { hostOf, setOf } = board;
     for (let unit = 0; unit < hostOf.length; unit++) {
       const group = groupOf[setOf[unit]!]!;
       if (group === NONE || hostOf[unit] === NONE) continue;
       units[group]!++;
-      this.#counts.add(group, hostOf[unit]!, 1);
+      counts.add(group, hostOf[unit]!, 1);
     }
-    [this.#groupOf, this.#parts, this.#totals] = [groupOf, parts, totals ?? units];
-    [this.#slack, this.#lowest] = [slack, isCeiling ? 0 : -Infinity];
-    [this.amounts, this.prices] = [amounts, prices];
-    board.goals.push(this);
   }
 
   /** How far a host is above its share of a set's group. */
@@ -101,7 +107,10 @@ export class Spread implements Target {
   }
 
   partners(set: number, from: number): readonly number[] {
-    return this.surplus(set, from) > 1 - ROUNDING ? this.board.hosts : NOTHING;
+    // No host can lack more of a group than its whole share.
+    const lacked = Math.min(-this.#lowest, this.#totals[this.#groupOf[set]!]! * this.#largestPart);
+    const off = Math.max(this.surplus(set, from), lacked) - this.#slack;
+    return off > 1 - ROUNDING ? this.board.hosts : NOTHING;
   }
 
   wanted(set: number, from: number, to: number): number | undefined {

@@ -42,30 +42,23 @@ export class Mending {
       change = this.#change(spec, isLeaving);
       this.#count(change.now, 1);
     }
-    const isAsked = allows && !spec.fixed && (change.now !== was || spec.lagging.length > 0);
-    if (isAsked && !allows(change.now)) {
-      this.#count(change.now, -1);
+    const { now, obstacle, floors = before } = change;
+    let { isExposed: narrowed = false } = change;
+    let isShort = false;
+    for (let level = 0; level < before.length; level++) {
+      const spanned = tally.all[level]!;
+      isShort ||= Math.max(1, spanned) < rules.required[level]!;
+      if (level < rules.keptLevels) narrowed ||= spanned < Math.min(before[level]!, now.length);
+      else before[level] = Math.min(before[level]!, rules.required[level]!);
+    }
+    const unverified = tally.unknown > 0 && tally.fault() === 0 && isShort;
+    this.#count(now, -1);
+    if (allows && !spec.fixed && (now !== was || spec.lagging.length > 0) && !allows(now)) {
       spec.fixed = true;
       return this.mend(spec);
     }
-    const { now, obstacle, isExposed = false } = change;
-    const isShort = (wanted: number, level: number) => Math.max(1, tally.all[level]!) < wanted;
-    const unverified = tally.unknown > 0 && tally.fault() === 0 && rules.required.some(isShort);
-    const narrowed =
-      isExposed ||
-      before.some(
-        (spanned, level) =>
-          level < rules.keptLevels && tally.all[level]! < Math.min(spanned, now.length),
-      );
-    this.#count(now, -1);
     const moves = now === was ? 0 : this.#commit(spec, now);
-    const floors =
-      change.floors ??
-      before.map((spanned, level) =>
-        level < rules.keptLevels ? spanned : Math.min(spanned, rules.required[level]!),
-      );
-    // When the goal cannot be reached, fewer moves are made than it needs. The bound is cut to
-    // those.
+    // When the goal cannot be reached, fewer moves are made than it needs. The bound is cut to those.
     const lowerBound = Math.min(change.lowerBound, moves);
     return { now, floors, moves, lowerBound, obstacle, unverified, narrowed };
   }

@@ -99,14 +99,12 @@ export class Fleet {
     }
   }
 
-  numberOf(ref: HostRef): number {
+  readonly numberOf = (ref: HostRef): number => {
     const number = typeof ref === "string" ? this.#numbers.get(ref) : undefined;
     return number ?? this.#numbers.get(this.topology.require(ref).name)!;
-  }
+  };
 
-  nameOf(host: number): string {
-    return this.hosts[host]!.name;
-  }
+  readonly nameOf = (host: number): string => this.hosts[host]!.name;
 
   isUnknown(host: number): boolean {
     return host >= this.#knownCount;

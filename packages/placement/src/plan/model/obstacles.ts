@@ -84,7 +84,7 @@ export function obstaclesOf(
   mayFit: boolean,
 ): Obstacle[] {
   return byCause(stopped).map(({ code, count, sets, hosts: numbers }) => {
-    const hosts = numbers.map((host) => fleet.nameOf(host));
+    const hosts = numbers.map(fleet.nameOf);
     const unproven = code === "no-room" && mayFit;
     const where = hosts.length > 0 ? ` (on ${someOf(hosts)})` : "";
     const limited = (code === "policy" || code === "too-few-hosts") && fleet.hasChosenHosts;
@@ -104,7 +104,7 @@ export function unbalanced(
 ): Obstacle {
   const offOf = (host: number) => loads[host]! / Math.max(1, shares[host]!) - 1;
   const furthestFirst = uneven.toSorted((a, b) => Math.abs(offOf(b)) - Math.abs(offOf(a)));
-  const hosts = furthestFirst.map((host) => fleet.nameOf(host));
+  const hosts = furthestFirst.map(fleet.nameOf);
   const off = offOf(furthestFirst[0]!);
   const furthest = `The furthest ends ${percent(Math.abs(off))} ${off > 0 ? "over" : "under"} its share.`;
   const message = `The ${measure} ${measure === "traffic" ? "stays" : "stay"} uneven on ${counted(hosts.length, "host")} (${someOf(hosts)}). ${furthest} ${UNEVEN[measure]} A higher \`tolerance\` accepts this.`;
@@ -117,7 +117,7 @@ export function oversized(
   specs: readonly SetSpec[],
   holders: number[],
 ): Obstacle {
-  const hosts = holders.map((host) => fleet.nameOf(host));
+  const hosts = holders.map(fleet.nameOf);
   const amountOf = ({ size, rate }: SetSpec) =>
     measure === "traffic" ? `${byteSize(rate)}/s` : byteSize(size);
   const named = someOf(specs.map((spec) => `${nameOf(spec)} (${amountOf(spec)})`));

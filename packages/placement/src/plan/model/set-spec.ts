@@ -1,7 +1,7 @@
 import type { HostRef } from "@topo/core";
-import { COUNT, NOTHING, unknownOption } from "topo-internal";
+import { holds, mapFew, NOTHING, unknownOption } from "topo-internal";
 import { withoutRepeats } from "../../host-set";
-import { check, REPLICAS, refuse, SIZE } from "../../options";
+import { check, REPLICAS, refuse, SIZE, whole } from "../../options";
 import { ANY_TYPE, setOf, type TypeSet } from "../../storage";
 import { type Fleet, NONE } from "./fleet";
 import type { RuleBook } from "./rule-book";
@@ -31,6 +31,7 @@ export interface SetSpec {
   readonly types: readonly TypeSet[];
 }
 
+const NEEDED = whole(1);
 const FIELDS =
   "id group hosts size rate replication needed quorum fixed lagging evict exclude policy key storageTypes".split(
     " ",
@@ -47,8 +48,8 @@ export function specOf(
     refuse(unknownOption(set, FIELDS));
     if (size !== 0) check("size", size, SIZE);
     if (rate !== 0) check("rate", rate, SIZE);
-    if (needed !== 1) check("needed", needed, COUNT);
-    if (set.quorum !== undefined) check("quorum", set.quorum, COUNT);
+    if (needed !== 1) check("needed", needed, NEEDED);
+    if (set.quorum !== undefined) check("quorum", set.quorum, NEEDED);
     if (set.replication !== undefined) check("replication", set.replication, REPLICAS);
   } catch (error) {
     refuse(`Set ${id}: ${(error as Error).message}`);
@@ -56,6 +57,7 @@ export function specOf(
   const was = numbersOf(set.hosts, fleet);
   const wanted = options.replication ?? set.replication;
   const rules = book.of(set.policy, fixed ? was.length : (wanted ?? was.length), quorum);
+  const most = Math.max(needed, quorum);
   const key = fixed ? undefined : set.key;
   return {
     id,
@@ -65,7 +67,7 @@ export function specOf(
     size,
     rate,
     needed,
-    needs: needed > 1 || quorum > 1 ? [needed, quorum].filter((need) => need > 1) : NOTHING,
+    needs: needed > 1 && quorum > 1 ? [needed, quorum] : most > 1 ? [most] : NOTHING,
     rules,
     home: key === undefined ? undefined : book.homeOf(set.policy, rules.replication, key),
     fixed,
@@ -77,7 +79,7 @@ export function specOf(
 }
 
 export function mustLeave(fleet: Fleet, { home, evicted }: SetSpec, host: number): boolean {
-  if (evicted.length > 0 && evicted.includes(host)) return true;
+  if (holds(evicted, host)) return true;
   return fleet.drained[host] === 1 || (home !== undefined && !home.includes(host));
 }
 
@@ -88,7 +90,7 @@ export function copiesOwed({ drained }: Fleet, { was, evicted, rules }: SetSpec)
 }
 
 export function mayLead(fleet: Fleet, { fixed, lagging }: SetSpec, host: number): boolean {
-  return fleet.stays(host) && !fleet.demoted[host] && !fixed && !lagging.includes(host);
+  return fleet.stays(host) && !fleet.demoted[host] && !fixed && !holds(lagging, host);
 }
 
 /** The storage that the replica at a position needs. Positions past the end are further copies. */
@@ -98,5 +100,5 @@ export function typeAt({ types }: SetSpec, position: number): TypeSet {
 
 /** A host that is listed twice holds one replica. */
 function numbersOf(refs: readonly HostRef[], fleet: Fleet): readonly number[] {
-  return refs.length === 0 ? NOTHING : withoutRepeats(refs.map((ref) => fleet.numberOf(ref)));
+  return refs.length === 0 ? NOTHING : withoutRepeats(mapFew(refs, fleet.numberOf));
 }

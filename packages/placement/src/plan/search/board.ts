@@ -22,7 +22,7 @@ export abstract class Board {
   ) {}
 
   /** The units of these sets that may move, in the same order. */
-  abstract movable(sets: readonly number[]): Int32Array;
+  abstract movable(sets: Int32Array): Int32Array;
   /** By how many the plan's changes grow if a unit goes to a host: -1, 0 or 1. */
   abstract costOf(unit: number, to: number): number;
   /** Whether the plan changes a unit's set already, so that some of its moves cost nothing. */
@@ -58,7 +58,9 @@ export abstract class Board {
 /** Lists of hosts, end to end. */
 export function packed(lists: readonly (readonly number[])[]): Buckets {
   const starts = new Int32Array(lists.length + 1);
-  for (let at = 0; at < lists.length; at++) starts[at + 1] = starts[at]! + lists[at]!.length;
+  lists.forEach(({ length }, set) => {
+    starts[set + 1] = starts[set]! + length;
+  });
   const items = new Int32Array(starts[lists.length]!);
   lists.forEach((list, set) => {
     for (let at = 0; at < list.length; at++) items[starts[set]! + at] = list[at]!;

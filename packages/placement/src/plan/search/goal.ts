@@ -1,4 +1,5 @@
 import { sum } from "topo-internal";
+import { indexes } from "../../buckets";
 
 /** Something that a plan should achieve, as a penalty that moves can lower. */
 export interface Goal {
@@ -32,7 +33,7 @@ export interface Target extends Goal {
 /** A number for each set, such as its size. */
 export class Amounts {
   readonly total: number;
-  #descending: number[] | undefined;
+  #descending: Int32Array | undefined;
 
   constructor(readonly of: Float64Array) {
     this.total = sum(of);
@@ -43,9 +44,12 @@ export class Amounts {
   }
 
   /** The sets, largest first. */
-  get descending(): readonly number[] {
+  get descending(): Int32Array {
     const { of } = this;
-    this.#descending ??= Array.from(of.keys()).sort((a, b) => of[b]! - of[a]!);
+    if (this.#descending) return this.#descending;
+    const sets = indexes(of.length);
+    const isEven = of.every((amount) => amount === of[0]);
+    this.#descending = isEven ? sets : sets.sort((a, b) => of[b]! - of[a]!);
     return this.#descending;
   }
 }

@@ -1,72 +1,48 @@
-import { NOTHING } from "topo-internal";
-import type { Mended } from "../mend/mending";
+import { holds } from "topo-internal";
 import { type Fleet, NONE } from "../model/fleet";
 import { type SetSpec, typeAt } from "../model/set-spec";
 import { fairShares } from "../model/shares";
 import { DomainTally, type SetLimits } from "../model/tally";
 import { Board, packed } from "./board";
 import type { Amounts } from "./goal";
-import { isMatroid, safeCaps } from "./limits";
 
 /** The host of every replica. A slot is one replica's index; those of a set are adjacent. */
 export class Replicas extends Board {
   /** 1 for a slot whose replica has to be copied to where it stands. */
   readonly isNew: Uint8Array;
-  /** Whether no plan under the same rules could have fewer moves than the flow finds. */
-  isExact = true;
   /** The first slot of each set, and then the end of the last. */
   readonly #start: Int32Array;
   /** The replicas that each set gains or drops. */
   readonly #changes: Int32Array;
-  /** Absent for a set that may not be moved for balance. */
   readonly #limits: (SetLimits | undefined)[];
-  /** Sets with equal limits share one object, so that their load is shared out together. */
-  readonly #kinds: SetLimits[] = [];
   readonly #tally: DomainTally;
   #lifted = NONE;
 
+  /** `limits` has none for a set that may not be moved for balance. */
   constructor(
     fleet: Fleet,
     readonly specs: readonly SetSpec[],
-    mended: readonly Mended[],
+    mended: readonly (readonly number[])[],
+    limits: (SetLimits | undefined)[],
+    readonly isExact: boolean,
   ) {
-    const { items, starts } = packed(mended.map(({ now }) => now));
+    const { items, starts } = packed(mended);
     const formerHosts = packed(specs.map(({ was }) => was));
     super(fleet, fleet.racks().flat(), items, items.slice(), formerHosts, true);
     this.isNew = new Uint8Array(items.length);
     this.#start = starts;
     this.#changes = new Int32Array(specs.length);
     this.#tally = new DomainTally(fleet);
-    this.#limits = mended.map((each, set) => this.#add(set, each));
-  }
-
-  #add(set: number, { now, floors, moves, lowerBound, obstacle }: Mended): SetLimits | undefined {
-    const { fleet } = this;
-    const spec = this.specs[set]!;
-    const { was, lagging, types, rules } = spec;
-    let slot = this.#start[set]!;
-    let isMovable = !spec.fixed && !spec.home && !obstacle && types.every((at) => at === types[0]);
-    for (let at = 0; at < now.length; at++) {
-      const host = now[at]!;
-      this.isNew[slot] = Number(now !== was && !was.includes(host));
-      this.setOf[slot++] = set;
-      // A set that is already at risk, or whose racks are in doubt, is not disturbed for balance.
-      isMovable &&= fleet.stays(host) && !fleet.isUnknown(host) && !lagging.includes(host);
-    }
-    this.#changes[set] = moves + Math.max(0, was.length - now.length);
-    if (!isMovable) {
-      this.isExact &&= now === was;
-      return undefined;
-    }
-    const safe = safeCaps(fleet, spec, now);
-    this.isExact &&= moves === lowerBound && safe === NOTHING && isMatroid(fleet, spec);
-    const known = this.#kinds.find(
-      (kind) =>
-        kind.rules === rules &&
-        floors.every((floor, level) => kind.floors[level] === floor) &&
-        (kind.safe === safe || kind.safe.join("/") === safe.join("/")),
-    );
-    return known ?? this.#kinds[this.#kinds.push({ rules, floors, safe }) - 1];
+    this.#limits = limits;
+    specs.forEach(({ was }, set) => {
+      this.#changes[set] = Math.max(0, was.length - mended[set]!.length);
+      for (let slot = starts[set]!; slot < starts[set + 1]!; slot++) {
+        this.setOf[slot] = set;
+        if (mended[set] === was || holds(was, items[slot]!)) continue;
+        this.isNew[slot] = 1;
+        this.#changes[set]!++;
+      }
+    });
   }
 
   /** `was` itself for a set that stands as it stood. */
@@ -84,7 +60,7 @@ export class Replicas extends Board {
     return this.specs[this.setOf[slot]!]!;
   }
 
-  movable(sets: readonly number[]): Int32Array {
+  movable(sets: Int32Array): Int32Array {
     const slots = new Int32Array(this.hostOf.length);
     let count = 0;
     for (let at = 0; at < sets.length; at++) {
@@ -139,7 +115,7 @@ export class Replicas extends Board {
     // The tally holds the set's other replicas, which are where they were.
     if (this.#lifted !== slot) this.#lift(NONE);
     const { was, size } = this.specAt(slot);
-    const isNew = Number(!was.includes(to));
+    const isNew = Number(!holds(was, to));
     this.fleet.room[this.hostOf[slot]!]! += this.isNew[slot]! * size;
     this.fleet.room[to]! -= isNew * size;
     this.#changes[this.setOf[slot]!]! += isNew - this.isNew[slot]!;

@@ -1,24 +1,23 @@
-import type { Buckets } from "../../buckets";
+import { type Buckets, indexes } from "../../buckets";
 import type { Fleet } from "../model/fleet";
 import { Board } from "./board";
 
 /** One place in the order of every set, such as the leader's. To move it is to reorder the set. */
 export class Roles extends Board {
-  /** A set is unchanged while its role is at `homeOf`. */
+  /** A set is unchanged while its role is at `homeOf`. `mayMove` is 1 where it may leave. */
   constructor(
     fleet: Fleet,
     hostOf: Int32Array,
     choices: Buckets,
     private readonly homeOf: Int32Array,
-    private readonly mayMove: (set: number) => boolean,
+    private readonly mayMove: Uint8Array,
   ) {
     const hosts = [...fleet.hosts.keys()].filter((at) => fleet.stays(at) && !fleet.demoted[at]);
-    const setOf = hostOf.map((_, set) => set);
-    super(fleet, hosts, hostOf, setOf, choices, false);
+    super(fleet, hosts, hostOf, indexes(hostOf.length), choices, false);
   }
 
-  movable(sets: readonly number[]): Int32Array {
-    return new Int32Array(sets.filter(this.mayMove));
+  movable(sets: Int32Array): Int32Array {
+    return sets.filter((set) => this.mayMove[set]);
   }
 
   costOf(set: number, to: number): number {

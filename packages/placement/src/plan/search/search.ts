@@ -1,7 +1,7 @@
-import { countLeading, NOTHING, sum } from "topo-internal";
-import { type Buckets, bucketed } from "../../buckets";
+import { sum } from "topo-internal";
 import { NONE } from "../model/fleet";
 import type { Board } from "./board";
+import { Counters } from "./counters";
 import type { Goal, Target } from "./goal";
 
 /** The moves that the search may look at for one goal: so many for each unit, and these besides. */
@@ -56,20 +56,20 @@ export function search(
 class Pursuit {
   /** The movable units, largest first. */
   readonly #units: Int32Array;
-  /** Those of each host, smallest first, as they stood before this sweep's swaps. */
-  #lists: Buckets | undefined;
-  /** The same, of the units that are paid for already, and so can go anywhere at no cost. */
-  #paidLists: Buckets | undefined;
-  #looks!: Int32Array;
+  #counters: Counters | undefined;
+  /** Those that are paid for already, and so can go anywhere at no cost. */
+  #paidCounters: Counters | undefined;
+  readonly #looks: Int32Array;
   /** The goals that this sweep must not set back. */
   #guards: readonly Goal[] = [];
+  readonly #prices: Float64Array;
   readonly #cheapest: number;
   readonly #allowance: number;
   #budget: number;
   #isSpent = false;
   /** The distance at which paid moves were last found not to be worth it. */
   #stuckAt = Infinity;
-  #bar = FREE;
+  #bar = Infinity;
   #turn = 0;
 
   constructor(
@@ -81,13 +81,15 @@ class Pursuit {
     this.#units = board.movable(goal.amounts.descending);
     this.#budget = BUDGET.each * this.#units.length + BUDGET.spare;
     this.#allowance = Math.ceil((FOR_A_SWEEP * this.#budget) / board.hosts.length);
+    this.#looks = new Int32Array(board.fleet.hosts.length);
+    this.#prices = (goal.prices ?? goal.amounts).of;
     this.#cheapest = goal.prices?.of.reduce((a, b) => Math.min(a, b), Infinity) ?? 0;
   }
 
   /** Returns whether anything moved. */
   run(): boolean {
     const { board, goal } = this;
-    this.#lists = this.#paidLists = undefined;
+    this.#forgetPlaces();
     for (let hasGained = this.#settle(FREE); ; hasGained = true) {
       const distance = goal.survey();
       if (!goal.prices || distance === 0 || this.#isSpent) return hasGained;
@@ -132,41 +134,48 @@ class Pursuit {
   }
 
   #sweep(): boolean {
-    const { board, goal } = this;
-    const { hostOf, setOf } = board;
-    const units = this.#units;
-    const { items, starts } = board.choices;
     const allowance = this.#budget > 0 ? this.#allowance : 0;
-    const looks = new Int32Array(board.fleet.hosts.length).fill(allowance);
-    this.#looks = looks;
-    const reach = this.#bar === FREE ? Math.min(1, FREE_REACH / board.hosts.length) : 1;
-    let hasMoved = false;
-    for (let at = 0; at < units.length; at++) {
-      const unit = units[at]!;
-      const from = hostOf[unit]!;
-      if (this.#bar === FREE && !board.isTouched(unit)) continue;
-      const set = setOf[unit]!;
-      const cost = board.costOf(unit, NONE);
-      const least = this.#least(unit, cost);
-      const partners = board.isOpen || goal.isGraded ? goal.partners(set, from, least) : NOTHING;
-      if (goal.isGraded && partners.length === 0) continue;
-      for (let next = starts[set]!; next < starts[set + 1]! && hostOf[unit] === from; next++)
-        if (items[next] !== NONE && !board.holds(set, items[next]!))
-          this.#offer(unit, items[next]!);
-      const most = (looks[from]! > 0 ? WIDE : NARROW).partners;
-      const mayRoam = board.isOpen && (this.#bar > FREE || cost <= 0);
-      // A sample that thins out towards the end, and differs from unit to unit.
-      const shift = (++this.#turn * GOLDEN) % 1;
-      const tries = mayRoam ? Math.min(Math.floor(partners.length * reach + shift), most) : 0;
-      for (let tried = 0; tried < tries && hostOf[unit] === from; tried++, looks[from]!--) {
-        const skipped = (partners.length - tries) * ((tried + shift) / tries) ** 2;
-        this.#offer(unit, partners[tried + Math.round(skipped)]!);
-      }
-      hasMoved ||= hostOf[unit] !== from;
-    }
-    this.#budget -= units.length + sum(looks.map((left) => allowance - left));
-    if (hasMoved) this.#lists = this.#paidLists = undefined;
+    this.#looks.fill(allowance);
+    const hasMoved = this.#tryAll();
+    this.#budget -= this.#units.length + sum(this.#looks.map((left) => allowance - left));
+    if (hasMoved) this.#forgetPlaces();
     return hasMoved;
+  }
+
+  #tryAll(): boolean {
+    const { board } = this;
+    const units = this.#units;
+    const isPaid = this.#bar > FREE;
+    let hasMoved = false;
+    for (let at = 0; at < units.length; at++)
+      if ((isPaid || board.isTouched(units[at]!)) && this.#try(units[at]!)) hasMoved = true;
+    return hasMoved;
+  }
+
+  /** Offers a unit to the choices of its set, and then to other hosts. Returns whether it moved. */
+  #try(unit: number): boolean {
+    const { board, goal } = this;
+    const { hostOf } = board;
+    const from = hostOf[unit]!;
+    const set = board.setOf[unit]!;
+    const cost = board.costOf(unit, NONE);
+    const partners = goal.partners(set, from, this.#least(unit, cost));
+    if (partners.length === 0) return false;
+    const { items, starts } = board.choices;
+    for (let next = starts[set]!; next < starts[set + 1]! && hostOf[unit] === from; next++)
+      if (items[next] !== NONE && !board.holds(set, items[next]!)) this.#offer(unit, items[next]!);
+    if (!board.isOpen || (this.#bar === FREE && cost > 0)) return hostOf[unit] !== from;
+    const looks = this.#looks;
+    const most = (looks[from]! > 0 ? WIDE : NARROW).partners;
+    const reach = this.#bar === FREE ? Math.min(1, FREE_REACH / board.hosts.length) : 1;
+    // A sample that thins out towards the end, and differs from unit to unit.
+    const shift = (++this.#turn * GOLDEN) % 1;
+    const tries = Math.min(Math.floor(partners.length * reach + shift), most);
+    for (let tried = 0; tried < tries && hostOf[unit] === from; tried++, looks[from]!--) {
+      const skipped = (partners.length - tries) * ((tried + shift) / tries) ** 2;
+      this.#offer(unit, partners[tried + Math.round(skipped)]!);
+    }
+    return hostOf[unit] !== from;
   }
 
   /** Moves a unit to a host if that is worth it, alone or for one of that host's. */
@@ -180,8 +189,7 @@ class Pursuit {
     if (wanted === undefined || to === from) return;
     const gain = -goal.change(set, from, to);
     const isEnough =
-      this.#isWorth(gain, cost, this.#price(unit, cost)) &&
-      this.#guards.every((guard) => guard.change(set, from, to) <= 0);
+      this.#isWorth(gain, cost, this.#price(unit, cost)) && this.#spares(set, NONE, from, to);
     if (!isEnough) this.#swap(unit, to, gain, goal.amounts.of[set]! - wanted);
     else if (board.fits(unit, to)) board.move(unit, to);
   }
@@ -194,33 +202,33 @@ class Pursuit {
     const set = setOf[first]!;
     const cost = board.costOf(first, to);
     const price = this.#price(first, cost);
-    const { items, starts } = this.#countersFor(set, to);
-    const start = starts[to]!;
-    const end = starts[to + 1]!;
-    const { of } = goal.amounts;
-    const split =
-      start + countLeading(items.subarray(start, end), (unit) => of[setOf[unit]!]! <= amount);
+    const counters = this.#countersFor(set, to);
+    const list = counters.listOf(from, to);
+    const { units, starts } = counters;
+    const start = starts[list]!;
+    const end = starts[list + 1]!;
+    const split = counters.split(list, amount);
     // A count that is off by one gains one on each host. Those further off are few, and matter most.
     const isPressing = !goal.isGraded && this.#bar > FREE && gain > 2;
     const most = (isPressing || this.#looks[from]! > 0 ? WIDE : NARROW).counters;
     // First on the side where the swap passes all that is wanted.
-    const ahead = amount <= of[set]! ? -1 : 1;
+    const ahead = amount <= goal.amounts.of[set]! ? -1 : 1;
     let fits: boolean | undefined;
     for (let side = 0, step = ahead; side < 2; side++, step = -step) {
       let at = step < 0 ? split - 1 : split;
       for (let left = most; left > 0 && at >= start && at < end; left--, at += step) {
-        const unit = items[at]!;
-        const other = setOf[unit]!;
+        const unit = units[at]!;
         this.#looks[from]!--;
-        if (!board.isOpen && !board.isChoice(other, from)) continue;
-        if (hostOf[unit] !== to || other === set) continue;
+        if (hostOf[unit] !== to) continue;
+        const other = setOf[unit]!;
+        if (other === set) continue;
         const both = -goal.swapChange(set, other, from, to);
         if (both <= 0 && goal.isGraded) break;
         const more = board.costOf(unit, from);
         if (!this.#isWorth(both, cost + more, price + this.#price(unit, more))) continue;
         fits ??= board.fits(first, to);
         if (!fits) return;
-        if (!this.#guards.every((guard) => guard.swapChange(set, other, from, to) <= 0)) continue;
+        if (!this.#spares(set, other, from, to)) continue;
         if (!board.fits(unit, from, first)) continue;
         board.move(first, to);
         board.move(unit, from);
@@ -230,21 +238,22 @@ class Pursuit {
   }
 
   /** A free swap in which only one unit goes to a choice of its set is found from that unit's side. */
-  #countersFor(set: number, to: number): Buckets {
-    if (this.#bar > FREE || this.board.isChoice(set, to)) {
-      this.#lists ??= this.#byHost(this.#units);
-      return this.#lists;
+  #countersFor(set: number, to: number): Counters {
+    const { board, goal } = this;
+    if (this.#bar > FREE || board.isChoice(set, to)) {
+      this.#counters ??= new Counters(board, this.#units, goal.amounts);
+      return this.#counters;
     }
-    this.#paidLists ??= this.#byHost(this.#paidUnits());
-    return this.#paidLists;
+    this.#paidCounters ??= new Counters(board, this.#paidUnits(), goal.amounts);
+    return this.#paidCounters;
   }
 
   #paidUnits(): Int32Array {
     return this.#units.filter((unit) => this.board.costOf(unit, NONE) <= 0);
   }
 
-  #byHost(units: Int32Array): Buckets {
-    return bucketed(units, this.board.hostOf, this.board.fleet.hosts.length);
+  #forgetPlaces(): void {
+    if (this.board.isOpen) this.#counters = this.#paidCounters = undefined;
   }
 
   /** The gain below which no paid move of a unit is worth it. Some unit of that move is paid for. */
@@ -253,8 +262,19 @@ class Pursuit {
   }
 
   #price(unit: number, cost: number): number {
-    const { prices = this.goal.amounts } = this.goal;
-    return cost * prices.of[this.board.setOf[unit]!]!;
+    return cost * this.#prices[this.board.setOf[unit]!]!;
+  }
+
+  /** Whether a move, or a swap with a unit of another set, sets back none of the guards. */
+  #spares(set: number, other: number, from: number, to: number): boolean {
+    const guards = this.#guards;
+    for (let at = 0; at < guards.length; at++) {
+      const guard = guards[at]!;
+      const change =
+        other === NONE ? guard.change(set, from, to) : guard.swapChange(set, other, from, to);
+      if (change > 0) return false;
+    }
+    return true;
   }
 
   #isWorth(gain: number, cost: number, price: number): boolean {

@@ -48,7 +48,7 @@ export async function planDecommission(
   const { nameNode, work, backlog } = blocks;
   const unlisted = sum(drained.map(unlistedOn));
   const rooms = new Map(targets.map((host) => [host, Math.max(0, nameNode.roomOn(host))]));
-  const room = sum(rooms.values());
+  const room = sum([...rooms.values()]);
   const spaceJudged = isSpaceKnown(targets);
   // What the listing lacks goes wherever room is left.
   const taken = spaceJudged && room > 0 ? unlisted / room : 0;
