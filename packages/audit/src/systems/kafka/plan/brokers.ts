@@ -20,15 +20,14 @@ export function brokersOf(
 ): Brokers {
   const { hosts } = cluster;
   // An observer, or a replica that is being added, is out of sync on a healthy broker.
+  const unwell = partitions.filter(({ outOfSync }) => outOfSync.length > 0);
   const behind = new Set(
-    partitions
-      .filter(
-        ({ outOfSync, obstacle }) => outOfSync.length > 0 && (!obstacle || obstacle === "missing"),
-      )
+    unwell
+      .filter(({ obstacle }) => !obstacle || obstacle === "missing")
       .flatMap(({ outOfSync }) => outOfSync),
   );
   const failed = new Set(logDirs.flatMap(({ broker, failed }) => (failed[0] ? `${broker}` : [])));
-  for (const { lost } of partitions) for (const name of lost) failed.add(name);
+  for (const { lost } of unwell) for (const name of lost) failed.add(name);
   const faultOf = (broker: Host) => {
     if (isDown(broker)) return "down or not answering";
     if (!targets.includes(broker)) return broker.rack ? "out of service" : "rack unknown";

@@ -1,6 +1,6 @@
 import { TopoError } from "@topo/core";
 import type { MovePlan } from "@topo/placement";
-import { byteSize, counted, remembered, sum } from "topo-internal";
+import { byteSize, counted, mapFew, sum } from "topo-internal";
 import { namesOf } from "../../../model/host";
 import { total } from "../../../model/listing";
 import { problemsThatApply } from "../../../model/problem";
@@ -10,7 +10,7 @@ import { type Brokers, brokersOf } from "./brokers";
 import { Disks } from "./disks";
 import { markLost, type Partition } from "./partitions";
 import type { KafkaPlan } from "./plan";
-import { entryOf, movesOf, reassignmentOf, reassignWithinDisks } from "./reassign";
+import { movesOf, reassignmentOf, reassignWithinDisks } from "./reassign";
 import { type ChangeRequest, checkReplication, chooseTopics } from "./request";
 import { assignSizes } from "./sizes";
 import { stagesOf } from "./staging";
@@ -110,22 +110,18 @@ function evictLost(partitions: readonly Partition[], request: ChangeRequest): vo
         broker === name &&
         logDirs.some((its) => `${its.broker}` === name && its.failed.includes(path)),
     );
-  for (const partition of partitions) {
-    if (partition.lost.length === 0 || onlyDemotes) continue;
+  for (const partition of onlyDemotes ? [] : partitions.filter(({ lost }) => lost.length > 0))
     partition.evicted = onlyDisks ? partition.lost.filter(isNamed) : partition.lost;
-  }
 }
 
 /** The whole change at once: between brokers, and between their disks. */
 function entriesOf({ changes }: MovePlan, partitions: readonly Partition[], disks: Disks) {
-  const planned = new Map<number, readonly string[]>(
-    changes.map(({ index, hosts }) => [index, hosts]),
-  );
-  for (const { index } of disks.moves)
-    remembered(planned, index, () => partitions[index]!.replicas);
-  return Array.from(planned, ([index, hosts]) =>
-    entryOf(partitions[index]!, hosts, (broker) => disks.targetOf(broker, index)),
-  );
+  const entries = changes.map(({ index, hosts }) => disks.entryOf(index, mapFew(hosts, Number)));
+  const staying = new Set(disks.moves.map(({ index }) => index));
+  if (staying.size > 0) for (const { index } of changes) staying.delete(index);
+  for (const index of staying)
+    entries.push(disks.entryOf(index, partitions[index]!.replicas.map(Number)));
+  return entries;
 }
 
 function topicIdsOf(partitions: readonly Partition[]): Map<string, string> {
@@ -136,13 +132,13 @@ function topicIdsOf(partitions: readonly Partition[]): Map<string, string> {
 
 function crossRackOf({ changes }: MovePlan, partitions: readonly Partition[], { byName }: Brokers) {
   const crossRack = { moves: 0, bytes: 0 };
-  for (const { index, moves } of changes) {
+  changes.forEach(({ index, moves }) => {
     const { rack } = byName.get(partitions[index]!.leader!)!;
-    for (const { to, bytes } of moves) {
-      if (byName.get(to)!.rack === rack) continue;
+    for (let at = 0; at < moves.length; at++) {
+      if (byName.get(moves[at]!.to)!.rack === rack) continue;
       crossRack.moves++;
-      crossRack.bytes += bytes;
+      crossRack.bytes += moves[at]!.bytes;
     }
-  }
+  });
   return crossRack;
 }

@@ -5,7 +5,7 @@ import { type Arrangement, arrange, type Stored } from "../disks/arrange";
 import { type Space, spacesOf } from "../disks/spaces";
 import type { BrokerLogs } from "./log-dirs";
 import { type Partition, partitionFinder } from "./partitions";
-import type { KafkaPlan } from "./plan";
+import type { KafkaPlan, ReassignmentEntry } from "./plan";
 import type { ChangeRequest } from "./request";
 
 /** A replica that goes from one disk of a broker to another. */
@@ -15,6 +15,8 @@ export interface DiskMove {
   readonly broker: string;
   readonly size: number;
 }
+
+export type Side = "sources" | "targets";
 
 /** When its copies do not pack into its disks, a broker is offered this part of the room. */
 const LESS_ROOM = 0.9;
@@ -74,14 +76,19 @@ export class Disks {
     return this.#brokers.get(broker)?.room;
   }
 
-  /** The disk that a partition's replica leaves, where the broker has several. */
-  sourceOf(broker: string, index: number): string | undefined {
-    return this.#brokers.get(broker)?.sources.get(index);
-  }
-
-  /** The disk that the plan gives it, if the plan chooses one. */
-  targetOf(broker: string, index: number): string | undefined {
-    return this.#brokers.get(broker)?.targets.get(index);
+  /** A partition in a reassignment. It names the disks that the replicas on `movers` get or leave. */
+  entryOf(
+    index: number,
+    replicas: number[],
+    side: Side = "targets",
+    movers = replicas,
+  ): ReassignmentEntry {
+    const { topic, partition } = this.partitions[index]!;
+    if (this.#brokers.size === 0) return { topic, partition, replicas };
+    const dirOf = (id: number) =>
+      movers.includes(id) ? this.#brokers.get(`${id}`)?.[side].get(index) : undefined;
+    if (!replicas.some(dirOf)) return { topic, partition, replicas };
+    return { topic, partition, replicas, log_dirs: replicas.map((id) => dirOf(id) ?? "any") };
   }
 
   /**

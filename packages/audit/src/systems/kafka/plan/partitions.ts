@@ -88,9 +88,8 @@ export class Partitions implements BlockSink {
   /** Call it after the scan: only then is it known which brokers are down. */
   finish(): Partition[] {
     const down = new Set(namesOf(this.#cluster.hosts.filter(isDown)));
-    for (const partition of this.#partitions) {
+    for (const partition of this.#partitions.filter(({ lost }) => down.size + lost.length > 0)) {
       const { replicas, outOfSync, lost } = partition;
-      if (down.size + lost.length === 0) continue;
       partition.lagging = replicas.filter((name) => down.has(name) || outOfSync.includes(name));
       partition.lost = lost.filter((name) => !down.has(name));
     }

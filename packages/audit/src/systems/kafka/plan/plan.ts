@@ -24,16 +24,18 @@ const RATE = v.object({
 
 export const RATES = kind("the result of readRates", v.object({ rates: v.array(RATE) }));
 
+export interface ReassignmentEntry {
+  topic: string;
+  partition: number;
+  replicas: number[];
+  /** For each replica, a path or "any". Absent where the plan chooses no disk. */
+  log_dirs?: string[];
+}
+
 /** The input of `kafka-reassign-partitions --execute`. */
 export interface Reassignment {
   readonly version: 1;
-  readonly partitions: readonly {
-    topic: string;
-    partition: number;
-    replicas: number[];
-    /** For each replica, a path or "any". Absent where the plan chooses no disk. */
-    log_dirs?: string[];
-  }[];
+  readonly partitions: readonly ReassignmentEntry[];
 }
 
 export interface KafkaRepairPlan extends RepairPlan {

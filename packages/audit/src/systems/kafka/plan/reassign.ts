@@ -1,12 +1,11 @@
 import { type MovePlan, type PlanRequest, planMoves } from "@topo/placement";
-import { flatMap } from "topo-internal";
 import type { Move } from "../../../plan/plan";
 import { treeOf } from "../../../plan/tree";
 import type { Scan } from "../../../scan/scan";
 import type { Brokers } from "./brokers";
 import type { Disks } from "./disks";
 import type { Partition } from "./partitions";
-import type { Reassignment } from "./plan";
+import type { Reassignment, ReassignmentEntry } from "./plan";
 import type { ChangeRequest } from "./request";
 import { diskLimits } from "./sizes";
 
@@ -76,29 +75,21 @@ export function movesOf(
   partitions: readonly Partition[],
   { byName }: Brokers,
 ): Move[] {
-  return flatMap(changes, ({ index, moves }) => {
+  const all: Move[] = [];
+  changes.forEach(({ index, moves }) => {
     const { topic: file, partition } = partitions[index]!;
-    return moves.map(({ from, to, bytes }): Move => {
+    for (let at = 0; at < moves.length; at++) {
+      const { from, to, bytes } = moves[at]!;
       const kind = from === undefined ? "copy" : "move";
       const toLocation = byName.get(to)!.location;
-      return { file, block: String(partition), kind, from, to, toLocation, bytes };
-    });
+      all.push({ file, block: String(partition), kind, from, to, toLocation, bytes });
+    }
   });
+  return all;
 }
 
-export type Entry = Reassignment["partitions"][number];
-
-/** `dirOf` gives the disk for a broker's replica, if the entry is to name one. */
-export function entryOf(
-  { topic, partition }: Partition,
-  brokers: readonly string[],
-  dirOf?: (broker: string) => string | undefined,
-): Entry {
-  const replicas = brokers.map(Number);
-  if (!dirOf || !brokers.some(dirOf)) return { topic, partition, replicas };
-  return { topic, partition, replicas, log_dirs: brokers.map((id) => dirOf(id) ?? "any") };
-}
-
-export function reassignmentOf(entries: readonly Entry[]): { reassignment?: Reassignment } {
+export function reassignmentOf(entries: readonly ReassignmentEntry[]): {
+  reassignment?: Reassignment;
+} {
   return entries.length === 0 ? {} : { reassignment: { version: 1, partitions: entries } };
 }

@@ -8,7 +8,7 @@ import type { BrokerLogs } from "./log-dirs";
 import { exampleOf, obstaclesOf } from "./obstacles";
 import { isDown, markLost, type Partition } from "./partitions";
 import type { KafkaRepairPlan } from "./plan";
-import { entryOf, movesOf, reassignmentOf, reassignWithinDisks } from "./reassign";
+import { movesOf, reassignmentOf, reassignWithinDisks } from "./reassign";
 import { requestOf } from "./request";
 import { assignSizes } from "./sizes";
 import { clusterWarnings, engineObstacles, heldPartitions } from "./warnings";
@@ -87,9 +87,7 @@ export function repairKafka(
     .filter(({ obstacle }) => obstacle === "constrained" || obstacle === "reassigning")
     .filter((partition) => !isMisplaced(partition));
   const moves = movesOf(changes, partitions, brokers);
-  const entries = changes.map(({ index, hosts }) =>
-    entryOf(partitions[index]!, hosts, (broker) => disks.targetOf(broker, index)),
-  );
+  const entries = changes.map(({ index, hosts }) => disks.entryOf(index, hosts.map(Number)));
   return {
     complete: leftovers.length + scan.hidingGaps.length === 0,
     system: "kafka",

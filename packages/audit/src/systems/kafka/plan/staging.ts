@@ -1,13 +1,12 @@
 import { TopoError } from "@topo/core";
 import type { MovePlan } from "@topo/placement";
-import { byteSize, groupBy, sum } from "topo-internal";
-import { planStages } from "../stages/stages";
+import { byteSize, groupBy, mapFew, sum } from "topo-internal";
+import { planStages, type Queued, shift } from "../stages/stages";
 import { arrivalsOf, split, type Transfer, writesSent } from "../stages/transfer";
 import type { Brokers } from "./brokers";
-import type { Disks } from "./disks";
+import type { Disks, Side } from "./disks";
 import { isDown, type Partition } from "./partitions";
-import type { Stage } from "./plan";
-import { entryOf } from "./reassign";
+import type { Reassignment, ReassignmentEntry, Stage } from "./plan";
 import type { ChangeRequest } from "./request";
 
 const MOVES_FOR_EACH_BROKER = 10;
@@ -33,6 +32,9 @@ export function stagesOf(
   const numbers = new Map(hosts.map(({ name }, index) => [name, index]));
   const numberOf = (name: string) => numbers.get(name)!;
   const namesOf = (some: readonly number[]) => some.map((broker) => hosts[broker]!.name);
+  const ids = hosts.map(({ name }) => Number(name));
+  const idOf = (broker: number) => ids[broker]!;
+  const idsOf = (some: readonly number[]) => mapFew(some, idOf);
   const brokers = hosts.map(({ name }) => byName.get(name)!);
   const usualMoves = batchSize ? MOST_PARTITIONS : MOVES_FOR_EACH_BROKER * hosts.length;
   const limits = {
@@ -51,8 +53,8 @@ export function stagesOf(
       size,
       rate: partition.rate,
       sender: numberOf(partition.leader!),
-      before: partition.replicas.map(numberOf),
-      after: after.map(numberOf),
+      before: mapFew(partition.replicas, numberOf),
+      after: mapFew(after, numberOf),
     };
     const most = Math.max(1, Math.min(limits.moves, Math.floor(limits.size / size)));
     if (after.length <= most) return [step];
@@ -74,7 +76,7 @@ export function stagesOf(
     checkThrottle(steps, throttle, (subject) => partitions[subject]!);
     checkThrottle(diskSteps, throttle, (subject) => partitions[diskMoves[subject]!.index]!);
   }
-  const timed = (stage: readonly Transfer[]) => {
+  const timed = (stage: readonly Queued[]) => {
     const { moves, bytes, seconds } = workOf(stage, hosts.length, throttle);
     return {
       moves,
@@ -83,36 +85,46 @@ export function stagesOf(
     };
   };
 
-  const withinBrokers = planStages(diskSteps, loads, limits).map((stage): Stage => {
+  const withinBrokers = planStages(diskSteps, loads, limits).map((stage) => {
     const moved = groupBy(stage, ({ subject }) => diskMoves[subject]!.index);
-    const side = (dirOf: "targetOf" | "sourceOf") => ({
-      version: 1 as const,
-      partitions: Array.from(moved, ([index, own]) => {
-        const [partition, movers] = [partitions[index]!, namesOf(own.map(({ sender }) => sender))];
-        const dirFor = (id: string) => (movers.includes(id) ? disks[dirOf](id, index) : undefined);
-        return entryOf(partition, partition.replicas, dirFor);
+    return withEntries({ ...timed(stage), moves: 0, diskMoves: stage.length }, (side) =>
+      Array.from(moved, ([index, own]) => {
+        const movers = own.map(({ sender }) => idOf(sender));
+        return disks.entryOf(index, partitions[index]!.replicas.map(Number), side, movers);
       }),
-    });
-    const work = { ...timed(stage), moves: 0, diskMoves: stage.length };
-    return { ...work, reassignment: side("targetOf"), rollback: side("sourceOf") };
+    );
   });
-  const betweenBrokers = planStages(steps, loads, limits).map((stage): Stage => {
-    const side = (
-      to: "before" | "after",
-      from: "before" | "after",
-      dirOf: "targetOf" | "sourceOf",
-    ) => ({
-      version: 1 as const,
-      partitions: stage.map((step) => {
-        const dirFor = (id: string) =>
-          step[from].includes(numberOf(id)) ? undefined : disks[dirOf](id, step.subject);
-        return entryOf(partitions[step.subject]!, namesOf(step[to]), dirFor);
-      }),
-    });
-    const reassignment = side("after", "before", "targetOf");
-    return { ...timed(stage), reassignment, rollback: side("before", "after", "sourceOf") };
-  });
+  const betweenBrokers = planStages(steps, loads, limits).map((stage) =>
+    withEntries(timed(stage), (side) =>
+      stage.map(({ subject, before, after, arrivals, departures }) =>
+        side === "targets"
+          ? disks.entryOf(subject, idsOf(after), side, idsOf(arrivals))
+          : disks.entryOf(subject, idsOf(before), side, idsOf(departures)),
+      ),
+    ),
+  );
   return [...withinBrokers, ...betweenBrokers];
+}
+
+/** These repeat the whole plan twice, so they are made only for a caller that reads them. */
+function withEntries(
+  work: Omit<Stage, "reassignment" | "rollback">,
+  entriesOf: (side: Side) => ReassignmentEntry[],
+): Stage {
+  const made: Partial<Record<Side, Reassignment>> = {};
+  function read(side: Side): Reassignment {
+    made[side] ??= { version: 1, partitions: entriesOf(side) };
+    return made[side];
+  }
+  return {
+    ...work,
+    get reassignment() {
+      return read("targets");
+    },
+    get rollback() {
+      return read("sources");
+    },
+  };
 }
 
 /** A copy ends only if the throttle is above the new writes that count against it. */
@@ -122,13 +134,12 @@ function checkThrottle(
   partitionOf: (subject: number) => Partition,
 ): void {
   let worst = { subject: 0, writes: 0 };
-  for (const parts of changes) {
-    for (const step of parts) {
-      const copies = step.rate > 0 ? arrivalsOf(step).length : 0;
-      const writes = copies > 0 ? writesSent(step, copies) : 0;
-      if (writes > worst.writes) worst = { subject: step.subject, writes };
-    }
-  }
+  const weigh = (step: Transfer) => {
+    const copies = step.rate > 0 ? arrivalsOf(step).length : 0;
+    const writes = copies > 0 ? writesSent(step, copies) : 0;
+    if (writes > worst.writes) worst = { subject: step.subject, writes };
+  };
+  for (let at = 0; at < changes.length; at++) changes[at]!.forEach(weigh);
   if (worst.writes < throttle) return;
   const { name, rate } = partitionOf(worst.subject);
   const enough = Math.ceil(worst.writes / (1 - FOR_COPIES) / 1e6);
@@ -140,34 +151,36 @@ function checkThrottle(
 function mostThrottled(changes: MovePlan["changes"], partitions: readonly Partition[]): number {
   const lengths = new Map<string, number>();
   let [longest, isTooLong] = [0, false];
-  for (const { index, moves } of changes) {
-    if (moves.length === 0) continue;
+  const addLength = (length: number, id: string) => length + id.length;
+  changes.forEach(({ index, moves }) => {
+    if (moves.length === 0) return;
     const { topic, partition, replicas } = partitions[index]!;
-    const ids = replicas.concat(moves.map(({ to }) => to));
-    const length = ids.join().length + 1 + ids.length * `${partition}:`.length;
-    lengths.set(topic, length + (lengths.get(topic) ?? 0));
+    let length = replicas.reduce(addLength, 0);
+    for (let at = 0; at < moves.length; at++) length += moves[at]!.to.length;
+    length += (replicas.length + moves.length) * (`${partition}`.length + 2);
+    const total = length + (lengths.get(topic) ?? 0);
+    lengths.set(topic, total);
     longest = Math.max(longest, length);
-    isTooLong ||= lengths.get(topic)! > LONGEST_SETTING;
-  }
+    isTooLong ||= total > LONGEST_SETTING;
+  });
   return isTooLong ? Math.floor(LONGEST_SETTING / longest) : Infinity;
 }
 
 /** The throttle limits what each broker sends, and apart from that what it receives. */
-function workOf(stage: readonly Transfer[], brokers: number, throttle = Infinity) {
-  const bytes = new Float64Array(2 * brokers);
-  const writes = new Float64Array(2 * brokers);
+function workOf(stage: readonly Queued[], brokers: number, throttle = Infinity) {
+  const side = () => ({ bytes: new Float64Array(brokers), writes: new Float64Array(brokers) });
+  const [sent, received] = [side(), side()];
   let moves = 0;
-  for (const step of stage) {
-    const arrivals = arrivalsOf(step);
-    if (arrivals.length === 0) continue;
+  stage.forEach((step) => {
+    const { size, rate, sender, arrivals } = step;
+    if (arrivals.length === 0) return;
     moves += arrivals.length;
-    bytes[step.sender]! += step.size * arrivals.length;
-    writes[step.sender]! += writesSent(step, arrivals.length);
-    for (const receiver of arrivals) {
-      bytes[brokers + receiver]! += step.size;
-      writes[brokers + receiver]! += step.rate;
-    }
-  }
-  const seconds = Math.max(...bytes.map((size, at) => size / (throttle - writes[at]!)));
-  return { moves, bytes: sum(bytes.subarray(brokers)), seconds };
+    sent.bytes[sender]! += size * arrivals.length;
+    sent.writes[sender]! += writesSent(step, arrivals.length);
+    shift(received.bytes, arrivals, size);
+    shift(received.writes, arrivals, rate);
+  });
+  const longest = ({ bytes, writes }: typeof sent) =>
+    Math.max(...bytes.map((size, at) => size / (throttle - writes[at]!)));
+  return { moves, bytes: sum(received.bytes), seconds: Math.max(longest(sent), longest(received)) };
 }

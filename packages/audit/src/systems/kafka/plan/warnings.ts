@@ -107,10 +107,12 @@ export function changeProblems(
     ({ leader, replicas, obstacle }) => !obstacle && leader !== replicas[0],
   );
   // Only a partition that is reassigned gets an election.
-  const changed = new Set(plan.changes.map(({ index }) => partitions[index]));
-  const stillLed = partitions.filter(
-    (each) => demoted.has(each.leader!) && each.leader !== each.replicas[0] && !changed.has(each),
+  const misledByDemoted = partitions.filter(
+    ({ leader, replicas }) => leader !== replicas[0] && demoted.has(leader!),
   );
+  const changes = misledByDemoted.length > 0 ? plan.changes : [];
+  const changed = new Set(changes.map(({ index }) => partitions[index]));
+  const stillLed = misledByDemoted.filter((each) => !changed.has(each));
   const unrestored = partitions.filter(({ lost, evicted }) => lost.length > evicted.length);
   const isRoomLimited = limitsRoom(request);
   const reported = new Set(request.logDirs?.map(({ broker }) => `${broker}`));

@@ -19,7 +19,7 @@ export interface StageLimits {
 /** How many of a broker's waiting steps are compared, to find one with an idle sender. */
 const LOOKAHEAD = 24;
 
-interface Queued extends Transfer {
+export interface Queued extends Transfer {
   readonly arrivals: readonly number[];
   readonly departures: readonly number[];
   /** The next part of the same partition's change. */
@@ -31,8 +31,13 @@ function queue(parts: readonly Transfer[], at: number): Queued {
   const next = at + 1 < parts.length ? queue(parts, at + 1) : undefined;
   // Field by field, as a spread is slow for the steps of a large plan.
   const { subject, size, rate, sender, before, after } = step;
-  const [arrivals, departures] = [arrivalsOf(step), departuresOf(step)];
+  const arrivals = arrivalsOf(step);
+  const departures = departuresOf(step);
   return { subject, size, rate, sender, before, after, arrivals, departures, next };
+}
+
+export function shift(loads: Float64Array, brokers: readonly number[], amount: number): void {
+  for (let at = 0; at < brokers.length; at++) loads[brokers[at]!]! += amount;
 }
 
 function* inBatches<Item>(items: readonly Item[], size: number): Generator<Item[]> {
@@ -47,7 +52,7 @@ export function planStages(
   changes: readonly (readonly Transfer[])[],
   loads: readonly number[],
   limits: StageLimits,
-): Transfer[][] {
+): Queued[][] {
   const steps = changes.map((parts) => queue(parts, 0));
   const free = steps.filter(({ arrivals }) => arrivals.length === 0);
   const drops = free.filter(({ departures }) => departures.length > 0);
@@ -65,41 +70,42 @@ export function planStages(
 /** Kafka deletes an old replica only once the new one is whole, so a stage needs room for both. */
 class CopyStages {
   readonly #limits: StageLimits;
-  readonly #loads: number[];
+  readonly #loads: Float64Array;
   /** The larger of each broker's loads before and after the plan. */
-  readonly #ceilings: number[];
+  readonly #ceilings: Float64Array;
   /** With some headroom: without it, two full brokers could never swap replicas. */
-  readonly #hardCeilings: number[];
+  readonly #hardCeilings: Float64Array;
   readonly #steps: Queued[] = [];
   /** Places in `#steps`, by the broker that gains a replica; smallest first. Only a typed array closes a gap quickly. */
   readonly #queues = new Map<number, Int32Array>();
   #stage: Queued[] = [];
   #moves = 0;
   #size = 0;
-  #sent: number[] = [];
+  readonly #sent: Float64Array;
   /** The new writes that each broker sends and receives under its throttle. */
-  #writes = { sent: this.#sent, received: this.#sent };
+  readonly #writes: Record<"sent" | "received", Float64Array>;
   /** What is still to be copied, and this stage's part of it. */
   readonly #left = { moves: 0, size: 0 };
   #aim = { moves: 0, size: 0 };
 
   constructor(steps: readonly Queued[], loads: readonly number[], limits: StageLimits) {
-    const after = [...loads];
-    const largest = loads.map(() => 0);
+    const after = Float64Array.from(loads);
+    const largest = new Float64Array(loads.length);
     const apply = ({ size, arrivals, departures, next }: Queued) => {
-      for (const id of departures) after[id]! -= size;
+      shift(after, departures, -size);
+      shift(after, arrivals, size);
       this.#left.moves += arrivals.length;
       this.#left.size += arrivals.length * size;
-      for (const id of arrivals) {
-        after[id]! += size;
-        largest[id] = Math.max(largest[id]!, size);
-      }
+      for (let at = 0; at < arrivals.length; at++)
+        largest[arrivals[at]!] = Math.max(largest[arrivals[at]!]!, size);
       if (next) apply(next);
     };
     steps.forEach(apply);
     this.#limits = limits;
-    this.#loads = [...loads];
-    this.#ceilings = loads.map((load, id) => Math.max(load, after[id]!));
+    this.#loads = Float64Array.from(loads);
+    this.#sent = new Float64Array(loads.length);
+    this.#writes = { sent: this.#sent.slice(), received: this.#sent.slice() };
+    this.#ceilings = this.#loads.map((load, id) => Math.max(load, after[id]!));
     this.#hardCeilings = this.#ceilings.map(
       (ceiling, id) => ceiling + Math.max(largest[id]!, ceiling * limits.headroom),
     );
@@ -111,17 +117,17 @@ class CopyStages {
       const waiting = this.#queues.get(receiver) ?? [];
       const places = new Int32Array(waiting.length + own.length);
       places.set(waiting);
-      for (const [at, queued] of own.entries())
-        places[waiting.length + at] = this.#steps.push(queued) - 1;
+      for (let at = 0; at < own.length; at++)
+        places[waiting.length + at] = this.#steps.push(own[at]!) - 1;
       this.#queues.set(receiver, places);
     }
   }
 
   release({ size, departures }: Queued): void {
-    for (const id of departures) this.#loads[id]! -= size;
+    shift(this.#loads, departures, -size);
   }
 
-  *stages(): Generator<Transfer[]> {
+  *stages(): Generator<Queued[]> {
     const [limits, left] = [this.#limits, this.#left];
     for (let trial = limits.trial; this.#queues.size > 0; trial = undefined) {
       const count = Math.ceil(Math.max(left.moves / limits.moves, left.size / limits.size));
@@ -133,14 +139,13 @@ class CopyStages {
           : { moves, size };
       this.#stage = [];
       this.#moves = this.#size = 0;
-      this.#sent = this.#loads.map(() => 0);
-      this.#writes = { sent: this.#sent.slice(), received: this.#sent.slice() };
+      for (const each of [this.#sent, this.#writes.sent, this.#writes.received]) each.fill(0);
       this.#fill(this.#ceilings);
       if (this.#moves < this.#aim.moves / 2 && this.#size < limits.size / 2)
         this.#fill(this.#hardCeilings);
       if (this.#stage.length === 0) this.#force();
       for (const queued of this.#stage) this.release(queued);
-      this.enqueue(this.#stage.flatMap(({ next }) => next ?? []));
+      this.enqueue(this.#stage.filter(({ next }) => next).map(({ next }) => next!));
       left.moves -= this.#moves;
       left.size -= this.#size;
       yield this.#stage;
@@ -148,7 +153,7 @@ class CopyStages {
   }
 
   /** Each broker gets a share of the stage by how much it still has to receive, so all end together. */
-  #fill(ceilings: readonly number[]): void {
+  #fill(ceilings: Float64Array): void {
     const { moves } = this.#aim;
     const open = [...this.#queues].map(([id, { length }]) => ({ id, length, turn: 0 }));
     open.sort((a, b) => b.length - a.length);
@@ -165,7 +170,7 @@ class CopyStages {
    * Of a broker's next steps that fit, the one whose sender has least to do in this stage. Those are
    * its largest while the stage is short of its part of the bytes, and its smallest from then on.
    */
-  #choose(receiver: number, ceilings: readonly number[]): number {
+  #choose(receiver: number, ceilings: Float64Array): number {
     const queue = this.#queues.get(receiver);
     if (!queue) return -1;
     const steps = this.#steps;
@@ -178,7 +183,7 @@ class CopyStages {
     const top = Math.max(0, fitting - 1);
     let best = -1;
     let least = Infinity;
-    for (let at = top; at >= Math.max(0, top + 1 - LOOKAHEAD); at--) {
+    for (let at = top; at >= 0 && at > top - LOOKAHEAD && least > 0; at--) {
       const queued = steps[queue[at]!]!;
       const sent = this.#sent[queued.sender]!;
       if (sent >= least || !this.#hasRoom(queued) || this.#excess(queued, ceilings) > 0) continue;
@@ -203,9 +208,10 @@ class CopyStages {
     );
   }
 
-  #excess({ size, arrivals }: Queued, ceilings: readonly number[]): number {
+  #excess({ size, arrivals }: Queued, ceilings: Float64Array): number {
     let most = 0;
-    for (const id of arrivals) most = Math.max(most, this.#loads[id]! + size - ceilings[id]!);
+    for (let at = 0; at < arrivals.length; at++)
+      most = Math.max(most, this.#loads[arrivals[at]!]! + size - ceilings[arrivals[at]!]!);
     return most;
   }
 
@@ -227,8 +233,8 @@ class CopyStages {
     if (queue.length === 1) this.#queues.delete(receiver);
     else this.#queues.set(receiver, queue.copyWithin(index, index + 1).subarray(0, -1));
     const { size, sender, arrivals } = queued;
-    for (const id of arrivals) this.#loads[id]! += size;
-    for (const id of arrivals) this.#writes.received[id]! += queued.rate;
+    shift(this.#loads, arrivals, size);
+    shift(this.#writes.received, arrivals, queued.rate);
     this.#writes.sent[sender]! += writesSent(queued, arrivals.length);
     this.#stage.push(queued);
     this.#moves += arrivals.length;

@@ -1,3 +1,5 @@
+import { holds, NOTHING } from "topo-internal";
+
 /** One partition's change, or a part of it. Brokers are numbered densely from 0. */
 export interface Transfer {
   /** The partition's place in the listing. */
@@ -14,8 +16,17 @@ export interface Transfer {
 
 type Ends = Pick<Transfer, "before" | "after">;
 
-export const arrivalsOf = ({ before, after }: Ends) => after.filter((id) => !before.includes(id));
-export const departuresOf = ({ before, after }: Ends) => before.filter((id) => !after.includes(id));
+/** Not `filter`, whose every result has room for 17. */
+function without(some: readonly number[], others: readonly number[]): readonly number[] {
+  let rest: readonly number[] = NOTHING;
+  for (let at = 0; at < some.length; at++)
+    if (!holds(others, some[at]!))
+      rest = rest[0] === undefined ? [some[at]!] : [...rest, some[at]!];
+  return rest;
+}
+
+export const arrivalsOf = ({ before, after }: Ends) => without(after, before);
+export const departuresOf = ({ before, after }: Ends) => without(before, after);
 
 /** A leader's throttle counts all that it sends of a moving partition, to followers in sync too. */
 export const writesSent = (step: Transfer, arrivals: number) =>
