@@ -15,7 +15,6 @@ import { defineCommand, jsonOption } from "../command";
 import { fileLabel, readBytes } from "../files";
 import { withFlags } from "../flags";
 import { byteOption, throttleOption } from "../plan/byte-option";
-import { writePlanFolder } from "../plan/folder";
 import { listingOptions, openListings } from "../sources/listing";
 import { namesFile, splitOperands } from "../sources/operands";
 import { columns } from "../views/columns";
@@ -152,10 +151,10 @@ export const command = defineCommand({
       command: "plan",
       rereads: true,
     });
-    await context.collectGarbageSooner();
     const plan = await planChange(input, { ...options, ...change });
     const written = out === undefined ? [] : planFiles(plan);
-    if (out !== undefined) await writePlanFolder(context, out, written);
+    if (out !== undefined)
+      await (await import("../plan/folder")).writePlanFolder(context, out, written);
     for (const { message } of plan.warnings) context.warn(message);
     // `listed` repeats the whole listing, for `topo apply` alone.
     if (values.json) await context.printJson({ ...plan, listed: undefined });

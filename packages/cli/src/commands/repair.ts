@@ -35,7 +35,6 @@ export const command = defineCommand({
       method: choiceOption("method", values.method, REPAIR_METHODS),
     };
     const opened = await openListings(context, values, files, { command: "repair", rereads: true });
-    await context.collectGarbageSooner();
     const plan = await planRepair(opened.input, { ...opened.options, ...options });
     for (const { message } of plan.warnings) context.warn(message);
     const moves = repairView(plan);

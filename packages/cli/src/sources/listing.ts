@@ -9,7 +9,7 @@ import {
   readHostStatus,
 } from "@topo/audit";
 import { POLICY_NAMES } from "@topo/placement";
-import { byteSize, splitPort } from "topo-internal";
+import { byteSize, splitPort, sum } from "topo-internal";
 import { choiceOption, numberOption, usageError } from "../arguments";
 import { section, type Values } from "../command";
 import type { Context } from "../context";
@@ -21,6 +21,9 @@ import { nameNodeOptions, openNameNode } from "./namenode";
 import { namesLiveCluster } from "./options";
 import { hasSource, inventoryFor, sourceOptions } from "./source";
 import { readTable } from "./table";
+
+/** A plan from less has no large heap. */
+const SMALL_LISTING_BYTES = 4 * 2 ** 20;
 
 // To `topo plan`, --batch-size is the size of a stage.
 const { "batch-size": _, ...locationOptions } = sourceOptions;
@@ -196,6 +199,8 @@ export async function openListings(
   const source = { ...values, "batch-size": undefined };
   const inventory = hasSource(source) ? await inventoryFor(context, source, listHosts) : undefined;
   input ??= await opened.input(task.rereads ?? false);
+  const bytes = sum(files.map((file) => fileSize(context, file) ?? Infinity)) || Infinity;
+  if (task.rereads && bytes > SMALL_LISTING_BYTES) await context.collectGarbageSooner();
   // A table has tidied the flag, as it does its own rows.
   const stated = values.default && (inventory?.default ?? values.default);
   const options: InputOptions = { ...rules, ...opened.options, inventory, default: stated };
