@@ -29,6 +29,7 @@ export class EvenLoad implements Target {
   readonly #lowestBar: number;
   readonly #bonus: number;
   readonly #curve: number;
+  readonly #penalties: Float64Array;
   /** As last surveyed, the furthest from its share first in each. */
   #hosts: Record<"lightest" | "heaviest" | "lacking" | "uneven", readonly number[]> = {
     lightest: NOTHING,
@@ -50,6 +51,7 @@ export class EvenLoad implements Target {
     this.loads = board.loadsOf(amounts);
     this.#bonus = prices ? SETTLING * amounts.mean : 0;
     this.#curve = (CURVE * board.hosts.length) / (sum(this.loads) || 1);
+    this.#penalties = this.loads.map((_, host) => this.#penalty(host, 0));
     board.goals.push(this);
   }
 
@@ -68,6 +70,8 @@ export class EvenLoad implements Target {
   move(set: number, from: number, to: number): void {
     this.loads[from]! -= this.amounts.of[set]!;
     this.loads[to]! += this.amounts.of[set]!;
+    this.#penalties[from] = this.#penalty(from, 0);
+    this.#penalties[to] = this.#penalty(to, 0);
   }
 
   /** A move that brings both its hosts nearer by its whole amount just clears the first. */
@@ -113,8 +117,8 @@ export class EvenLoad implements Target {
   /** What the penalty would rise by, if an amount went from one host to another. */
   #passing(amount: number, from: number, to: number): number {
     // Each host's part is summed first, so that a move and its reverse cancel exactly.
-    const giver = this.#penalty(from, -amount) - this.#penalty(from, 0);
-    return giver + (this.#penalty(to, amount) - this.#penalty(to, 0));
+    const giver = this.#penalty(from, -amount) - this.#penalties[from]!;
+    return giver + (this.#penalty(to, amount) - this.#penalties[to]!);
   }
 
   /** How far a host is above its range, or below 0 under it. */

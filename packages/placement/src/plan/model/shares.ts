@@ -126,7 +126,7 @@ export function amountRanges(shares: Float64Array, tolerance: number): Ranges {
 
 /** How far a load is outside a host's range. */
 export function distanceFrom({ low, high }: Ranges, host: number, load: number): number {
-  return Math.max(0, low[host]! - load, load - high[host]!);
+  return load < low[host]! ? low[host]! - load : load > high[host]! ? load - high[host]! : 0;
 }
 
 /** The least that must arrive to take the hosts from one load to their ranges, with this total. */

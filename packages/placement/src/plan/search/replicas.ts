@@ -89,7 +89,7 @@ export class Replicas extends Board {
   }
 
   costOf(slot: number, to: number): number {
-    return Number(!this.isChoice(this.setOf[slot]!, to)) - this.isNew[slot]!;
+    return Number(to === NONE || !this.isChoice(this.setOf[slot]!, to)) - this.isNew[slot]!;
   }
 
   /** Whether the policy lets a slot's replica go to some host from `first` to `last`. */
