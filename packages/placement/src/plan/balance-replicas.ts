@@ -81,11 +81,11 @@ export function balanceReplicas(
   const overhead = sizes.mean * (tolerances.replicas === undefined ? 0.001 : 1) || 1;
   const prices = new Amounts(sizes.of.map((size) => size + overhead));
   const ranges = countRanges(counts, tolerances.replicas ?? 0);
+  const even = (ranges: Ranges) =>
+    evenReplicas(replicas, ones, ranges, groups, tolerances.leaders !== undefined);
+  if (tolerances.replicas !== undefined) even(ranges);
   const count = new EvenLoad(replicas, ones, ranges, { prices });
   if (tolerances.replicas !== undefined) {
-    const even = (ranges: Ranges) =>
-      evenReplicas(replicas, ones, ranges, groups, tolerances.leaders !== undefined);
-    even(ranges);
     if (count.survey() === 0 && replicas.isExact && !fleet.hasLackedRoom)
       bound.replicas = sum(replicas.isNew);
     if (fleet.hasChosenHosts) fillChosen(replicas, ones, tolerances.replicas, even);

@@ -17,8 +17,7 @@ export class BlockingFlow {
   readonly #cursor: Int32Array;
   readonly #afterHub: number[];
   #isHubOpen = true;
-  readonly #mostTries: number;
-  #tries = 0;
+  #tries: number;
 
   constructor(
     private readonly flow: FlowState,
@@ -32,7 +31,7 @@ export class BlockingFlow {
     }
     this.#cursor = flow.lists.starts.slice();
     this.#afterHub = layers.get(steps[hub]! + 1) ?? [];
-    this.#mostTries = tier < units.softTiers ? PATIENCE * flow.totalExcess() : Infinity;
+    this.#tries = tier < units.softTiers ? PATIENCE * flow.totalExcess() : Infinity;
   }
 
   /** Each source sends one unit in turn, so that they share the preferred targets. */
@@ -62,13 +61,18 @@ export class BlockingFlow {
     const targets = this.#targets[from]!;
     const cursor = this.#cursor;
     const end = lists.starts[from + 1]!;
-    while (cursor[from]! < end && isAnyOpen(targets) && this.#tries++ < this.#mostTries) {
+    while (cursor[from]! < end && isAnyOpen(targets) && this.#tries > 0) {
+      const first = cursor[from]!;
+      const to = flow.findMove(
+        from,
+        cursor,
+        Math.min(end, first + this.#tries),
+        targets,
+        this.tier,
+      );
+      this.#tries -= cursor[from]! - first + Number(to !== NONE);
+      if (to === NONE) break;
       const unit = lists.items[cursor[from]!]!;
-      const to = units.hostOf[unit] === from ? units.findTarget(unit, targets, this.tier) : NONE;
-      if (to === NONE) {
-        cursor[from]!++;
-        continue;
-      }
       // Moving first lets the later steps of the path see this one, should they share a set.
       units.move(unit, to);
       if (this.#absorb(to)) return true;

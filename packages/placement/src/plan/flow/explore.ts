@@ -32,9 +32,8 @@ export function explore(flow: FlowState): boolean {
     const end = lists.starts[from + 1]!;
     const last = Math.min(end, cursor[from]! + TURN);
     while (cursor[from]! < last && isAnyOpen(targets)) {
-      const to = units.findTarget(lists.items[cursor[from]!]!, targets, units.tiers - 1);
-      if (to === NONE) cursor[from]!++;
-      else visit(to, from);
+      const to = flow.findMove(from, cursor, last, targets, units.tiers - 1);
+      if (to !== NONE) visit(to, from);
     }
     return cursor[from]! < end && isAnyOpen(targets);
   }

@@ -85,6 +85,17 @@ export class FlowState {
     return [at(-1), at(0), at(1)];
   }
 
+  /** Runs a host's cursor on to a unit that can go, but not past `last`. Gives its target, or `NONE`. */
+  findMove(from: number, cursor: Int32Array, last: number, targets: Targets, tier: number): number {
+    const { units, lists } = this;
+    for (; cursor[from]! < last; cursor[from]!++) {
+      const unit = lists.items[cursor[from]!]!;
+      const to = units.hostOf[unit] === from ? units.findTarget(unit, targets, tier) : NONE;
+      if (to !== NONE) return to;
+    }
+    return NONE;
+  }
+
   /** Opens further steps out of the nodes that were reached. False when there are none to open. */
   lowerPrices(): boolean {
     if (!this.#isPriced) return false;
