@@ -26,15 +26,17 @@ async function peek(chunks: Chunks): Promise<[number[], AsyncGenerator<Uint8Arra
     // The source may use its buffer again for the next chunk.
     taken.push(mark.length < MARK_BYTES ? Uint8Array.from(value) : value);
   }
-  async function* whole() {
-    try {
-      yield* taken;
-      yield* rest;
-    } finally {
-      await rest.return();
-    }
+  return [mark, replayed(taken, rest)];
+}
+
+/** What was taken from a stream, and then the rest of it. */
+export async function* replayed(taken: Uint8Array[], rest: AsyncIterator<Uint8Array>) {
+  try {
+    yield* taken.splice(0);
+    yield* { [Symbol.asyncIterator]: () => rest };
+  } finally {
+    await rest.return?.();
   }
-  return [mark, whole()];
 }
 
 /** Bounds the memory for one piece, which may unpack to a thousand times its size. */

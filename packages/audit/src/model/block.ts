@@ -81,6 +81,11 @@ export class Block {
     return Math.min(this.countIn(COPY), this.copiesFound);
   }
 
+  /** The host of each replica. */
+  holders<Holder>(hosts: readonly Holder[]): Holder[] {
+    return Array.from(this.hostIds.subarray(0, this.count), (id) => hosts[id]!);
+  }
+
   /** The bytes of one replica or part. */
   replicaBytes(): number {
     return this.striped ? Math.ceil(this.bytes / this.needed) : this.bytes;

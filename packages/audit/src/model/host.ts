@@ -191,3 +191,8 @@ export function unrelated([example]: readonly Host[], input: string, file?: stri
   const message = `No host of the listing, such as ${example!.name}, is in ${input}`;
   return new TopoError("unrelated-inputs", message, { file });
 }
+
+/** Those that the table gives a host, and those that its listed replicas are on. */
+export const storageTypesOf = ({ record, listedStorage }: Host): StorageType[] => [
+  ...new Set([...(record?.storageTypes ?? []), ...listedStorage]),
+];

@@ -1,3 +1,5 @@
+import { TopoError } from "@topo/core";
+import { decodeText } from "@topo/inventory";
 import * as v from "valibot";
 
 export const WHOLE = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
@@ -19,4 +21,28 @@ export function parseJson<Schema extends v.GenericSchema>(
   throw refuse(
     `its "${steps.join("").slice(1)}" is ${input === undefined ? "absent" : "not valid"}`,
   );
+}
+
+export const damagedPlan = (file: string) => (cause: string) =>
+  new TopoError("invalid-json", `The plan is damaged: ${cause}. Make a new plan.`, { file });
+
+/** One file of a plan's folder. It is refused if its version is above `newest`. */
+export function parsePlanFile<Schema extends v.GenericSchema>(
+  schema: Schema,
+  input: string | Uint8Array | undefined,
+  { file, newest = Infinity }: { file: string; newest?: number },
+): v.InferOutput<Schema> {
+  const damaged = damagedPlan(file);
+  if (input === undefined) throw damaged("this file is missing");
+  let json: { version?: unknown } | null;
+  try {
+    json = JSON.parse(decodeText(input));
+  } catch {
+    throw damaged("this JSON is cut short or garbled");
+  }
+  if (typeof json?.version === "number" && json.version > newest) {
+    const message = `A newer topo wrote this plan (version ${json.version}). Upgrade topo.`;
+    throw new TopoError("invalid-json", message, { file });
+  }
+  return parseJson(schema, json, damaged);
 }

@@ -1,8 +1,6 @@
 import type { OptionKind } from "topo-internal";
-import type { BlockSink } from "../model/block";
 import type { ListingSummary } from "../model/listing";
 import type { Source, System } from "../model/system";
-import type { Scan } from "../scan/scan";
 import type { ChangePlan, PlanFile, PlanOptions, RepairOptions, RepairPlan } from "./plan";
 
 type Kinds = Readonly<Record<string, OptionKind>>;
@@ -42,14 +40,4 @@ export interface PlanningSystem<
   change(source: Source, options: Options): Promise<Plan>;
   repair(source: Source, options: Options): Promise<Repair>;
   readonly output: PlanOutput<Plan, Repair>;
-}
-
-/** Takes every block in a second reading, when the racks, loads and states of all hosts are known. */
-export interface Planner<Result> extends BlockSink {
-  finish(): Result;
-}
-
-export async function planOver<Result>(scan: Scan, planner: Planner<Result>): Promise<Result> {
-  await scan.reread(planner);
-  return planner.finish();
 }

@@ -1,6 +1,5 @@
 import { NetworkTopology } from "@topo/core";
-import { NOTHING } from "topo-internal";
-import type { Host } from "../model/host";
+import { type Host, storageTypesOf } from "../model/host";
 import type { Scan } from "../scan/scan";
 
 /** A planner's own tree of every host, of which those that may take replicas are in service. */
@@ -8,9 +7,9 @@ export function treeOf({ cluster }: Scan, targets: readonly Host[]): NetworkTopo
   const serving = new Set(targets);
   const tree = new NetworkTopology({ nodeGroups: cluster.outline.hasNodeGroups });
   for (const host of cluster.hosts) {
-    const { name, location, record, upgradeDomain, listedStorage } = host;
-    const types = new Set([...(record?.storageTypes ?? NOTHING), ...listedStorage]);
-    const storageTypes = types.size > 0 ? [...types] : undefined;
+    const { name, location, record, upgradeDomain } = host;
+    const types = storageTypesOf(host);
+    const storageTypes = types.length > 0 ? types : undefined;
     const inService = serving.has(host);
     tree.add({ name, location, inService, upgradeDomain, weight: record?.weight, storageTypes });
   }

@@ -1,3 +1,4 @@
+import { replayed } from "../bytes/unpack";
 import type { System } from "../model/system";
 
 /** Log lines before a listing are held until a line shows its system. */
@@ -34,14 +35,5 @@ export async function detect<Of extends System>(
     system = systems.find(({ listing }) => listing?.sureLine.test(lines));
   }
   const close = async () => void (await rest.return?.());
-  async function* whole() {
-    try {
-      yield* taken.splice(0);
-      yield chunk;
-      yield* { [Symbol.asyncIterator]: () => rest };
-    } finally {
-      await close();
-    }
-  }
-  return { system, text: whole(), close };
+  return { system, text: replayed([...taken, chunk], rest), close };
 }

@@ -47,10 +47,7 @@ async function setsOf(scan: Scan) {
       group = textIn(view, start, end);
     },
     block(block) {
-      const holders = Array.from(
-        block.hostIds.subarray(0, block.count),
-        (id) => scan.cluster.hosts[id]!,
-      );
+      const holders = block.holders(scan.cluster.hosts);
       doubts.push(scan.rules.doubtAbout(layouts.tallyOf(block).layout));
       sets.push({
         id: block.name(),

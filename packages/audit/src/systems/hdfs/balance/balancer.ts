@@ -1,7 +1,7 @@
 import type { StorageType } from "@topo/core";
 import { quoteShell } from "@topo/inventory";
 import { byteSize, counted, groupBy, sum } from "topo-internal";
-import { type Host, isSilent, namesOf, someHosts } from "../../../model/host";
+import { type Host, isSilent, namesOf, someHosts, storageTypesOf } from "../../../model/host";
 import { type Problem, problemsThatApply } from "../../../model/problem";
 import { loadChanges } from "../../../plan/loads";
 import type { Scan } from "../../../scan/scan";
@@ -23,9 +23,9 @@ const LEAST_THRESHOLD = 1;
 const NOTABLE_SHARE = 0.1;
 
 /** DISK is Hadoop's default, but an empty host may be like the others. Replicas in memory never move. */
-function storageOf({ record, listedStorage, replicas }: Host): StorageType[] {
-  const types = [...(record?.storageTypes ?? []), ...listedStorage];
-  return types.length === 0 && replicas > 0
+function storageOf(host: Host): StorageType[] {
+  const types = storageTypesOf(host);
+  return types.length === 0 && host.replicas > 0
     ? ["DISK"]
     : types.filter((type) => type !== "RAM_DISK");
 }

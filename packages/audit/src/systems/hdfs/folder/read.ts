@@ -1,7 +1,6 @@
 import { TopoError } from "@topo/core";
-import { decodeText } from "@topo/inventory";
 import { someOf } from "topo-internal";
-import { parseJson } from "../../../model/json";
+import { damagedPlan, parsePlanFile } from "../../../model/json";
 import type { HdfsOptions } from "../plan/plan";
 import { HDFS_PLAN_FILE, PLAN, type StoredHdfsPlan, VERSION } from "./format";
 
@@ -29,18 +28,9 @@ export async function readHdfsPlanFolder(
       `There is no HDFS plan here, as ${HDFS_PLAN_FILE} is missing. topo plan --out writes it when the answer is YES.`,
     );
   }
-  const refuse = (message: string) =>
-    new TopoError("invalid-json", message, { file: `${folder}/${HDFS_PLAN_FILE}` });
-  const damaged = (cause: string) => refuse(`The plan is damaged: ${cause}. Make a new plan.`);
-  let json: { version?: unknown } | null;
-  try {
-    json = JSON.parse(decodeText(input));
-  } catch {
-    throw damaged("this JSON is cut short or garbled");
-  }
-  if (typeof json?.version === "number" && json.version > VERSION)
-    throw refuse(`A newer topo wrote this plan (version ${json.version}). Upgrade topo.`);
-  const plan = parseJson(PLAN, json, damaged);
+  const file = `${folder}/${HDFS_PLAN_FILE}`;
+  const damaged = damagedPlan(file);
+  const plan = parsePlanFile(PLAN, input, { file, newest: VERSION });
   const unstaged = new Set(plan.hosts.map(({ address }) => address));
   const stray = plan.stages.flatMap(({ hosts }) => hosts).find((host) => !unstaged.delete(host));
   if (stray) throw damaged(`${stray} is in two stages, or not among its "hosts"`);

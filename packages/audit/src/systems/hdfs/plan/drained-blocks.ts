@@ -88,7 +88,7 @@ export class DrainedBlocks implements BlockSink {
     const lacking = block.target - Math.max(0, block.countOn(COPY, this.#stays) - bad);
     if (!isTouched && lacking <= 0) return undefined;
 
-    const holders = Array.from(block.hostIds.subarray(0, block.count), (id) => this.#hosts[id]!);
+    const holders = block.holders(this.#hosts);
     const drained = holders.filter(({ id }) => this.#isDrained[id]);
     const keepers = hostsOf(block, this.#hosts, COPY, this.#stays);
     const readable = hostsOf(block, this.#hosts, READABLE);

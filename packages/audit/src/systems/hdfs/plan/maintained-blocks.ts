@@ -88,7 +88,7 @@ export class MaintainedBlocks implements BlockSink {
   }
 
   #copy(block: Block, keepers: readonly Host[], sources: readonly Host[], lacking: number) {
-    const holders = Array.from(block.hostIds.subarray(0, block.count), (id) => this.#hosts[id]!);
+    const holders = block.holders(this.#hosts);
     const leaving = holders.findIndex(({ id }) => this.#isMaintained[id]);
     const bytes = block.replicaBytes();
     this.work.replicas += lacking;

@@ -1,15 +1,11 @@
 import type { StorageType } from "@topo/core";
 import { byteSize, sum } from "topo-internal";
-import type { Host } from "../../../model/host";
+import { type Host, storageTypesOf } from "../../../model/host";
 import type { Problem } from "../../../model/problem";
 import type { NameNodeFacts } from "./plan";
 
 /** A replica that finds its own type full goes from SSD to DISK, or from DISK to ARCHIVE, but never back. */
 const POOLS: readonly (readonly StorageType[])[] = [["ARCHIVE"], ["DISK", "ARCHIVE"]];
-
-const typesOf = ({ record, listedStorage }: Host) => [
-  ...new Set([...(record?.storageTypes ?? []), ...listedStorage]),
-];
 
 /**
  * Says so if the data of some storage types would not fit. The NameNode tells only each type's total,
@@ -28,7 +24,7 @@ export function storageShortage(
     (totals[type]?.hosts ?? Infinity) >= serving.length + targets.length - newcomers.length;
   function shareOf(host: Host, type: StorageType): number {
     const { used = 0, free = 0, hosts = 1 } = totals[type] ?? {};
-    const own = typesOf(host);
+    const own = storageTypesOf(host);
     const size = (host.status?.used ?? 0) + (host.status?.remaining ?? 0);
     if (own.length === 1 && !isEverywhere(type)) return own[0] === type ? size : 0;
     const mayHave = own.length === 0 || own.includes(type) || isEverywhere(type);
@@ -40,7 +36,8 @@ export function storageShortage(
       sum(hosts.flatMap((host) => pool.map((type) => shareOf(host, type))));
     const lacking = Math.min(total("used"), on(serving) - on(newcomers) - total("free"));
     if (lacking <= 0) continue;
-    const isSure = pool.every(isEverywhere) || serving.every((host) => typesOf(host).length > 0);
+    const isSure =
+      pool.every(isEverywhere) || serving.every((host) => storageTypesOf(host).length > 0);
     const cause = `the other hosts would lack about ${byteSize(lacking)} of ${pool.join(" and ")} storage`;
     const message = isSure
       ? `The decommission would hang: ${cause}. Add such disks, or change the storage policy and run hdfs mover.`

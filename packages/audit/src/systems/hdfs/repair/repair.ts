@@ -1,10 +1,9 @@
 import { TopoError } from "@topo/core";
 import { textIn } from "../../../bytes/bytes";
-import { type Block, type FileName, HEALTHY } from "../../../model/block";
+import { type Block, type BlockSink, type FileName, HEALTHY } from "../../../model/block";
 import { someHosts } from "../../../model/host";
 import { Problems, problemsThatApply } from "../../../model/problem";
 import { DEFAULT_LIMIT, type Move } from "../../../plan/plan";
-import type { Planner } from "../../../plan/planner";
 import { type Layout, Layouts } from "../../../scan/layouts";
 import type { Scan } from "../../../scan/scan";
 import type { HdfsBlock } from "../fsck/block";
@@ -57,7 +56,7 @@ class FileTally {
 }
 
 /** Plans each faulty block as it passes, and keeps only the moves. */
-export class HdfsRepair implements Planner<HdfsRepairPlan> {
+export class HdfsRepair implements BlockSink {
   readonly #scan: Scan<FsckSummary>;
   readonly #options: HdfsRepairOptions;
   readonly #layouts: Layouts;

@@ -2,7 +2,7 @@ import { TopoError } from "@topo/core";
 import { decodeText } from "@topo/inventory";
 import { partitionName } from "topo-internal";
 import type * as v from "valibot";
-import { parseJson } from "../../../model/json";
+import { damagedPlan, parsePlanFile } from "../../../model/json";
 import { PLAN, PLAN_FILE, STAGE, VERSION } from "./format";
 
 /** The log directories that a file chooses for a partition, each with its broker. */
@@ -27,45 +27,26 @@ export async function readPlanFolder(
   read: (name: string) => Promise<string | Uint8Array | undefined>,
   { folder = "." }: { folder?: string } = {},
 ): Promise<StoredPlan> {
-  const refuse = (name: string, message: string) =>
-    new TopoError("invalid-json", message, { file: `${folder}/${name}` });
-  const damaged = (name: string) => (cause: string) =>
-    refuse(name, `The plan is damaged: ${cause}. Make a new plan.`);
-  async function jsonIn(name: string): Promise<{ version?: unknown } | null> {
-    const input = await read(name);
-    if (input === undefined) throw damaged(name)("this file is missing");
-    try {
-      return JSON.parse(textOf(input));
-    } catch {
-      throw damaged(name)("this JSON is cut short or garbled");
-    }
-  }
-
-  if ((await read(PLAN_FILE)) === undefined) {
+  const input = await read(PLAN_FILE);
+  if (input === undefined) {
     const message =
       (await read("expected.txt")) === undefined
         ? `There is no Kafka plan here, as ${PLAN_FILE} is missing. Give a folder that topo plan --out wrote.`
         : "An earlier release of topo wrote this plan. Its own run.sh still runs it or rolls it back, without topo. For topo apply, make a new plan.";
     throw new TopoError("cannot-read", message, { file: folder });
   }
-  const json = await jsonIn(PLAN_FILE);
-  if (typeof json?.version === "number" && json.version > VERSION) {
-    throw refuse(
-      PLAN_FILE,
-      `A newer topo wrote this plan (version ${json.version}). Upgrade topo.`,
-    );
-  }
-  const plan = parseJson(PLAN, json, damaged(PLAN_FILE));
+  const plan = parsePlanFile(PLAN, input, { file: `${folder}/${PLAN_FILE}`, newest: VERSION });
   const listed = new Set(plan.partitions.map(({ name }) => name));
   async function movesIn(file: string): Promise<Map<string, StoredMove>> {
     const moves = new Map<string, StoredMove>();
-    const { partitions } = parseJson(STAGE, await jsonIn(file), damaged(file));
+    const damaged = damagedPlan(`${folder}/${file}`);
+    const { partitions } = parsePlanFile(STAGE, await read(file), { file: `${folder}/${file}` });
     for (const { log_dirs: dirs, ...move } of partitions) {
       const name = partitionName(move.topic, move.partition);
-      if (!listed.has(name)) throw damaged(file)(`${name} is not in ${PLAN_FILE}`);
-      if (moves.has(name)) throw damaged(file)("a partition is in it twice");
+      if (!listed.has(name)) throw damaged(`${name} is not in ${PLAN_FILE}`);
+      if (moves.has(name)) throw damaged("a partition is in it twice");
       if (dirs && dirs.length !== move.replicas.length)
-        throw damaged(file)(`${name} does not have one of "log_dirs" for each replica`);
+        throw damaged(`${name} does not have one of "log_dirs" for each replica`);
       const chosen = dirs?.map((dir, at) => [move.replicas[at]!, dir] as const);
       moves.set(name, { ...move, logDirs: chosen?.filter(([, dir]) => dir !== "any") });
     }
@@ -82,9 +63,6 @@ export async function readPlanFolder(
   if (plan.retired) return { ...plan, stages };
   // In the first folders, only the summary tells that a lower replication factor was asked for.
   const summary = await read("summary.txt");
-  const lowers = summary === undefined || / to delete\./.test(textOf(summary));
+  const lowers = summary === undefined || / to delete\./.test(decodeText(summary));
   return { ...plan, replication: lowers ? 1 : undefined, stages };
 }
-
-const textOf = (input: string | Uint8Array) =>
-  typeof input === "string" ? input : decodeText(input);

@@ -71,7 +71,7 @@ export function readLogDirs(
 ): BrokerLogs[] {
   const refuse = (cause: string) =>
     new TopoError("damaged-report", `${cause} Give the whole output of: ${COMMAND}`, { file });
-  const json = jsonIn(typeof input === "string" ? input : decodeText(input), refuse);
+  const json = jsonIn(decodeText(input), refuse);
   const { brokers } = parseJson(REPORT, json, (cause) =>
     refuse(
       `A broker has no id or no log directories, or a partition has no name or no size: ${cause}.`,
