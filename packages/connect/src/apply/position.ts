@@ -1,6 +1,8 @@
 // How far a plan has come is found from the cluster alone, so that a run may be killed at any time.
+
+import type { LivePartition } from "../kafka/state";
 import { type DiskMove, type Route, replicaName, type Step } from "./route";
-import { type LivePartition, logFinder, type Seen, type View, without } from "./view";
+import { logFinder, type Seen, type View, without } from "./view";
 
 export interface Work {
   readonly steps: readonly Step[];

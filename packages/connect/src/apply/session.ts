@@ -6,14 +6,13 @@ import {
   type ThrottleOwner,
   type Throttles,
 } from "../kafka/cluster";
+import { NO_TOPIC } from "../kafka/shared";
 import { withSpace } from "../kafka/volumes";
 import type { Memory, Request } from "./decide";
 import { locate } from "./position";
 import type { Setting } from "./throttle-record";
 import { idOf, isReachable, ownerOf, throttlesFor, type Write } from "./throttles";
 import { type Seen, type View, viewOf } from "./view";
-
-const NO_TOPIC = "topo.no-such-topic";
 
 /** One run's reads of a cluster, and its writes of throttles. */
 export class Session {

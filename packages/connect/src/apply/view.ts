@@ -1,13 +1,7 @@
-import type { BrokerState, PartitionState, Problem } from "@topo/audit";
-import { partitionName, remembered } from "topo-internal";
+import type { BrokerState, Problem } from "@topo/audit";
+import { remembered } from "topo-internal";
 import type { BrokerDisks, KafkaReader, Throttles } from "../kafka/cluster";
-
-export interface LivePartition extends PartitionState {
-  readonly topic: string;
-  readonly topicId: string | undefined;
-  readonly minIsr: number | undefined;
-  readonly capsMinIsr: boolean | undefined;
-}
+import { type LivePartition, partitionsOf } from "../kafka/state";
 
 /** The cluster's metadata at one poll. */
 export interface View {
@@ -32,14 +26,9 @@ export interface Seen {
 }
 
 export async function viewOf(cluster: KafkaReader): Promise<View> {
-  const { clusterId, brokers, topics, doubts } = await cluster.snapshot();
-  const partitions = new Map<string, LivePartition>();
-  for (const { name: topic, id: topicId, minIsr, capsMinIsr, partitions: states } of topics) {
-    for (const state of states) {
-      const live = { topic, topicId, minIsr, capsMinIsr, ...state };
-      partitions.set(partitionName(topic, state.partition), live);
-    }
-  }
+  const snapshot = await cluster.snapshot();
+  const { clusterId, brokers, doubts } = snapshot;
+  const partitions = partitionsOf(snapshot);
   const up = brokers.filter(({ fault }) => fault === undefined);
   return { clusterId, brokers: new Map(up.map((each) => [each.id, each])), partitions, doubts };
 }

@@ -1,7 +1,8 @@
 import type { KafkaSnapshot, WriteRates } from "@topo/audit";
-import { duration, partitionName, sum } from "topo-internal";
+import { duration, sum } from "topo-internal";
 import { type Clock, REAL_CLOCK } from "../loop/clock";
 import type { KafkaReader, Offsets } from "./cluster";
+import { partitionsOf, upIds } from "./state";
 
 const INTERVALS = 5;
 const INTERVAL_MS = 2000;
@@ -79,16 +80,13 @@ function bytesWritten(samples: readonly Sample[], name: string) {
 /** Watches the logs grow for ten seconds or more. No record's timestamp is used, since producers set those. */
 export async function measureRates(
   reader: KafkaReader,
-  { brokers, topics }: KafkaSnapshot,
+  snapshot: KafkaSnapshot,
   clock: Clock = REAL_CLOCK,
 ): Promise<WriteRates> {
-  const up = new Set(brokers.flatMap(({ id, fault }) => (fault ? [] : id)));
+  const up = new Set(upIds(snapshot));
+  const partitions = partitionsOf(snapshot);
   const leaders = new Map<string, number>();
-  for (const { name, partitions } of topics) {
-    for (const { partition, leader } of partitions) {
-      if (up.has(leader)) leaders.set(partitionName(name, partition), leader);
-    }
-  }
+  for (const [name, { leader }] of partitions) if (up.has(leader)) leaders.set(name, leader);
   const since = new Date().toISOString().slice(11, 19);
   const samples = [await sample(reader, leaders, clock)];
   while (samples.length <= INTERVALS) {
@@ -99,11 +97,9 @@ export async function measureRates(
   }
   const seconds = (samples.at(-1)!.at - samples[0]!.at) / 1000;
   const rates: WriteRates["rates"][number][] = [];
-  for (const { name: topic, partitions } of topics) {
-    for (const { partition } of partitions) {
-      const bytes = bytesWritten(samples, partitionName(topic, partition));
-      if (bytes !== undefined) rates.push({ topic, partition, bytesPerSecond: bytes / seconds });
-    }
+  for (const [name, { topic, partition }] of partitions) {
+    const bytes = bytesWritten(samples, name);
+    if (bytes !== undefined) rates.push({ topic, partition, bytesPerSecond: bytes / seconds });
   }
   return { rates, period: `the ${duration(Math.round(seconds))} from ${since} UTC` };
 }

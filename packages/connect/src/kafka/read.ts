@@ -3,6 +3,7 @@ import { counted, someOf } from "topo-internal";
 import type { BrokerDisks, KafkaReader } from "./cluster";
 import { readQuorums } from "./quorum";
 import { measureRates } from "./rates";
+import { upIds } from "./state";
 import { withSpace } from "./volumes";
 
 /** Metadata leaves out the topics that an account may not describe, but the log directories do not. */
@@ -45,7 +46,7 @@ export async function readKafka(
   const listedAt = new Date();
   const seen = await reader.snapshot();
   const [logDirs, { quorums, controllers }] = await Promise.all([
-    reader.logDirs(seen.brokers.flatMap(({ id, fault }) => (fault ? [] : id))).then(withSpace),
+    reader.logDirs(upIds(seen)).then(withSpace),
     readQuorums(reader, seen),
   ]);
   const snapshot: KafkaSnapshot = {

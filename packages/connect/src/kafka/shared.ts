@@ -5,6 +5,8 @@ import { type Controllers, DISK_THROTTLE_KEY, THROTTLE_KEYS, type ThrottleOwner 
 
 export const DEFAULT_TIMEOUT = 30_000;
 export const MIN_ISR = "min.insync.replicas";
+/** An account that is forbidden this name may not describe every topic. */
+export const NO_TOPIC = "topo.no-such-topic";
 /** KRaft refuses a request that makes over 10,000 records, and a topic's throttles make two. */
 const PART = 4000;
 

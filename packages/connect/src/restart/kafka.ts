@@ -1,19 +1,11 @@
-import { type KafkaSnapshot, type PartitionState, planRestart } from "@topo/audit";
-import { partitionName, remembered } from "topo-internal";
+import { type KafkaSnapshot, planRestart } from "@topo/audit";
+import { remembered } from "topo-internal";
 import { isCaughtUp, type KafkaCluster, type KafkaReader, readKafka } from "../kafka/index";
+import { awaitsElection, partitionsOf, upIds } from "../kafka/state";
 import { laggardsIn, type Pulse, type Restartable, type Signs } from "./cluster";
 
-const partitionsOf = ({ topics }: KafkaSnapshot) =>
-  topics.flatMap(({ name: topic, partitions }) => partitions.map((one) => ({ ...one, topic })));
-
-const nameOf = ({ topic, partition }: { topic: string; partition: number }) =>
-  partitionName(topic, partition);
-
-const awaitsElection = ({ leader, replicas: [preferred], isr }: PartitionState) =>
-  leader !== preferred && isr.includes(preferred!);
-
 function serversOf(snapshot: KafkaSnapshot, heard: Signs = {}) {
-  const live = new Set(snapshot.brokers.filter(({ fault }) => !fault).map(({ id }) => id));
+  const live = new Set(upIds(snapshot));
   const servers = new Map<
     string,
     { isUp: boolean; heard: Signs; behind: string[]; unelected: string[] }
@@ -22,15 +14,15 @@ function serversOf(snapshot: KafkaSnapshot, heard: Signs = {}) {
     remembered(servers, `${id}`, () => ({ isUp: live.has(id), heard, behind: [], unelected: [] }));
   for (const { id } of snapshot.brokers) broker(id);
   for (const id of snapshot.fenced ?? []) broker(id);
-  for (const partition of partitionsOf(snapshot)) {
+  for (const [name, partition] of partitionsOf(snapshot)) {
     const { leader, replicas, isr, adding } = partition;
     // With no leader, nobody can catch up, and the partition waits for the last that were in sync.
     const isBehind = (id: number) =>
       leader < 0 ? isr.length === 0 || isr.includes(id) : !isr.includes(id);
     const lagging = replicas.filter((id) => !adding.includes(id) && isBehind(id));
     for (const id of replicas) broker(id);
-    for (const id of lagging) broker(id).behind.push(nameOf(partition));
-    if (awaitsElection(partition)) broker(replicas[0]!).unelected.push(nameOf(partition));
+    for (const id of lagging) broker(id).behind.push(name);
+    if (awaitsElection(partition)) broker(replicas[0]!).unelected.push(name);
   }
   return servers;
 }
@@ -67,7 +59,7 @@ export function restartableKafka(
       return { ...plan, servers: serversOf(snapshot), laggards: laggardsIn(quorums) };
     },
     async elect(servers) {
-      const led = partitionsOf(await cluster.snapshot()).filter(
+      const led = [...partitionsOf(await cluster.snapshot()).values()].filter(
         (partition) => servers.includes(`${partition.replicas[0]}`) && awaitsElection(partition),
       );
       if (led.length > 0) await cluster.electLeaders(led);

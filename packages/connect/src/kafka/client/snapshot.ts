@@ -1,7 +1,7 @@
 import { listPartitionReassignmentsV0 } from "@platformatic/kafka";
 import type { KafkaSnapshot, Problem } from "@topo/audit";
 import { partitionName, someOf } from "topo-internal";
-import { lookAlikes, MIN_ISR, unreadDefaults } from "../shared";
+import { lookAlikes, MIN_ISR, NO_TOPIC, unreadDefaults } from "../shared";
 import type { Brokers } from "./brokers";
 import { check, errorOf, FORBIDDEN, GONE } from "./causes";
 import { describeClusterV2 } from "./requests";
@@ -11,7 +11,6 @@ const CONSTRAINTS = "confluent.placement.constraints";
 const OWN = 1;
 /** The key of a request that came with Kafka 3.8. */
 const DESCRIBE_TOPIC_PARTITIONS = 75;
-const NO_TOPIC = "topo.no-such-topic";
 
 /** Each broker's default, which it shows for any topic that sets none. That takes no right on the cluster. */
 function defaultMinIsrs(cluster: Brokers, members: readonly Member[], inheriting: string[]) {

@@ -11,6 +11,7 @@ import { withPort } from "topo-internal";
 import type { ConnectOptions, KafkaCluster, ThrottleOwner, Throttles } from "../cluster";
 import type { Properties } from "../settings/properties";
 import { lookAlikes, MIN_ISR, throttleKeysOf, tryAll, unreadDefaults, votersOf } from "../shared";
+import { upIds } from "../state";
 import { scriptRunner } from "./runner";
 
 /** Each script starts a JVM. */
@@ -121,7 +122,7 @@ export function throughScripts(options: ConnectOptions, properties?: Properties)
       ]);
       knownId = id;
       const [brokers, listed] = await Promise.all([brokersIn(versions), readTopics(text)]);
-      const up = brokers.flatMap(({ id, fault }) => (fault ? [] : id));
+      const up = upIds({ brokers });
       const [fencedIds, { topics, doubts }] = await Promise.all([
         fenced(versions),
         withHighestDefault(listed.topics, up).catch((error) => {
