@@ -128,13 +128,8 @@ async function openKafka(context: Context, values: ListingValues, { command }: T
   return { options: { ...options, ...forPlan, ...forRepair }, quorums, input: async () => input };
 }
 
-async function openHdfs(
-  context: Context,
-  values: ListingValues,
-  operands: readonly string[],
-  { command }: Task,
-) {
-  const hdfs = await openNameNode(context, values, operands);
+async function openHdfs(context: Context, values: ListingValues, { command }: Task) {
+  const hdfs = await openNameNode(context, values);
   const { status, listings, quorums } = hdfs.state;
   const forPlan = command === "plan" && { nameNodes: await hdfs.state.facts() };
   async function input(rereads: boolean) {
@@ -155,7 +150,7 @@ function checkInputs(values: ListingValues, files: readonly string[], { command 
     flags.flatMap((flag) => (values[flag] === undefined ? [] : `--${flag}`));
   const [live, other] = given("namenode", "bootstrap-server", "report", "brokers");
   const isLive = namesLiveCluster(values);
-  const rival = other ?? (values.namenode ? undefined : files[0]);
+  const rival = other ?? files[0];
   if (isLive && rival) throw usageError(`Give ${live} or ${rival}, not both.`);
   const [unused] = [
     ...(values.namenode ? [] : given("path")),
@@ -186,7 +181,7 @@ export async function openListings(
     onProgress: progressReporter(context, files),
   };
   let opened: Opened & { hdfs?: Awaited<ReturnType<typeof openNameNode>> };
-  if (values.namenode) opened = await openHdfs(context, values, files, task);
+  if (values.namenode) opened = await openHdfs(context, values, task);
   else if (files.length > 0) opened = await openFiles(context, values, files);
   else opened = await openKafka(context, values, task);
   let input: Input | undefined;

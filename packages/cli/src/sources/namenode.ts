@@ -1,5 +1,5 @@
 import type { HdfsState } from "@topo/connect";
-import { timeoutOf, usageError } from "../arguments";
+import { timeoutOf } from "../arguments";
 import type { Values } from "../command";
 import type { Context } from "../context";
 
@@ -35,14 +35,8 @@ function noteRoutes(context: Context, { nameNodes }: HdfsState): void {
 }
 
 /** Opens the cluster of `--namenode`, and reads its DataNodes. */
-export async function openNameNode(
-  context: Context,
-  values: NameNodeValues,
-  operands: readonly string[] = [],
-) {
+export async function openNameNode(context: Context, values: NameNodeValues) {
   const { namenode = [], path: paths, conf, tools } = values;
-  if (operands[0])
-    throw usageError(`Give --namenode or a listing such as ${operands[0]}, not both.`);
   const { openHdfs } = await import("@topo/connect");
   const { cwd, env } = context;
   const cluster = await openHdfs(namenode, {
