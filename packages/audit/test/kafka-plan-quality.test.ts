@@ -94,6 +94,21 @@ describe("leaders", () => {
     expect((await plan(threeRacks(3), next, options)).reassignment).toBeUndefined();
   });
 
+  test("on so many brokers that few pairs share two partitions, the bytes led end near", async () => {
+    for (const roll of seeds(3)) {
+      const topics = topicsOn(roll, 600, Array(300).fill(40));
+      const sizes = sizesOf(topics, skewed(roll));
+      const options = { logDirs: logDirsOf(topics, sizes, 600), balance: ["leaders"] };
+      const next = applied(topics, (await plan(threeRacks(600), topics, options)).reassignment);
+      const led = Array(600).fill(0);
+      for (const [topic, partitions] of Object.entries(next))
+        for (const [at, [first]] of partitions.entries()) led[first - 1] += sizes[topic][at];
+      const far = led.filter((bytes) => Math.abs((600 * bytes) / sum(led) - 1) > 0.15);
+      expect(far.length).toBeLessThan(30);
+      expect((await plan(threeRacks(600), next, options)).reassignment).toBeUndefined();
+    }
+  });
+
   test("with sizes, the bytes led end near each other", async () => {
     for (const roll of seeds(10)) {
       const topics = topicsOn(
