@@ -19,13 +19,6 @@ export function isSameFile(context: Context, a: string | undefined, b: string | 
   return isFile(a) && isFile(b) && realPath(context, a) === realPath(context, b);
 }
 
-const INPUT_FLAGS = ["table", "script", "hosts", "report", "brokers", "command-config"] as const;
-
-/** The files that a command's flags have it read. */
-export function inputFiles(values: Partial<Record<(typeof INPUT_FLAGS)[number], string>>) {
-  return INPUT_FLAGS.map((flag) => values[flag]).filter(isFile);
-}
-
 /** Refuses to write over a file that the same run reads or writes, under whatever name. */
 export function refuseOverlap(context: Context, inputs: Files, outputs: Files): void {
   const real = (file: string) => realPath(context, file);

@@ -37,11 +37,15 @@ it.each(["./t", "link"])("does not write %s over the table that it reads", async
 it.each([
   ["convert --conf conf --to table --out racks", tableSite],
   ["convert --conf conf --hosts workers --no-lookup --to table --out racks.sh", scriptSite],
+  ["convert --conf conf --no-lookup --to table --out conf/workers", scriptSite],
+  ["audit fsck --conf conf --format prometheus --out racks", tableSite],
+  ["audit fsck --conf conf --max-age never --format prometheus --out racks.sh", scriptSite],
   ["convert --table racks --hosts workers --to table --out workers", ""],
   ["repair fsck --script racks.sh --out racks.sh", ""],
   ["repair --bootstrap-server 127.0.0.1:0 --command-config workers --out workers", ""],
 ])("%s keeps the file that it reads", async (line, site) => {
   const own = { racks: files.t, "racks.sh": "#!/bin/sh\necho /r1", workers: "192.0.2.1\n" };
+  own["conf/workers"] = own.workers;
   const { cwd, stderr } = await topo(line, { files: { ...own, "conf/core-site.xml": site } });
   const out = line.split(" ").at(-1);
   expect(stderr).toContain("already an input");

@@ -14,7 +14,8 @@ import { asksForNagios, durationOption, hostsOption, usageError } from "../argum
 import { defineCommand, jsonOption, type Values } from "../command";
 import type { Context } from "../context";
 import { fileLabel, readBytes } from "../files";
-import { inputFiles, isFile, isSameFile, refuseOverlap, writeOutput } from "../outputs";
+import { isFile, isSameFile, refuseOverlap, writeOutput } from "../outputs";
+import { inputFiles } from "../sources/input-files";
 import { listingOptions, openListings } from "../sources/listing";
 import { splitOperands } from "../sources/operands";
 import { AUDIT_FORMATS, formatAudit, formatFailure } from "../views/audit-formats";
@@ -102,7 +103,7 @@ export const command = defineCommand({
     const baseline = isRolling && !existsSync(context.path(out!)) ? undefined : values.baseline;
     const { table, report, brokers, script } = values;
     const sideFiles = [table, report, brokers, script].filter(isFile);
-    const inputs = [...split.files, ...inputFiles(values)];
+    const inputs = [...split.files, ...(await inputFiles(context, values))];
     refuseOverlap(context, isRolling ? inputs : [...inputs, baseline], [out]);
     const found = await audit(context, { ...values, baseline }, split).catch(async (error) => {
       const system = values.namenode ? "hdfs" : values["bootstrap-server"] && "kafka";

@@ -2,8 +2,9 @@ import { TopoError } from "@topo/core";
 import { WRITE_FORMATS, writeInventory } from "@topo/inventory";
 import { choiceOption, usageError } from "../arguments";
 import { defineCommand } from "../command";
-import { inputFiles, refuseOverlap, writeOutput } from "../outputs";
+import { refuseOverlap, writeOutput } from "../outputs";
 import { clusterOptions } from "../sources/cluster";
+import { inputFiles } from "../sources/input-files";
 import { loadSourceInventory, sourceOptions } from "../sources/source";
 
 export const command = defineCommand({
@@ -31,7 +32,7 @@ export const command = defineCommand({
     if (values.labels !== undefined && format !== "kubernetes") {
       throw usageError(`--labels is for --to kubernetes, and has no effect on ${format}.`);
     }
-    refuseOverlap(context, inputFiles(values), [values.out]);
+    refuseOverlap(context, await inputFiles(context, values), [values.out]);
     const inventory = await loadSourceInventory(context, values, values.hosts);
     // An export that failed leaves an empty file, which must not replace a good one.
     if (inventory.hosts.length + inventory.networks.length === 0) {

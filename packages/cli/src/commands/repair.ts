@@ -2,7 +2,8 @@ import { planRepair, REPAIR_METHODS, repairFile, repairSummary, repairView } fro
 import { choiceOption, numberOption, usageError } from "../arguments";
 import { defineCommand, jsonOption } from "../command";
 import { withFlags } from "../flags";
-import { inputFiles, refuseOverlap, writeOutput } from "../outputs";
+import { refuseOverlap, writeOutput } from "../outputs";
+import { inputFiles } from "../sources/input-files";
 import { listingOptions, openListings } from "../sources/listing";
 
 export const command = defineCommand({
@@ -29,7 +30,7 @@ export const command = defineCommand({
   async run(context, values, files) {
     const { out } = values;
     if (out === "-" && values.json) throw usageError("Give --json or --out -, not both.");
-    refuseOverlap(context, [...files, ...inputFiles(values)], [out]);
+    refuseOverlap(context, [...files, ...(await inputFiles(context, values))], [out]);
     const options = {
       limit: numberOption("limit", values.limit, { min: 1, max: 2_000_000 }),
       method: choiceOption("method", values.method, REPAIR_METHODS),

@@ -11,9 +11,10 @@ import { lookUpAddresses } from "@topo/resolvers";
 import { usageError } from "../arguments";
 import type { Context } from "../context";
 import { readBytes, replaceFile } from "../files";
-import { inputFiles, refuseOverlap } from "../outputs";
+import { refuseOverlap } from "../outputs";
 import { dnsOf } from "../sources/dns";
 import { readHosts } from "../sources/host-list";
+import { inputFiles } from "../sources/input-files";
 import { openNameNode } from "../sources/namenode";
 import { type ScriptReport, scriptSettings } from "../views/script";
 import type { ScriptValues } from "./options";
@@ -32,7 +33,7 @@ export async function writeScriptFiles(
   inventory: Inventory,
   files: ScriptFiles,
 ): Promise<ScriptReport> {
-  refuseOverlap(context, inputFiles(values), [files.script, files.includeFile]);
+  refuseOverlap(context, await inputFiles(context, values), [files.script, files.includeFile]);
   const dataNodes = values.hosts === undefined ? undefined : await readHosts(context, values.hosts);
   const status = values.namenode && (await reportedNodes(context, values));
   const update = await updateHadoopScript(inventory, {

@@ -10,7 +10,6 @@ import {
 } from "@topo/resolvers";
 import { numberOption, timeoutOf } from "../arguments";
 import type { Context } from "../context";
-import { refuseOverlap } from "../outputs";
 import { clusterInventory } from "./cluster";
 import { dnsOf, hadoopDnsOf } from "./dns";
 import { type SourceValues, sourceFlag } from "./options";
@@ -48,9 +47,7 @@ export async function openMapping(
     }
     case "conf": {
       const options = { ...asHadoop, dns: hadoopDns, readTable, reverseLookup: values.lookup };
-      const mapping = await configuredResolver(value, options);
-      refuseOverlap(context, [mapping.inventory?.file, mapping.script], [values.out]);
-      return mapping;
+      return configuredResolver(value, options);
     }
     case "dns-txt":
       return { resolver: txtResolver({ dns, record: value }) };

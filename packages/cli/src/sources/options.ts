@@ -37,7 +37,6 @@ export const sourceOptions = { ...tableOptions, ...mappingOptions } as const;
 
 export type SourceValues = Values<typeof sourceOptions> &
   TableValues & {
-    readonly out?: string;
     readonly namenode?: string[];
     readonly "bootstrap-server"?: string;
   };
