@@ -76,14 +76,16 @@ async function perform<
   const misfit = foreign.find(
     (name) => group === "change" && SYSTEMS.some(({ options }) => name in options.change),
   );
-  if (misfit) {
+  try {
+    if (misfit) throw new TopoError("invalid-option", adviceOn(misfit));
+    const result = await run(source, options);
+    if (foreign.length === 0) return result;
+    const message = `Not used: ${foreign.map(adviceOn).join(" ")}`;
+    const warnings = [{ code: "unused-option", message }, ...result.warnings];
+    return Object.assign(result, { warnings });
+  } finally {
     await source.close?.();
-    throw new TopoError("invalid-option", adviceOn(misfit));
   }
-  const result = await run(source, options);
-  if (foreign.length === 0) return result;
-  const unused = { code: "unused-option", message: `Not used: ${foreign.map(adviceOn).join(" ")}` };
-  return Object.assign(result, { warnings: [unused, ...result.warnings] });
 }
 
 /**

@@ -122,3 +122,17 @@ test.each([{ drain: ["/r1"] }, { maintain: ["/r1"], maintenanceSeconds: 60 }])(
     expect(planSummary(found)[1]).toMatch(/^Do not switch off 2 hosts/);
   },
 );
+
+test("a request that is refused before the scan lets go of its listing", async () => {
+  let isOpen = true;
+  function* chunks() {
+    try {
+      yield fsckText([file("/f", 1, [11, 21, 22])]);
+    } finally {
+      isOpen = false;
+    }
+  }
+  const request = { drain: [name(11)], tolerance: 0.05 };
+  await expect(planChange(() => [{ chunks: chunks() }], request)).rejects.toThrow("tolerance");
+  expect(isOpen).toBe(false);
+});

@@ -135,6 +135,6 @@ export interface Source<Of extends System = System> {
   readonly system: Of;
   /** Passes on every file and block. A plan may call it twice. */
   read(reading: Reading): Promise<readonly ListingSummary[]>;
-  /** Lets go of what it has opened, if it is not going to be read. */
+  /** Lets go of what it has opened and not read to its end. */
   close?(): Promise<void>;
 }
