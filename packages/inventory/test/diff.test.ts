@@ -79,3 +79,9 @@ it("finds a default that is added or deleted, unless it changes no answer", asyn
   const asked = createInventory([{ name: "a1", location: "/r1" }]);
   expect(diffInventories(await readInventory(`${plain}default /r9`), asked)).toEqual(SAME);
 });
+
+it("asks for a restart when a default comes or goes, since unlisted hosts move", async () => {
+  const tables = ["a1 /r1\n", "a1 /r1\ndefault /r9\n"];
+  expect((await diff(...tables)).needsRestart).toBe(true);
+  expect((await diff(...tables.toReversed())).needsRestart).toBe(true);
+});

@@ -153,7 +153,10 @@ export function diffInventories(before: Inventory, after: Inventory): InventoryD
     compareRules(before, after, isSame, changes);
   }
   const differs = Object.values(changes).some((list) => list.length > 0);
+  const movesUnlisted = [...changes.added, ...changes.removed].some(
+    ({ name }) => name === "default",
+  );
   const needsRestart =
-    differs && (changes.moved.length > 0 || changesAnswers(before, after, isSame));
+    differs && (changes.moved.length > 0 || movesUnlisted || changesAnswers(before, after, isSame));
   return { ...changes, differs, needsRestart };
 }
