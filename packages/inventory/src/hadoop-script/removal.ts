@@ -76,13 +76,13 @@ export function refuseInService(
   const nameOf = ({ address }: DataNodeStatus) => entries.get(hostKey(address))?.name;
   const retired = status.filter(isRetired);
   const retiredNames = new Set(retired.flatMap((node) => nameOf(node) ?? []));
-  const retiredAddresses = new Set(retired.map(({ address }) => address));
+  const retiredAddresses = new Set(retired.map(({ address }) => hostKey(address)));
   const unready = status.filter((node) => {
     const key = hostKey(node.address);
     if (stays.has(key) || isRetired(node)) return false;
-    // The NameNode reports a host's spare addresses as dead, and hosts that left long ago. But an
-    // address that another name service has retired is no spare: it ran a DataNode.
-    const isSpare = retiredNames.has(nameOf(node) ?? "") && !retiredAddresses.has(node.address);
+    // The NameNode reports a host's spare addresses as dead, and hosts that left long ago.
+    const ranDataNode = retiredAddresses.has(key) || node.decommissioning || Boolean(node.blocks);
+    const isSpare = retiredNames.has(nameOf(node) ?? "") && !ranDataNode;
     return node.state !== "dead" || (entries.has(key) && !isSpare);
   });
   if (unready.length === 0) return;

@@ -76,6 +76,9 @@ describe("with the NameNode's word", () => {
     [withoutNameServices([node(3, "dead", { excluded: true }), node(3, "dead")])],
     [withoutNameServices([node(3, "dead", { excluded: true }), node(3, "live")])],
     [[node(3, "decommissioned"), node(9, "live")]],
+    [[node(3, "decommissioned"), node(3, "dead", { address: "192.0.2.3:9867" })]],
+    [[node(3, "decommissioned"), node(4, "dead", { excluded: true, decommissioning: true })]],
+    [[node(3, "decommissioned"), node(4, "dead", { blocks: 7 })]],
   ])("no host is shut out of %j", async (status) => {
     await expect(removeThird(...status)).rejects.toThrow(
       "does not call these hosts decommissioned",
