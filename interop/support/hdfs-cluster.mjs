@@ -154,7 +154,10 @@ class HdfsCluster {
     if (!wait) return;
     await waitFor(`${live} DataNodes to report and safe mode to end`, async () => {
       const { LiveNodes, Safemode } = await this.bean("NameNodeInfo");
-      const reported = Object.values(JSON.parse(LiveNodes)).filter((n) => n.lastBlockReport >= 0);
+      // In minutes. Before a node's first report it is the time since the machine started.
+      const reported = Object.values(JSON.parse(LiveNodes)).filter(
+        ({ capacity, lastBlockReport }) => capacity > 0 && lastBlockReport < 2,
+      );
       return reported.length >= live && Safemode === "";
     });
   }
