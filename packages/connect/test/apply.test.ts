@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { readPlanFolder } from "@topo/audit";
 import { TopoError } from "@topo/core";
+import { createInventory } from "@topo/inventory";
 import { expect, test } from "vitest";
 import { readThrottleRecord } from "../src/index";
 import { planFor, SimulatedKafka } from "./simulated-kafka";
@@ -137,6 +138,28 @@ test("nor while a controller of unknown host, which the quorum needs, may be on 
   const { kafka, apply } = await planned();
   kafka.voters = [100];
   expect(await apply()).toMatchObject({ done: true, mayStop: [] });
+});
+
+test("nor while the plan's table has such a controller on its machine, under another name", async () => {
+  const rows = LAYOUT.racks.map((rack, at) => ({
+    name: `k${at + 1}.example`,
+    location: `/${rack}`,
+  }));
+  const endWith = async (aliases) => {
+    const inventory = createInventory(rows.with(2, { ...rows[2], aliases }));
+    const { kafka, apply } = await planned({ drain: ["3"], inventory });
+    const voters = [{ id: 100, host: "ctl.example", lag: 0 }];
+    kafka.addresses = (host) => [host[0] === "k" ? `192.0.2.${host[1]}` : "198.51.100.3"];
+    kafka.around = (name, _args, call) =>
+      name === "controllers" ? { leader: 100, voters } : call();
+    return apply();
+  };
+  expect(await endWith([])).toMatchObject({ done: true, mayStop: [3] });
+  expect(await endWith(["ctl.example"])).toMatchObject({
+    done: true,
+    mayStop: [],
+    warnings: [{ code: "controller-quorum" }],
+  });
 });
 
 test("a drained broker that is dead may stop", async () => {

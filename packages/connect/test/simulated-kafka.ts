@@ -290,7 +290,7 @@ export class SimulatedKafka {
   async apply(plan, options = {}) {
     const { save, sleep, ...cluster } = this.#wrapped();
     const told = [];
-    const result = await applyPlan(cluster, plan, {
+    const result = await applyPlan({ ...cluster, addressesOf: this.addresses }, plan, {
       record: this.record && JSON.parse(this.record),
       save,
       clock: { now: () => this.time, sleep },

@@ -145,6 +145,14 @@ export function machineNames(host: Host): string[] {
   return [host.hostname, address].filter((known) => known !== undefined);
 }
 
+/** The table's other names for a machine. A quorum's member may go by one, and `topo apply` has no table. */
+export function aliasesOf(host: Host): string[] | undefined {
+  const { record } = host;
+  const names = new Set(record && [record.name, ...record.aliases, ...record.addresses]);
+  for (const known of machineNames(host)) names.delete(known);
+  return names.size > 0 ? [...names] : undefined;
+}
+
 export function namesOf(hosts: readonly Host[]): string[] {
   return hosts.map(({ name }) => name);
 }

@@ -109,7 +109,7 @@ export async function applyPlan(
     const ends = [...route.paths.values()].map((path) => path.at(-1)!);
     return { ...ended, warnings: [...shortfalls(ends, route, seen!.view), ...warnings] };
   }
-  const { ids, reasons } = await stoppable(cluster, plan.drained);
+  const { ids, reasons } = await stoppable(cluster, plan);
   const mayPull = plan.drainedDisks ?? [];
   return { ...ended, mayStop: ids, mayPull, warnings: [...reasons, ...warnings] };
 }

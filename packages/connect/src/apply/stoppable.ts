@@ -1,18 +1,22 @@
-import { brokerList, mayStop, type Problem } from "@topo/audit";
+import { brokerList, kafkaSource, mayStop, type Problem, type StoredPlan } from "@topo/audit";
 import type { KafkaReader } from "../kafka/cluster";
 import { readKafka } from "../kafka/read";
 import { problemFrom } from "../loop/index";
+import { placedBy } from "../quorum-aliases";
 import { problemOf } from "./problems";
 import { without } from "./view";
 
 /** Those of the drained brokers that may stop, as `topo audit --fail` would say, and why not the rest. */
 export async function stoppable(
   cluster: KafkaReader,
-  drained: readonly number[],
+  { drained, aliases = [] }: StoredPlan,
 ): Promise<{ ids: number[]; reasons: Problem[] }> {
   if (drained.length === 0) return { ids: [], reasons: [] };
   try {
-    const { input, options, snapshot, quorums } = await readKafka(cluster);
+    const { options, snapshot, logDirs, quorums } = await readKafka(cluster);
+    const machines = aliases.map(({ id, names }) => ({ server: `${id}`, names }));
+    const placed = quorums.map((quorum) => placedBy(machines, quorum));
+    const input = kafkaSource(snapshot, { logDirs, quorums: placed });
     const listed = drained.filter((id) => snapshot.brokers.some((broker) => broker.id === id));
     const dead = without(drained, listed);
     // Kafka does not tell the host of a dead broker, so a controller could share its machine.

@@ -1,15 +1,8 @@
-import {
-  mayStop,
-  type Problem,
-  planChange,
-  type Quorum,
-  type StoredHdfsPlan,
-  stageChange,
-} from "@topo/audit";
+import { mayStop, type Problem, planChange, type StoredHdfsPlan, stageChange } from "@topo/audit";
 import { TopoError } from "@topo/core";
-import { isSameName } from "@topo/inventory";
 import { splitPort } from "topo-internal";
 import type { HdfsCluster, HdfsState, NameNodeView } from "../hdfs/index";
+import { placedBy } from "../quorum-aliases";
 import { type Spool, spool } from "../spool";
 import type { Answer } from "./standing";
 
@@ -34,17 +27,6 @@ export interface HdfsControl {
     keepOn: readonly string[];
     quorums: readonly Problem[];
   }>;
-}
-
-/** Gives each member the address of the DataNode that the plan's table has on its machine. */
-function placedBy({ hosts }: StoredHdfsPlan, quorum: Quorum): Quorum {
-  const aliases = quorum.hosts.map((member) => {
-    const others = quorum.aliases?.[member] ?? [];
-    const isOwn = (alias: string) => [member, ...others].some((name) => isSameName(name, alias));
-    const beside = hosts.filter(({ aliases }) => aliases?.some(isOwn));
-    return [member, [...others, ...beside.map(({ address }) => splitPort(address).host)]];
-  });
-  return { ...quorum, aliases: Object.fromEntries(aliases) };
 }
 
 /** On a large cluster fsck takes minutes, which a signal need not wait for. */
@@ -85,11 +67,15 @@ export function controlHdfs(cluster: HdfsCluster, plan: StoredHdfsPlan): HdfsCon
     async mayStop(hosts, signal) {
       const state = await cluster.read();
       const options = { ...plan.rules, status: state.status };
+      const machines = plan.hosts.map(({ address, aliases = [] }) => ({
+        server: splitPort(address).host,
+        names: aliases,
+      }));
       const { obstacles, keepOn, quorums } = await mayStop(
         () =>
           listingsOf(state, signal).map((listing) => ({
             ...listing,
-            quorums: listing.quorums?.map((one) => placedBy(plan, one)),
+            quorums: listing.quorums?.map((one) => placedBy(machines, one)),
           })),
         hosts,
         options,

@@ -1,7 +1,7 @@
 // What a decommission and a maintenance share: some hosts leave service.
 import type { DataNodeStatus } from "@topo/inventory";
 import { type Block, COPY } from "../../../model/block";
-import { domainAt, type Host, isRetiring, machineNames, someHosts } from "../../../model/host";
+import { aliasesOf, domainAt, type Host, isRetiring, someHosts } from "../../../model/host";
 import { type Problem, problemsThatApply } from "../../../model/problem";
 import type { Selection } from "../../../model/selection";
 import { quorumObstacles } from "../../../scan/quorums";
@@ -13,14 +13,6 @@ import type { HdfsOptions, ListedCluster } from "./plan";
 export function isExcluded({ state, status }: Host): boolean {
   const { excluded, entersMaintenance } = (status ?? {}) as Partial<DataNodeStatus>;
   return excluded || state === "decommissioned" || (state === "leaving" && !entersMaintenance);
-}
-
-/** A JournalNode may go by one of these, and `topo apply` has no table to look it up in. */
-function aliasesOf(host: Host): string[] | undefined {
-  const { record } = host;
-  const names = new Set(record && [record.name, ...record.aliases, ...record.addresses]);
-  for (const known of machineNames(host)) names.delete(known);
-  return names.size > 0 ? [...names] : undefined;
 }
 
 export function listedCluster(

@@ -23,6 +23,9 @@ function planText(plan: KafkaPlan, stages: string[]): string {
     feasible,
     drained: drained.map(Number),
     drainedDisks: drainedDisks.map(({ broker, path }) => ({ broker: Number(broker), path })),
+    aliases:
+      listed.aliases[0] &&
+      listed.aliases.map(({ id, names }) => ({ id: Number(id), names: [...names] })),
     racks: listed.facts.map(({ id, rack, isUsable = true }) => ({
       id: Number(id),
       rack,

@@ -37,6 +37,8 @@ export const PLAN = v.object({
   feasible: v.boolean(),
   drained: v.array(WHOLE),
   drainedDisks: v.optional(v.array(v.object({ broker: WHOLE, path: v.string() }))),
+  /** A table's other names for the machines of drained brokers. A controller may go by one. */
+  aliases: v.optional(v.array(v.object({ id: WHOLE, names: v.array(v.string()) }))),
   /** What the stages are judged by. The first folders of version 1 have none of these three. */
   racks: v.optional(
     v.array(v.object({ id: WHOLE, rack: v.optional(v.string()), isUsable: v.boolean() })),

@@ -1,7 +1,7 @@
 import { TopoError } from "@topo/core";
 import type { MovePlan } from "@topo/placement";
 import { byteSize, counted, mapFew, sum } from "topo-internal";
-import { namesOf } from "../../../model/host";
+import { aliasesOf, namesOf } from "../../../model/host";
 import { total } from "../../../model/listing";
 import { problemsThatApply } from "../../../model/problem";
 import { loadChanges } from "../../../plan/loads";
@@ -93,6 +93,10 @@ export function planKafka(scan: Scan, partitions: Partition[], request: ChangeRe
       brokers: scan.targets
         .filter((broker) => broker.hostname !== undefined && !drained.includes(broker))
         .map(({ name, ownLocation }) => ({ id: name, location: ownLocation ?? "" })),
+      aliases: drained.flatMap((broker) => {
+        const names = aliasesOf(broker);
+        return names ? { id: broker.name, names } : [];
+      }),
       facts: brokers.facts,
       topics: total(scan.listings, "files"),
       topicIds: Object.fromEntries(topicIdsOf(partitions)),

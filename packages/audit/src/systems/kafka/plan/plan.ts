@@ -148,6 +148,8 @@ export interface KafkaPlan extends ChangePlan {
     readonly clusterId?: string;
     /** The brokers that must be up, each with the location that it gave for itself. */
     readonly brokers: readonly { id: string; location: string }[];
+    /** Of the drained brokers, the other names that the table has for each one's machine. */
+    readonly aliases: readonly { id: string; names: readonly string[] }[];
     /** Every broker, as the rule for a safe move was told of it. */
     readonly facts: readonly (BrokerFacts & { readonly id: string })[];
     readonly topics: number;
