@@ -1,6 +1,16 @@
 import { describe, expect, test } from "vitest";
 import { planChange, planSummary } from "../src/index";
-import { coded, codesOf, file, MiB, name, plan, reportOf, roomy } from "./hdfs-plan-support";
+import {
+  coded,
+  codesOf,
+  file,
+  MiB,
+  name,
+  plan,
+  planOn,
+  reportOf,
+  roomy,
+} from "./hdfs-plan-support";
 import { codeOf, fsckText } from "./support";
 
 const HOSTS = roomy(11, 12, 13, 21, 22, 23, 31, 32, 33, 41);
@@ -67,6 +77,36 @@ describe("maintenance", () => {
     });
     expect((await costOf([11, 21])).worstHost).toEqual({ name: name(22), blocks: 4 });
     expect(await costOf([31])).toMatchObject({ worstHost: undefined, worstRack: undefined });
+  });
+
+  test("does not count on a copy from hosts that are silent", async () => {
+    const silent = { 11: { state: "stale" }, 21: { state: "stale" } };
+    const found = await maintain([file("/a", 1, [11, 21])], [11, 21], {}, silent);
+    expect(codesOf(found.obstacles)).toEqual(["undependable-hosts"]);
+  });
+
+  test("does not count on a replica in memory", async () => {
+    const files = [file("/a", 1, [11, 21])];
+    const stored = (host, type) => `DatanodeInfoWithStorage[${name(host)},DS-1,${type}]`;
+    const codesWith = async (type) => {
+      const text = fsckText(files).replace(
+        /\[\/r1.*\]/,
+        `[${stored(11, "DISK")}, ${stored(21, type)}]`,
+      );
+      const request = { maintain: [name(11)], maintenanceSeconds: 60 };
+      return codesOf(
+        (await planOn(text, { status: reportOf(files, HOSTS), ...request })).obstacles,
+      );
+    };
+    expect(await codesWith("SSD")).toEqual([]);
+    expect(await codesWith("RAM_DISK")).toEqual(["volatile-replicas"]);
+  });
+
+  test("is refused for a dead host while a block is missing", async () => {
+    const files = [FILES[0], file("/gone", 1, [], { replication: 3 })];
+    const dead = { 41: { state: "dead" } };
+    expect(codesOf((await maintain(files, [41], {}, dead)).obstacles)).toEqual(["missing"]);
+    expect((await maintain(files, [33], {}, dead)).feasible).toBe(true);
   });
 
   test("counts no replica of a host that is leaving or silent", async () => {

@@ -48,11 +48,13 @@ const MAINTENANCE_CAUSES = {
   "storage-type":
     "must be copied first, but no host that is left has the storage type. Name fewer at a time.",
   missing:
-    "cannot be read. If these hosts hold what is left, the NameNode waits for ever. Restore or delete the files first.",
+    "cannot be read. These hosts may hold what is left, and the NameNode may then wait for ever. Restore or delete the files first.",
   "no-live-replica":
     "would be unreadable meanwhile, as dfs.namenode.maintenance.replication.min is 0 and nothing is copied. Raise it, or name fewer hosts at a time.",
   "undependable-hosts": CAUSES["undependable-hosts"],
   "unverified-replicas": CAUSES["unverified-replicas"],
+  "volatile-replicas":
+    "would be left only in memory (RAM_DISK). Wait until the replicas are on disk.",
   "open-files":
     "would have too few live replicas or parts, and cannot be copied while being written. Close the files first, or name fewer hosts at a time.",
 };
@@ -72,6 +74,7 @@ const problem = problemCodes<DrainObstacle | MaintenanceObstacle>({
   missing: "lasting",
   "undependable-hosts": "passing",
   "unverified-replicas": "passing",
+  "volatile-replicas": "passing",
   "open-files": "passing",
   "open-blocks": "passing",
 });

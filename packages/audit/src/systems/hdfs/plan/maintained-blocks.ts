@@ -7,7 +7,13 @@ import {
   READABLE,
   STORAGE_TYPES,
 } from "../../../model/block";
-import { type FailureDomain, type Host, isRetiring, isSilent } from "../../../model/host";
+import {
+  type FailureDomain,
+  type Host,
+  isRetiring,
+  isRunning,
+  isSilent,
+} from "../../../model/host";
 import { Problems } from "../../../model/problem";
 import type { Scan } from "../../../scan/scan";
 import type { MaintenanceObstacle } from "./drain-obstacles";
@@ -29,6 +35,8 @@ export class MaintainedBlocks implements BlockSink {
   readonly #hosts: readonly Host[];
   readonly #rackDepth: number;
   readonly #isMaintained: Uint8Array;
+  /** fsck does not list a dead host's replicas, so a missing block may be on it. */
+  readonly #hasHostAway: boolean;
   readonly #stays: (host: number) => boolean;
   readonly #leastLive: readonly number[];
   #file = "";
@@ -44,6 +52,7 @@ export class MaintainedBlocks implements BlockSink {
     this.#hosts = hosts;
     this.#rackDepth = outline.rackDepth;
     this.#isMaintained = Uint8Array.from(hosts, (host) => Number(maintained.has(host)));
+    this.#hasHostAway = [...maintained].some((host) => !isRunning(host));
     this.#stays = (id) => !this.#isMaintained[id] && !isRetiring(hosts[id]!);
     this.#leastLive = settingsOf(options, "leastLive");
   }
@@ -53,8 +62,9 @@ export class MaintainedBlocks implements BlockSink {
   }
 
   block(block: Block): void {
-    const obstacle =
-      (isOnAny(block, this.#isMaintained) || hidesRemains(block)) && this.#follow(block);
+    const mayBeHidden =
+      hidesRemains(block) || (this.#hasHostAway && !block.open && block.isMissing());
+    const obstacle = (mayBeHidden || isOnAny(block, this.#isMaintained)) && this.#follow(block);
     if (!obstacle) return;
     const file = this.#file;
     this.obstacles.add(obstacle, () => ({ file, block: block.name() })).addFile(file);
@@ -71,17 +81,19 @@ export class MaintainedBlocks implements BlockSink {
     }
     if (block.isMissing()) return "missing";
     const readable = hostsOf(block, this.#hosts, READABLE);
-    const after = [...live];
+    const sure = hostsOf(block, this.#hosts, DEPENDABLE, this.#stays);
+    const answers = (id: number) => !isSilent(this.#hosts[id]!);
     const lacking = least - live.length;
     if (lacking > 0) {
       const { hosts, fault } = this.#copy(block, live, readable, lacking);
       if (fault) return fault;
-      after.push(...hosts.slice(0, lacking));
+      if (block.countOn(READABLE, answers) < needed) return "undependable-hosts";
+      sure.push(...hosts.slice(0, lacking));
     }
     const isUncopied = !striped && live.length === 0 && this.#leastLive.includes(0);
     if (isUncopied) return "no-live-replica";
-    const sure = after.filter((host) => !isSilent(host));
-    if (sure.length < needed) return "undependable-hosts";
+    if (sure.length < needed)
+      return live.some(isSilent) ? "undependable-hosts" : "volatile-replicas";
     if (sure.length - bad < needed) return "unverified-replicas";
     this.#expose(readable, sure, needed);
     return undefined;
