@@ -102,3 +102,13 @@ test("a further listing that has no topic is refused, since its export failed", 
     file: "second.txt",
   });
 });
+
+test("a dead broker of unknown rack may hold an offline partition, in any rack", async () => {
+  const text = topicText([[[1, 2]], [[7]]], { configs: "min.insync.replicas=1" }).replace(
+    "Leader: 7",
+    "Leader: none",
+  );
+  const doubtsOf = async (name) => (await audit(text, { brokers, fail: [name] })).failure.doubts;
+  expect(await doubtsOf("/west-r1")).toMatchObject([{ code: "missing", hosts: ["7"] }]);
+  expect(await doubtsOf("5")).toEqual([]);
+});

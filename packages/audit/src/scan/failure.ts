@@ -69,12 +69,13 @@ export class Failure {
     if (!this.#selection.hasDomain) this.#doubts.withdraw("unplaced-hosts");
     const loss = this.#loss.total;
     const unplaced = this.#cluster.hosts.filter(({ rack }) => !rack && this.#selection.hasDomain);
+    const mayStop = [...new Set([...hosts, ...unplaced])];
     const needed = quorumObstacles({ cluster: this.#cluster, quorums }, this.#selection);
     const doubts: Problem[] = [
       ...this.#doubts.list((code, tally) => talliedDoubt(this.#cluster, code, tally)),
-      ...this.#mayHold(hosts, missing),
+      ...this.#mayHold(mayStop, missing),
       ...gaps,
-      ...unlistedOn([...new Set([...hosts, ...unplaced])]),
+      ...unlistedOn(mayStop),
       ...needed,
     ];
     return {
