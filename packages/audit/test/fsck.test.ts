@@ -2,7 +2,7 @@ import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { auditListing, auditListings } from "../src/index";
 import { withReplicate } from "./repair-support";
-import { audit, codeOf, fixture, fsckText, repair, table } from "./support";
+import { audit, codeOf, fixture, fsckText, repair, restart, table } from "./support";
 
 const HEALTHY = fixture("hadoop2/healthy/fsck-racks.txt");
 const DEGRADED = fixture("hadoop2/degraded/fsck-racks.txt");
@@ -270,6 +270,40 @@ describe("several listings", () => {
     expect((await repair(under("/a"))).warnings).toMatchObject([{ code: "partial-listing" }]);
   });
 
+  test("are partial while any one name service is", async () => {
+    const other = (text) => text.replaceAll("BP-1-", "BP-2-");
+    const codesOf = async (...texts) =>
+      (await audit(texts.join(""), { fail: ["/r2"] })).warnings.map(({ code }) => code);
+    const whole = fsckText([fileAt("/f")]);
+    expect(await codesOf(whole, other(under("/a")))).toEqual(["partial-listing"]);
+    expect(await codesOf(whole, other(whole))).toEqual([]);
+  });
+
+  test.each(["STALE_NODE", "DECOMMISSIONING", "IN MAINTENANCE"])(
+    "count on no host that a later block shows as %s",
+    async (state) => {
+      const [a, b] = ["/r1/192.0.2.1:9866", "/r2/192.0.2.2:9866"];
+      const files = [
+        { path: "/a", replication: 2, blocks: [{ replicas: [a, b] }] },
+        {
+          path: "/b",
+          replication: 2,
+          blocks: [{ replicas: [{ host: b, state }, "/r3/192.0.2.3:9866"] }],
+        },
+      ];
+      const [late, early] = [files, files.toReversed()].map((them) =>
+        fsckText(them, { details: true }),
+      );
+      const fail = ["192.0.2.1"];
+      expect((await audit(early, { fail })).failure.safe).toBe(false);
+      expect((await audit(late, { fail })).failure).toMatchObject({
+        safe: false,
+        doubts: [{ code: "hosts-changed" }],
+      });
+      expect((await restart(late)).batches).toEqual([]);
+    },
+  );
+
   test("must not overlap, unless they are of two name services", async () => {
     expect(await codeOf(together(under("/a/b"), under("/a")))).toBe("overlapping-listings");
     expect(await codeOf(together(HEALTHY, HEALTHY))).toBe("overlapping-listings");
@@ -305,4 +339,16 @@ test("`except` cannot leave out every block, though fsck's total omits one being
     .replace("\nStatus:", `\n${open} Expected_repl=1  [/r1/192.0.2.1:9866]\nStatus:`);
   expect((await audit(text)).blocks).toBe(1);
   await expect(audit(text, { except: ["/a"] })).rejects.toThrow("leaves out every block");
+});
+
+test("`except` counts a file once, though its open block is held back", async () => {
+  const open = "Under Construction Block:\n1. BP-1-192.0.2.9-1700000000000:blk_9_7 len=1";
+  const blocks = [{ replicas: ["/r1/192.0.2.1:9866"] }];
+  const text = fsckText([
+    { path: "/a", blocks },
+    { path: "/b", blocks },
+  ])
+    .replace(/(\/b .*block\(s\)):/, "$1, OPENFORWRITE:")
+    .replace("\nStatus:", `\n${open} Expected_repl=1  [/r1/192.0.2.2:9866]\nStatus:`);
+  expect(await audit(text, { except: ["/b"] })).toMatchObject({ files: 1, leftOut: { files: 1 } });
 });

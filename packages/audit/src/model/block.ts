@@ -120,6 +120,7 @@ export function groupName(name: string): FileName {
 export interface BlockSink {
   /** It passes over the blocks of the last file. */
   readonly isLeftOut?: boolean;
-  file(name: FileName): void;
+  /** A file comes again before a block of it that was held back. */
+  file(name: FileName, comesAgain?: boolean): void;
   block(block: Block): void;
 }

@@ -177,6 +177,7 @@ export class Cluster implements HostDirectory {
       bytes: 0,
       leaders: 0,
       serves: false,
+      wasCountedOn: false,
       onlyStandsBy: false,
       listedStorage: NOTHING,
     };

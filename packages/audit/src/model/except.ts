@@ -28,13 +28,11 @@ export class Exceptions {
     this.patterns = [...this.unmatched];
   }
 
-  /** Counts the file if it is left out. */
   takes(name: string): boolean {
     const fitting = this.patterns.filter(
       (pattern) => matches(pattern, name) || (name[0] === "/" && matches(`${pattern}/*`, name)),
     );
     for (const pattern of fitting) this.unmatched.delete(pattern);
-    if (fitting.length > 0) this.files++;
     return fitting.length > 0;
   }
 }

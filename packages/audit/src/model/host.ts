@@ -99,6 +99,8 @@ export interface Host extends HostIdentity {
   readonly leaders: number;
   /** It holds a replica that can be read. */
   readonly serves: boolean;
+  /** The scan took a replica of it for dependable, as the host's state then stood. */
+  readonly wasCountedOn: boolean;
   /** None of its replicas is meant to be in sync. */
   readonly onlyStandsBy: boolean;
   /** The storage types that the listing shows it to have. */

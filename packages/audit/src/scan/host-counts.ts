@@ -1,4 +1,12 @@
-import { type Block, COPY, PLACED, READABLE, STANDBY, STORAGE_TYPES } from "../model/block";
+import {
+  type Block,
+  COPY,
+  DEPENDABLE,
+  PLACED,
+  READABLE,
+  STANDBY,
+  STORAGE_TYPES,
+} from "../model/block";
 import { MAX_LISTED_HOSTS } from "../model/cluster";
 import type { HostDraft } from "../model/host";
 
@@ -45,6 +53,7 @@ export class HostCounts {
       host.replicas = this.#words[4 * id + 2]!;
       host.leaders = this.#leaders[id]!;
       host.serves = (seen & READABLE) !== 0;
+      host.wasCountedOn = (seen & DEPENDABLE) !== 0;
       host.onlyStandsBy = (seen & (PLACED | STANDBY)) === STANDBY;
       host.listedStorage = storageIn(seen);
     }

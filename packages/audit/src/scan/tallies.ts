@@ -68,11 +68,14 @@ export class Tallies implements BlockSink {
     this.failure = fail.length > 0 ? new Failure(cluster, fail, listLost) : undefined;
   }
 
-  file(name: FileName): void {
+  file(name: FileName, comesAgain = false): void {
     const { except } = this;
     this.isLeftOut =
       except.patterns.length > 0 && except.takes(textIn(name.view, name.start, name.end));
-    if (this.isLeftOut) return;
+    if (this.isLeftOut) {
+      if (!comesAgain) except.files++;
+      return;
+    }
     this.#position.enter(name);
     this.directories.enter(name);
     this.#watcher?.file(name);

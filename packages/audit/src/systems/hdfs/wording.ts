@@ -13,10 +13,14 @@ const distinct = (values: readonly (string | undefined)[]) =>
 
 const SNAPSHOT_CAVEAT = "not counting snapshots, which fsck lists only with -includeSnapshots";
 
-export function hdfsScope(listings: readonly FsckSummary[]): Scope {
-  // A live read lists the snapshots of its paths apart.
+/** A live read lists the snapshots of its paths apart. */
+function askedFor(listings: readonly FsckSummary[]): readonly FsckSummary[] {
   const asked = listings.filter(({ path, snapshots }) => !(snapshots && isSnapshotPath(path)));
-  const paths = distinct((asked[0] ? asked : listings).map(({ path }) => path));
+  return asked[0] ? asked : listings;
+}
+
+export function hdfsScope(listings: readonly FsckSummary[]): Scope {
+  const paths = distinct(askedFor(listings).map(({ path }) => path));
   const clusterIds = distinct(listings.map(({ blockPool }) => blockPool));
   // A Router passes over a name service with no active NameNode, and does not say so.
   const services = distinct(listings.map(({ nameService }) => nameService));
@@ -61,14 +65,24 @@ export function hdfsGaps(
   const liveHosts = sum([...services].map((runs) => largest(runs, "liveHosts"))) || Infinity;
   const holders = hosts.filter((host) => host.replicas > 0 && isRunning(host)).length;
   const message = `Replicas are listed on ${grouped(holders)} hosts, but fsck counts ${liveHosts} live. ${status ? "Some have just died: read the cluster again in a minute." : "To tell which are dead, give a dfsadmin report as `status`, or run fsck again in a minute."}`;
-  return problemsThatApply([["dead-hosts-listed", holders > liveHosts, message]]);
+  const changed = hosts.filter(({ wasCountedOn, state }) => wasCountedOn && state !== "live");
+  return problemsThatApply([
+    ["dead-hosts-listed", holders > liveHosts, message],
+    [
+      "hosts-changed",
+      changed.length > 0,
+      `fsck lists ${someHosts(changed)} as live, and further on as stale or out of service. Run fsck again. If name services disagree, give the dfsadmin report of the one that has the worse state as \`status\`.`,
+    ],
+  ]);
 }
 
 export function hdfsScopeWarnings(listings: readonly FsckSummary[]) {
-  const isPartial = listings.every(({ path = "/" }) => path !== "/");
-  const message =
-    "The answer holds only for the paths listed. For the whole cluster, run fsck on /.";
-  return problemsThatApply([["partial-listing", isPartial, message]]);
+  // A run with no blocks does not show its name service.
+  const known = askedFor(listings).filter(({ blockPool }) => blockPool);
+  const services = [...groupBy(known, ({ blockPool }) => blockPool).values()];
+  const isPartial = (runs: readonly FsckSummary[]) => runs.every(({ path = "/" }) => path !== "/");
+  const message = `The answer holds only for the paths listed. For the whole cluster, run fsck on /${services[1] ? " of each name service" : ""}.`;
+  return problemsThatApply([["partial-listing", [listings, ...services].some(isPartial), message]]);
 }
 
 export function hdfsWarnings({

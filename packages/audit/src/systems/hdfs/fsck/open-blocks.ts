@@ -62,7 +62,7 @@ export class OpenBlocks {
 
   endRun(): void {
     for (const { path, pass } of this.#held.splice(0)) {
-      this.#sink.file(fileNameOf(path));
+      this.#sink.file(fileNameOf(path), true);
       pass();
     }
   }
