@@ -1,4 +1,6 @@
+import { planChange, planFiles, readPlanFolder } from "@topo/audit";
 import { expect, test } from "vitest";
+import { readKafka } from "../src/index";
 import { DIRS, planFor, SimulatedKafka } from "./simulated-kafka";
 
 const LAYOUT = {
@@ -102,4 +104,33 @@ test("a rollback puts dropped replicas back on their disks, and says what to do 
   expect((await kafka.apply(plan, { rollback: true })).done).toBe(true);
   const dirs = ["t-0", "t-1"].flatMap((name) => [1, 2, 3].map((id) => kafka.dirOf(name, id)));
   expect(dirs).toEqual(Array(6).fill("/d2"));
+});
+
+test.each([
+  ["1:/d2", { mayPull: [{ broker: 1, path: "/d2" }] }],
+  ["1", { mayStop: [1] }],
+])("%s is not given up while its failed disk may hold a hidden topic", async (drain, freed) => {
+  const kafka = new SimulatedKafka({ racks: ["a", "b", "c", "a"], topics: { t: [[1, 2, 3]] } });
+  Object.assign(kafka.partitions.get("t-0"), { isr: [2, 3], leader: 2 });
+  const broken = { failed: ["/d2"], disks: [{ path: "/d1" }], logs: [] };
+  kafka.dirs = DIRS;
+  kafka.around = (name, _args, call) =>
+    name === "logDirs"
+      ? call().map((its) => (its.broker === 1 ? { ...its, ...broken } : its))
+      : call();
+  async function planNow() {
+    const { input, options, logDirs } = await readKafka(kafka.wrapped());
+    return planChange(input, { ...options, logDirs, drain: [drain], throttle: 2 ** 20 });
+  }
+  const files = new Map(planFiles(await planNow()).map(({ name, text }) => [name, text]));
+  const plan = await readPlanFolder(async (name) => files.get(name));
+
+  kafka.createTopic("hidden", [[1]], true);
+  expect((await planNow()).obstacles).toMatchObject([{ code: "hidden-topics" }]);
+  expect(await kafka.apply(plan)).toMatchObject({
+    done: false,
+    obstacles: [{ code: "not-empty" }, {}],
+  });
+  kafka.partitions.delete("hidden-0");
+  expect(await kafka.apply(plan)).toMatchObject({ done: true, ...freed });
 });

@@ -274,7 +274,7 @@ export class SimulatedKafka {
     sleep: (milliseconds) => this.pass(milliseconds),
   };
 
-  #wrapped() {
+  wrapped() {
     const calls = Object.entries(this.#calls).map(([name, call]) => [
       name,
       async (...args) => this.around(name, args, (given = args) => call(...given)),
@@ -283,12 +283,12 @@ export class SimulatedKafka {
   }
 
   preview(plan, options) {
-    return previewPlan(this.#wrapped(), plan, options);
+    return previewPlan(this.wrapped(), plan, options);
   }
 
   /** One run of the executor. `told` has each problem that it named on the way, and when. */
   async apply(plan, options = {}) {
-    const { save, sleep, ...cluster } = this.#wrapped();
+    const { save, sleep, ...cluster } = this.wrapped();
     const told = [];
     const result = await applyPlan({ ...cluster, addressesOf: this.addresses }, plan, {
       record: this.record && JSON.parse(this.record),

@@ -108,8 +108,24 @@ export function shortfalls(steps: readonly Step[], { listed }: Route, view: View
   return [...brokersDown(needed, view), ...notInSync(behind)];
 }
 
+/** What is drained and cannot list its replicas: dead brokers and failed disks. */
+export function unlisting({ plan }: Route, { view, dirs }: Seen): string[] {
+  const isDrained = (id: number, path: string) =>
+    plan.drained.includes(id) ||
+    plan.drainedDisks?.some((disk) => disk.broker === id && disk.path === path);
+  return [
+    ...plan.drained.filter((id) => !view.brokers.has(id)).map((id) => `broker ${id} is down`),
+    ...[...dirs].flatMap(([id, { failed }]) =>
+      failed
+        .filter((path) => isDrained(id, path))
+        .map((path) => `${path} of broker ${id} has failed`),
+    ),
+  ];
+}
+
 /** The disks are asked too, since they show the topics that the account may not describe. */
-export function leftovers(drained: readonly number[], seen: Seen) {
+export function leftovers(route: Route, seen: Seen) {
+  const { drained } = route.plan;
   const { view, dirs: reports, isRestricted } = seen;
   const logsOf = (id: number) => reports.get(id)?.logs.map(({ partition }) => partition) ?? [];
   const holding = (id: number, what: string, names: readonly string[]) =>
@@ -127,8 +143,8 @@ export function leftovers(drained: readonly number[], seen: Seen) {
   if (assigned.length > 0)
     return problemOf("not-drained", assigned, "Make a new plan to drain it.");
   // What a dead broker or a failed disk held shows only on the other brokers.
-  const isBlind = drained.some((id) => !view.brokers.has(id) || reports.get(id)?.failed.length);
-  const asked = isBlind ? [...view.brokers.keys()] : drained;
+  const silent = unlisting(route, seen);
+  const asked = silent.length > 0 ? [...view.brokers.keys()] : drained;
   const stored = asked.flatMap((id) => {
     if (!reports.has(id)) return `broker ${id} does not say what is on its disks`;
     return drained.includes(id)
@@ -139,11 +155,11 @@ export function leftovers(drained: readonly number[], seen: Seen) {
           logsOf(id).filter((name) => !view.partitions.has(name)),
         );
   });
-  // No disk that answers shows a topic that is on dead brokers alone.
-  const dead = drained.filter((id) => isRestricted && !view.brokers.has(id));
+  // No disk that answers shows a topic that is on those alone.
+  const unseen = isRestricted ? silent.map((one) => `${one}, and may hold unlisted topics`) : [];
   return problemOf(
     "not-empty",
-    [...stored, ...dead.map((id) => `broker ${id} is down, and may hold unlisted topics`)],
+    [...stored, ...unseen],
     "Check that this account may describe the cluster and every topic.",
   );
 }

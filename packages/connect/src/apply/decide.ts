@@ -194,7 +194,7 @@ function begin(
 
 /** What keeps the change from holding, when no step is left to make. */
 function readBack(route: Route, seen: Seen, memory: Memory, { made, strayed }: Position): Next {
-  const { drained, feasible } = route.plan;
+  const { feasible } = route.plan;
   if (strayed.length > 0) return { memory, problems: checks.changed(strayed) };
   const throttles = settle(seen, memory, []);
   const unelected = misled(made, seen.view);
@@ -211,8 +211,7 @@ function readBack(route: Route, seen: Seen, memory: Memory, { made, strayed }: P
       "Every stage is done, but the plan makes only part of the change. See summary.txt.";
     if (!feasible && problems.length === 0) problems.push(problem("not-feasible", part));
     problems.push(...checks.shortfalls(made, route, seen.view));
-    if (drained.length > 0) problems.push(...checks.leftovers(drained, seen));
-    problems.push(...checks.leftoversOnDisks(route, seen));
+    problems.push(...checks.leftovers(route, seen), ...checks.leftoversOnDisks(route, seen));
   }
   const actions = [...throttles.actions, ...electing(unelected)];
   return { memory: throttles.memory, actions, problems, isDone: true };

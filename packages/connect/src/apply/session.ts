@@ -6,8 +6,9 @@ import {
   type ThrottleOwner,
   type Throttles,
 } from "../kafka/cluster";
-import { NO_TOPIC } from "../kafka/shared";
+import { isRestricted } from "../kafka/shared";
 import { withSpace } from "../kafka/volumes";
+import { unlisting } from "./checks";
 import type { Memory, Request } from "./decide";
 import { locate } from "./position";
 import type { Setting } from "./throttle-record";
@@ -52,14 +53,12 @@ export class Session {
     const brokers = [
       ...steps.flatMap(({ from, replicas }) => [...from, ...replicas]),
       ...[...diskMoves, ...drainedDisks].map(({ broker }) => broker),
-      ...(left.length === 0 && drained.length > 0 ? view.brokers.keys() : []),
+      ...(left.length === 0 && drained.length + drainedDisks.length > 0 ? view.brokers.keys() : []),
     ];
     const wanted = throttlesFor({ steps, diskMoves }, rate);
     const seen = await this.read(view, throttles.settings, brokers, wanted);
-    const isBlind = left.length === 0 && drained.some((id) => !view.brokers.has(id));
-    // Kafka's scripts cannot ask for rights: to them a forbidden topic is one that does not exist.
-    if (!isBlind || !this.cluster.checkRights) return seen;
-    return { ...seen, isRestricted: (await this.cluster.forbidden([NO_TOPIC])).length > 0 };
+    const isBlind = left.length === 0 && unlisting(route, seen).length > 0;
+    return isBlind ? { ...seen, isRestricted: await isRestricted(this.cluster) } : seen;
   }
 
   /** Adds the throttles of `settings` and `more` to a view, and the disks of `brokers`. */

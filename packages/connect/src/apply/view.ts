@@ -21,7 +21,7 @@ export interface Seen {
   readonly throttles: ReadonlyMap<string, Throttles>;
   /** The topics with a throttle to restore that the account may not describe. */
   readonly hiddenTopics: readonly string[];
-  /** Some topic names are forbidden to the account. Asked only when a drained broker is down. */
+  /** Some topic names are forbidden to the account. Asked only when a drained broker or disk has failed. */
   readonly isRestricted?: boolean;
 }
 

@@ -3,6 +3,7 @@ import { counted, someOf } from "topo-internal";
 import type { BrokerDisks, KafkaReader } from "./cluster";
 import { readQuorums } from "./quorum";
 import { measureRates } from "./rates";
+import { isRestricted } from "./shared";
 import { upIds } from "./state";
 import { withSpace } from "./volumes";
 
@@ -20,6 +21,11 @@ async function hiddenTopics(
   if (hidden.length > 0) {
     const message = `The brokers hold ${counted(hidden.length, "topic")} that the account may not describe: ${someOf(hidden)}. Give it the Describe ACL on every topic.`;
     return [{ code: "hidden-topics", message, files: hidden, lasting: true }];
+  }
+  const broken = logDirs.flatMap(({ broker, failed }) => (failed.length > 0 ? `${broker}` : []));
+  if (broken.length > 0 && (await isRestricted(reader))) {
+    const message = `A failed disk of broker ${someOf(broken)} may hold topics that the account cannot see. Give it the Describe ACL on every topic.`;
+    return [{ code: "hidden-topics", message, hosts: broken, lasting: true }];
   }
   const untold = brokers.flatMap(({ id, fault }) =>
     fault || logDirs.some(({ broker }) => broker === id) ? [] : `${id}`,

@@ -1,6 +1,8 @@
 // What the built-in client and Kafka's scripts do alike.
+
 import type { Problem } from "@topo/audit";
 import { someOf } from "topo-internal";
+import type { KafkaCluster, KafkaReader } from "./cluster";
 import { type Controllers, DISK_THROTTLE_KEY, THROTTLE_KEYS, type ThrottleOwner } from "./cluster";
 
 export const DEFAULT_TIMEOUT = 30_000;
@@ -65,4 +67,9 @@ export function votersOf(
     host: hosts.get(id),
     lag: time > 0 ? Math.max(0, now - time) : undefined,
   }));
+}
+
+/** Whether some topics may be hidden from the account. To Kafka's scripts, those just do not exist. */
+export async function isRestricted(reader: KafkaReader & Partial<KafkaCluster>): Promise<boolean> {
+  return reader.checkRights !== undefined && (await reader.forbidden([NO_TOPIC])).length > 0;
 }

@@ -8,6 +8,7 @@ import { loadChanges } from "../../../plan/loads";
 import type { Scan } from "../../../scan/scan";
 import { type Brokers, brokersOf } from "./brokers";
 import { Disks } from "./disks";
+import { hasFailed } from "./log-dirs";
 import { markLost, type Partition } from "./partitions";
 import type { KafkaPlan } from "./plan";
 import { movesOf, reassignmentOf, reassignWithinDisks } from "./reassign";
@@ -109,11 +110,7 @@ export function planKafka(scan: Scan, partitions: Partition[], request: ChangeRe
 function evictLost(partitions: readonly Partition[], request: ChangeRequest): void {
   const { onlyDemotes, onlyDisks, drainedDisks, logDirs = [] } = request;
   const isNamed = (name: string) =>
-    drainedDisks.some(
-      ({ broker, path }) =>
-        broker === name &&
-        logDirs.some((its) => `${its.broker}` === name && its.failed.includes(path)),
-    );
+    drainedDisks.some((disk) => disk.broker === name && hasFailed(disk, logDirs));
   for (const partition of onlyDemotes ? [] : partitions.filter(({ lost }) => lost.length > 0))
     partition.evicted = onlyDisks ? partition.lost.filter(isNamed) : partition.lost;
 }

@@ -47,6 +47,12 @@ export function survivorsOn({ failed, logs }: BrokerLogs): Set<string> | undefin
   return new Set(logs.flatMap(({ partition, isFuture }) => (isFuture ? [] : partition)));
 }
 
+export function hasFailed(disk: { broker: string; path: string }, reports: readonly BrokerLogs[]) {
+  return reports.some(
+    ({ broker, failed }) => `${broker}` === disk.broker && failed.includes(disk.path),
+  );
+}
+
 const REPORT = v.object({
   brokers: v.array(
     v.object({

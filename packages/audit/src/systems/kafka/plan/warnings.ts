@@ -5,6 +5,7 @@ import { type Problem, problemsThatApply } from "../../../model/problem";
 import { quorumObstacles } from "../../../scan/quorums";
 import type { Scan } from "../../../scan/scan";
 import type { Brokers } from "./brokers";
+import { hasFailed } from "./log-dirs";
 import { obstaclesOf } from "./obstacles";
 import type { Partition } from "./partitions";
 import type { ChangeRequest } from "./request";
@@ -174,10 +175,10 @@ export function changeProblems(
 /** Signs that replicas may stay behind on a drained broker or rack, unseen by the plan. */
 function drainDoubts(
   { cluster, gaps }: Scan,
-  { drained, retired, logDirs = [] }: ChangeRequest,
+  { drained, drainedDisks, retired, logDirs = [] }: ChangeRequest,
   partitions: readonly Partition[],
 ): Problem[] {
-  if (drained.length === 0) return [];
+  if (drained.length === 0 && !drainedDisks.some((disk) => hasFailed(disk, logDirs))) return [];
   const logs = drained.flatMap(
     ({ name }) => logDirs.find(({ broker }) => `${broker}` === name)?.logs ?? [],
   );
