@@ -243,6 +243,22 @@ describe("the balancer", () => {
     expect((await plan(files, sized(...hosts, 14, 24, 34))).feasible).toBe(true);
   });
 
+  test("is refused, and stays within each rack, while the listing may hide such a group", async () => {
+    const partial = fsckText(FILES).replace("path '/'", "path '/data'");
+    const status = reportOf(FILES, hundreds(11, 12, 13, 21, 22, 31, 32));
+    const found = await planOn(partial, { status });
+    expect([found.obstacles, found.warnings].map(codesOf)).toEqual([["partial-listing"], []]);
+    expect(found.balancer.command).toBe(
+      `hdfs balancer -threshold 1 -include ${[11, 12, 13].map(name)}`,
+    );
+    expect(planSummary(found)[0]).toBe("The listing does not show whether the balancer may run.");
+  });
+
+  test("warns of replicas that the listing lacks", async () => {
+    const found = await plan(FILES, hundreds(11, 12, 21, 22, 31, 32), {}, { 11: { blocks: 900 } });
+    expect(codesOf(found.warnings)).toContain("unlisted-replicas");
+  });
+
   test("stays within each rack where it would take two moves to crowd a group", async () => {
     const hosts = [11, 12, 21, 22, 31, 32, 41, 42, 51];
     const files = Array.from({ length: 400 }, (_, at) => coded(`/${at}`, hosts));

@@ -80,7 +80,9 @@ export async function planBalance(
   const total = (field: "replicas" | "bytes" | "smallBytes" | "tightGroups") =>
     sum(pools.map((pool) => pool[field]));
   // The balancer counts a group's racks, but not its parts in each, so it must not move between racks.
-  const rules = { margin: threshold / 100, staysInRacks: total("tightGroups") > 0 };
+  // What the listing lacks may be such a group.
+  const unseen = [...scan.hidingGaps, ...scan.scopeWarnings];
+  const rules = { margin: threshold / 100, staysInRacks: total("tightGroups") + unseen.length > 0 };
   const spaceJudged = isSpaceKnown(running);
   const shared = spaceJudged ? running.filter((host) => otherUseOf(host) > 0) : [];
   // A listing tells Hadoop 3.3 from earlier releases, but not from later ones.
@@ -108,14 +110,16 @@ export async function planBalance(
   const busiest = [...gains.values()].reduce((most, gain) => Math.max(most, Math.abs(gain)), 0);
   const meanSize = total("bytes") / total("replicas") || 1;
   const held = arrivals.filter(({ heldBack }) => heldBack !== 0);
-  const obstacles = [
+  const hindrances = [
     ...(isStuck ? [heldByOtherUse(shared)] : []),
     ...(rules.staysInRacks && held.length > 0
       ? [heldByParts(held, total("tightGroups"))]
       : held.map(heldByPolicy)),
   ];
+  const obstacles = unseen.length > 0 ? unseen : hindrances;
   const warnings = [
-    ...warningsFor(scan, options, bytes > 0),
+    ...warningsFor(scan, options, bytes > 0).filter((warning) => !unseen.includes(warning)),
+    ...scan.unlistedOn(running),
     ...problemsThatApply([
       [
         "planned-hosts",
@@ -156,7 +160,14 @@ export async function planBalance(
     drained: [],
     excluded: [],
     stages: [],
-    balancer: { command, threshold, countsOtherUse, byDataCentre, arrivals },
+    balancer: {
+      command,
+      threshold,
+      countsOtherUse,
+      byDataCentre,
+      arrivals,
+      isUnsure: unseen.length > 0 || undefined,
+    },
     ...loadChanges(scan, (host) => {
       const bytes = gains.get(host) ?? 0;
       return {

@@ -115,6 +115,8 @@ export interface BalancerRun {
   /** Each data centre is evened out apart, so that the cluster still outlasts any one. */
   readonly byDataCentre: boolean;
   readonly arrivals: readonly Arrival[];
+  /** The listing may lack erasure-coded groups, so the command stays within each rack. */
+  readonly isUnsure?: boolean;
 }
 
 /** HDFS picks its own targets, so a plan has no moves, and the loads afterwards are a forecast. */

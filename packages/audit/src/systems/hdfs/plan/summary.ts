@@ -21,6 +21,7 @@ function newcomersOf(plan: HdfsPlan, newcomers: NonNullable<HdfsPlan["newcomers"
 function verdictOn(plan: HdfsPlan): string {
   const { feasible, drained, bytes, balancer, maintenance, spaceJudged } = plan;
   if (balancer) {
+    if (balancer.isUnsure) return "The listing does not show whether the balancer may run.";
     if (!feasible) return "The balancer cannot even out this cluster.";
     const goal = `within ${balancer.threshold}% of ${balancer.byDataCentre ? "its data centre's" : "the"} average${balancer.countsOtherUse ? ", counting non-DFS use" : ""}`;
     return bytes > 0 ? `The balancer can bring every host ${goal}.` : `Every host is ${goal}.`;
