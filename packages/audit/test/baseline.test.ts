@@ -251,3 +251,23 @@ test("a disk that has become nearly full is worse, once", async () => {
   ]);
   expect(compareWithBaseline(now, readBaseline(now)).changes).toEqual([]);
 });
+
+test("so is a second one on the same host", async () => {
+  const healthy = await hadoop2("healthy");
+  const withFull = (fullDisks) => ({ ...healthy, fullDisks });
+  const worseAt = (then, now) =>
+    messages(compareWithBaseline(withFull(now), readBaseline(withFull(then))), true);
+  expect(worseAt(1, 2)).toEqual(["nearly full disks 1 → 2"]);
+  expect([worseAt(2, 1), worseAt(undefined, 1)]).toEqual([[], []]);
+});
+
+test("a hidden topic that was accepted does not cover the next", async () => {
+  const healthy = await hadoop2("healthy");
+  const hiding = (...files) => ({
+    ...healthy,
+    doubts: [{ code: "hidden-topics", message: `${files}`, files }],
+  });
+  const then = readBaseline(JSON.stringify(hiding("h")));
+  expect(compareWithBaseline(hiding("h"), then).changes).toEqual([]);
+  expect(messages(compareWithBaseline(hiding("h", "u"), then), true)).toEqual(["new doubt: h,u"]);
+});

@@ -2,7 +2,7 @@ import { counted, grouped, someOf } from "topo-internal";
 import { hostLabels, NAMES_IN_A_LINE } from "../model/host-labels";
 import { QUORUM } from "../model/problem";
 import type { AuditReport } from "../model/report";
-import { type Baseline, COUNTS, readBaseline } from "./read";
+import { type Baseline, COUNTS, keysOf, readBaseline } from "./read";
 import { checkSameCluster } from "./same-cluster";
 
 export interface Change {
@@ -92,7 +92,7 @@ function doubtChanges({ then, report }: Pair): Change[] {
     ({ code }) => code === QUORUM.unknown && then.unknownMinimum === 0,
   );
   return [...report.doubts, ...blind]
-    .filter(({ code }) => !then.doubts.includes(code))
+    .filter((doubt) => absentFrom(then.doubts, keysOf(doubt)).length > 0)
     .map(({ message }) => ({ code: "new-doubt", worse: true, message: `new doubt: ${message}` }));
 }
 
@@ -175,6 +175,9 @@ function hostChanges({ then, now, report }: Pair): Change[] {
   );
   const exposed = where((host, old) => lostWith(host) > 0 && !(old && lostWith(old)));
   const filled = where((host, old) => host.fullestDisk?.tooFull && !old?.fullestDisk?.tooFull);
+  const [wereFull = Infinity, areFull = 0] = [then.fullDisks, now.fullDisks];
+  const message = `nearly full disks ${arrow(wereFull, areFull)}`;
+  const more = { code: "full-disk", worse: true, message, before: wereFull, after: areFull };
   return [
     ...hosts("hosts-added", "added", absentFrom([...before.keys()], [...after.keys()])),
     ...hosts("hosts-removed", "removed", absentFrom([...after.keys()], [...before.keys()])),
@@ -190,6 +193,7 @@ function hostChanges({ then, now, report }: Pair): Change[] {
     }),
     ...hosts("unknown-rack", "now of unknown rack", unplaced, true),
     ...hosts("full-disk", "with a disk that is now nearly full", filled, true),
+    ...(filled.length === 0 && areFull > wereFull ? [more] : []),
     ...hosts("host-loss", "whose failure now loses data", exposed, true),
   ];
 }

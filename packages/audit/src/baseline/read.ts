@@ -1,6 +1,7 @@
 import { isUnknownRack, TopoError } from "@topo/core";
 import * as v from "valibot";
 import { parseJson, WHOLE } from "../model/json";
+import type { Problem } from "../model/problem";
 import type { AuditReport } from "../model/report";
 
 /** The newest version of the audit's JSON. The first release wrote none, which counts as 0. */
@@ -33,17 +34,22 @@ export interface Baseline
   /** Earlier releases did not store this either. */
   readonly byDirectory?: Readonly<Record<string, ReadonlyMap<string, number>>>;
   readonly unknownMinimum?: number;
-  /** Their codes. */
+  readonly fullDisks?: number;
+  /** Their keys. */
   readonly doubts: readonly string[];
   readonly unknownRackHosts: readonly string[];
 }
 
+/** A doubt is known by its code. But each further topic or broker that is hidden hides new faults. */
+export function keysOf({ code, files = [], hosts = [] }: Omit<Problem, "message">): string[] {
+  const hidden = code === "hidden-topics" ? [...files, ...hosts] : [];
+  return [code, ...hidden.map((name) => `${code} ${name}`)];
+}
+
 const TEXTS = v.array(v.string());
-const CODES = v.array(
-  v.pipe(
-    v.object({ code: v.string() }),
-    v.transform(({ code }) => code),
-  ),
+const DOUBTS = v.pipe(
+  v.array(v.object({ code: v.string(), files: v.optional(TEXTS), hosts: v.optional(TEXTS) })),
+  v.transform((doubts) => doubts.flatMap(keysOf)),
 );
 // A record's schema would drop a directory called `constructor`.
 const BY_NAME = v.pipe(
@@ -85,7 +91,7 @@ const REPORT = v.object({
 const VERSION_0 = v.object({
   listings: v.array(v.object({ blockPool: v.optional(v.string()), path: v.optional(v.string()) })),
   unmappedHosts: TEXTS,
-  warnings: CODES,
+  warnings: DOUBTS,
 });
 
 const VERSION_1 = v.object({
@@ -96,13 +102,14 @@ const VERSION_1 = v.object({
       v.transform((date) => date.toISOString()),
     ),
   ),
-  doubts: CODES,
+  doubts: DOUBTS,
   scope: v.object({ clusterIds: TEXTS, paths: TEXTS, topics: v.optional(TEXTS) }),
   unknownRackHosts: TEXTS,
   unverified: WHOLE,
   belowMinIsr: v.optional(WHOLE),
   byDirectory: v.optional(v.record(v.string(), BY_NAME)),
   unknownMinimum: v.optional(WHOLE),
+  fullDisks: v.optional(WHOLE),
   rules: v.optional(
     v.object({ policy: v.string(), spreadDepth: v.optional(WHOLE), except: TEXTS }),
   ),
