@@ -352,3 +352,17 @@ test("`except` counts a file once, though its open block is held back", async ()
     .replace("\nStatus:", `\n${open} Expected_repl=1  [/r1/192.0.2.2:9866]\nStatus:`);
   expect(await audit(text, { except: ["/b"] })).toMatchObject({ files: 1, leftOut: { files: 1 } });
 });
+
+test("a loss counts a file once, though its open block is held back", async () => {
+  const open = "Under Construction Block:\n1. BP-1-192.0.2.9-1700000000000:blk_9_7 len=1";
+  const blocks = [{ replicas: ["/r1/192.0.2.1:9866"] }];
+  const text = fsckText([fileAt("/a/safe", ["/r2/192.0.2.3:9866"]), { path: "/b/log", blocks }])
+    .replace(/(\/b\/log .*block\(s\)):/, "$1, OPENFORWRITE:")
+    .replace("\nStatus:", `\n${open} Expected_repl=1  [/r1/192.0.2.2:9866]\nStatus:`);
+  expect((await audit(text, { fail: ["/r1"] })).failure.loss).toMatchObject({
+    blocks: 2,
+    files: 1,
+    worstDirectories: [{ path: "/b", blocks: 2, files: 1 }],
+  });
+  expect((await audit(text, { fail: ["192.0.2.2"] })).failure.loss.files).toBe(1);
+});

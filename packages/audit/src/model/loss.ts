@@ -71,8 +71,12 @@ export class ListingPosition {
     this.directory = { length, tallies: [] };
   }
 
+  path(): string {
+    return textIn(this.#path, 0, this.#pathLength);
+  }
+
   nameOf(block: Block): BlockName {
-    return { file: textIn(this.#path, 0, this.#pathLength), block: block.name() };
+    return { file: this.path(), block: block.name() };
   }
 
   /** The first `kept` bytes are in place already. */
@@ -109,6 +113,23 @@ export class ListingPosition {
   }
 }
 
+/** Tells the first block of each file, among some of the blocks of a listing. */
+export class FirstBlocks {
+  #lastFile = 0;
+  /** These may come again, for an open block that was held back. */
+  #openFiles: Set<string> | undefined;
+
+  isFirst(block: Block, position: ListingPosition): boolean {
+    const isNext = this.#lastFile !== position.file;
+    this.#lastFile = position.file;
+    if (!block.fileOpen) return isNext;
+    this.#openFiles ??= new Set();
+    if (block.open) return !this.#openFiles.delete(position.path()) && isNext;
+    if (isNext) this.#openFiles.add(position.path());
+    return isNext;
+  }
+}
+
 type Size = Pick<Loss, "blocks" | "bytes">;
 
 const largerFirst = (a: Size, b: Size) => b.blocks - a.blocks || b.bytes - a.bytes;
@@ -123,10 +144,11 @@ export class LossTally {
     singleReplicaBlocks: 0,
     worstDirectories: [] as DirectoryLoss[],
   };
-  #lastFile = 0;
+  readonly #firstBlocks = new FirstBlocks();
   #open: OpenTally | undefined;
 
-  add(block: Block, { file, directory }: ListingPosition): void {
+  add(block: Block, position: ListingPosition): void {
+    const { directory } = position;
     let open = this.#open;
     if (open === undefined || open.directory !== directory) {
       open = { owner: this, directory, outer: open, blocks: 0, bytes: 0, files: 0 };
@@ -135,8 +157,7 @@ export class LossTally {
     }
     open.blocks++;
     open.bytes += block.bytes;
-    if (this.#lastFile !== file) open.files++;
-    this.#lastFile = file;
+    if (this.#firstBlocks.isFirst(block, position)) open.files++;
     if (block.asksForOneReplica()) this.total.singleReplicaBlocks++;
   }
 

@@ -4,7 +4,7 @@ import { type Block, type BlockSink, DEPENDABLE, type FileName } from "../model/
 import type { ScannedCluster } from "../model/cluster";
 import { Exceptions } from "../model/except";
 import type { HostDraft } from "../model/host";
-import type { ListingPosition } from "../model/loss";
+import { FirstBlocks, type ListingPosition } from "../model/loss";
 import { type BlockName, EXAMPLES } from "../model/problem";
 import { DirectoryCounts } from "./directory-counts";
 import { Exposure } from "./exposure";
@@ -48,7 +48,7 @@ export class Tallies implements BlockSink {
   readonly #hostCounts = new HostCounts();
   readonly #footprint: Footprint;
   readonly #ignoresSingleReplica: boolean;
-  #lastSingleReplicaFile = 0;
+  readonly #firstSingleReplicaBlocks = new FirstBlocks();
   isLeftOut = false;
 
   /** `watcher` is shown every file and block too. */
@@ -141,12 +141,10 @@ export class Tallies implements BlockSink {
     }
   }
 
-  #addSingleReplica({ bytes }: Block): void {
+  #addSingleReplica(block: Block): void {
     const { singleReplica } = this;
-    const { file } = this.#position;
     singleReplica.blocks++;
-    singleReplica.bytes += bytes;
-    if (this.#lastSingleReplicaFile !== file) singleReplica.files++;
-    this.#lastSingleReplicaFile = file;
+    singleReplica.bytes += block.bytes;
+    if (this.#firstSingleReplicaBlocks.isFirst(block, this.#position)) singleReplica.files++;
   }
 }
