@@ -323,6 +323,15 @@ describe("with TLS and a login", () => {
     }
   });
 
+  test.each([false, true])("a forbidden topic is told from none; scripts: %s", async (tools) => {
+    const [watcher, tenant] = await Promise.all(
+      ["watcher", "tenant"].map((name) => controlAs(name, tools)),
+    );
+    const answers = [watcher, tenant].map((account) => account.forbidden(["orders", "absent"]));
+    expect(await Promise.all(answers)).toEqual([[], ["absent"]]);
+    expect((await watcher.snapshot()).topics.map(({ name }) => name)).not.toContain("absent");
+  });
+
   test.each([
     ["tenant", "", /2 topics that the account may not describe: events, scratch/],
     ["tenant", " --tools", /2 topics that the account may not describe: events, scratch/],

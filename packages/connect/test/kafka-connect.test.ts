@@ -242,6 +242,14 @@ test("a quorum that a script fails to read is not taken for ZooKeeper", async ()
   expect(await controllersWith("DescribeQuorum(55): UNSUPPORTED")).toEqual({ voters: [] });
 });
 
+test("a script that fails does not show that a topic is gone", async () => {
+  script("kafka-topics.sh", "echo orders");
+  script("kafka-reassign-partitions.sh", "echo 'Error: timed out'; exit 1");
+  const reader = await connectKafka(scripts);
+  expect(await reader.forbidden(["orders"])).toEqual([]);
+  await expect(reader.forbidden(["events"])).rejects.toThrow(/timed out/);
+});
+
 test("a script with no Kerberos ticket points to kinit", async () => {
   const said =
     "Caused by: LoginException: Could not login: the client is being asked for a password";

@@ -35,6 +35,7 @@ function read({
   brokers = [broker(1), broker(2)],
   logDirs = [disks(1), disks(2)],
   secret = [],
+  isRestricted = false,
   voters = [],
   controllers = async () => ({ leader: 1, voters }),
   addresses = { "k1.test": ["10.0.0.1"], "k2.test": ["10.0.0.2"] },
@@ -46,7 +47,7 @@ function read({
     addressesOf: async (host) =>
       addresses[host] ?? (/^c\d/.test(host) ? [`10.0.1.${host[1]}`] : []),
     logDirs: async () => logDirs,
-    forbidden: async (names) => names.filter((name) => secret.includes(name)),
+    forbidden: async (names) => names.filter((name) => isRestricted || secret.includes(name)),
   });
 }
 
@@ -235,4 +236,11 @@ test("a replica that a broker with a failed disk does not list is no copy", asyn
   expect(await verdict({ logDirs: [lost, disks(2)] })).toEqual({ ok: false, safe: false });
   const kept = disks(1, ["t-0"], { failed: ["/data2"] });
   expect((await verdict({ logDirs: [kept, disks(2)] })).safe).toBe(true);
+});
+
+test("a failed disk may hold a topic that a restricted account cannot see", async () => {
+  const logDirs = [disks(1, ["t-0"], { failed: ["/data2"] }), disks(2)];
+  const { snapshot } = await read({ logDirs, isRestricted: true });
+  expect(snapshot.doubts).toMatchObject([{ code: "hidden-topics", hosts: ["1"] }]);
+  expect((await read({ isRestricted: true })).snapshot.doubts).toEqual([]);
 });

@@ -1,14 +1,14 @@
 // What the built-in client and Kafka's scripts do alike.
 
-import type { Problem } from "@topo/audit";
+import type { BrokerState, Problem } from "@topo/audit";
 import { someOf } from "topo-internal";
-import type { KafkaCluster, KafkaReader } from "./cluster";
+import type { KafkaReader } from "./cluster";
 import { type Controllers, DISK_THROTTLE_KEY, THROTTLE_KEYS, type ThrottleOwner } from "./cluster";
 
 export const DEFAULT_TIMEOUT = 30_000;
 export const MIN_ISR = "min.insync.replicas";
 /** An account that is forbidden this name may not describe every topic. */
-export const NO_TOPIC = "topo.no-such-topic";
+const NO_TOPIC = "topo.no-such-topic";
 /** KRaft refuses a request that makes over 10,000 records, and a topic's throttles make two. */
 const PART = 4000;
 
@@ -69,7 +69,20 @@ export function votersOf(
   }));
 }
 
-/** Whether some topics may be hidden from the account. To Kafka's scripts, those just do not exist. */
-export async function isRestricted(reader: KafkaReader & Partial<KafkaCluster>): Promise<boolean> {
-  return reader.checkRights !== undefined && (await reader.forbidden([NO_TOPIC])).length > 0;
+type Account = Pick<KafkaReader, "forbidden">;
+
+/** Whether some topics may be hidden from the account. */
+export async function isRestricted(account: Account): Promise<boolean> {
+  return (await account.forbidden([NO_TOPIC])).length > 0;
+}
+
+/** No log directory shows what a silent broker holds, so it is a doubt if any name is forbidden. */
+export async function hiddenOnSilent(
+  account: Account,
+  brokers: readonly BrokerState[],
+): Promise<Problem[]> {
+  if (!brokers.some(({ fault }) => fault) || !(await isRestricted(account))) return [];
+  const message =
+    "A broker that does not answer may hold topics that the account cannot see. Give it the Describe ACL on every topic.";
+  return [{ code: "hidden-topics", message }];
 }

@@ -1,7 +1,7 @@
 import { listPartitionReassignmentsV0 } from "@platformatic/kafka";
 import type { KafkaSnapshot, Problem } from "@topo/audit";
 import { partitionName, someOf } from "topo-internal";
-import { lookAlikes, MIN_ISR, NO_TOPIC, unreadDefaults } from "../shared";
+import { hiddenOnSilent, lookAlikes, MIN_ISR, unreadDefaults } from "../shared";
 import type { Brokers } from "./brokers";
 import { check, errorOf, FORBIDDEN, GONE } from "./causes";
 import { describeClusterV2 } from "./requests";
@@ -104,14 +104,8 @@ export async function snapshotOf(cluster: Brokers): Promise<KafkaSnapshot> {
     const message = `The account may not read the ${MIN_ISR} of ${someOf(unread)}. Give it the DescribeConfigs ACL on every topic.`;
     doubts.push({ code: "hidden-settings", message, lasting: true });
   }
-  // No log directory shows what a silent broker holds, so ask if any name at all is forbidden.
-  if (up.length < brokers.length && (await cluster.forbidden([NO_TOPIC])).length > 0) {
-    const message =
-      "A broker that does not answer may hold topics that the account cannot see. Give it the Describe ACL on every topic.";
-    doubts.push({ code: "hidden-topics", message });
-  }
   const clusterId = metadata.clusterId ?? undefined;
-  doubts.push(...lookAlikes(clusterId));
+  doubts.push(...(await hiddenOnSilent(cluster, brokers)), ...lookAlikes(clusterId));
   const fenced = await fencedBrokers(cluster);
   return { clusterId, brokers, fenced, topics, doubts };
 }

@@ -60,24 +60,26 @@ export function scriptRunner(options: ConnectOptions, properties?: Properties) {
     throw new TopoError(isLasting ? "invalid-setting" : "script-failed", message);
   }
 
-  /** The last of `args` takes a JSON file of partitions. */
+  /** The last of `args` takes a JSON file. */
+  async function runWith(action: Action, name: string, args: readonly string[], json: object) {
+    const folder = await mkdtemp(join(tmpdir(), "topo-"));
+    try {
+      const file = join(folder, "request.json");
+      await writeFile(file, JSON.stringify({ version: 1, ...json }));
+      await run(action, name, [...args, file]);
+    } finally {
+      await rm(folder, { recursive: true });
+    }
+  }
+
   async function runOn(
     action: Action,
     name: string,
     args: readonly string[],
     all: readonly object[],
   ) {
-    await inParts(all, async (partitions) => {
-      const folder = await mkdtemp(join(tmpdir(), "topo-"));
-      try {
-        const file = join(folder, "partitions.json");
-        await writeFile(file, JSON.stringify({ version: 1, partitions }));
-        await run(action, name, [...args, file]);
-      } finally {
-        await rm(folder, { recursive: true });
-      }
-    });
+    await inParts(all, (partitions) => runWith(action, name, args, { partitions }));
   }
 
-  return { has: (name: string) => isOnPath(scriptOf(name)), run, runOn };
+  return { has: (name: string) => isOnPath(scriptOf(name)), run, runWith, runOn };
 }

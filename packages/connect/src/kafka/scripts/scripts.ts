@@ -10,7 +10,15 @@ import { readInventory } from "@topo/inventory";
 import { withPort } from "topo-internal";
 import type { ConnectOptions, KafkaCluster, ThrottleOwner, Throttles } from "../cluster";
 import type { Properties } from "../settings/properties";
-import { lookAlikes, MIN_ISR, throttleKeysOf, tryAll, unreadDefaults, votersOf } from "../shared";
+import {
+  hiddenOnSilent,
+  lookAlikes,
+  MIN_ISR,
+  throttleKeysOf,
+  tryAll,
+  unreadDefaults,
+  votersOf,
+} from "../shared";
 import { upIds } from "../state";
 import { scriptRunner } from "./runner";
 
@@ -42,7 +50,7 @@ function settingsIn(text: string): Map<string, Throttles> {
 
 /** A cluster through Kafka's own scripts, whose output the readers of exports take. */
 export function throughScripts(options: ConnectOptions, properties?: Properties): KafkaCluster {
-  const { has, run, runOn } = scriptRunner(options, properties);
+  const { has, run, runWith, runOn } = scriptRunner(options, properties);
   const apiVersions = () => run("describe the cluster", "broker-api-versions", []);
 
   async function brokersIn(text: string): Promise<BrokerState[]> {
@@ -106,6 +114,28 @@ export function throughScripts(options: ConnectOptions, properties?: Properties)
     return { topics: topics.map(raised), doubts };
   }
 
+  /** To kafka-topics, a forbidden topic does not exist. --generate tells them apart, and only prints. */
+  async function isForbidden(topic: string): Promise<boolean> {
+    const args = ["--generate", "--broker-list", "0", "--topics-to-move-json-file"];
+    try {
+      await runWith("describe the topics", "reassign-partitions", args, { topics: [{ topic }] });
+    } catch (error) {
+      if (isNotAllowed(error)) return true;
+      if (!`${error}`.includes("UnknownTopicOrPartitionException")) throw error;
+    }
+    return false;
+  }
+
+  async function forbidden(topics: readonly string[]): Promise<string[]> {
+    const listed = (await run("describe the topics", "topics", ["--list"])).split(/\s+/);
+    const unlisted = topics.filter((topic) => !listed.includes(topic));
+    // Each question starts a JVM, so one refusal stands for all the rest.
+    for (const [at, topic] of unlisted.entries()) {
+      if (await isForbidden(topic)) return unlisted.slice(at);
+    }
+    return [];
+  }
+
   const logDirsOf = async (ids: readonly number[]) => {
     const args = ["--describe", "--broker-list", ids.join(",")];
     return readLogDirs(await run("describe the cluster", "log-dirs", args));
@@ -123,8 +153,9 @@ export function throughScripts(options: ConnectOptions, properties?: Properties)
       knownId = id;
       const [brokers, listed] = await Promise.all([brokersIn(versions), readTopics(text)]);
       const up = upIds({ brokers });
-      const [fencedIds, { topics, doubts }] = await Promise.all([
+      const [fencedIds, hidden, { topics, doubts }] = await Promise.all([
         fenced(versions),
+        hiddenOnSilent({ forbidden }, brokers),
         withHighestDefault(listed.topics, up).catch((error) => {
           if (!isNotAllowed(error)) throw error;
           const message = `The brokers' default ${MIN_ISR} is unknown. ${error.message}`;
@@ -139,7 +170,7 @@ export function throughScripts(options: ConnectOptions, properties?: Properties)
         brokers,
         fenced: fencedIds,
         topics,
-        doubts: [...listed.doubts, ...doubts, ...lookAlikes(id)],
+        doubts: [...listed.doubts, ...doubts, ...hidden, ...lookAlikes(id)],
       };
     },
     async logDirs(ids) {
@@ -148,10 +179,7 @@ export function throughScripts(options: ConnectOptions, properties?: Properties)
       const answers = await logDirsOf(ids).catch(async () => (await alone()).flat());
       return answers.map(({ disks = [], ...answer }) => ({ ...answer, disks }));
     },
-    async forbidden(topics) {
-      const listed = (await run("describe the topics", "topics", ["--list"])).split(/\s+/);
-      return topics.filter((topic) => !listed.includes(topic));
-    },
+    forbidden,
     async controllers() {
       const describe = (what: string) =>
         run("describe the cluster", "metadata-quorum", ["describe", what]);
