@@ -47,23 +47,20 @@ const SHARE_THAT_MATTERS = 0.01;
 
 const arrow = (before: number, after: number) => `${grouped(before)} → ${grouped(after)}`;
 
+const total = (code: string, label: string, before: number, after: number, worse = false) =>
+  before === after
+    ? []
+    : [{ code, worse, message: `${label} ${arrow(before, after)}`, before, after }];
+
 function countChanges({ then, now, report }: Pair): Change[] {
   const changes = COUNTS.flatMap((key): Change[] => {
     const [code, before, after] = [LABELS[key], then.counts[key], now.counts[key]];
     if (after === undefined || after === (before ?? 0)) return [];
-    if (before !== undefined) {
-      return [
-        { code, worse: after > before, message: `${code} ${arrow(before, after)}`, before, after },
-      ];
-    }
+    if (before !== undefined) return total(code, code, before, after, after > before);
     const message = `${code} ${grouped(after)}; the baseline has no figure to compare`;
     return [{ code, worse: true, message, after }];
   });
   const { words, rules } = report;
-  const total = (code: string, label: string, before: number, after: number, worse = false) =>
-    before === after
-      ? []
-      : [{ code, worse, message: `${label} ${arrow(before, after)}`, before, after }];
   const [before, after] = [then.singleReplica.blocks, now.singleReplica.blocks];
   const isWorse = after > before && !rules.ignoreSingleReplica;
   return [
@@ -176,8 +173,7 @@ function hostChanges({ then, now, report }: Pair): Change[] {
   const exposed = where((host, old) => lostWith(host) > 0 && !(old && lostWith(old)));
   const filled = where((host, old) => host.fullestDisk?.tooFull && !old?.fullestDisk?.tooFull);
   const [wereFull = Infinity, areFull = 0] = [then.fullDisks, now.fullDisks];
-  const message = `nearly full disks ${arrow(wereFull, areFull)}`;
-  const more = { code: "full-disk", worse: true, message, before: wereFull, after: areFull };
+  const areMoreFull = filled.length === 0 && areFull > wereFull;
   return [
     ...hosts("hosts-added", "added", absentFrom([...before.keys()], [...after.keys()])),
     ...hosts("hosts-removed", "removed", absentFrom([...after.keys()], [...before.keys()])),
@@ -193,7 +189,7 @@ function hostChanges({ then, now, report }: Pair): Change[] {
     }),
     ...hosts("unknown-rack", "now of unknown rack", unplaced, true),
     ...hosts("full-disk", "with a disk that is now nearly full", filled, true),
-    ...(filled.length === 0 && areFull > wereFull ? [more] : []),
+    ...(areMoreFull ? total("full-disk", "nearly full disks", wereFull, areFull, true) : []),
     ...hosts("host-loss", "whose failure now loses data", exposed, true),
   ];
 }
