@@ -332,33 +332,28 @@ test("progress counts the bytes taken", async () => {
   expect(seen).toEqual([100, bytes.length]);
 });
 
-test("`except` cannot leave out every block, though fsck's total omits one being written", async () => {
+/** The last file has one more block, which is being written to `host`. */
+function withLastFileOpen(files, host) {
   const open = "Under Construction Block:\n1. BP-1-192.0.2.9-1700000000000:blk_9_7 len=1";
-  const text = fsckText([{ path: "/a/f", blocks: [{ replicas: ["/r1/192.0.2.1:9866"] }] }])
-    .replace("block(s):", "block(s), OPENFORWRITE:")
-    .replace("\nStatus:", `\n${open} Expected_repl=1  [/r1/192.0.2.1:9866]\nStatus:`);
+  return fsckText(files)
+    .replace(/(.*block\(s\)):/s, "$1, OPENFORWRITE:")
+    .replace("\nStatus:", `\n${open} Expected_repl=1  [${host}]\nStatus:`);
+}
+
+test("`except` cannot leave out every block, though fsck's total omits one being written", async () => {
+  const text = withLastFileOpen([fileAt("/a/f", [HOSTS[0]])], HOSTS[0]);
   expect((await audit(text)).blocks).toBe(1);
   await expect(audit(text, { except: ["/a"] })).rejects.toThrow("leaves out every block");
 });
 
 test("`except` counts a file once, though its open block is held back", async () => {
-  const open = "Under Construction Block:\n1. BP-1-192.0.2.9-1700000000000:blk_9_7 len=1";
-  const blocks = [{ replicas: ["/r1/192.0.2.1:9866"] }];
-  const text = fsckText([
-    { path: "/a", blocks },
-    { path: "/b", blocks },
-  ])
-    .replace(/(\/b .*block\(s\)):/, "$1, OPENFORWRITE:")
-    .replace("\nStatus:", `\n${open} Expected_repl=1  [/r1/192.0.2.2:9866]\nStatus:`);
+  const text = withLastFileOpen([fileAt("/a", [HOSTS[0]]), fileAt("/b", [HOSTS[0]])], HOSTS[1]);
   expect(await audit(text, { except: ["/b"] })).toMatchObject({ files: 1, leftOut: { files: 1 } });
 });
 
 test("a loss counts a file once, though its open block is held back", async () => {
-  const open = "Under Construction Block:\n1. BP-1-192.0.2.9-1700000000000:blk_9_7 len=1";
-  const blocks = [{ replicas: ["/r1/192.0.2.1:9866"] }];
-  const text = fsckText([fileAt("/a/safe", ["/r2/192.0.2.3:9866"]), { path: "/b/log", blocks }])
-    .replace(/(\/b\/log .*block\(s\)):/, "$1, OPENFORWRITE:")
-    .replace("\nStatus:", `\n${open} Expected_repl=1  [/r1/192.0.2.2:9866]\nStatus:`);
+  const files = [fileAt("/a/safe", [HOSTS[2]]), fileAt("/b/log", [HOSTS[0]])];
+  const text = withLastFileOpen(files, HOSTS[1]);
   expect((await audit(text, { fail: ["/r1"] })).failure.loss).toMatchObject({
     blocks: 2,
     files: 1,
