@@ -279,7 +279,7 @@ export class SimulatedKafka {
       name,
       async (...args) => this.around(name, args, (given = args) => call(...given)),
     ]);
-    return { ...Object.fromEntries(calls), checkRights: async () => {} };
+    return Object.fromEntries(calls);
   }
 
   preview(plan, options) {

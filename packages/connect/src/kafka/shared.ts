@@ -2,8 +2,13 @@
 
 import type { BrokerState, Problem } from "@topo/audit";
 import { someOf } from "topo-internal";
-import type { KafkaReader } from "./cluster";
-import { type Controllers, DISK_THROTTLE_KEY, THROTTLE_KEYS, type ThrottleOwner } from "./cluster";
+import {
+  type Controllers,
+  DISK_THROTTLE_KEY,
+  type KafkaReader,
+  THROTTLE_KEYS,
+  type ThrottleOwner,
+} from "./cluster";
 
 export const DEFAULT_TIMEOUT = 30_000;
 export const MIN_ISR = "min.insync.replicas";
