@@ -361,3 +361,13 @@ test("a loss counts a file once, though its open block is held back", async () =
   });
   expect((await audit(text, { fail: ["192.0.2.2"] })).failure.loss.files).toBe(1);
 });
+
+test("a loss counts open files of one path in two name services as two", async () => {
+  const first = withLastFileOpen([fileAt("/log", [HOSTS[0]])], HOSTS[2]);
+  const second = withLastFileOpen([fileAt("/log", [HOSTS[2]])], HOSTS[0]).replaceAll(
+    "BP-1-",
+    "BP-2-",
+  );
+  const { failure } = await audit(first + second, { fail: ["/r1"] });
+  expect(failure.loss).toMatchObject({ blocks: 2, files: 2 });
+});

@@ -51,8 +51,8 @@ export class Block {
   corrupt = false;
   /** Still being written, so it can be lost but is not yet judged. */
   open = false;
-  /** Its file is open for writing, though this block may be complete. */
-  fileOpen = false;
+  /** Stands for its file, if that is open for writing. This block may be complete all the same. */
+  openFile: object | undefined;
   /** The host that leads the block, or -1. */
   leader = -1;
   /** The system has placement constraints of its own for it, so no plan moves it. */

@@ -117,16 +117,13 @@ export class ListingPosition {
 export class FirstBlocks {
   #lastFile = 0;
   /** These may come again, for an open block that was held back. */
-  #openFiles: Set<string> | undefined;
+  readonly #openFiles = new WeakSet();
 
-  isFirst(block: Block, position: ListingPosition): boolean {
-    const isNext = this.#lastFile !== position.file;
-    this.#lastFile = position.file;
-    if (!block.fileOpen) return isNext;
-    this.#openFiles ??= new Set();
-    if (block.open) return !this.#openFiles.delete(position.path()) && isNext;
-    if (isNext) this.#openFiles.add(position.path());
-    return isNext;
+  isFirst({ openFile }: Block, { file }: ListingPosition): boolean {
+    const isFirst = openFile ? !this.#openFiles.has(openFile) : this.#lastFile !== file;
+    this.#lastFile = file;
+    if (openFile) this.#openFiles.add(openFile);
+    return isFirst;
   }
 }
 

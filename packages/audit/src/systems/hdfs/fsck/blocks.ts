@@ -149,7 +149,7 @@ export class BlockLines {
   #describe({ coding, replication, open }: FileLine, live: number): void {
     const { block } = this;
     const warnings = this.#warnings.size === 0 ? 0 : this.#takeWarnings();
-    block.fileOpen = open;
+    block.openFile = open;
     block.flagged = (warnings & FLAGGED) !== 0;
     block.corrupt = (warnings & CORRUPT) !== 0;
     block.copiesFound = warnings < COPIES_UNIT ? MAX_REPLICAS : (warnings >> 2) - 1;

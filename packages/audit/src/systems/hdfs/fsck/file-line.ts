@@ -49,7 +49,8 @@ export class FileLine implements FileName {
   directoryEnd = 0;
   end = 0;
   blocks = 0;
-  open = false;
+  /** New for each file that is open for writing, as two name services may hold one path. */
+  open: object | undefined;
   /** 0 where the line does not say. */
   replication = 0;
   coding: ErasureCoding | undefined;
@@ -98,7 +99,7 @@ export class FileLine implements FileName {
     if (!cursor.takeByte(COMMA) || !cursor.takeByte(SPACE)) return false;
     this.blocks = cursor.number();
     if (this.blocks < 0 || !cursor.take(BLOCKS)) return false;
-    this.open = cursor.peek() === COMMA && cursor.take(OPEN);
+    this.open = cursor.peek() === COMMA && cursor.take(OPEN) ? {} : undefined;
     return cursor.takeByte(COLON);
   }
 

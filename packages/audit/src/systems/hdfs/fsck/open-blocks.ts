@@ -28,12 +28,12 @@ export class OpenBlocks {
 
   /** False when the line names too few hosts to hold the block. */
   add(block: HdfsBlock, path: string, braces: string): boolean {
-    const { count, bytes, striped, target, needed, firstParityPart, unverified, fileOpen } = block;
+    const { count, bytes, striped, target, needed, firstParityPart, unverified, openFile } = block;
     const addresses = new Set(Array.from(braces.matchAll(ADDRESS_IN_BRACES), (match) => match[1]!));
     // Each host's id, or its address where the line gave no rack.
     const hosts = count > 0 ? [...block.hostIds.subarray(0, count)] : [...addresses];
     if (hosts.length < needed || hosts.length > block.hostIds.length) return false;
-    const facts = { bytes, striped, needed, firstParityPart, unverified, fileOpen, open: true };
+    const facts = { bytes, striped, needed, firstParityPart, unverified, openFile, open: true };
     const name = block.name();
     // These are empty where the listing gave the hosts in braces.
     const states = block.states.slice(0, count);

@@ -100,7 +100,7 @@ export class HdfsRepair implements BlockSink {
 
   block(block: HdfsBlock): void {
     const file = this.#file;
-    file.isOpen ||= block.fileOpen;
+    file.isOpen ||= block.openFile !== undefined;
     if (block.open) return;
     const { layout } = this.#layouts.tallyOf(block);
     // The NameNode stops once each rack has one part. That is enough only with more racks than data parts.
