@@ -10,6 +10,7 @@ const RACK_DOWN = fixture("hadoop2/rack-down/fsck-racks.txt");
 const HOSTS = ["/r1/192.0.2.1:9866", "/r1/192.0.2.2:9866", "/r2/192.0.2.3:9866"];
 
 const fileAt = (path, replicas = HOSTS) => ({ path, blocks: [{ replicas }] });
+const inOtherPool = (text) => text.replaceAll("BP-1-", "BP-2-");
 const read = (...chunks) => auditListing(chunks, { file: "listing.txt" });
 
 describe.each([
@@ -271,12 +272,11 @@ describe("several listings", () => {
   });
 
   test("are partial while any one name service is", async () => {
-    const other = (text) => text.replaceAll("BP-1-", "BP-2-");
     const codesOf = async (...texts) =>
       (await audit(texts.join(""), { fail: ["/r2"] })).warnings.map(({ code }) => code);
     const whole = fsckText([fileAt("/f")]);
-    expect(await codesOf(whole, other(under("/a")))).toEqual(["partial-listing"]);
-    expect(await codesOf(whole, other(whole))).toEqual([]);
+    expect(await codesOf(whole, inOtherPool(under("/a")))).toEqual(["partial-listing"]);
+    expect(await codesOf(whole, inOtherPool(whole))).toEqual([]);
   });
 
   test.each(["STALE_NODE", "DECOMMISSIONING", "IN MAINTENANCE"])(
@@ -307,7 +307,7 @@ describe("several listings", () => {
   test("must not overlap, unless they are of two name services", async () => {
     expect(await codeOf(together(under("/a/b"), under("/a")))).toBe("overlapping-listings");
     expect(await codeOf(together(HEALTHY, HEALTHY))).toBe("overlapping-listings");
-    expect((await together(under("/a"), under("/a").replaceAll("BP-1-", "BP-2-"))).blocks).toBe(2);
+    expect((await together(under("/a"), inOtherPool(under("/a")))).blocks).toBe(2);
   });
 });
 
@@ -364,10 +364,7 @@ test("a loss counts a file once, though its open block is held back", async () =
 
 test("a loss counts open files of one path in two name services as two", async () => {
   const first = withLastFileOpen([fileAt("/log", [HOSTS[0]])], HOSTS[2]);
-  const second = withLastFileOpen([fileAt("/log", [HOSTS[2]])], HOSTS[0]).replaceAll(
-    "BP-1-",
-    "BP-2-",
-  );
+  const second = inOtherPool(withLastFileOpen([fileAt("/log", [HOSTS[2]])], HOSTS[0]));
   const { failure } = await audit(first + second, { fail: ["/r1"] });
   expect(failure.loss).toMatchObject({ blocks: 2, files: 2 });
 });
